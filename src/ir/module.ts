@@ -1,0 +1,237 @@
+// The IR's contract.
+//
+// A function is a tree of blocks, and a block is a list of nodes that run in order. A node's value is computed where
+// the node stands, never changes, and is visible from there to the end of its block, nested blocks included. There
+// are no phis: what must leave a block goes through a variable. Constants and references are the exception: they
+// stand in no block and cost nothing, so they can be used wherever their own arguments are visible.
+//
+// Nodes are made by the Builder alone. Only `removeDeadCode` edits a module in place; every other pass copies it.
+
+import type { Span } from './diagnostics.ts';
+import type { Lane, Overload } from './operation.ts';
+import type { NumericType, Qualifiers, Type } from './types.ts';
+
+export type Stage = 'vertex' | 'fragment' | 'compute';
+
+/**
+ * `local` and `parameter` belong to one call, and `private` to one invocation. A `uniform` with a `block` is a uniform
+ * block, and a `buffer` is a storage block. What is read before it is written is zero, but for `shared`.
+ */
+export type Storage = 'local' | 'parameter' | 'private' | 'uniform' | 'buffer' | 'shared' | 'input' | 'output';
+
+export interface Variable {
+  /** As the user spelt it. A built-in goes by its `gl_` name, in every input language. Not unique. */
+  name: string;
+  type: Type;
+  storage: Storage;
+  qualifiers: Qualifiers;
+  span: Span;
+  /** For a `private` or a `uniform`. A global initializer that is not constant is a store in `Module.setup`. */
+  initializer?: Constant;
+  /**
+   * An interface block is one variable. Its type is a struct with the block's name, or an array of that struct. Its
+   * `name` is the instance name, or the block's name when there is none.
+   */
+  block?: { name: string; hasInstanceName: boolean };
+  /** A parameter's direction. */
+  direction?: 'in' | 'out' | 'inout';
+  /** Made by the compiler, so its name is only a hint. */
+  synthetic?: boolean;
+  /** Set by `settleInterface` on what the host or the other stage reaches by name: print it as it is. */
+  emittedName?: string;
+  /** Whether the source text names it anywhere, even in code that can never run. Link rules depend on this. */
+  staticallyUsed?: boolean;
+  /** Whether the source text assigns to it anywhere. */
+  staticallyWritten?: boolean;
+  /** The array's length comes from its highest constant index, so another source of the stage may raise it. */
+  implicitlySized?: boolean;
+  /** The register of a TGSI or ARB source, such as `IN` 2 with `GENERIC[0], PERSPECTIVE`, for output that keeps it. */
+  register?: { file: string; index: number; buffer?: number; declaration?: string };
+}
+
+/** The name shadows no global, unlike `Function`. */
+export interface Procedure {
+  /** Overloads share a name. */
+  name: string;
+  parameters: Variable[];
+  result: Type;
+  resultQualifiers?: Qualifiers;
+  /** Empty for a prototype. */
+  body: Block;
+  span: Span;
+  /** Declared and called here, and defined in another source of the stage. None is left after linking. */
+  prototype?: boolean;
+  /** A routine of lowbeam's own, so its name gives way to the user's. */
+  synthetic?: boolean;
+}
+
+export interface Settings {
+  language: 'glsl' | 'tgsi' | 'arb';
+  /** The GLSL version, such as 330. */
+  version?: number;
+  es?: boolean;
+  workgroupSize?: [number, number, number];
+  earlyFragmentTests?: boolean;
+  originUpperLeft?: boolean;
+  pixelCenterInteger?: boolean;
+  /** The source asks that arithmetic be neither fused nor reordered. */
+  precise?: boolean;
+  /** TGSI properties and ARB options, for output that keeps them. */
+  properties?: readonly string[];
+}
+
+/** One stage, or before linking one source of a stage. */
+export interface Module {
+  stage: Stage;
+  settings: Settings;
+  /** Every global variable, in the order of declaration. A built-in is here only if the source names it. */
+  variables: Variable[];
+  /** After linking, a callee comes before its callers, and there is no recursion. */
+  procedures: Procedure[];
+  /** `main` alone, or a library's exports. Empty before linking. */
+  entries: Procedure[];
+  /** Runs the global initializers that are not constant. Linking moves it to the start of `main`. */
+  setup?: Procedure;
+  /** The start of the source. */
+  span: Span;
+}
+
+export type Block = Node[];
+
+/** Every node has these fields in this order, which keeps the passes' property accesses monomorphic. */
+interface Shape<Kind extends string, Data> {
+  readonly kind: Kind;
+  /** Dense, and unique among the nodes of one Builder, so passes keep their facts in arrays. */
+  readonly id: number;
+  readonly type: Type;
+  readonly args: readonly Node[];
+  readonly data: Data;
+  readonly span: Span;
+}
+
+/** A scalar or vector has its lanes in `data`. A matrix, array or struct has its members in `args`. */
+export type Constant = Shape<'constant', readonly Lane[]>;
+
+/**
+ * A place in memory; `type` is the type of what is there. `access` takes [reference, index] and steps into a lane,
+ * column, element or field. A field's index is a constant. An index out of range reads and writes no other variable.
+ */
+export type Reference = Shape<'variable', Variable> | Shape<'access', undefined>;
+
+export type TextureAction = 'sample' | 'fetch' | 'gather' | 'size' | 'levels' | 'samples' | 'queryLod';
+
+export interface TextureOperands {
+  sampler: Node;
+  /** An array's layer is its last lane. It holds neither the projector nor the shadow reference. */
+  coordinate?: Node;
+  /** Divides the coordinate and the shadow reference. */
+  projector?: Node;
+  shadowReference?: Node;
+  bias?: Node;
+  lod?: Node;
+  gradientX?: Node;
+  gradientY?: Node;
+  offset?: Node;
+  /** The channel that `gather` reads: a constant int. */
+  component?: Node;
+  sampleIndex?: Node;
+}
+
+/**
+ * A built-in that touches memory or other invocations, under its GLSL name and with its GLSL arguments: `barrier`,
+ * `memoryBarrier*`, `groupMemoryBarrier`, `atomic*`, `image*`, `interpolateAt*`, and `length` for a run-time sized
+ * array. The first argument, if there is one, is a reference.
+ */
+export type Intrinsic = Shape<'intrinsic', string>;
+
+/** A case without `break` at its end runs on into the next. */
+export interface Case {
+  readonly values: readonly number[];
+  readonly isDefault: boolean;
+  readonly body: Block;
+}
+
+export type If = Shape<'if', { readonly accept: Block; readonly reject: Block }>;
+
+/**
+ * Runs `body` and then `step` until a `break`; `continue` goes to `step`. `step` sees none of the values or locals of
+ * `body`, and leaves the loop only by its last node, which is `break` or an `if` that holds just that. So `while (c)`
+ * opens its body with `if (!c) break`, and `do` ends its step with it.
+ */
+export type Loop = Shape<'loop', { readonly body: Block; readonly step: Block }>;
+
+export type Switch = Shape<'switch', readonly Case[]>;
+
+export type Node =
+  | Constant
+  | Reference
+  | Shape<'operation', Overload>
+  /** A vector from two or more scalars and vectors of its own scalar kind, or anything else from its members. */
+  | Shape<'construct', undefined>
+  /** One column, element or field. Indexing by a run-time value needs a reference. */
+  | Shape<'extract', number>
+  /** Lanes of a vector, or a scalar repeated. */
+  | Shape<'swizzle', readonly number[]>
+  /** Starts a local's life, with the value in `args` or else zero, each time it runs. */
+  | Shape<'declare', Variable>
+  | Shape<'load', undefined>
+  /** Takes [reference, value]. With `data`, lane i of the value goes to lane `data[i]`, and the others stay. */
+  | Shape<'store', readonly number[] | undefined>
+  /**
+   * An `out` or `inout` argument is a `variable` reference to a local that no other argument names. An argument that
+   * holds a sampler or an image is a reference of any kind, and is not written. Every other argument is a value.
+   */
+  | Shape<'call', Procedure>
+  /** `roles` names `args`. A shadow `sample` gives one float, and `size` gives as many ints as GLSL does. */
+  | Shape<'texture', { readonly action: TextureAction; readonly roles: readonly (keyof TextureOperands)[] }>
+  | Intrinsic
+  | If
+  | Loop
+  | Switch
+  /** Each ends its block. `break` leaves the nearest loop or switch, and `return` may carry a value. */
+  | Shape<'break' | 'continue' | 'return' | 'discard', undefined>;
+
+export type NodeOf<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
+
+export const isReference = (node: Node): node is Reference => node.kind === 'variable' || node.kind === 'access';
+
+export const isJump = ({ kind }: Node): boolean =>
+  kind === 'break' || kind === 'continue' || kind === 'return' || kind === 'discard';
+
+/** The type of a node that is known to be a scalar, a vector or a matrix. */
+export const shapeOf = (node: Node): NumericType => node.type as NumericType;
+
+export function rootVariable(reference: Node): Variable {
+  let node = reference;
+  while (node.kind === 'access') node = node.args[0];
+  if (node.kind !== 'variable') throw new Error(`expected a reference, found ${node.kind}`);
+  return node.data;
+}
+
+export function textureOperands(node: NodeOf<'texture'>): TextureOperands {
+  const operands: TextureOperands = { sampler: node.args[0] };
+  node.data.roles.forEach((role, index) => {
+    operands[role] = node.args[index];
+  });
+  return operands;
+}
+
+const NO_BLOCKS: readonly Block[] = [];
+
+export function blocksOf(node: Node): readonly Block[] {
+  if (node.kind === 'if') return [node.data.accept, node.data.reject];
+  if (node.kind === 'loop') return [node.data.body, node.data.step];
+  return node.kind === 'switch' ? node.data.map((branch) => branch.body) : NO_BLOCKS;
+}
+
+/** Visits each node of a block in order, and a node before the blocks inside it. */
+export function walk(block: Block, visit: (node: Node) => void): void {
+  for (const node of block) {
+    visit(node);
+    for (const inner of blocksOf(node)) walk(inner, visit);
+  }
+}
+
+export function walkModule(module: Module, visit: (node: Node) => void): void {
+  for (const procedure of module.procedures) walk(procedure.body, visit);
+}

@@ -1,0 +1,175 @@
+// The IR's types. All but structs are interned, so `===` compares them. `name` is the GLSL spelling.
+
+export type ScalarKind = 'bool' | 'int' | 'uint' | 'float' | 'int64' | 'uint64' | 'double';
+export type Precision = 'lowp' | 'mediump' | 'highp';
+export type Interpolation = 'smooth' | 'flat' | 'noperspective';
+export type MemoryQualifier = 'coherent' | 'volatile' | 'restrict' | 'readonly' | 'writeonly';
+export type Dimension = '1D' | '2D' | '3D' | 'Cube' | '2DRect' | 'Buffer' | '2DMS';
+
+/** What a declaration says beside its type. A field is absent unless the source sets it or inherits it. */
+export interface Qualifiers {
+  precision?: Precision;
+  interpolation?: Interpolation;
+  sampling?: 'centroid' | 'sample';
+  invariant?: boolean;
+  precise?: boolean;
+  location?: number;
+  component?: number;
+  /** Which input of dual-source blending a fragment output feeds. */
+  index?: number;
+  binding?: number;
+  set?: number;
+  offset?: number;
+  align?: number;
+  packing?: 'std140' | 'std430' | 'shared' | 'packed';
+  /** On a block's member, with the block's own default already applied. */
+  rowMajor?: boolean;
+  /** An image's texel format, such as `rgba8`. */
+  format?: string;
+  memory?: readonly MemoryQualifier[];
+}
+
+/** A scalar is 1 by 1, and a vector has one column. */
+export interface NumericType {
+  readonly kind: 'scalar' | 'vector' | 'matrix';
+  readonly name: string;
+  readonly scalar: ScalarKind;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+export interface ArrayType {
+  readonly kind: 'array';
+  readonly name: string;
+  readonly element: Type;
+  /** 0 for the run-time sized end of a storage buffer, and for an array whose size the linker has yet to settle. */
+  readonly length: number;
+}
+
+export interface Field {
+  readonly name: string;
+  readonly type: Type;
+  readonly qualifiers: Qualifiers;
+}
+
+export interface StructType {
+  readonly kind: 'struct';
+  readonly name: string;
+  readonly fields: readonly Field[];
+}
+
+export interface TextureType {
+  readonly kind: 'sampler' | 'image';
+  readonly name: string;
+  readonly scalar: 'float' | 'int' | 'uint';
+  readonly dimension: Dimension;
+  readonly arrayed: boolean;
+  readonly shadow: boolean;
+}
+
+export interface VoidType {
+  readonly kind: 'void';
+  readonly name: string;
+}
+
+export type Type = NumericType | ArrayType | StructType | TextureType | VoidType;
+
+export const scalarKinds: readonly ScalarKind[] = ['bool', 'int', 'uint', 'float', 'int64', 'uint64', 'double'];
+
+const PREFIXES = { bool: 'b', int: 'i', uint: 'u', float: '', int64: 'i64', uint64: 'u64', double: 'd' };
+
+function describeNumeric(scalar: ScalarKind, rows: number, columns: number): NumericType {
+  const shape = { scalar, rows, columns };
+  const prefix = PREFIXES[scalar];
+  if (columns > 1)
+    return { kind: 'matrix', name: `${prefix}mat${columns}${rows === columns ? '' : `x${rows}`}`, ...shape };
+  if (rows > 1) return { kind: 'vector', name: `${prefix}vec${rows}`, ...shape };
+  return { kind: 'scalar', name: scalar.endsWith('64') ? `${scalar}_t` : scalar, ...shape };
+}
+
+const numericTypes = new Map(
+  scalarKinds.map((scalar) => [
+    scalar,
+    Array.from({ length: 16 }, (_, index) => describeNumeric(scalar, (index & 3) + 1, (index >> 2) + 1)),
+  ]),
+);
+
+export function numericType(scalar: ScalarKind, rows = 1, columns = 1): NumericType {
+  return (numericTypes.get(scalar) as NumericType[])[columns * 4 + rows - 5];
+}
+
+export const voidType: VoidType = { kind: 'void', name: 'void' };
+export const boolType = numericType('bool');
+export const intType = numericType('int');
+export const uintType = numericType('uint');
+export const floatType = numericType('float');
+export const vec4Type = numericType('float', 4);
+
+// Held weakly, so that a long-running process does not collect every array type that it has ever compiled.
+const arrayTypes = new WeakMap<Type, Map<number, WeakRef<ArrayType>>>();
+
+export function arrayType(element: Type, length: number): ArrayType {
+  const byLength = arrayTypes.get(element) ?? new Map<number, WeakRef<ArrayType>>();
+  let type = byLength.get(length)?.deref();
+  if (!type) {
+    // GLSL writes the outermost size first.
+    type = { kind: 'array', name: element.name.replace(/\[|$/, `[${length || ''}]$&`), element, length };
+    arrayTypes.set(element, byLength.set(length, new WeakRef(type)));
+  }
+  return type;
+}
+
+const textureTypes = new Map<string, TextureType>();
+
+export function textureType(description: Omit<TextureType, 'name'>): TextureType {
+  const { kind, scalar, dimension, arrayed, shadow } = description;
+  const name = `${PREFIXES[scalar]}${kind}${dimension}${arrayed ? 'Array' : ''}${shadow ? 'Shadow' : ''}`;
+  const type = textureTypes.get(name) ?? { kind, name, scalar, dimension, arrayed, shadow };
+  textureTypes.set(name, type);
+  return type;
+}
+
+/** How many coordinates name a place in one layer. */
+export function coordinateCount({ dimension }: TextureType): number {
+  return dimension === '1D' || dimension === 'Buffer' ? 1 : dimension === '3D' || dimension === 'Cube' ? 3 : 2;
+}
+
+export const isNumeric = (type: Type): type is NumericType =>
+  type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
+
+export const isScalarOrVector = (type: Type): type is NumericType => type.kind === 'scalar' || type.kind === 'vector';
+
+export const isTexture = (type: Type): type is TextureType => type.kind === 'sampler' || type.kind === 'image';
+
+export const isWide = (scalar: ScalarKind): boolean => scalar === 'double' || scalar === 'int64' || scalar === 'uint64';
+
+export const isReal = (scalar: ScalarKind): boolean => scalar === 'float' || scalar === 'double';
+
+/** How many lanes, columns, elements or fields one step of indexing chooses from. */
+export function memberCount(type: Type): number {
+  if (type.kind === 'array') return type.length;
+  if (type.kind === 'struct') return type.fields.length;
+  return type.kind === 'matrix' ? type.columns : type.kind === 'vector' ? type.rows : 0;
+}
+
+export function memberType(type: Type, index: number): Type {
+  if (type.kind === 'array') return type.element;
+  if (type.kind === 'struct') return type.fields[index].type;
+  if (type.kind === 'matrix') return numericType(type.scalar, type.rows);
+  if (type.kind === 'vector') return numericType(type.scalar);
+  throw new Error(`${type.name} has no members`);
+}
+
+/** The type under every array dimension. */
+export function elementType(type: Type): Type {
+  return type.kind === 'array' ? elementType(type.element) : type;
+}
+
+/** Whether `test` holds for the type or for any element or field inside it. */
+export function contains(type: Type, test: (part: Type) => boolean): boolean {
+  if (test(type)) return true;
+  if (type.kind === 'array') return contains(type.element, test);
+  return type.kind === 'struct' && type.fields.some((field) => contains(field.type, test));
+}
+
+export const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);

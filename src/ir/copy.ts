@@ -1,0 +1,133 @@
+// A pass is a subclass of Copier: it copies a module through a Builder, and overrides what it changes.
+
+import { Builder } from './builder.ts';
+import { type Block, type Module, type Node, type Procedure, textureOperands, type Variable } from './module.ts';
+
+export class Copier<Target extends Builder = Builder> {
+  readonly b: Target;
+  /** Global variables to use in place of the originals. The others are shared between a module and its copy. */
+  readonly variables = new Map<Variable, Variable>();
+  protected readonly procedures = new Map<Procedure, Procedure>();
+  /** The procedures of the copy so far, callees first. */
+  protected finished: Procedure[] = [];
+  readonly #values: (Node | undefined)[] = [];
+  readonly #aggregates = new Map<Node, Node>();
+
+  constructor(b = new Builder() as Target) {
+    this.b = b;
+  }
+
+  /** Copies what the entries reach. */
+  module(module: Module): Module {
+    const entries = module.entries.map((entry) => this.procedure(entry));
+    const variables = module.variables.map((variable) => this.variables.get(variable) ?? variable);
+    return { ...module, variables, procedures: this.finished, entries };
+  }
+
+  /** The copy of a procedure, made when it is first asked for. */
+  procedure(original: Procedure): Procedure {
+    let copy = this.procedures.get(original);
+    if (!copy) {
+      const { span } = this.b;
+      copy = this.signature(original);
+      this.procedures.set(original, copy);
+      copy.body = this.b.body(() => this.body(original));
+      this.finished.push(copy);
+      this.b.span = span;
+    }
+    return copy;
+  }
+
+  protected signature(original: Procedure): Procedure {
+    return { ...original, parameters: original.parameters.map((parameter) => this.local(parameter)) };
+  }
+
+  protected body(original: Procedure): void {
+    this.nodes(original.body);
+  }
+
+  /** Makes a new local or parameter, which stands for the original from here on. */
+  protected local(original: Variable): Variable {
+    const copy = { ...original };
+    this.variables.set(original, copy);
+    return copy;
+  }
+
+  /** Copies nodes into the open block. The same nodes can be copied again, as inlining and unrolling do. */
+  nodes(block: Block): void {
+    for (const node of block) {
+      if (!this.b.reachable) return;
+      this.b.span = node.span;
+      this.#values[node.id] = this.node(node);
+    }
+  }
+
+  block(block: Block): Block {
+    return this.b.block(() => this.nodes(block));
+  }
+
+  /** What an argument of the original is in the copy. */
+  value(node: Node): Node {
+    if (node.kind === 'variable') return this.b.reference(this.variables.get(node.data) ?? node.data);
+    if (node.kind === 'access') return this.b.access(this.value(node.args[0]), this.value(node.args[1]));
+    if (node.kind !== 'constant') return this.#values[node.id] as Node;
+    if (node.args.length === 0) return this.b.adopt(node);
+    const copy = this.#aggregates.get(node) ?? this.b.adopt(node);
+    this.#aggregates.set(node, copy);
+    return copy;
+  }
+
+  values(nodes: readonly Node[]): Node[] {
+    return nodes.map((node) => this.value(node));
+  }
+
+  /** Emits the copy of one node of a block, and gives its value if it has one. */
+  protected node(node: Node): Node | undefined {
+    const { b } = this;
+    const args = this.values(node.args);
+    switch (node.kind) {
+      case 'operation':
+        return b.operate(node.data, args);
+      case 'load':
+        return b.load(args[0]);
+      case 'swizzle':
+        return b.swizzle(args[0], node.data);
+      case 'construct':
+        return b.construct(node.type, args);
+      case 'extract':
+        return b.extract(args[0], node.data);
+      case 'call':
+        return b.call(this.procedure(node.data), args);
+      case 'texture':
+        return b.texture(node.data.action, node.type, textureOperands({ ...node, args }));
+      case 'intrinsic':
+        return b.intrinsic(node.data, node.type, args);
+      default:
+        this.#statement(node, args);
+        return undefined;
+    }
+  }
+
+  #statement(node: Node, [first, second]: readonly Node[]): void {
+    const { b } = this;
+    // Copying the blocks inside a statement moves the Builder's span, which the statement itself must not follow.
+    const inside = (block: Block): Block => {
+      const copy = this.block(block);
+      b.span = node.span;
+      return copy;
+    };
+    if (node.kind === 'store') b.store(first, second, node.data);
+    else if (node.kind === 'declare') b.declare(this.local(node.data), first);
+    else if (node.kind === 'return') b.return(first);
+    else if (node.kind === 'break' || node.kind === 'continue' || node.kind === 'discard') b.jump(node.kind);
+    else if (node.kind === 'loop') b.loop(inside(node.data.body), inside(node.data.step));
+    else if (node.kind === 'switch') {
+      const cases = node.data.map((branch) => ({ ...branch, body: inside(branch.body) }));
+      b.switch(first, cases);
+    } else if (node.kind === 'if') {
+      const { accept, reject } = node.data;
+      if (first.kind === 'constant') this.nodes(first.data[0] ? accept : reject);
+      else b.branch(first, inside(accept), inside(reject));
+    }
+  }
+}

@@ -1,0 +1,125 @@
+// The lowest layer of building: makes nodes, appends them to the open block, and shares equal values.
+
+import { nowhere, type Span } from './diagnostics.ts';
+import { type Block, isJump, type Node, type NodeOf } from './module.ts';
+import type { Type } from './types.ts';
+
+interface Scope {
+  readonly block: Block;
+  /** Tells the procedures apart. */
+  readonly body: number;
+  open: boolean;
+  reachable: boolean;
+}
+
+interface Shared {
+  readonly node: Node;
+  /** Absent for a node that stands in no block. */
+  readonly scope: Scope | undefined;
+  readonly next: Shared | undefined;
+}
+
+/** Whether control never runs off the end of the block. */
+export function endsInJump(block: Block): boolean {
+  const last = block.at(-1);
+  if (last?.kind === 'if') return endsInJump(last.data.accept) && endsInJump(last.data.reject);
+  return last !== undefined && isJump(last);
+}
+
+export const mixHash = (hash: number, value: number): number => (Math.imul(hash, 0x01000193) + value) & 0x3fffffff;
+
+/** `Object.is`, because 0 and -0 are different constants and NaN is one. */
+function sameItems(first: readonly unknown[], second: readonly unknown[]): boolean {
+  if (first.length !== second.length) return false;
+  for (let index = 0; index < first.length; index++) if (!Object.is(first[index], second[index])) return false;
+  return true;
+}
+
+export class Emitter {
+  /** The place in the source that new nodes get. */
+  span: Span = nowhere;
+  #count = 0;
+  #bodies = 0;
+  #scope: Scope = { block: [], body: 0, open: true, reachable: true };
+  readonly #shared = new Map<number, Shared>();
+
+  /** One more than the highest id so far. */
+  get nodeCount(): number {
+    return this.#count;
+  }
+
+  /** False after a jump. What is emitted then is dropped. */
+  get reachable(): boolean {
+    return this.#scope.reachable;
+  }
+
+  /** Collects what `emit` emits in a new block, which sees the values of the enclosing ones. */
+  block(emit: () => void): Block {
+    return this.#collect(emit, this.#scope.body);
+  }
+
+  /** As `block`, for the body of a procedure: it shares no value with the enclosing blocks. */
+  body(emit: () => void): Block {
+    return this.#collect(emit, ++this.#bodies);
+  }
+
+  /** Appends the nodes of a finished block to the open one. */
+  splice(block: Block): void {
+    for (const node of block) this.#append(node);
+  }
+
+  protected create<Kind extends Node['kind']>(
+    kind: Kind,
+    type: Type,
+    args: readonly Node[],
+    data: unknown,
+  ): NodeOf<Kind> {
+    return { kind, id: this.#count++, type, args, data, span: this.span } as NodeOf<Kind>;
+  }
+
+  /** Appends a node that has an effect, or whose value depends on when it runs. */
+  protected emit(kind: Node['kind'], type: Type, args: readonly Node[], data?: unknown): Node {
+    const node = this.create(kind, type, args, data);
+    this.#append(node);
+    return node;
+  }
+
+  /** Gives the visible node with these contents, and makes it if there is none. `seed` is a hash of `data`. */
+  protected share(kind: Node['kind'], type: Type, args: readonly Node[], data: unknown, seed: number): Node {
+    let hash = seed;
+    for (const argument of args) hash = mixHash(hash, argument.id);
+    let first = this.#shared.get(hash);
+    while (first?.scope?.open === false) first = first.next;
+    for (let entry = first; entry; entry = entry.next) {
+      const { node, scope } = entry;
+      if (node.kind !== kind || node.type !== type || !sameItems(node.args, args)) continue;
+      if (scope && (!scope.open || scope.body !== this.#scope.body)) continue;
+      if (Array.isArray(data) ? sameItems(node.data as unknown[], data) : node.data === data) return node;
+    }
+    const node = this.create(kind, type, args, data);
+    const floats = kind === 'constant' || kind === 'access';
+    if (!floats) this.#append(node);
+    this.#shared.set(hash, { node, scope: floats ? undefined : this.#scope, next: first });
+    return node;
+  }
+
+  #collect(emit: () => void, body: number): Block {
+    const outer = this.#scope;
+    const scope: Scope = { block: [], body, open: true, reachable: true };
+    this.#scope = scope;
+    try {
+      emit();
+    } finally {
+      scope.open = false;
+      this.#scope = outer;
+    }
+    return scope.block;
+  }
+
+  #append(node: Node): void {
+    const scope = this.#scope;
+    if (!scope.reachable) return;
+    scope.block.push(node);
+    if (node.kind === 'if' ? endsInJump(scope.block) : isJump(node)) scope.reachable = false;
+  }
+}

@@ -1,0 +1,142 @@
+// Arithmetic, comparison and selection. Where GLSL leaves a result open, the comment says what lowbeam chose.
+
+import { frexpExponent as exponentOf, fusedMultiplyAdd, roundEven as nearestEven, ldexp as scale } from '../ieee.ts';
+import {
+  binary,
+  integers,
+  isLong,
+  lanewise,
+  numbers,
+  reals,
+  rounding,
+  type Signature,
+  signed,
+  ternary,
+  unary,
+} from '../operation.ts';
+import { isReal, scalarKinds } from '../types.ts';
+
+const commutative = { commutative: true };
+const comparison: Signature = ['T', 'T', 'bool'];
+
+// JavaScript's operators mean the same on numbers and bigints, so one evaluator serves both.
+const smaller = (x: number, y: number): number => Math.min(y, x);
+const larger = (x: number, y: number): number => Math.max(x, y);
+
+export const add = lanewise('add', numbers, binary, () => (x: number, y: number) => x + y, commutative);
+export const subtract = lanewise('subtract', numbers, binary, () => (x: number, y: number) => x - y);
+export const negate = lanewise('negate', numbers, unary, () => (x: number) => -x);
+
+export const multiply = lanewise(
+  'multiply',
+  numbers,
+  binary,
+  (scalar) => (scalar === 'int' || scalar === 'uint' ? Math.imul : (x: number, y: number) => x * y),
+  commutative,
+);
+
+/** Integers round toward zero, and x / 0 has every bit set. */
+export const divide = lanewise('divide', numbers, binary, (scalar) => {
+  if (isLong(scalar)) return (x: bigint, y: bigint) => (y ? x / y : -1n);
+  return (x: number, y: number) => (y || isReal(scalar) ? x / y : -1);
+});
+
+/** Has the dividend's sign, and x % 0 is x. */
+export const remainder = lanewise('remainder', integers, binary, () => (x: number, y: number) => (y ? x % y : x));
+
+export const abs = lanewise('abs', signed, unary, (scalar) =>
+  isLong(scalar) ? (x: bigint) => (x < 0 ? -x : x) : Math.abs,
+);
+
+/** NaN and both zeros give +0. */
+export const sign = lanewise('sign', signed, unary, (scalar) => (x: number) => {
+  const direction = x < 0 ? -1 : x > 0 ? 1 : 0;
+  return isLong(scalar) ? BigInt(direction) : direction;
+});
+
+export const min = lanewise('min', numbers, binary, () => smaller);
+export const max = lanewise('max', numbers, binary, () => larger);
+
+/** Gives `high` when the bounds cross. */
+export const clamp = lanewise(
+  'clamp',
+  numbers,
+  ternary,
+  () => (x: number, low: number, high: number) => smaller(larger(x, low), high),
+);
+
+export const saturate = lanewise('saturate', ['float'], unary, () => (x: number) => (x > 0 ? smaller(x, 1) : 0));
+
+export const floor = lanewise('floor', reals, unary, () => Math.floor);
+export const ceil = lanewise('ceil', reals, unary, () => Math.ceil);
+export const trunc = lanewise('trunc', reals, unary, () => Math.trunc);
+export const roundEven = lanewise('roundEven', reals, unary, () => nearestEven);
+/** As `roundEven`, but a register machine may send a tie upward. */
+export const round = lanewise('round', reals, unary, () => nearestEven);
+/** Rounds up to 1 for a tiny negative x. */
+export const fract = lanewise('fract', reals, unary, () => (x: number) => x - Math.floor(x));
+
+/** What `modf` returns; its whole part is `trunc`. It has x's sign, and is zero for an infinity. */
+export const modf = lanewise('modf', reals, unary, () => (x: number) => (Number.isFinite(x) ? x % 1 : 1 / x));
+
+export const mod = lanewise('mod', reals, binary, (scalar) => {
+  const round = rounding(scalar);
+  return (x: number, y: number) => x - round(y * Math.floor(round(x / y)));
+});
+
+export const mix = lanewise('mix', reals, ternary, (scalar) => {
+  const round = rounding(scalar);
+  return (x: number, y: number, weight: number) => round(x * round(1 - weight)) + round(y * weight);
+});
+
+export const step = lanewise('step', reals, binary, () => (edge: number, x: number) => (x < edge ? 0 : 1));
+
+/** The formula's result, also when the edges are reversed. */
+export const smoothstep = lanewise('smoothstep', reals, ternary, (scalar) => {
+  const round = rounding(scalar);
+  return (start: number, end: number, x: number) => {
+    const t = smaller(larger(round(round(x - start) / round(end - start)), 0), 1);
+    return round(t * t) * round(3 - 2 * t);
+  };
+});
+
+export const reciprocal = lanewise('reciprocal', reals, unary, () => (x: number) => 1 / x);
+export const sqrt = lanewise('sqrt', reals, unary, () => Math.sqrt);
+export const inverseSqrt = lanewise('inverseSqrt', reals, unary, () => (x: number) => 1 / Math.sqrt(x));
+
+const unfused = (x: number, y: number, z: number): number => Math.fround(x * y) + z;
+
+/** A register machine's MAD, which rounds twice. */
+export const multiplyAdd = lanewise('multiplyAdd', ['float'], ternary, () => unfused);
+/** Fused for doubles. For floats it rounds twice, which GLSL and WGSL both allow. */
+export const fma = lanewise('fma', reals, ternary, (scalar) => (scalar === 'double' ? fusedMultiplyAdd : unfused));
+
+/** Overflows to an infinity. */
+export const ldexp = lanewise('ldexp', reals, ['T', 'int', 'T'], () => scale);
+/** What `frexp` returns. Zero, infinity and NaN come back as they are, with the exponent 0. */
+export const frexp = lanewise('frexp', reals, unary, () => (x: number) => scale(x, -exponentOf(x)));
+export const frexpExponent = lanewise('frexpExponent', reals, ['T', 'int'], () => exponentOf);
+
+export const isNan = lanewise('isNan', reals, ['T', 'bool'], () => Number.isNaN);
+export const isInf = lanewise('isInf', reals, ['T', 'bool'], () => (x: number) => Math.abs(x) === Infinity);
+
+// `>` and `>=` are these with the operands swapped. `==` on whole vectors is `all` of `equal`.
+export const less = lanewise('less', numbers, comparison, () => (x: number, y: number) => x < y);
+export const lessEqual = lanewise('lessEqual', numbers, comparison, () => (x: number, y: number) => x <= y);
+export const equal = lanewise('equal', scalarKinds, comparison, () => (x: number, y: number) => x === y, commutative);
+export const notEqual = lanewise(
+  'notEqual',
+  scalarKinds,
+  comparison,
+  () => (x: number, y: number) => x !== y,
+  commutative,
+);
+
+/** `condition ? x : y` in each lane. The operand that is not chosen has no effect, even if it is NaN. */
+export const select = lanewise(
+  'select',
+  scalarKinds,
+  ['bool', 'T', 'T', 'T'],
+  () => (condition: number, x: number, y: number) => (condition ? x : y),
+  { principal: 1 },
+);

@@ -1,0 +1,103 @@
+// Changes of type: by value, by bits, and between a value and the parts that stand for it on a machine without its type.
+
+import { bitsToDouble, bitsToFloat, compose, doubleToBits, floatToBits } from '../ieee.ts';
+import { isLong, type Lane, lanewise, longs, type Operation, words } from '../operation.ts';
+import { isReal, type ScalarKind, scalarKinds } from '../types.ts';
+
+/** Toward zero, and to the nearest end of the range when outside it. NaN gives 0. */
+function saturating(to: ScalarKind): (x: number) => Lane {
+  const width = isLong(to) ? 64n : 32n;
+  const least = to.startsWith('u') ? 0n : -(1n << (width - 1n));
+  const most = least + (1n << width) - 1n;
+  return (x) => {
+    const bounded = x <= least ? least : x >= most ? most : Math.trunc(x) || 0;
+    return isLong(to) ? BigInt(bounded) : Number(bounded);
+  };
+}
+
+function converter(from: ScalarKind, to: ScalarKind): ((x: number) => Lane) | ((x: bigint) => Lane) {
+  if (to === 'bool') return (x: number) => Number(Number(x) !== 0);
+  // `Math.fround(Number(x))` would round twice.
+  if (to === 'float' && isLong(from)) return (x: bigint) => compose(x, 0, 24);
+  if (isReal(to)) return Number;
+  if (isReal(from)) return saturating(to);
+  if (isLong(to)) return BigInt;
+  return isLong(from) ? (x: bigint) => Number(BigInt.asUintN(32, x)) : Number;
+}
+
+const conversion = (name: string, to: ScalarKind): Operation =>
+  lanewise(
+    name,
+    scalarKinds.filter((from) => from !== to),
+    ['T', to],
+    (from) => converter(from, to),
+  );
+
+// `Builder.convert` picks among these. Integers wrap, and reals round to nearest even.
+export const toBool = conversion('toBool', 'bool');
+export const toInt = conversion('toInt', 'int');
+export const toUint = conversion('toUint', 'uint');
+export const toFloat = conversion('toFloat', 'float');
+export const toInt64 = conversion('toInt64', 'int64');
+export const toUint64 = conversion('toUint64', 'uint64');
+export const toDouble = conversion('toDouble', 'double');
+
+// `Builder.bitcast` builds every other cast from these two, and from `low`, `high` and a join.
+export const floatBitsToUint = lanewise('floatBitsToUint', ['float'], ['T', 'uint'], () => floatToBits);
+export const uintBitsToFloat = lanewise('uintBitsToFloat', ['uint'], ['T', 'float'], () => bitsToFloat);
+
+const isPart = { isPart: true };
+
+const word = (name: string, shift: bigint): Operation =>
+  lanewise(
+    name,
+    [...longs, 'double'],
+    ['T', 'uint'],
+    () => (x: Lane) => Number(BigInt.asUintN(32, (typeof x === 'bigint' ? x : doubleToBits(x)) >> shift)),
+    isPart,
+  );
+
+/** The two words of any 64-bit value, as `unpackUint2x32` and `unpackDouble2x32` give them. */
+export const low = word('low', 0n);
+export const high = word('high', 32n);
+
+const joining = (name: string, to: ScalarKind): Operation =>
+  lanewise(
+    name,
+    ['uint'],
+    ['T', 'T', to],
+    () => (lower: number, upper: number) => {
+      const bits = (BigInt(upper) << 32n) | BigInt(lower);
+      return to === 'double' ? bitsToDouble(bits) : bits;
+    },
+    { parts: [low, high] },
+  );
+
+// `Builder.join` picks among these.
+export const joinInt64 = joining('joinInt64', 'int64');
+export const joinUint64 = joining('joinUint64', 'uint64');
+export const joinDouble = joining('joinDouble', 'double');
+
+/** A double as the sum of two floats: the nearest one, and the nearest to what is left. */
+export const head = lanewise('head', ['double'], ['T', 'float'], () => Number, isPart);
+export const tail = lanewise(
+  'tail',
+  ['double'],
+  ['T', 'float'],
+  () => (x: number) => (Number.isFinite(Math.fround(x)) ? x - Math.fround(x) : 0),
+  isPart,
+);
+export const joinPair = lanewise('joinPair', ['float'], ['T', 'T', 'double'], () => (x: number, y: number) => x + y, {
+  parts: [head, tail],
+});
+
+/** The float that stands for a bool or an integer on a machine that has only floats. */
+export const held = lanewise('held', ['bool', ...words], ['T', 'float'], () => Number, isPart);
+
+const holding = (name: string, to: ScalarKind): Operation =>
+  lanewise(name, ['float'], ['T', to], () => Number, { parts: [held] });
+
+// `Builder.hold` picks among these. The float must already be whole, and for a bool 0 or 1.
+export const holdBool = holding('holdBool', 'bool');
+export const holdInt = holding('holdInt', 'int');
+export const holdUint = holding('holdUint', 'uint');

@@ -1,0 +1,148 @@
+// The Builder's identities. Each holds in every bit, so `x + 0.0` and `x * 0.0` stay as they are.
+
+import type { Builder } from './builder.ts';
+import { type Node, shapeOf } from './module.ts';
+import type { Lane, Operation, Overload } from './operation.ts';
+import * as op from './operations.ts';
+import { isReal, isScalarOrVector, memberCount, type NumericType, range, type Type } from './types.ts';
+
+/** The lanes of a constant scalar, vector or matrix. */
+export function lanesOf(constant: Node): readonly Lane[] {
+  if (constant.kind !== 'constant') throw new Error(`expected a constant, found ${constant.kind}`);
+  return constant.args.length ? constant.args.flatMap(lanesOf) : constant.data;
+}
+
+/** The value that every lane of a constant scalar or vector has, if they agree. */
+export function uniformLane(node: Node): Lane | undefined {
+  return node.kind === 'constant' && node.data.every((lane) => Object.is(lane, node.data[0]))
+    ? node.data[0]
+    : undefined;
+}
+
+export const isOperation = (node: Node, operation: Operation): boolean =>
+  node.kind === 'operation' && node.data.operation === operation;
+
+/** True for +0 but not for -0. */
+const holds = (node: Node, value: number): boolean =>
+  node.kind === 'constant' && Object.is(Number(uniformLane(node)), value);
+
+function isAllOnes(node: Node): boolean {
+  const { scalar } = shapeOf(node);
+  if (scalar === 'uint64') return uniformLane(node) === 0xffffffffffffffffn;
+  return holds(node, scalar === 'bool' ? 1 : scalar === 'uint' ? 0xffffffff : -1);
+}
+
+type Identity = (b: Builder, type: NumericType, ...args: Node[]) => Node | false;
+
+const undoes =
+  (inverse: Operation): Identity =>
+  (_, type, x) =>
+    isOperation(x, inverse) && x.args[0].type === type && x.args[0];
+
+const shiftIdentity: Identity = (_, __, x, count) => (holds(count, 0) || holds(x, 0)) && x;
+
+/** Those of a commutative operation are tried with the operands in both orders. */
+const IDENTITIES = new Map<Operation, Identity>([
+  [op.add, (_, { scalar }, x, y) => holds(y, isReal(scalar) ? -0 : 0) && x],
+  [op.subtract, (_, __, x, y) => holds(y, 0) && x],
+  [op.multiply, (_, { scalar }, x, y) => (holds(y, 1) ? x : !isReal(scalar) && holds(y, 0) && y)],
+  [op.multiplyHigh, (_, __, ___, y) => holds(y, 0) && y],
+  [op.divide, (_, __, x, y) => holds(y, 1) && x],
+  [op.and, (_, __, x, y) => (x === y || isAllOnes(y) ? x : holds(y, 0) && y)],
+  [op.or, (_, __, x, y) => (x === y || holds(y, 0) ? x : isAllOnes(y) && y)],
+  [op.xor, (_, __, x, y) => holds(y, 0) && x],
+  [op.min, (_, __, x, y) => x === y && x],
+  [op.max, (_, __, x, y) => x === y && x],
+  [op.less, (b, type, x, y) => shapeOf(x).scalar.startsWith('u') && holds(y, 0) && b.zero(type)],
+  [op.carry, (b, type, x, y) => (holds(x, 0) || holds(y, 0)) && b.zero(type)],
+  [op.borrow, (_, __, ___, y) => holds(y, 0) && y],
+  [op.shiftLeft, shiftIdentity],
+  [op.shiftRight, shiftIdentity],
+  [op.select, (_, __, condition, x, y) => (x === y || holds(condition, 1) ? x : holds(condition, 0) && y)],
+  [op.saturate, (_, __, x) => isOperation(x, op.saturate) && x],
+  [op.negate, undoes(op.negate)],
+  [op.not, undoes(op.not)],
+  [op.toInt, undoes(op.toUint)],
+  [op.toUint, undoes(op.toInt)],
+  [op.toInt64, undoes(op.toUint64)],
+  [op.toUint64, undoes(op.toInt64)],
+  [op.floatBitsToUint, undoes(op.uintBitsToFloat)],
+  [op.uintBitsToFloat, undoes(op.floatBitsToUint)],
+]);
+
+/** Takes a part out of what put it in, looking through any rearranging of lanes, so that the whole value dies. */
+function simplifyPart(b: Builder, overload: Overload, value: Node, type: NumericType): Node | undefined {
+  if (value.kind === 'swizzle') return b.swizzle(b.operate(overload, value.args), value.data);
+  if (value.kind === 'construct') {
+    const parts = value.args.map((part) => b.operate(overload, [part]));
+    return b.construct(type, parts);
+  }
+  return value.kind === 'operation'
+    ? value.args[value.data.operation.parts?.indexOf(overload.operation) ?? -1]
+    : undefined;
+}
+
+export function simplifyOperation(
+  b: Builder,
+  overload: Overload,
+  args: readonly Node[],
+  type: NumericType,
+): Node | undefined {
+  const { operation } = overload;
+  const [x, y, z] = args;
+  if (operation.isPart) return simplifyPart(b, overload, x, type);
+  if (operation.parts) {
+    const source = x.args[0];
+    const rejoins = operation.parts.every(
+      (part, index) => isOperation(args[index], part) && args[index].args[0] === source,
+    );
+    return rejoins && source.type === type ? source : undefined;
+  }
+  const identity = IDENTITIES.get(operation);
+  return (identity && (identity(b, type, x, y, z) || (operation.commutative && identity(b, type, y, x)))) || undefined;
+}
+
+export function simplifySwizzle(
+  b: Builder,
+  value: Node,
+  lanes: readonly number[],
+  type: NumericType,
+): Node | undefined {
+  if (type === value.type && lanes.every((lane, index) => lane === index)) return value;
+  const pick = <Item>(items: readonly Item[]): Item[] => lanes.map((lane) => items[lane]);
+  if (value.kind === 'constant') return b.constant(type, pick(value.data));
+  if (value.kind === 'swizzle') return b.swizzle(value.args[0], pick(value.data));
+  if (value.kind !== 'construct') return undefined;
+  const origins = pick(value.args.flatMap((part) => range(shapeOf(part).rows).map((lane) => ({ part, lane }))));
+  const parts = origins.map(({ part, lane }) => b.swizzle(part, [lane]));
+  return b.construct(type, parts);
+}
+
+/** The value whose lanes a part of a vector takes, and which ones. */
+function originOf(part: Node): [source: Node, lanes: readonly number[]] {
+  return part.kind === 'swizzle' ? [part.args[0], part.data] : [part, range(shapeOf(part).rows)];
+}
+
+/** Gives the value itself, or the parts that it must still be built from. */
+export function simplifyConstruct(b: Builder, type: Type, parts: readonly Node[]): Node | Node[] {
+  if (!isScalarOrVector(type)) {
+    const source = parts[0].args[0];
+    const isMember = (part: Node, index: number): boolean =>
+      part.kind === 'extract' && part.data === index && part.args[0] === source;
+    return source?.type === type && parts.length === memberCount(type) && parts.every(isMember) ? source : [...parts];
+  }
+  if (parts.length === 1) return parts[0];
+  if (parts.every((part) => part.kind === 'constant')) return b.constant(type, parts.flatMap(lanesOf));
+  // Neighbours that come from one vector become one swizzle.
+  const runs: [source: Node, lanes: number[]][] = [];
+  for (const part of parts.flatMap((part) => (part.kind === 'construct' ? part.args : part))) {
+    const [source, lanes] = originOf(part);
+    const last = runs.at(-1);
+    if (last?.[0] === source) last[1].push(...lanes);
+    else runs.push([source, [...lanes]]);
+  }
+  if (runs.length === 1) return b.swizzle(...runs[0]);
+  return runs.flatMap(([source, lanes]) =>
+    source.type.kind === 'scalar' ? lanes.map(() => source) : b.swizzle(source, lanes),
+  );
+}

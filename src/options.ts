@@ -59,7 +59,7 @@ export interface Lowering {
   operation: string;
   rule: string;
   uses: number;
-  /** For one lane of one use, in the target's units. */
+  /** The code that all the uses stand for, in the target's units of cost. */
   cost: number;
 }
 

@@ -57,9 +57,14 @@ export class Copier<Target extends Builder = Builder> {
   nodes(block: Block): void {
     for (const node of block) {
       if (!this.b.reachable) return;
-      this.b.span = node.span;
+      this.locate(node);
       this.#values[node.id] = this.node(node);
     }
+  }
+
+  /** Gives what is emitted next the place of the node that it comes from. */
+  protected locate(node: Node): void {
+    this.b.span = node.span;
   }
 
   block(block: Block): Block {
@@ -113,7 +118,7 @@ export class Copier<Target extends Builder = Builder> {
     // Copying the blocks inside a statement moves the Builder's span, which the statement itself must not follow.
     const inside = (block: Block): Block => {
       const copy = this.block(block);
-      b.span = node.span;
+      this.locate(node);
       return copy;
     };
     if (node.kind === 'store') b.store(first, second, node.data);

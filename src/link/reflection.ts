@@ -1,0 +1,114 @@
+// What the host needs to know to feed a compiled program. Plain JSON, which users store: add fields, never change one.
+// `name` and `type` are as the source spells them.
+
+import type { Stage } from '../ir/module.ts';
+
+export interface AttributeInfo {
+  name: string;
+  type: string;
+  /** Each matrix column and array element takes the next location, and a 64-bit vector of 3 or 4 takes two. */
+  location: number;
+  emittedName: string;
+  /** In the output language's spelling: the type of what is at `location`. */
+  emittedType: string;
+}
+
+/** One `gl.uniform*` call, which takes the leaf's next `words` 32-bit words. A 64-bit lane is two, the low one first. */
+export interface UniformCall {
+  name: string;
+  type: string;
+  words: number;
+}
+
+/** Where a leaf lies in a buffer. */
+export interface Place {
+  /** An index into `Reflection.buffers`. */
+  buffer: number;
+  /** In bytes, as are the strides. */
+  offset: number;
+  /** From one matrix column to the next. */
+  columnStride?: number;
+  /** From one lane to the next, where that is not the size of a lane, as in a row-major matrix. */
+  rowStride?: number;
+  /** The leaf is in the run-time sized end of a storage buffer: its name has `[]`, and elements are this far apart. */
+  arrayStride?: number;
+  /** Integers and bools are stored as floats, for a machine that has nothing else. */
+  asFloat?: boolean;
+}
+
+/** One leaf of a uniform or of a block: a scalar, a vector or a matrix. With neither `calls` nor `places` it is unused. */
+export interface UniformInfo {
+  name: string;
+  type: string;
+  /** The initializer as 32-bit words, since JSON has no infinity and no 64-bit integer. */
+  initial?: number[];
+  calls?: UniformCall[];
+  places?: Place[];
+}
+
+/** A uniform block, a storage buffer, WGSL's buffer of loose uniforms, or one stage's constant registers. */
+export interface BufferInfo {
+  kind: 'uniform' | 'storage';
+  /** The block's name in the source, with its index if it is one of an array. */
+  name: string;
+  /** What `gl.getUniformBlockIndex` takes. */
+  emittedName?: string;
+  group?: number;
+  binding?: number;
+  /** In bytes, without any element of a run-time sized array. */
+  size: number;
+  readOnly?: boolean;
+  stages: Stage[];
+  /** Words that the program itself needs in the buffer, such as literals in constant registers. */
+  literals?: { offset: number; words: number[] }[];
+  /** The leaves of a storage buffer. Those of a uniform buffer are in `Reflection.uniforms`. */
+  members?: UniformInfo[];
+}
+
+export interface SamplerInfo {
+  name: string;
+  type: string;
+  emittedName: string;
+  emittedType: string;
+  /** The initial texture unit. */
+  unit: number;
+  group?: number;
+  textureBinding?: number;
+  samplerBinding?: number;
+  stages: Stage[];
+}
+
+export interface ImageInfo {
+  name: string;
+  type: string;
+  emittedName: string;
+  emittedType: string;
+  /** As GLSL spells it, such as `rgba8`. */
+  format?: string;
+  access: 'read' | 'write' | 'readWrite';
+  group?: number;
+  binding: number;
+  stages: Stage[];
+}
+
+export interface OutputInfo {
+  name: string;
+  type: string;
+  location: number;
+  emittedName: string;
+}
+
+export interface Reflection {
+  version: 1;
+  attributes: AttributeInfo[];
+  /** Every declared uniform, also one that the optimiser removed. */
+  uniforms: UniformInfo[];
+  samplers: SamplerInfo[];
+  images: ImageInfo[];
+  buffers: BufferInfo[];
+  /** The fragment stage's colours. */
+  outputs: OutputInfo[];
+  workgroupSize?: [number, number, number];
+  /** WGSL: what the pipeline must set for OpenGL's facing; `ccw` if absent. */
+  frontFace?: 'ccw' | 'cw';
+}

@@ -1,0 +1,74 @@
+// What a machine can do as it is, once the options have had their say.
+
+import type { Operation, Overload } from '../ir/operation.ts';
+import * as op from '../ir/operations.ts';
+import { isWide, type NumericType, type ScalarKind } from '../ir/types.ts';
+import type { Options } from '../options.ts';
+import type { Machine } from '../targets/profile.ts';
+import { operationsCalled } from './names.ts';
+import type { Rule } from './rule.ts';
+
+/** How a machine keeps a scalar kind: as it is, as two uints, as the sum of two floats, or in one float. */
+export type Representation = 'native' | 'words' | 'pair' | 'float';
+
+export class Capabilities {
+  readonly machine: Machine;
+  readonly #fastDoubles: boolean;
+  readonly #withheld: ReadonlySet<string>;
+  readonly #prices = new Map<Overload, { cost: number; perLane: boolean } | undefined>();
+
+  constructor(machine: Machine, { doubles, lower = [] }: Pick<Options, 'doubles' | 'lower'>) {
+    this.machine = machine;
+    this.#fastDoubles = doubles === 'fast';
+    this.#withheld = new Set(lower.flatMap(operationsCalled));
+  }
+
+  representation(scalar: ScalarKind): Representation {
+    if (this.machine.scalars.includes(scalar)) return 'native';
+    if (scalar === 'double' && this.#fastDoubles) return 'pair';
+    return isWide(scalar) ? 'words' : 'float';
+  }
+
+  /** Whether the `lower` option names the operation. */
+  withholds({ key, operation }: Overload): boolean {
+    return this.#withheld.has(key) || this.#withheld.has(operation.name);
+  }
+
+  /** What the operation costs as it is, or undefined if the machine lacks it. */
+  cost(overload: Overload, types: readonly NumericType[]): number | undefined {
+    if (!this.#prices.has(overload)) this.#prices.set(overload, this.#price(overload));
+    const price = this.#prices.get(overload);
+    if (!price) return undefined;
+    if (!overload.operation.sizes) return price.perLane ? price.cost * types[0].rows : price.cost;
+    const isOblong = types.some(({ rows, columns }) => columns > 1 && rows !== columns);
+    if (isOblong && !this.machine.features.includes('nonSquareMatrices')) return undefined;
+    return price.perLane ? price.cost * types[0].rows * types[0].columns : price.cost;
+  }
+
+  admits({ accuracy, operation }: Rule): boolean {
+    const allowed = this.machine.tolerance?.[operation.name]?.absolute ?? 0;
+    return !accuracy.approximate || (accuracy.absolute ?? Infinity) <= allowed;
+  }
+
+  #price(overload: Overload): { cost: number; perLane: boolean } | undefined {
+    if (this.#vanishes(overload)) return { cost: 0, perLane: false };
+    const { scalars, costs, costsPerLane = {} } = this.machine;
+    const { key, operation, operands, result } = overload;
+    if (this.withholds(overload) || ![result, ...operands].every((kind) => scalars.includes(kind))) return undefined;
+    for (const name of [key, operation.name]) {
+      if (Object.hasOwn(costs, name)) return { cost: costs[name], perLane: false };
+      if (Object.hasOwn(costsPerLane, name)) return { cost: costsPerLane[name], perLane: true };
+    }
+    return undefined;
+  }
+
+  /** Putting a represented value together and taking it apart cancel, once storage has been lowered too. */
+  #vanishes({ operation, scalar, result }: Overload): boolean {
+    const part: Operation | undefined = operation.isPart ? operation : operation.parts?.[0];
+    if (!part) return false;
+    const representation = this.representation(operation.isPart ? scalar : result);
+    if (part === op.held) return representation === 'float';
+    if (part === op.head || part === op.tail) return representation === 'pair';
+    return representation === 'words' && this.machine.scalars.includes('uint');
+  }
+}

@@ -1,0 +1,113 @@
+// Takes a linked module and gives one with only the operations and scalar kinds that its machine has.
+// What cannot be lowered is a located error. Running it again on its own result changes nothing.
+
+import { type Compilation, machineFor } from '../compilation.ts';
+import { Builder } from '../ir/builder.ts';
+import { Copier } from '../ir/copy.ts';
+import { type Module, type Node, type Procedure, shapeOf, walkModule } from '../ir/module.ts';
+import type { Overload } from '../ir/operation.ts';
+import type { NumericType } from '../ir/types.ts';
+import { removeDeadCode } from '../optimize/remove-dead-code.ts';
+import type { Lowering } from '../options.ts';
+import { Expander } from './expand.ts';
+import { explainMissing } from './explain-missing.ts';
+import { type Candidate, costOf, type Plan, planFor, type Step } from './plan.ts';
+import { lowerStorage } from './storage.ts';
+import { procedureComputing } from './trial.ts';
+
+/** An expansion that costs this much becomes a function of its own, so that a person can still read the caller. */
+const OUTLINE_COST = 8;
+/** Unless constant operands fold it below this share of its usual cost. */
+const FOLDED_SHARE = 0.6;
+
+/** Expands what the machine lacks as it is asked for, so the operations inside an expansion are expanded too. */
+class LegalBuilder extends Builder {
+  readonly added: Procedure[] = [];
+  readonly #plan: Plan;
+  readonly #compilation: Compilation;
+  readonly #lowerings: Lowering[];
+  readonly #expander: Expander;
+  readonly #outlines = new Map<Step, Procedure>();
+  #depth = 0;
+
+  constructor(plan: Plan, compilation: Compilation, lowerings: Lowering[]) {
+    super();
+    this.#plan = plan;
+    this.#compilation = compilation;
+    this.#lowerings = lowerings;
+    this.#expander = new Expander(this, compilation.loadLibrary, (routine) => this.added.push(routine));
+  }
+
+  protected override operation(overload: Overload, args: readonly Node[], type: NumericType): Node {
+    const { capabilities } = this.#plan;
+    const types = args.map(shapeOf);
+    if (capabilities.cost(overload, types) !== undefined) return super.operation(overload, args, type);
+    const step = this.#plan.step(overload, types);
+    const choice = this.#plan.specialise(step, args);
+    if (!choice) {
+      const { report, profile } = this.#compilation;
+      report.error(this.span, explainMissing(step, profile.name, capabilities));
+      return this.zero(type);
+    }
+    if (this.#depth++ === 0) this.#record(overload, choice);
+    const result = this.#isWorthOutlining(step, choice)
+      ? this.call(this.#outline(step, choice), args)
+      : this.#expander.expand(choice.rule, args);
+    this.#depth--;
+    return result;
+  }
+
+  #isWorthOutlining(step: Step, choice: Candidate): boolean {
+    const { rule, needs } = choice;
+    if (!this.#plan.capabilities.machine.control.calls || rule !== step.choice?.rule) return false;
+    if (typeof rule.body !== 'function') return step.types[0].rows > 1;
+    // A rule that only renames an operation is left to that operation's own function.
+    const parts = needs.filter(({ cost }) => cost > 0).length;
+    return parts > 2 && costOf(choice) >= Math.max(OUTLINE_COST, step.cost * FOLDED_SHARE);
+  }
+
+  #outline(step: Step, { rule }: Candidate): Procedure {
+    let procedure = this.#outlines.get(step);
+    if (!procedure) {
+      const { operation } = step.overload;
+      const name = `${operation.name}_${step.types[operation.principal ?? 0].name}`;
+      procedure = procedureComputing(this, name, step.types, (operands) => this.#expander.expand(rule, operands));
+      this.#outlines.set(step, procedure);
+      this.added.push(procedure);
+    }
+    return procedure;
+  }
+
+  #record({ key }: Overload, choice: Candidate): void {
+    const rule = choice.rule.name;
+    const known = this.#lowerings.find((lowering) => lowering.operation === key && lowering.rule === rule);
+    if (known) {
+      known.uses++;
+      known.cost += costOf(choice);
+    } else this.#lowerings.push({ operation: key, rule, uses: 1, cost: costOf(choice) });
+  }
+}
+
+function lowerOperations(module: Module, plan: Plan, compilation: Compilation): Module {
+  const b = new LegalBuilder(plan, compilation, compilation.lowerings[module.stage]);
+  const copy = new Copier(b).module(module);
+  compilation.report.throwIfFailed();
+  return { ...copy, procedures: [...b.added, ...copy.procedures] };
+}
+
+/** The result has no dead code. `module` loses its own on the way, so that what never runs cannot be refused. */
+export function legalise(module: Module, compilation: Compilation): Module {
+  const plan = planFor(machineFor(module, compilation), compilation.options, compilation.loadLibrary);
+  removeDeadCode(module);
+  let legal = module;
+  if (lacksOperation(module, plan)) legal = removeDeadCode(lowerOperations(module, plan, compilation));
+  return lowerStorage(legal, plan.capabilities, compilation);
+}
+
+function lacksOperation(module: Module, { capabilities }: Plan): boolean {
+  let lacks = false;
+  walkModule(module, (node) => {
+    lacks ||= node.kind === 'operation' && capabilities.cost(node.data, node.args.map(shapeOf)) === undefined;
+  });
+  return lacks;
+}

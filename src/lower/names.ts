@@ -1,0 +1,81 @@
+// The names by which users ask for an operation: its own, GLSL's, or an opcode.
+
+import type { Overload } from '../ir/operation.ts';
+import * as op from '../ir/operations.ts';
+
+const OTHER_NAMES = new Map(
+  Object.entries({
+    ABS: 'abs',
+    SUB: 'subtract',
+    CLAMP: 'clamp',
+    FRC: 'fract',
+    FLR: 'floor',
+    CEIL: 'ceil',
+    TRUNC: 'trunc',
+    ROUND: 'round roundEven',
+    SSG: 'sign',
+    LRP: 'mix',
+    CMP: 'selectNegative',
+    SLT: 'setLess',
+    SGT: 'setLess',
+    SGE: 'setGreaterEqual',
+    SLE: 'setGreaterEqual',
+    SEQ: 'setEqual',
+    SNE: 'setNotEqual',
+    DP2: 'dot2',
+    DP3: 'dot3',
+    DP4: 'dot4',
+    DPH: 'dotHomogeneous',
+    XPD: 'cross',
+    DST: 'distanceVector',
+    POW: 'pow',
+    RSQ: 'inverseSqrt',
+    RCP: 'reciprocal',
+    SQRT: 'sqrt',
+    DIV: 'divide.float',
+    MAD: 'multiplyAdd',
+    FMA: 'fma',
+    EXP: 'expParts',
+    LOG: 'logParts',
+    LIT: 'lit',
+    SIN: 'sin',
+    COS: 'cos',
+    SCS: 'cosSin',
+    // These are always rewritten as they are read, so asking for it changes nothing.
+    SWZ: '',
+    SFL: '',
+    DP2A: '',
+    dot: 'dot2 dot3 dot4',
+    inversesqrt: 'inverseSqrt',
+    isnan: 'isNan',
+    isinf: 'isInf',
+    frexp: 'frexp frexpExponent',
+    uaddCarry: 'carry',
+    usubBorrow: 'borrow',
+    umulExtended: 'multiplyHigh.uint',
+    imulExtended: 'multiplyHigh.int',
+  }),
+);
+
+const operations = new Map(Object.values(op).map((operation) => [operation.name, operation]));
+
+/** Gives operation names such as `mix`, or overload keys such as `floor.double`. A name of neither sort gives itself. */
+export function operationsCalled(name: string): string[] {
+  return OTHER_NAMES.get(name)?.match(/\S+/g) ?? (OTHER_NAMES.has(name) ? [] : [name]);
+}
+
+export function overloadsCalled(name: string): Overload[] {
+  return operationsCalled(name).flatMap((key) => {
+    const overloads = [...(operations.get(key.split('.')[0])?.overloads.values() ?? [])];
+    return key.includes('.') ? overloads.filter((overload) => overload.key === key) : overloads;
+  });
+}
+
+/** The opcode for an operation, if it has one. */
+export function opcodeOf({ key, operation }: Overload): string | undefined {
+  const isOpcode = (name: string): boolean => name === name.toUpperCase();
+  const names = (name: string): boolean => operationsCalled(name).some((own) => own === key || own === operation.name);
+  return [...OTHER_NAMES.keys()].filter(isOpcode).find(names);
+}
+
+export const knownNames = (): string[] => [...OTHER_NAMES.keys(), ...operations.keys()];

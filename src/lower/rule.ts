@@ -1,0 +1,71 @@
+// A lowering is a row: how one operation is written in others, on what domain, and with what error.
+// What a rule needs and costs is found by running it, so neither is written down.
+
+import type { Builder } from '../ir/builder.ts';
+import type { Node } from '../ir/module.ts';
+import type { Operation } from '../ir/operation.ts';
+import type { ScalarKind } from '../ir/types.ts';
+
+/** The promise that the rule checker holds a rule to. A result may be off by the sum of the errors stated. */
+export interface Accuracy {
+  /** In units of the last place of the right result. */
+  readonly ulps?: number;
+  /** As a fraction of the largest magnitude among the right result and the operands, for formulas that cancel. */
+  readonly relative?: number;
+  readonly absolute?: number;
+  /** Worse than GLSL allows, so it is admissible only where the profile's `tolerance` covers `absolute`. */
+  readonly approximate?: boolean;
+  /** +0 and -0 count as the same result. */
+  readonly eitherZero?: boolean;
+  /**
+   * Where the promise holds. `test` takes one lane of each operand, or for an operation that mixes lanes, all the lanes
+   * of all the operands. A 64-bit integer arrives as a bigint.
+   */
+  readonly domain?: { readonly text: string; test(...lanes: number[]): boolean };
+  /** Why the rule costs more than the known expansion, or what else a user should know. */
+  readonly note?: string;
+}
+
+export const exact: Accuracy = {};
+
+/** Lanewise operands all have the same length, and the expansion must work for any. */
+export type Expansion = (b: Builder, ...operands: Node[]) => Node;
+
+export interface Rule {
+  /** Unique; `explain` prints it. */
+  readonly name: string;
+  readonly operation: Operation;
+  /** The overloads that it serves. */
+  readonly scalars: readonly ScalarKind[];
+  readonly accuracy: Accuracy;
+  readonly body: Expansion | { readonly library: string; readonly name: string };
+  /** Set if the rule serves only some operands, such as a constant divisor. */
+  readonly when?: (...operands: Node[]) => boolean;
+}
+
+/** `when` may look only at which operands are constants, and at their values. */
+export function rule(
+  name: string,
+  operation: Operation,
+  scalars: readonly ScalarKind[],
+  accuracy: Accuracy,
+  body: Expansion,
+  when?: Rule['when'],
+): Rule {
+  return { name, operation, scalars, accuracy, body, when };
+}
+
+/**
+ * A rule too long for an expression: a GLSL function with the overload's own scalar types, from the text of a library.
+ * It is legalised like any other code, emitted once, and called in a loop over the lanes of a vector.
+ */
+export function routine(
+  name: string,
+  operation: Operation,
+  scalar: ScalarKind,
+  accuracy: Accuracy,
+  library: string,
+  functionName: string,
+): Rule {
+  return { name, operation, scalars: [scalar], accuracy, body: { library, name: functionName } };
+}

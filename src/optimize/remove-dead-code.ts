@@ -1,0 +1,159 @@
+// Removes, in place, whatever cannot change what a shader outputs: values, stores, control flow, procedures and
+// private variables. It assumes that everything is dead until an effect needs it, so a counter that only feeds itself goes.
+
+import {
+  type Block,
+  blocksOf,
+  type Module,
+  type Node,
+  type Procedure,
+  rootVariable,
+  type Variable,
+} from '../ir/module.ts';
+
+const READING_INTRINSICS = /^(length|imageLoad|imageSize|imageSamples|interpolateAt)/;
+
+const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';
+
+/** Whether something outside the module's code, or the caller, sees what is written to the variable. */
+const isObserved = ({ storage, direction = 'in' }: Variable): boolean =>
+  direction !== 'in' || storage === 'output' || storage === 'buffer' || storage === 'shared';
+
+class Liveness {
+  readonly called = new Set<Procedure>();
+  readonly used = new Set<Variable>();
+  readonly #pending: Node[] = [];
+  /** By node id: the statement around each node. */
+  readonly #parents: (Node | undefined)[] = [];
+  readonly #live: Uint8Array;
+  /** What becomes live with a loop or a switch (its jumps), a variable (its writes) or a procedure (its effects). */
+  readonly #followers = new Map<Node | Variable | Procedure, Node[]>();
+  /** The procedures that do more than give results. */
+  readonly #impure = new Set<Procedure>();
+
+  /** Callees must come before their callers. */
+  constructor(procedures: readonly Procedure[]) {
+    for (const procedure of procedures) this.#survey(procedure.body, procedure);
+    this.#live = new Uint8Array(this.#parents.length);
+  }
+
+  #survey(block: Block, procedure: Procedure, parent?: Node, breakable?: Node, loop?: Node): void {
+    for (const node of block) {
+      // Filled in order, since an array with gaps becomes a slow dictionary.
+      while (this.#parents.length <= node.id) this.#parents.push(undefined);
+      this.#parents[node.id] = parent;
+      switch (node.kind) {
+        case 'if':
+        case 'loop':
+        case 'switch':
+          for (const inner of blocksOf(node)) {
+            this.#survey(
+              inner,
+              procedure,
+              node,
+              node.kind === 'if' ? breakable : node,
+              node.kind === 'loop' ? node : loop,
+            );
+          }
+          break;
+        case 'break':
+        case 'continue':
+          this.#follow((node.kind === 'break' ? breakable : loop) as Node, node);
+          break;
+        case 'declare':
+          this.#follow(node.data, node);
+          break;
+        case 'return':
+          this.#follow(procedure, node);
+          break;
+        case 'store':
+          this.#write(node.args[0], node, procedure);
+          if (!isOwnedByCall(rootVariable(node.args[0]))) this.#impure.add(procedure);
+          break;
+        case 'call':
+          node.data.parameters.forEach(({ direction = 'in' }, index) => {
+            if (direction !== 'in') this.#write(node.args[index], node, procedure);
+          });
+          if (this.#impure.has(node.data)) this.#effect(node, procedure);
+          break;
+        case 'intrinsic':
+          if (!READING_INTRINSICS.test(node.data)) this.#effect(node, procedure);
+          break;
+        case 'discard':
+          this.#effect(node, procedure);
+      }
+    }
+  }
+
+  #write(reference: Node, node: Node, procedure: Procedure): void {
+    const variable = rootVariable(reference);
+    this.#follow(isObserved(variable) ? procedure : variable, node);
+  }
+
+  #effect(node: Node, procedure: Procedure): void {
+    this.#impure.add(procedure);
+    this.#follow(procedure, node);
+  }
+
+  #follow(leader: Node | Variable | Procedure, node: Node): void {
+    const followers = this.#followers.get(leader);
+    if (followers) followers.push(node);
+    else this.#followers.set(leader, [node]);
+  }
+
+  enter(procedure: Procedure): void {
+    if (this.called.has(procedure)) return;
+    this.called.add(procedure);
+    this.#markAll(this.#followers.get(procedure));
+  }
+
+  propagate(): void {
+    for (let node = this.#pending.pop(); node; node = this.#pending.pop()) {
+      const parent = this.#parents[node.id];
+      if (parent) this.#mark(parent);
+      this.#markAll(node.args);
+      if (node.kind === 'variable') this.#use(node.data);
+      else if (node.kind === 'call') this.enter(node.data);
+      else if (node.kind === 'loop' || node.kind === 'switch') this.#markAll(this.#followers.get(node));
+    }
+  }
+
+  /** A store is live only once its variable is, so any live mention of a variable means that its value may matter. */
+  #use(variable: Variable): void {
+    this.used.add(variable);
+    this.#markAll(this.#followers.get(variable));
+  }
+
+  #markAll(nodes: readonly Node[] = []): void {
+    for (const node of nodes) this.#mark(node);
+  }
+
+  #mark(node: Node): void {
+    if (node.kind === 'constant' || this.#live[node.id]) return;
+    this.#live[node.id] = 1;
+    this.#pending.push(node);
+  }
+
+  sweep(block: Block): void {
+    let kept = 0;
+    for (const node of block) {
+      if (!this.#live[node.id]) continue;
+      block[kept++] = node;
+      for (const inner of blocksOf(node)) this.sweep(inner);
+    }
+    block.length = kept;
+  }
+}
+
+/** Gives `module` back. Variables of the interface stay, used or not. */
+export function removeDeadCode(module: Module): Module {
+  const liveness = new Liveness(module.procedures);
+  for (const entry of module.entries) liveness.enter(entry);
+  liveness.propagate();
+  module.procedures = module.procedures.filter((procedure) => liveness.called.has(procedure));
+  for (const { body } of module.procedures) liveness.sweep(body);
+  module.variables = module.variables.filter(
+    (variable) => variable.storage !== 'private' || liveness.used.has(variable),
+  );
+  return module;
+}

@@ -1,0 +1,102 @@
+// What a target is: plain JSON. A field states a fact about the machine and never names a pass.
+
+import type { Stage } from '../ir/module.ts';
+import type { ScalarKind } from '../ir/types.ts';
+
+/** What a machine has beyond its operations. Whatever needs a missing one is rewritten, or refused with its name. */
+export const features = [
+  'nonSquareMatrices',
+  'arraysOfArrays',
+  'uniformBlocks',
+  'storageBuffers',
+  'images',
+  'atomics',
+  'flatVaryings',
+  'noperspectiveVaryings',
+  'centroidVaryings',
+  'sampleShading',
+  'interpolateAt',
+  'clipDistances',
+  'pointSprites',
+  'dualSourceBlending',
+  'vertexId',
+  'instanceId',
+  'primitiveId',
+  'helperInvocation',
+  'fragmentDepth',
+  'textures',
+  'textures1D',
+  'textures3D',
+  'texturesRectangle',
+  'texturesBuffer',
+  'texturesMultisample',
+  'textureArrays',
+  'textureCubeArrays',
+  'integerTextures',
+  'shadowCompare',
+  'textureProjection',
+  'textureBias',
+  'textureLod',
+  'textureGradients',
+  'textureOffsets',
+  'textureFetch',
+  'textureSize',
+  'textureGather',
+  'textureQueries',
+] as const;
+
+export type Feature = (typeof features)[number];
+
+export interface Limits {
+  /** Vertex attribute locations. */
+  attributes?: number;
+  /** Four-component varyings. */
+  varyings?: number;
+  colorOutputs?: number;
+  samplers?: number;
+  /** Issue slots of any kind. */
+  instructions?: number;
+  arithmetic?: number;
+  texture?: number;
+  indirections?: number;
+  temporaries?: number;
+  constants?: number;
+  branchDepth?: number;
+  loopDepth?: number;
+  loopTurns?: number;
+}
+
+/** One stage of a target. */
+export interface Machine {
+  scalars: readonly ScalarKind[];
+  /**
+   * The operations that it has, and what one instruction of each costs. `floor` means every overload whose types are
+   * among `scalars`, and `floor.float` means that one.
+   */
+  costs: Readonly<Record<string, number>>;
+  /** The same, for operations whose cost is paid for each lane. */
+  costsPerLane?: Readonly<Record<string, number>>;
+  /** The absolute error that an approximation of an operation may have. Without an entry, none is admissible. */
+  tolerance?: Readonly<Record<string, { absolute: number }>>;
+  control: { branches: boolean; loops: 'any' | 'counted' | 'none'; calls: boolean };
+  features: readonly Feature[];
+  limits: Readonly<Limits>;
+}
+
+export interface TargetProfile extends Partial<Record<Stage, Machine>> {
+  /** The version of this format. 1 if absent. */
+  version?: 1;
+  name: string;
+  description?: string;
+  output: 'glsl' | 'wgsl' | 'registers';
+}
+
+/** The same cost for each of the operations, whose names are separated by blanks. */
+export function costing(cost: number, names: string): Record<string, number> {
+  return Object.fromEntries(
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, cost]),
+  );
+}

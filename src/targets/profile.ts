@@ -2,6 +2,7 @@
 
 import type { Stage } from '../ir/module.ts';
 import type { ScalarKind } from '../ir/types.ts';
+import type { RegisterUnit } from './register-unit.ts';
 
 /** What a machine has beyond its operations. Whatever needs a missing one is rewritten, or refused with its name. */
 export const features = [
@@ -81,6 +82,8 @@ export interface Machine {
   control: { branches: boolean; loops: 'any' | 'counted' | 'none'; calls: boolean };
   features: readonly Feature[];
   limits: Readonly<Limits>;
+  /** Every stage of a target whose output is `registers` has this. */
+  registers?: RegisterUnit;
 }
 
 export interface TargetProfile extends Partial<Record<Stage, Machine>> {

@@ -1,0 +1,172 @@
+// Declares variables, with their initializers, and applies the statements that only qualify.
+
+import type { Constant, Variable } from '../../ir/module.ts';
+import { arrayType, memberCount, memberType, type Type } from '../../ir/types.ts';
+import { type Context, type Operand, valueOperand } from './context.ts';
+import { convert } from './conversions.ts';
+import { ARRAY_VALUES, COMPUTE, IMAGES, PACK420 } from './dialect.ts';
+import { checkValue } from './expressions.ts';
+import { isUnsized, settleLength } from './implicit-arrays.ts';
+import { setBlockDefaults } from './interface-blocks.ts';
+import type { Token } from './lexer.ts';
+import { resolveName, variableMeaning } from './names.ts';
+import { type LayoutRules, type Qualified, readLayout, readQualifiers } from './qualifiers.ts';
+import { redeclareBuiltin, resizeArray } from './redeclarations.ts';
+import { canBeInvariant, checkGlobal, describeStorage, isOpaque, storageOf } from './storage-rules.ts';
+import type { Declarator, Initializer, StatementOf, Variables } from './syntax.ts';
+import { qualifiersFor, requireSized, resolveType, withinLimits, withSizes } from './type-syntax.ts';
+
+/** The declared type, with each `[]` filled in from the type of its value. */
+export function inferSizes(declared: Type, given: Type): Type {
+  if (declared.kind !== 'array' || given.kind !== 'array') return declared;
+  return arrayType(inferSizes(declared.element, given.element), declared.length || given.length);
+}
+
+function checkInitializer(context: Context, initializer: Initializer, type: Type, name: Token): Operand {
+  const { token } = initializer;
+  if (initializer.kind !== 'list') {
+    const value = checkValue(context, initializer);
+    return convert(context, token, value, inferSizes(type, value.type), `initialize '${name.text}'`);
+  }
+  const { items } = initializer;
+  context.dialect.require(PACK420, token, 'initializers in braces');
+  if (!isUnsized(type) && items.length !== memberCount(type))
+    context.reject(token, `${type.name} takes ${memberCount(type) || 'no'} values in braces, not ${items.length}`);
+  let whole = type;
+  const members = items.map((item, index) => {
+    const member = checkInitializer(context, item, memberType(whole, index), name);
+    if (index === 0) whole = withinLimits(context, token, inferSizes(whole, arrayType(member.type, items.length)));
+    return member;
+  });
+  const nodes = members.map(({ node }) => node);
+  return valueOperand(
+    context.b.construct(whole, nodes),
+    members.every(({ constant }) => constant),
+  );
+}
+
+/** Whether the initializer must be a constant expression and is not. It then runs as any other code. */
+function reportIfNotConstant(context: Context, { name, storage }: Variable, isConst: boolean, token: Token): void {
+  const { dialect } = context;
+  const problem = `the initializer of '${name}' is not a constant expression`;
+  if (storage === 'uniform') context.reject(token, `${problem}; set the uniform from the host`);
+  if (isConst && (storage !== 'local' || !dialect.has(PACK420))) dialect.tolerate(token, `${problem}; remove 'const'`);
+  else if (storage === 'private' && dialect.es) dialect.tolerate(token, `${problem}; assign it in main`);
+}
+
+function initialize(context: Context, variable: Variable, name: Token, initializer: Initializer): Operand {
+  const { dialect } = context;
+  const { storage, type } = variable;
+  if (storage === 'uniform') dialect.require('120 -', name, 'initializers for uniforms');
+  else if (storage !== 'local' && storage !== 'private')
+    context.reject(name, `${describeStorage(context, storage)} cannot have an initializer`);
+  if (type.kind === 'array') dialect.require(ARRAY_VALUES, name, 'initializers for arrays');
+  const value = checkInitializer(context, initializer, type, name);
+  variable.type = value.type;
+  return value;
+}
+
+function declareVariable(context: Context, qualified: Qualified, base: Type, declarator: Declarator): void {
+  const { b, dialect, module } = context;
+  const { name, sizes, initializer } = declarator;
+  const type = withSizes(context, name, base, sizes);
+  const storage = context.isGlobal ? storageOf(context, qualified) : 'local';
+  if (type.kind === 'void') context.reject(name, `'${name.text}' cannot be void`);
+  if (context.isGlobal && !initializer && redeclareBuiltin(context, name, type, storage, qualified)) return;
+
+  const earlier = context.scope.get(name.text);
+  if (earlier?.kind === 'variable' && !initializer && earlier.variable.storage === storage && !isUnsized(type)) {
+    if (resizeArray(context, name, earlier.variable, type)) return;
+  }
+  const variable: Variable = {
+    name: name.text,
+    type,
+    storage,
+    qualifiers: qualifiersFor(context, name, type, qualified),
+    span: name,
+  };
+  const isConst = qualified.words.has('const');
+  if (storage !== 'uniform' && isOpaque(type))
+    context.reject(name, 'a sampler or an image must be a uniform or a parameter');
+  if (context.isGlobal) checkGlobal(context, name, type, storage, qualified, variable.qualifiers);
+  if (isConst && !initializer) context.reject(name, `the constant '${name.text}' needs an initializer`);
+
+  // The name is not in scope in its own initializer. If that is faulty, the variable is still of use.
+  const value = initializer && context.attempt(() => initialize(context, variable, name, initializer));
+  if (initializer && !value && (isConst || isUnsized(type))) context.abandon();
+  requireSized(context, name, variable.type.kind === 'array' && !dialect.es ? variable.type.element : variable.type);
+  if (initializer && value && !value.constant) reportIfNotConstant(context, variable, isConst, initializer.token);
+  if (isConst && value?.constant) {
+    context.define(name, { kind: 'constant', value: value.node as Constant });
+    if (!context.tables.has(value.node)) context.tables.set(value.node, name.text);
+    return;
+  }
+  context.define(name, { ...variableMeaning(context, variable), isConst });
+  b.span = name;
+  if (storage === 'local') b.declare(variable, value?.node);
+  else {
+    module.variables.push(variable);
+    if (value?.constant) variable.initializer = value.node as Constant;
+    else if (value) b.store(b.reference(variable), value.node);
+  }
+}
+
+export function declareVariables(context: Context, { qualifiers, type, declarators }: Variables): void {
+  const qualified = readQualifiers(context, qualifiers, context.isGlobal ? 'global' : 'local variable');
+  const base = context.attempt(() => resolveType(context, type));
+  if (base && qualified.precision && declarators.length === 0) qualifiersFor(context, type.name, base, qualified);
+  for (const declarator of declarators) {
+    if (base) context.attempt(() => declareVariable(context, qualified, base, declarator));
+    const { text } = declarator.name;
+    if (!context.scope.has(text) && !text.startsWith('gl_')) context.scope.set(text, { kind: 'broken' });
+  }
+}
+
+function qualifyVariable(context: Context, name: Token, { qualifiers }: Qualified): void {
+  const meaning = resolveName(context, name);
+  if (meaning.kind !== 'variable' || (qualifiers.precise && !context.scope.has(name.text)))
+    context.reject(name, `'${name.text}' is not a variable of this scope`);
+  const { variable, member } = meaning;
+  const word = qualifiers.invariant ? 'invariant' : 'precise';
+  if (qualifiers.invariant && (!canBeInvariant(context, variable.storage) || name.text === 'gl_FrontFacing'))
+    context.reject(name, `${describeStorage(context, variable.storage)} cannot be 'invariant'`);
+  if (meaning.uses > 0) context.reject(name, `'${name.text}' is already used; make it '${word}' before that`);
+  const holder = member !== undefined && variable.type.kind === 'struct' ? variable.type.fields[member] : variable;
+  Object.assign(holder.qualifiers, qualifiers);
+}
+
+function setInputLayout(context: Context, token: Token, qualified: Qualified): void {
+  const { stage, module } = context;
+  const isInput = qualified.words.get('storage')?.text === 'in';
+  const rule =
+    stage === 'compute' ? ([COMPUTE, /^local_size_[xyz]$/] as const) : ([IMAGES, /^early_fragment_tests$/] as const);
+  const rules: LayoutRules = isInput && stage !== 'vertex' ? [rule] : [];
+  const layout = readLayout(context, qualified, `a ${stage} shader's '${isInput ? 'in' : 'out'}'`, rules);
+  if (layout.size === 0) return;
+  if (stage === 'fragment') module.settings.earlyFragmentTests = true;
+  else {
+    const [x, y, z] = ['x', 'y', 'z'].map((axis) => layout.get(`local_size_${axis}`) ?? 1);
+    const earlier = module.settings.workgroupSize;
+    if (earlier && `${earlier}` !== `${[x, y, z]}`)
+      context.reject(token, `the workgroup size is already ${earlier.join(' by ')}`);
+    module.settings.workgroupSize = [x, y, z];
+  }
+}
+
+export function qualify(context: Context, { token, qualifiers, names }: StatementOf<'qualify'>): void {
+  const qualified = readQualifiers(context, qualifiers, context.isGlobal ? 'global' : 'local variable');
+  const storage = qualified.words.get('storage')?.text;
+  if (names.length > 0 && qualifiers.every((word) => /^(invariant|precise)$/.test(word.token.text))) {
+    for (const name of names) qualifyVariable(context, name, qualified);
+  } else if (!storage || names.length > 0 || qualified.words.size !== 2 || qualified.layout.length === 0)
+    context.reject(token, 'these qualifiers need a type and a name');
+  else if (storage === 'uniform' || storage === 'buffer') setBlockDefaults(context, storage, qualified);
+  else setInputLayout(context, token, qualified);
+}
+
+export function settleImplicitArrays(context: Context): void {
+  for (const [holder, { length }] of context.implicitArrays) {
+    settleLength(context, holder, length);
+    if ('storage' in holder) holder.implicitlySized = true;
+  }
+}

@@ -1,0 +1,138 @@
+// Which GLSL a source is written in: its version, its extensions, and so which features it may use.
+
+import type { Report, Span } from '../../ir/diagnostics.ts';
+
+/**
+ * Where a feature exists: the first desktop version, the first ES version, then the extensions that add it, without
+ * their `GL_`. A version may be a range such as `110-130`, or `-` for none.
+ */
+export type Availability = string;
+
+export const EVERYWHERE = '110 100';
+export const LEGACY = '110-130 - ARB_compatibility';
+export const INTEGERS = '130 300 EXT_gpu_shader4';
+export const DOUBLES = '400 - ARB_gpu_shader_fp64';
+export const INT64 = '- - ARB_gpu_shader_int64';
+export const SHADER5 = '400 320 ARB_gpu_shader5 EXT_gpu_shader5 OES_gpu_shader5';
+export const SAMPLE_INTERPOLATION = '400 320 ARB_gpu_shader5 OES_shader_multisample_interpolation';
+export const PACK420 = '420 - ARB_shading_language_420pack';
+export const ARRAY_VALUES = '120 300';
+export const UNIFORM_BLOCKS = '140 300 ARB_uniform_buffer_object';
+export const BUFFERS = '430 310 ARB_shader_storage_buffer_object';
+export const IMAGES = '420 310 ARB_shader_image_load_store';
+export const COMPUTE = '430 310 ARB_compute_shader';
+export const ENHANCED_LAYOUTS = '440 - ARB_enhanced_layouts';
+
+export const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+const ES_VERSIONS = [100, 300, 310, 320];
+
+const COMMON_EXTENSIONS = `GOOGLE_include_directive GOOGLE_cpp_style_line_directive ARB_shading_language_include
+  EXT_shader_integer_mix`;
+const DESKTOP_EXTENSIONS = `ARB_arrays_of_arrays ARB_compatibility ARB_compute_shader ARB_conservative_depth
+  ARB_cull_distance ARB_derivative_control ARB_draw_buffers ARB_draw_instanced ARB_enhanced_layouts
+  ARB_explicit_attrib_location ARB_explicit_uniform_location ARB_fragment_coord_conventions ARB_gpu_shader5
+  ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB_sample_shading ARB_separate_shader_objects ARB_shader_bit_encoding
+  ARB_shader_draw_parameters ARB_shader_image_load_store ARB_shader_image_size ARB_shader_storage_buffer_object
+  ARB_shader_texture_image_samples ARB_shader_texture_lod ARB_shading_language_420pack ARB_shading_language_packing
+  ARB_texture_cube_map_array ARB_texture_gather ARB_texture_multisample ARB_texture_query_levels ARB_texture_query_lod
+  ARB_texture_rectangle ARB_uniform_buffer_object ARB_vertex_attrib_64bit EXT_gpu_shader4 EXT_texture_array
+  MESA_shader_integer_functions`;
+const ES_EXTENSIONS = `EXT_blend_func_extended EXT_clip_cull_distance EXT_conservative_depth EXT_draw_buffers
+  EXT_frag_depth EXT_gpu_shader5 EXT_separate_shader_objects EXT_shader_io_blocks EXT_shader_texture_lod
+  EXT_shadow_samplers EXT_texture_buffer EXT_texture_cube_map_array NV_shader_noperspective_interpolation
+  OES_gpu_shader5 OES_sample_variables OES_shader_image_atomic OES_shader_io_blocks
+  OES_shader_multisample_interpolation OES_standard_derivatives OES_texture_3D OES_texture_buffer
+  OES_texture_cube_map_array OES_texture_storage_multisample_2d_array`;
+
+const offered: Set<string>[] = [];
+
+export class Dialect {
+  version = 110;
+  es = false;
+  /** Rectangle textures are older than `#extension`, so they start enabled. */
+  readonly #enabled = new Set(['ARB_texture_rectangle']);
+  readonly #answers = new Map<Availability, boolean>();
+  readonly #report: Report;
+  readonly lenient: boolean;
+
+  constructor(report: Report, lenient: boolean) {
+    this.#report = report;
+    this.lenient = lenient;
+  }
+
+  setVersion(span: Span, version: number, profile: string | undefined): void {
+    const es = ES_VERSIONS.includes(version);
+    if (!es && !DESKTOP_VERSIONS.includes(version))
+      this.#report.fail(
+        span,
+        `there is no such GLSL version; use ${DESKTOP_VERSIONS.join(', ')}, 100, 300 es, 310 es or 320 es`,
+      );
+    const profiles = version < 150 ? [undefined] : es ? ['es'] : [undefined, 'core', 'compatibility'];
+    if (!profiles.includes(profile)) {
+      const choices = profiles.map((choice) => `'#version ${version}${choice ? ` ${choice}` : ''}'`);
+      this.#report.fail(span, `version ${version} has a wrong profile; write ${choices.join(' or ')}`);
+    }
+    this.version = version;
+    this.es = es;
+    this.enable('ARB_compatibility', profile === 'compatibility');
+  }
+
+  /** The extensions that this kind of GLSL may ask for. */
+  get extensions(): ReadonlySet<string> {
+    offered[+this.es] ??= new Set(words(`${COMMON_EXTENSIONS} ${this.es ? ES_EXTENSIONS : DESKTOP_EXTENSIONS}`));
+    return offered[+this.es];
+  }
+
+  enable(extension: string, enabled: boolean): void {
+    if (enabled) this.#enabled.add(extension);
+    else this.#enabled.delete(extension);
+    this.#answers.clear();
+  }
+
+  has(availability: Availability): boolean {
+    let answer = this.#answers.get(availability);
+    if (answer === undefined) {
+      const [desktop, es, ...extensions] = availability.split(' ');
+      const [first, last] = (this.es ? es : desktop).split('-');
+      answer =
+        (first !== '' && this.version >= +first && (!last || this.version <= +last)) ||
+        extensions.some((extension) => this.#enabled.has(extension) && this.extensions.has(extension));
+      this.#answers.set(availability, answer);
+    }
+    return answer;
+  }
+
+  /** Says that this source lacks a feature, and how to get it. */
+  explain(availability: Availability, feature: string): string {
+    const [desktop, es, ...extensions] = availability.split(' ');
+    const spell = (range: string, isEs: boolean): string[] => {
+      const version = range.slice(-3);
+      return range === '-' ? [] : [`#version ${version}${isEs && +version > 100 ? ' es' : ''}`];
+    };
+    const ways = [
+      ...(this.es && es !== '-' ? spell(es, true) : spell(desktop, false)),
+      ...extensions.filter((name) => this.extensions.has(name)).map((name) => `#extension GL_${name} : enable`),
+    ];
+    if (ways.length === 0) ways.push(...(this.es ? [`#version 450 with GL_${extensions[0]}`] : spell(es, true)));
+    const name = `GLSL ${this.es ? 'ES ' : ''}${(this.version / 100).toFixed(2)}`;
+    return `${name} does not have ${feature}; use '${ways.slice(0, 2).join("' or '")}'`;
+  }
+
+  /** Reports a feature that is missing. Checking goes on as if it were there. */
+  require(availability: Availability, span: Span, feature: string): void {
+    if (!this.has(availability)) this.#report.error(span, this.explain(availability, feature));
+  }
+
+  /** Like `require`, for what desktop drivers accept all the same. */
+  expect(availability: Availability, span: Span, feature: string): void {
+    if (!this.has(availability)) this.tolerate(span, this.explain(availability, feature));
+  }
+
+  /** Reports a fault that desktop drivers let through: a warning under `lenient`, else an error that names it. */
+  tolerate(span: Span, message: string): void {
+    if (this.lenient) this.#report.warn(span, message);
+    else this.#report.error(span, `${message}, or set the 'lenient' option`);
+  }
+}

@@ -1,0 +1,73 @@
+// The GLSL front end: reads one source into a module. It needs no `main`, and leaves the rules that span several
+// sources or stages to the linker.
+
+import { type Report, SourceFile } from '../../ir/diagnostics.ts';
+import { type Block, type Module, type Stage, walk } from '../../ir/module.ts';
+import { voidType } from '../../ir/types.ts';
+import type { Options, Source } from '../../options.ts';
+import { Context } from './context.ts';
+import { settleImplicitArrays } from './declarations.ts';
+import { COMPUTE, Dialect } from './dialect.ts';
+import type { Token } from './lexer.ts';
+import { Parser } from './parse.ts';
+import { Preprocessor } from './preprocess.ts';
+import { applyPreset, shadertoyMain } from './presets.ts';
+import { checkDeclaration } from './statements.ts';
+
+function hasEffect(block: Block): boolean {
+  let found = false;
+  walk(block, ({ kind }) => {
+    found ||= kind === 'store' || kind === 'call';
+  });
+  return found;
+}
+
+function readDeclarations(context: Context, tokens: readonly Token[]): void {
+  const { b, module } = context;
+  const parser = new Parser(tokens, context.dialect, context.report);
+  for (let next = parser.next(); next; next = parser.next()) {
+    const declaration = next;
+    const code = b.body(() => context.attempt(() => checkDeclaration(context, declaration)));
+    if (!hasEffect(code)) continue;
+    module.setup ??= {
+      name: 'setup',
+      parameters: [],
+      result: voidType,
+      body: [],
+      span: declaration.token,
+      synthetic: true,
+    };
+    for (const node of code) module.setup.body.push(node);
+  }
+}
+
+function makeOutputsInvariant({ module, dialect, report }: Context, { invariantAll }: Preprocessor): void {
+  if (!invariantAll || !dialect.has('120 100')) return;
+  if (module.stage === 'vertex') {
+    for (const { storage, qualifiers } of module.variables) if (storage === 'output') qualifiers.invariant = true;
+  } else if (dialect.has('- 300')) report.error(invariantAll, "only a vertex shader can use 'invariant(all)'");
+}
+
+/** Reports as many errors as it can, so the module is sound only if `report` has not failed. */
+export function readGlsl(source: Source & { stage: Stage }, options: Partial<Options>, report: Report): Module {
+  const { stage } = source;
+  const file = new SourceFile(source.source, source.fileName);
+  const span = { file, offset: 0 };
+  const dialect = new Dialect(report, options.lenient ?? false);
+  const preprocessor = new Preprocessor(dialect, options, report);
+  const prelude = options.preset && applyPreset(options.preset, stage, preprocessor, span);
+  for (const [name, value] of Object.entries(options.defines ?? {})) preprocessor.define(name, value);
+  const tokens = preprocessor.run(file);
+  if (stage === 'compute') dialect.require(COMPUTE, span, 'compute shaders');
+
+  const settings = { language: 'glsl', version: dialect.version, es: dialect.es } as const;
+  const module: Module = { stage, settings, variables: [], procedures: [], entries: [], span };
+  const context = new Context(module, dialect, report);
+  context.prelude = prelude;
+  readDeclarations(context, tokens);
+  const wrapper = options.preset === 'shadertoy' && shadertoyMain(context);
+  if (wrapper) readDeclarations(context, wrapper);
+  settleImplicitArrays(context);
+  makeOutputsInvariant(context, preprocessor);
+  return module;
+}

@@ -1,0 +1,167 @@
+// The lower half of the parser: a cursor over tokens, and expressions. A chain of binary operators is read in a loop,
+// and everything else that nests is counted against the limit.
+
+import type { Report } from '../../ir/diagnostics.ts';
+import { limits } from '../../ir/limits.ts';
+import { isName, type Token } from './lexer.ts';
+import { type Expression, PRECEDENCE } from './syntax.ts';
+
+/** Thrown at a syntax error, and caught at the statement around it. */
+export class Malformed {
+  readonly token: Token;
+  readonly message: string;
+
+  constructor(token: Token, message: string) {
+    this.token = token;
+    this.message = message;
+  }
+}
+
+const PREFIX_OPERATORS = new Set(['+', '-', '!', '~', '++', '--']);
+const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^=']);
+
+export class ExpressionParser {
+  protected readonly tokens: readonly Token[];
+  protected readonly report: Report;
+  protected position = 0;
+  protected depth = 0;
+
+  constructor(tokens: readonly Token[], report: Report) {
+    this.tokens = tokens;
+    this.report = report;
+  }
+
+  protected peek(ahead = 0): Token {
+    return this.tokens[Math.min(this.position + ahead, this.tokens.length - 1)];
+  }
+
+  protected take(): Token {
+    const token = this.peek();
+    if (token.kind !== 'end') this.position++;
+    return token;
+  }
+
+  protected at(text: string): boolean {
+    return this.tokens[this.position].text === text;
+  }
+
+  protected accept(text: string): boolean {
+    const found = this.at(text);
+    if (found) this.position++;
+    return found;
+  }
+
+  protected expect(text: string): void {
+    if (!this.accept(text)) this.unexpected(`'${text}'`);
+  }
+
+  protected name(wanted = 'a name'): Token {
+    return isName(this.peek()) ? this.take() : this.unexpected(wanted);
+  }
+
+  protected unexpected(wanted: string): never {
+    const token = this.peek();
+    const code = token.text.codePointAt(0) ?? 32;
+    if (code < 32 || code > 126) {
+      const name = `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
+      throw new Malformed(token, `the character ${name} may stand only in a comment; use ASCII`);
+    }
+    // A forgotten semicolon belongs to the line above.
+    const place = wanted === "';'" && token.gap === 'line' ? this.peek(-1) : token;
+    throw new Malformed(
+      place,
+      `expected ${wanted}, but ${token.kind === 'end' ? 'the shader ends' : `found '${token.text}'`}`,
+    );
+  }
+
+  /** Goes one level deeper. The caller restores `depth`. */
+  protected descend(): void {
+    if (++this.depth > limits.nesting)
+      this.report.fail(this.peek(), `the code nests deeper than the limit of ${limits.nesting}; split it up`);
+  }
+
+  /** Reads what stands between a call's or a function's parentheses, after the first. */
+  protected parenthesized<Item>(item: () => Item): Item[] {
+    const items: Item[] = [];
+    if (this.at('void') && this.peek(1).text === ')') this.position++;
+    if (!this.at(')')) {
+      do items.push(item());
+      while (this.accept(','));
+    }
+    this.expect(')');
+    return items;
+  }
+
+  protected expression(): Expression {
+    let left = this.assignment();
+    while (this.at(',')) left = { kind: 'binary', token: this.take(), left, right: this.assignment() };
+    return left;
+  }
+
+  protected assignment(): Expression {
+    this.descend();
+    let result = this.conditional();
+    if (ASSIGNMENTS.has(this.peek().text))
+      result = { kind: 'assign', token: this.take(), left: result, right: this.assignment() };
+    this.depth--;
+    return result;
+  }
+
+  protected conditional(): Expression {
+    const condition = this.#binary(0);
+    if (!this.at('?')) return condition;
+    const token = this.take();
+    const accept = this.expression();
+    this.expect(':');
+    return { kind: 'conditional', token, condition, accept, reject: this.assignment() };
+  }
+
+  #binary(weakest: number): Expression {
+    let left = this.#unary();
+    for (;;) {
+      const precedence = PRECEDENCE.get(this.peek().text) ?? 0;
+      if (precedence <= weakest) return left;
+      this.descend();
+      left = { kind: 'binary', token: this.take(), left, right: this.#binary(precedence) };
+      this.depth--;
+    }
+  }
+
+  #unary(): Expression {
+    const { depth } = this;
+    const token = this.peek();
+    let result: Expression;
+    if (token.kind === 'symbol' && PREFIX_OPERATORS.has(token.text)) {
+      this.descend();
+      result = { kind: 'prefix', token: this.take(), operand: this.#unary() };
+    } else {
+      result = this.#primary();
+      for (let next = this.#postfix(result); next; next = this.#postfix(result)) {
+        this.descend();
+        result = next;
+      }
+    }
+    this.depth = depth;
+    return result;
+  }
+
+  #primary(): Expression {
+    if (this.peek().kind === 'number') return { kind: 'number', token: this.take() };
+    if (!this.accept('(')) return { kind: 'name', token: this.name('an expression') };
+    const inner = this.expression();
+    this.expect(')');
+    return inner;
+  }
+
+  #postfix(base: Expression): Expression | undefined {
+    const token = this.peek();
+    if (this.accept('.')) return { kind: 'field', token: this.name("a field's name"), base };
+    if (this.accept('('))
+      return { kind: 'call', token: base.token, callee: base, args: this.parenthesized(() => this.assignment()) };
+    if (this.accept('++') || this.accept('--')) return { kind: 'postfix', token, operand: base };
+    if (!this.accept('[')) return undefined;
+    const index = this.at(']') ? undefined : this.expression();
+    this.expect(']');
+    return { kind: 'index', token, base, index };
+  }
+}

@@ -1,0 +1,17 @@
+// The bounds on a compile's input and work. Each lies far above the largest real shader, and passing one is a
+// located error. docs/glsl.md lists them for users.
+
+export const limits = {
+  /** Characters in one source, with each file that it includes counted every time. */
+  sourceLength: 8_000_000,
+  /** Tokens in one source, with every token that a macro takes or makes. */
+  tokens: 2_000_000,
+  /** Statements, expressions, macro arguments or types inside one another. */
+  nesting: 256,
+  includeDepth: 64,
+  arrayLength: 1_048_576,
+  /** Scalars in one type. */
+  typeSize: 4_194_304,
+  /** Fields in one struct, with those of the structs inside it. */
+  structFields: 16_384,
+} as const;

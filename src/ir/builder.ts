@@ -237,7 +237,7 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
         return;
       }
     }
-    const isWhole = lanes?.length === shapeOf(reference).rows && lanes.every((lane, index) => lane === index);
+    const isWhole = lanes && lanes.length === shapeOf(reference).rows && lanes.every((lane, index) => lane === index);
     this.emit('store', voidType, [reference, value], isWhole ? undefined : lanes);
   }
 

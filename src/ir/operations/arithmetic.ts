@@ -20,8 +20,11 @@ const commutative = { commutative: true };
 const comparison: Signature = ['T', 'T', 'bool'];
 
 // JavaScript's operators mean the same on numbers and bigints, so one evaluator serves both.
-const smaller = (x: number, y: number): number => Math.min(y, x);
-const larger = (x: number, y: number): number => Math.max(x, y);
+// As in GLSL's formulas, the first operand wins when the second is NaN.
+// biome-ignore lint/complexity/useMathMinMax: Math.min takes no bigints
+const smaller = (x: number, y: number): number => (y < x ? y : x);
+// biome-ignore lint/complexity/useMathMinMax: Math.max takes no bigints
+const larger = (x: number, y: number): number => (x < y ? y : x);
 
 export const add = lanewise('add', numbers, binary, () => (x: number, y: number) => x + y, commutative);
 export const subtract = lanewise('subtract', numbers, binary, () => (x: number, y: number) => x - y);

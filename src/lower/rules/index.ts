@@ -2,5 +2,15 @@
 
 import type { Rule } from '../rule.ts';
 import { floatRules } from './floats.ts';
+import { opcodeRules } from './opcodes.ts';
+import { roundingRules } from './rounding.ts';
+import { sineRules } from './sines.ts';
+import { transcendentalRules } from './transcendentals.ts';
 
-export const rules: readonly Rule[] = [...floatRules];
+export const rules: readonly Rule[] = [
+  ...floatRules,
+  ...roundingRules,
+  ...transcendentalRules,
+  ...sineRules,
+  ...opcodeRules,
+];

@@ -1,0 +1,97 @@
+// Collects lines of code with their places in the source, and gives the text, indented or minified, and its source map.
+
+import { nowhere, type Span } from '../../ir/diagnostics.ts';
+import type { Options, SourceMap } from '../../options.ts';
+
+interface Line {
+  readonly text: string;
+  readonly depth: number;
+  readonly span: Span;
+}
+
+const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+
+/** A signed number as a source map's variable-length quantity. */
+function quantity(value: number): string {
+  let text = '';
+  let rest = value < 0 ? -value * 2 + 1 : value * 2;
+  for (; rest > 31; rest >>= 5) text += BASE64[32 | (rest & 31)];
+  return text + BASE64[rest];
+}
+
+/** Drops each blank, unless that would join two words, make `--` or `++`, or open a comment. */
+const squeeze = (text: string): string => text.replace(/(\w \b|- (?=-)|\+ (?=\+)|\/ (?=\*))| /g, '$1');
+
+class Mappings {
+  readonly map: SourceMap = { version: 3, sources: [], sourcesContent: [], names: [], mappings: '' };
+  /** The last segment: the output's column, the source, its line and its column. */
+  #previous = [0, 0, 0, 0];
+  #separator = '';
+
+  add(column: number, { file, offset }: Span): void {
+    const { sources, sourcesContent } = this.map;
+    const place = file.locate(offset);
+    const name = place.fileName ?? 'shader';
+    // Two sources may have one name, or none.
+    let source = sources.findIndex((other, index) => other === name && sourcesContent[index] === file.text);
+    if (source < 0) {
+      source = sources.push(name) - 1;
+      sourcesContent.push(file.text);
+    }
+    const segment = [column, source, Math.max(0, place.line - 1), place.column - 1];
+    this.map.mappings +=
+      this.#separator + segment.map((item, index) => quantity(item - this.#previous[index])).join('');
+    this.#previous = segment;
+    this.#separator = ',';
+  }
+
+  endLine(): void {
+    this.map.mappings += ';';
+    this.#previous[0] = 0;
+    this.#separator = '';
+  }
+}
+
+export class Writer {
+  readonly #lines: Line[] = [];
+  #depth = 0;
+
+  /** A line that ends in `{` indents those after it, up to the one that starts with its `}`. */
+  line(text: string, span: Span = nowhere): void {
+    if (text[0] === '}') this.#depth--;
+    this.#lines.push({ text, depth: this.#depth, span });
+    if (text.endsWith('{')) this.#depth++;
+  }
+
+  /** A blank line, unless there is one already or nothing comes before it. */
+  gap(): void {
+    if (this.#lines.at(-1)?.text) this.line('');
+  }
+
+  /** Adds the lines of another writer, so that parts can be written in any order. */
+  append(other: Writer): void {
+    if (other.#lines.length) this.gap();
+    for (const line of other.#lines) this.#lines.push(line);
+  }
+
+  finish({ minify, sourceMap }: Pick<Options, 'minify' | 'sourceMap'>): { code: string; map?: SourceMap } {
+    const mappings = sourceMap ? new Mappings() : undefined;
+    let code = '';
+    let lineStart = 0;
+    const endLine = (): void => {
+      code += '\n';
+      lineStart = code.length;
+      mappings?.endLine();
+    };
+    for (const { text, depth, span } of this.#lines) {
+      const standsAlone = !minify || text[0] === '#';
+      if (standsAlone && code.length > lineStart) endLine();
+      if (!minify) code += '  '.repeat(depth);
+      if (span !== nowhere) mappings?.add(code.length - lineStart, span);
+      code += standsAlone ? text : squeeze(text);
+      if (standsAlone) endLine();
+    }
+    if (code.length > lineStart) endLine();
+    return mappings ? { code, map: mappings.map } : { code };
+  }
+}

@@ -36,6 +36,10 @@ export interface Options {
   /** The sampler units that emulate GL_CLAMP, for each coordinate. */
   clampCoords?: { s?: number[]; t?: number[]; r?: number[] };
   forceAlphaOne?: boolean;
+  /** The depth comparison of shadow samplers, on a target that must do it in the shader. `lequal` if absent. */
+  shadowCompare?: 'never' | 'less' | 'equal' | 'lequal' | 'greater' | 'notequal' | 'gequal' | 'always';
+  /** Locations by varying name, as `reflection.varyings` lists them, to make a stage agree with one compiled apart. */
+  varyingLocations?: Record<string, number>;
   /** The most turns that a loop with a run-time bound may take, on a target whose loops must be counted. */
   loopLimit?: number;
   /** Shortens names and drops blanks, in GLSL and WGSL output. */

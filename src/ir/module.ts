@@ -39,12 +39,16 @@ export interface Variable {
   synthetic?: boolean;
   /** Set by `settleInterface` on what the host or the other stage reaches by name: print it as it is. */
   emittedName?: string;
+  /** The variable as the source declared it, if a pass has changed this one's type. */
+  origin?: Variable;
   /** Whether the source text names it anywhere, even in code that can never run. Link rules depend on this. */
   staticallyUsed?: boolean;
   /** Whether the source text assigns to it anywhere. */
   staticallyWritten?: boolean;
   /** The array's length comes from its highest constant index, so another source of the stage may raise it. */
   implicitlySized?: boolean;
+  /** The source declares this built-in again, to qualify or to size it. */
+  redeclared?: boolean;
   /** The register of a TGSI or ARB source, such as `IN` 2 with `GENERIC[0], PERSPECTIVE`, for output that keeps it. */
   register?: { file: string; index: number; buffer?: number; declaration?: string };
 }
@@ -74,6 +78,8 @@ export interface Settings {
   earlyFragmentTests?: boolean;
   originUpperLeft?: boolean;
   pixelCenterInteger?: boolean;
+  /** The members of `gl_PerVertex`, if the source declares that block again. */
+  perVertex?: readonly string[];
   /** The source asks that arithmetic be neither fused nor reordered. */
   precise?: boolean;
   /** TGSI properties and ARB options, for output that keeps them. */
@@ -92,6 +98,8 @@ export interface Module {
   entries: Procedure[];
   /** Runs the global initializers that are not constant. Linking moves it to the start of `main`. */
   setup?: Procedure;
+  /** The global `const`s, with their initializers. Code uses their values; the linker checks that sources agree. */
+  constants?: Variable[];
   /** The start of the source. */
   span: Span;
 }
@@ -200,6 +208,8 @@ export const isJump = ({ kind }: Node): boolean =>
 
 /** The type of a node that is known to be a scalar, a vector or a matrix. */
 export const shapeOf = (node: Node): NumericType => node.type as NumericType;
+
+export const sourceOf = (variable: Variable): Variable => variable.origin ?? variable;
 
 export function rootVariable(reference: Node): Variable {
   let node = reference;

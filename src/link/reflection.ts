@@ -98,6 +98,12 @@ export interface OutputInfo {
   emittedName: string;
 }
 
+export interface VaryingInfo {
+  name: string;
+  type: string;
+  location: number;
+}
+
 export interface Reflection {
   version: 1;
   attributes: AttributeInfo[];
@@ -108,6 +114,8 @@ export interface Reflection {
   buffers: BufferInfo[];
   /** The fragment stage's colours. */
   outputs: OutputInfo[];
+  /** GLSL and WGSL output. */
+  varyings?: VaryingInfo[];
   workgroupSize?: [number, number, number];
   /** WGSL: what the pipeline must set for OpenGL's facing; `ccw` if absent. */
   frontFace?: 'ccw' | 'cw';

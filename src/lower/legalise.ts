@@ -6,13 +6,13 @@ import { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
 import { type Module, type Node, type Procedure, shapeOf, walkModule } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
-import type { NumericType } from '../ir/types.ts';
+import { isReal, type NumericType } from '../ir/types.ts';
 import { removeDeadCode } from '../optimize/remove-dead-code.ts';
 import type { Lowering } from '../options.ts';
 import { Expander } from './expand.ts';
 import { explainMissing } from './explain-missing.ts';
 import { type Candidate, costOf, type Plan, planFor, type Step } from './plan.ts';
-import { lowerStorage } from './storage.ts';
+import { keepUniformsAsWords, lowerStorage } from './storage.ts';
 import { procedureComputing } from './trial.ts';
 
 /** An expansion that costs this much becomes a function of its own, so that a person can still read the caller. */
@@ -95,19 +95,32 @@ function lowerOperations(module: Module, plan: Plan, compilation: Compilation): 
   return { ...copy, procedures: [...b.added, ...copy.procedures] };
 }
 
+/** The largest magnitude up to which a float holds every integer. */
+const EXACT_IN_FLOAT = 2 ** 24;
+
+/** Reports integer constants that floats cannot stand for, and says whether any operation needs lowering. */
+function survey(module: Module, { capabilities }: Plan, { report, profile }: Compilation): boolean {
+  const holdsIntegers = capabilities.representation('uint') === 'float';
+  const isTooLarge = (node: Node): boolean =>
+    node.kind === 'constant' &&
+    (node.args.some(isTooLarge) ||
+      node.data.some((lane) => !isReal(shapeOf(node).scalar) && Math.abs(Number(lane)) > EXACT_IN_FLOAT));
+  let lacksOperation = false;
+  walkModule(module, (node) => {
+    lacksOperation ||= node.kind === 'operation' && capabilities.cost(node.data, node.args.map(shapeOf)) === undefined;
+    if (holdsIntegers && node.args.some(isTooLarge)) {
+      const cause = `${profile.name} keeps integers in floats, which are exact only up to ${EXACT_IN_FLOAT}`;
+      report.error(node.span, `${cause}; use smaller constants, or a target with integers`);
+    }
+  });
+  report.throwIfFailed();
+  return lacksOperation;
+}
+
 /** The result has no dead code. `module` loses its own on the way, so that what never runs cannot be refused. */
 export function legalise(module: Module, compilation: Compilation): Module {
   const plan = planFor(machineFor(module, compilation), compilation.options, compilation.loadLibrary);
-  removeDeadCode(module);
-  let legal = module;
-  if (lacksOperation(module, plan)) legal = removeDeadCode(lowerOperations(module, plan, compilation));
-  return lowerStorage(legal, plan.capabilities, compilation);
-}
-
-function lacksOperation(module: Module, { capabilities }: Plan): boolean {
-  let lacks = false;
-  walkModule(module, (node) => {
-    lacks ||= node.kind === 'operation' && capabilities.cost(node.data, node.args.map(shapeOf)) === undefined;
-  });
-  return lacks;
+  let legal = removeDeadCode(keepUniformsAsWords(module, plan.capabilities));
+  if (survey(legal, plan, compilation)) legal = removeDeadCode(lowerOperations(legal, plan, compilation));
+  return lowerStorage(legal, plan.capabilities);
 }

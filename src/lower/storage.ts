@@ -1,7 +1,71 @@
-import type { Compilation } from '../compilation.ts';
-import type { Module } from '../ir/module.ts';
-import type { Capabilities } from './capabilities.ts';
+// The second half of lowering a type: once no operation takes it, variables stop holding it.
+//
+// A 64-bit scalar is kept as a uvec2 with the low word first, or with fast doubles as a vec2, and a vector of them as
+// an array of those. Where there are no bools or no integers, floats keep them. A missing matrix is its columns.
 
-export function lowerStorage(module: Module, _capabilities: Capabilities, _compilation: Compilation): Module {
-  return module;
+import type { Builder } from '../ir/builder.ts';
+import { type Module, type Node, shapeOf, type Variable } from '../ir/module.ts';
+import {
+  arrayType,
+  contains,
+  isNumeric,
+  isTexture,
+  type NumericType,
+  numericType,
+  type ScalarKind,
+  type Type,
+} from '../ir/types.ts';
+import { removeDeadCode } from '../optimize/remove-dead-code.ts';
+import type { Capabilities, Representation } from './capabilities.ts';
+import { Retyping, retype, type Storing } from './retype.ts';
+
+function storing(representation: (scalar: ScalarKind) => Representation, hasOblongMatrices: boolean): Storing {
+  return {
+    type(type: Type): Type {
+      if (!isNumeric(type)) return type;
+      const { scalar, rows, columns } = type;
+      if (columns > 1)
+        return hasOblongMatrices || rows === columns ? type : arrayType(numericType(scalar, rows), columns);
+      const kept = representation(scalar);
+      if (kept === 'native') return type;
+      if (kept === 'float') return numericType('float', rows);
+      const lane = numericType(kept === 'pair' ? 'float' : 'uint', 2);
+      return rows === 1 ? lane : arrayType(lane, rows);
+    },
+
+    pack(b: Builder, value: Node, stored: Type): Node {
+      const kept = representation(shapeOf(value).scalar);
+      if (kept === 'float') return b.held(value);
+      const halves = kept === 'pair' ? [b.head(value), b.tail(value)] : [b.low(value), b.high(value)];
+      const [first, second] = halves.map((half) => b.members(half));
+      const lanes = first.map((half, index) => b.vector(half, second[index]));
+      return lanes.length === 1 ? lanes[0] : b.construct(stored, lanes);
+    },
+
+    unpack(b: Builder, stored: Node, { scalar, rows }: NumericType): Node {
+      const kept = representation(scalar);
+      if (kept === 'float') return b.hold(scalar, stored);
+      const lanes = rows === 1 ? [stored] : b.members(stored);
+      const [first, second] = [0, 1].map((half) => b.vector(...lanes.map((lane) => b.extract(lane, half))));
+      return kept === 'pair' ? b.joinPair(first, second) : b.join(scalar, first, second);
+    },
+  };
+}
+
+/** With fast doubles, the host still sends IEEE words. This comes before operations are lowered, since it adds some. */
+export function keepUniformsAsWords(module: Module, capabilities: Capabilities): Module {
+  if (capabilities.representation('double') !== 'pair') return module;
+  // A struct with a sampler in it is passed by reference, so such a parameter is a uniform under another name.
+  const only = ({ storage, type }: Variable): boolean => storage === 'uniform' || contains(type, isTexture);
+  return retype(
+    module,
+    new Retyping({ ...storing((scalar) => (scalar === 'double' ? 'words' : 'native'), true), only }),
+  );
+}
+
+export function lowerStorage(module: Module, capabilities: Capabilities): Module {
+  const hasOblongMatrices = capabilities.machine.features.includes('nonSquareMatrices');
+  const retyping = new Retyping(storing((scalar) => capabilities.representation(scalar), hasOblongMatrices));
+  const stored = retype(module, retyping);
+  return stored === module ? module : removeDeadCode(stored);
 }

@@ -25,6 +25,7 @@ export const features = [
   'primitiveId',
   'helperInvocation',
   'fragmentDepth',
+  'fragCoordConventions',
   'textures',
   'textures1D',
   'textures3D',

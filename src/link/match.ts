@@ -1,0 +1,100 @@
+// The rules by which two declarations of one name must agree, within a stage and between stages.
+
+import type { Report } from '../ir/diagnostics.ts';
+import type { Node, Variable } from '../ir/module.ts';
+import { type ArrayType, arrayType, type Qualifiers, type Type } from '../ir/types.ts';
+import { describe } from './leaves.ts';
+
+const FIELD_QUALIFIERS = ['rowMajor', 'offset', 'align', 'location', 'interpolation', 'sampling'] as const;
+
+/** Equal for types that match across sources: structs match by their names and fields. */
+export function structureOf(type: Type): string {
+  if (type.kind === 'array') return `${structureOf(type.element)}[${type.length}]`;
+  if (type.kind !== 'struct') return type.name;
+  let structure = structures.get(type);
+  if (!structure) {
+    const fields = type.fields.map(
+      ({ name, type, qualifiers }) =>
+        `${structureOf(type)} ${name} ${FIELD_QUALIFIERS.map((key) => settingOf(qualifiers, key))}`,
+    );
+    structure = `${type.name}{${fields.join(';')}}`;
+    structures.set(type, structure);
+  }
+  return structure;
+}
+
+const structures = new WeakMap<Type, string>();
+
+/** A qualifier's value, with what is implied when it is absent. */
+export function settingOf(qualifiers: Qualifiers, key: keyof Qualifiers): unknown {
+  const value = qualifiers[key];
+  if (key === 'interpolation') return value ?? 'smooth';
+  if (key === 'precision') return value ?? 'highp';
+  if (key === 'packing') return value ?? 'shared';
+  return value === false ? undefined : Array.isArray(value) ? value.toSorted().join() : value;
+}
+
+export function sameConstant(first: Node, second: Node): boolean {
+  const same = (lanes: unknown[], others: unknown[]): boolean =>
+    lanes.every((lane, index) => Object.is(lane, others[index]));
+  return (
+    first.args.length === second.args.length &&
+    same(first.data as unknown[], second.data as unknown[]) &&
+    first.args.every((member, index) => sameConstant(member, second.args[index]))
+  );
+}
+
+/** Reports at `later` that it differs from an earlier declaration. */
+export function reportMismatch(report: Report, later: Variable, what: string, earlier: Variable): void {
+  const { fileName, line } = earlier.span.file.locate(earlier.span.offset);
+  const where = `line ${line} of ${fileName ?? 'the other source'}`;
+  report.error(later.span, `${describe(later)} differs in ${what} from its declaration at ${where}; make them agree`);
+}
+
+export function checkTypes(earlier: Variable, later: Variable, report: Report): boolean {
+  if (structureOf(earlier.type) === structureOf(later.type)) return true;
+  const [here, there] = [later.type.name, earlier.type.name];
+  reportMismatch(report, later, here === there ? `the members of ${here}` : `type (${here}, not ${there})`, earlier);
+  return false;
+}
+
+export function checkQualifiers(
+  earlier: Variable,
+  later: Variable,
+  keys: readonly (keyof Qualifiers)[],
+  report: Report,
+): void {
+  for (const key of keys) {
+    if (settingOf(earlier.qualifiers, key) !== settingOf(later.qualifiers, key)) {
+      reportMismatch(report, later, `its ${key} qualifier`, earlier);
+    }
+  }
+}
+
+/** Checks that two declarations are of one global, and lets `kept` take over what only `later` says. */
+export function mergeDeclarations(kept: Variable, later: Variable, report: Report): void {
+  const [first, second] = [kept.type, later.type];
+  if (first.kind === 'array' && second.kind === 'array' && structureOf(first.element) === structureOf(second.element)) {
+    const shorter = first.length < second.length ? kept : later;
+    if (shorter.implicitlySized)
+      shorter.type = arrayType((shorter.type as ArrayType).element, Math.max(first.length, second.length));
+    kept.implicitlySized &&= later.implicitlySized;
+  }
+  if (kept.storage !== later.storage) reportMismatch(report, later, 'storage', kept);
+  if (!checkTypes(kept, later, report)) return;
+  checkQualifiers(kept, later, ['packing', 'format', 'memory'], report);
+  for (const key of ['location', 'binding', 'set'] as const) {
+    const [mine, theirs] = [kept.qualifiers[key], later.qualifiers[key]];
+    if (mine === undefined && theirs !== undefined) kept.qualifiers = { ...kept.qualifiers, [key]: theirs };
+    else if (theirs !== undefined && mine !== theirs) reportMismatch(report, later, `its ${key}`, kept);
+  }
+  if (kept.initializer && later.initializer && !sameConstant(kept.initializer, later.initializer)) {
+    reportMismatch(report, later, 'its initializer', kept);
+  }
+  kept.initializer ??= later.initializer;
+  kept.staticallyUsed ||= later.staticallyUsed;
+  kept.staticallyWritten ||= later.staticallyWritten;
+}
+
+/** Blocks match by the block's name, and each sort of block has its own names. */
+export const linkName = ({ name, block, storage }: Variable): string => (block ? `${storage} ${block.name}` : name);

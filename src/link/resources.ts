@@ -1,0 +1,94 @@
+// Lists a program's uniforms, samplers and images in the reflection, as the source declares them.
+// The back end then adds to each entry how the host reaches it.
+
+import type { Compilation } from '../compilation.ts';
+import { doubleToBits, floatToBits } from '../ir/ieee.ts';
+import { type Module, type Node, type Stage, sourceOf, type Variable } from '../ir/module.ts';
+import { lanesOf } from '../ir/simplify.ts';
+import { isWide, type NumericType } from '../ir/types.ts';
+import { type Leaf, leavesOf } from './leaves.ts';
+import { linkName } from './match.ts';
+import type { ImageInfo, SamplerInfo, UniformInfo } from './reflection.ts';
+
+export interface Entry<Info> {
+  readonly leaf: Leaf;
+  readonly info: Info;
+}
+
+/** The reflection's entries for one uniform, uniform block or storage block. */
+export interface Resource {
+  /** The stages that declare it. */
+  readonly stages: Stage[];
+  /** A storage block's are not in `Reflection.uniforms`. */
+  readonly values: Entry<UniformInfo>[];
+  readonly samplers: Entry<SamplerInfo>[];
+  readonly images: Entry<ImageInfo>[];
+}
+
+/** A constant scalar, vector or matrix as 32-bit words, the low one first in a 64-bit lane. */
+export function wordsOf(constant: Node): number[] {
+  const { scalar } = constant.type as NumericType;
+  return lanesOf(constant).flatMap((lane) => {
+    if (!isWide(scalar)) return scalar === 'float' ? floatToBits(Number(lane)) : Number(lane) >>> 0;
+    const bits = scalar === 'double' ? doubleToBits(Number(lane)) : BigInt(lane);
+    return [Number(BigInt.asUintN(32, bits)), Number(BigInt.asUintN(32, bits >> 32n))];
+  });
+}
+
+/** The initial units of a variable's samplers or images count up from its binding. Without one, all are 0. */
+export const unitOf = ({ qualifiers: { binding } }: Variable, position: number): number =>
+  binding === undefined ? 0 : binding + position;
+
+function describeImage(leaf: Leaf, binding: number, stages: Stage[]): ImageInfo {
+  const { format, memory = [] } = leaf.qualifiers;
+  const access = memory.includes('readonly') ? 'read' : memory.includes('writeonly') ? 'write' : 'readWrite';
+  const [name, type] = [leaf.name, leaf.type.name];
+  return { name, type, emittedName: name, emittedType: type, ...(format && { format }), access, binding, stages };
+}
+
+function describeVariable(variable: Variable): Resource {
+  const resource: Resource = { stages: [], values: [], samplers: [], images: [] };
+  const { stages, values, samplers, images } = resource;
+  for (const leaf of leavesOf(variable)) {
+    const [name, type] = [leaf.name, leaf.type.name];
+    if (leaf.type.kind === 'image') {
+      images.push({ leaf, info: describeImage(leaf, unitOf(variable, images.length), stages) });
+    } else if (leaf.type.kind === 'sampler') {
+      const unit = unitOf(variable, samplers.length);
+      samplers.push({ leaf, info: { name, type, emittedName: name, emittedType: type, unit, stages } });
+    } else {
+      const initial =
+        variable.initializer && leaf.path.reduce((value: Node, index) => value.args[index], variable.initializer);
+      values.push({ leaf, info: { name, type, ...(initial && { initial: wordsOf(initial) }) } });
+    }
+  }
+  return resource;
+}
+
+/**
+ * The result is keyed by `sourceOf(variable)`. Emitted names and types start as the source's. Call it once, at any
+ * point before a uniform is dropped from `Module.variables` and after the last one is added.
+ */
+export function describeResources(modules: readonly Module[], { reflection }: Compilation): Map<Variable, Resource> {
+  const resources = new Map<Variable, Resource>();
+  // Passes add uniforms of their own to each stage apart, and those of one name are one uniform to the host.
+  const byName = new Map<string, Resource>();
+  for (const { stage, variables } of modules) {
+    for (const variable of variables.map(sourceOf)) {
+      const { storage } = variable;
+      if (storage !== 'uniform' && storage !== 'buffer') continue;
+      const key = linkName(variable);
+      let resource = byName.get(key);
+      if (!resource) {
+        resource = describeVariable(variable);
+        byName.set(key, resource);
+        if (storage === 'uniform') for (const { info } of resource.values) reflection.uniforms.push(info);
+        for (const { info } of resource.samplers) reflection.samplers.push(info);
+        for (const { info } of resource.images) reflection.images.push(info);
+      }
+      resource.stages.push(stage);
+      resources.set(variable, resource);
+    }
+  }
+  return resources;
+}

@@ -1,0 +1,168 @@
+// Turns a block that the output language cannot lay out as the source does into one array of words, `uvec4 words[n]`
+// for a uniform block and `uint words[]` for storage, and computes the place of every access. Comes before `legalise`.
+
+import { Copier } from '../ir/copy.ts';
+import { isReference, type Module, type Node, rootVariable, shapeOf, sourceOf, type Variable } from '../ir/module.ts';
+import {
+  arrayType,
+  intType,
+  isScalarOrVector,
+  isWide,
+  memberCount,
+  type NumericType,
+  numericType,
+  range,
+  type Type,
+  uintType,
+} from '../ir/types.ts';
+import { type Layout, layOutBlock, memberAt } from '../link/layout.ts';
+
+/** A place in a buffer: `offset` bytes, plus `quads` times 16, plus `words` times 4. */
+interface Address {
+  readonly array: Node;
+  readonly layout: Layout;
+  readonly offset: number;
+  readonly quads: Node;
+  readonly words: Node;
+}
+
+function rawVariable(variable: Variable): Variable {
+  const { size, type: block } = layOutBlock(variable);
+  const words =
+    variable.storage === 'buffer' ? arrayType(uintType, 0) : arrayType(numericType('uint', 4), Math.ceil(size / 16));
+  // Without an instance name the member is a global name, so it must differ from that of other blocks.
+  const name = variable.block?.hasInstanceName ? 'words' : `${block.name}_words`;
+  const raw = (type: Type): Type =>
+    type.kind === 'array'
+      ? arrayType(raw(type.element), type.length)
+      : { kind: 'struct', name: type.name, fields: [{ name, type: words, qualifiers: {} }] };
+  const packing = variable.storage === 'buffer' ? 'std430' : 'std140';
+  const qualifiers = { ...variable.qualifiers, packing, rowMajor: undefined } as const;
+  return { ...variable, type: raw(variable.type), qualifiers, origin: sourceOf(variable) };
+}
+
+class RawAccess extends Copier {
+  readonly #layouts = new Map<Variable, Layout>();
+
+  constructor(replacements: readonly (readonly [Variable, Variable])[]) {
+    super();
+    for (const [block, raw] of replacements) {
+      this.variables.set(block, raw);
+      this.#layouts.set(block, layOutBlock(block));
+    }
+  }
+
+  protected override node(node: Node): Node | undefined {
+    const [reference, ...others] = node.args;
+    if (!reference || !isReference(reference) || !this.#layouts.has(rootVariable(reference))) return super.node(node);
+    const address = this.#address(reference) as Address;
+    const values = this.values(others);
+    if (node.kind === 'load') return this.#load(address);
+    if (node.kind === 'intrinsic')
+      return node.data === 'length' ? this.#length(address) : this.#atomic(node.data, address, values);
+    if (node.kind === 'store') this.#store(address, values[0], node.data);
+    return undefined;
+  }
+
+  /** Undefined while the reference is still choosing from an array of blocks. */
+  #address(reference: Node): Address | undefined {
+    const { b } = this;
+    const outer = reference.kind === 'access' ? this.#address(reference.args[0]) : undefined;
+    if (outer) return this.#step(outer, this.value(reference.args[1]));
+    if (reference.type.kind === 'array') return undefined;
+    const layout = this.#layouts.get(rootVariable(reference)) as Layout;
+    return {
+      array: b.access(this.value(reference), 0),
+      layout,
+      offset: 0,
+      quads: b.zero(intType),
+      words: b.zero(intType),
+    };
+  }
+
+  #step(address: Address, index: Node | number): Address {
+    const { b } = this;
+    if (typeof index === 'number' || index.kind === 'constant') {
+      const { offset, layout } = memberAt(address.layout, typeof index === 'number' ? index : Number(index.data[0]));
+      return { ...address, layout, offset: address.offset + offset };
+    }
+    const { stride, members } = address.layout;
+    const unit = stride % 16 === 0 && shapeOf(b.access(address.array, 0)).rows === 4 ? 'quads' : 'words';
+    const distance = b.multiply(b.convert('int', index), stride / (unit === 'quads' ? 16 : 4));
+    return { ...address, layout: members[0].layout, [unit]: b.add(address[unit], distance) };
+  }
+
+  #word({ array, offset, quads, words }: Address, extra = 0): Node {
+    const { b } = this;
+    const index = b.add(words, offset / 4 + extra);
+    if (b.access(array, 0).type === uintType) return b.access(array, index);
+    return b.access(b.access(array, b.add(quads, b.shiftRight(index, 2))), b.and(index, 3));
+  }
+
+  #load(address: Address): Node {
+    const { b } = this;
+    const { type } = address.layout;
+    const members = range(memberCount(type)).map((index) => this.#step(address, index));
+    if (!isScalarOrVector(type))
+      return b.construct(
+        type,
+        members.map((member) => this.#load(member)),
+      );
+    const words = (extra: number): Node =>
+      b.vector(...(type.rows === 1 ? [address] : members).map((lane) => b.load(this.#word(lane, extra))));
+    if (isWide(type.scalar)) return b.join(type.scalar, words(0), words(1));
+    return b.bitcast(type.scalar, words(0));
+  }
+
+  #store(address: Address, value: Node, lanes?: readonly number[]): void {
+    const { b } = this;
+    if (address.layout.type.kind !== 'scalar') {
+      b.members(value).forEach((member, index) => {
+        this.#store(this.#step(address, lanes?.[index] ?? index), member);
+      });
+      return;
+    }
+    const words = isWide(shapeOf(value).scalar) ? [b.low(value), b.high(value)] : [b.bitcast('uint', value)];
+    words.forEach((word, extra) => {
+      b.store(this.#word(address, extra), word);
+    });
+  }
+
+  #length({ array, offset, layout }: Address): Node {
+    const { b } = this;
+    return b.divide(b.max(b.subtract(b.intrinsic('length', intType, [array]), offset / 4), 0), layout.stride / 4);
+  }
+
+  #atomic(name: string, address: Address, values: readonly Node[]): Node {
+    const { b } = this;
+    const { scalar } = address.layout.type as NumericType;
+    const word = this.#word(address);
+    if (scalar === 'uint' || (name !== 'atomicMin' && name !== 'atomicMax')) {
+      return b.convert(scalar, b.intrinsic(name, uintType, [word, ...values.map((value) => b.convert('uint', value))]));
+    }
+    // The words are unsigned, so a signed minimum or maximum must be computed outside and swapped in.
+    const seen = b.temporary('seen', uintType);
+    const attempt = b.block(() => {
+      const expected = b.load(seen);
+      const wanted = (name === 'atomicMin' ? b.min : b.max).call(b, b.toInt(expected), values[0]);
+      const found = b.intrinsic('atomicCompSwap', uintType, [word, expected, b.toUint(wanted)]);
+      b.if(b.equal(found, expected), () => b.jump('break'));
+      b.store(seen, found);
+    });
+    b.loop(attempt);
+    return b.toInt(b.load(seen));
+  }
+}
+
+/** Stages that shared a block share its replacement. */
+export function makeBuffersRaw(modules: readonly Module[], needsRaw: (block: Variable) => boolean): Module[] {
+  const replacements = new Map<Variable, Variable>();
+  return modules.map((module) => {
+    const blocks = module.variables.filter(
+      (variable) =>
+        (variable.storage === 'buffer' || (variable.storage === 'uniform' && variable.block)) && needsRaw(variable),
+    );
+    for (const block of blocks) if (!replacements.has(block)) replacements.set(block, rawVariable(block));
+    return blocks.length ? new RawAccess([...replacements]).module(module) : module;
+  });
+}

@@ -1,0 +1,240 @@
+// Keeps some types as others, and leaves the code that computes with them alone.
+//
+// Variables, parameters, results and the members of aggregates take the stored type. A scalar or vector is unpacked
+// when it comes out of one and packed when it goes in; where the two meet, they cancel in the Builder.
+
+import type { Builder } from '../ir/builder.ts';
+import { Copier } from '../ir/copy.ts';
+import {
+  type Constant,
+  isReference,
+  type Module,
+  type Node,
+  type Procedure,
+  rootVariable,
+  sourceOf,
+  type Variable,
+  walkModule,
+} from '../ir/module.ts';
+import {
+  arrayType,
+  isScalarOrVector,
+  memberCount,
+  memberType,
+  type NumericType,
+  range,
+  type StructType,
+  type Type,
+} from '../ir/types.ts';
+
+export interface Storing {
+  /**
+   * The type that keeps `type`, whose members have been mapped already. A vector must stay a vector or become an
+   * array of its lanes, and a matrix may become an array of its columns.
+   */
+  type?(type: Type): Type;
+  /** Needed if `type` changes a scalar or a vector. */
+  pack?(b: Builder, value: Node, stored: Type): Node;
+  unpack?(b: Builder, stored: Node, type: NumericType): Node;
+  /** Puts each array that is the element of another into a struct, for languages without arrays of arrays. */
+  wrapsInnerArrays?: boolean;
+  /** Retypes these variables alone. Every value then keeps its type, and aggregates are converted member by member. */
+  only?(variable: Variable): boolean;
+}
+
+/** One mapping of types and globals. Stages that share a Retyping go on sharing their structs and uniforms. */
+export class Retyping {
+  readonly storing: Storing;
+  readonly #types = new Map<Type, Type>();
+  readonly #wrappers = new Map<Type, StructType>();
+  readonly #globals = new Map<Variable, Variable>();
+
+  constructor(storing: Storing) {
+    this.storing = storing;
+  }
+
+  type(type: Type): Type {
+    let stored = this.#types.get(type);
+    if (!stored) {
+      const inner = this.#withStoredMembers(type);
+      stored = this.storing.type?.(inner) ?? inner;
+      this.#types.set(type, stored);
+    }
+    return stored;
+  }
+
+  /** Whether a step into the stored type arrives at a wrapper, and needs one more step to reach the member. */
+  wraps(type: Type): boolean {
+    return Boolean(this.storing.wrapsInnerArrays) && type.kind === 'array' && type.element.kind === 'array';
+  }
+
+  applies(variable: Variable): boolean {
+    return (this.storing.only?.(variable) ?? true) && this.type(variable.type) !== variable.type;
+  }
+
+  global(variable: Variable): Variable {
+    if (!this.applies(variable)) return variable;
+    const stored = this.#globals.get(variable) ?? {
+      ...variable,
+      type: this.type(variable.type),
+      origin: sourceOf(variable),
+    };
+    this.#globals.set(variable, stored);
+    return stored;
+  }
+
+  /** Whether retyping would change the module at all. */
+  affects(module: Module): boolean {
+    const changes = ({ type }: Node): boolean => this.type(type) !== type;
+    let found = module.variables.some((variable) => this.applies(variable));
+    if (found || this.storing.only) return found;
+    walkModule(module, (node) => {
+      found ||= node.args.some(changes) || (node.kind === 'declare' && this.applies(node.data));
+    });
+    return found || module.procedures.some(({ parameters }) => parameters.some((parameter) => this.applies(parameter)));
+  }
+
+  #withStoredMembers(type: Type): Type {
+    if (type.kind === 'matrix') {
+      const column = this.type(memberType(type, 0));
+      return column === memberType(type, 0) ? type : arrayType(column, type.columns);
+    }
+    if (type.kind === 'array') {
+      const element = this.type(type.element);
+      return arrayType(this.wraps(type) ? this.#wrapper(element) : element, type.length);
+    }
+    if (type.kind !== 'struct' || type.fields.every((field) => this.type(field.type) === field.type)) return type;
+    return { ...type, fields: type.fields.map((field) => ({ ...field, type: this.type(field.type) })) };
+  }
+
+  #wrapper(array: Type): StructType {
+    const name = array.name.replace(/\[(\d+)\]/, '_array$1');
+    const wrapper = this.#wrappers.get(array) ?? {
+      kind: 'struct',
+      name,
+      fields: [{ name: 'items', type: array, qualifiers: {} }],
+    };
+    this.#wrappers.set(array, wrapper);
+    return wrapper;
+  }
+}
+
+export class Retyper extends Copier {
+  protected readonly retyping: Retyping;
+  readonly #constants = new Map<Node, Node>();
+
+  constructor(retyping: Retyping, b?: Builder) {
+    super(b);
+    this.retyping = retyping;
+  }
+
+  override module(module: Module): Module {
+    for (const variable of module.variables) this.variables.set(variable, this.global(variable));
+    return super.module(module);
+  }
+
+  global(variable: Variable): Variable {
+    const stored = this.retyping.global(variable);
+    const { initializer } = variable;
+    if (stored !== variable && initializer)
+      stored.initializer = this.#pack(this.value(initializer), variable.type) as Constant;
+    return stored;
+  }
+
+  protected override local(original: Variable): Variable {
+    const copy = super.local(original);
+    if (this.retyping.applies(original)) copy.type = this.retyping.type(original.type);
+    return copy;
+  }
+
+  protected override signature(original: Procedure): Procedure {
+    const copy = super.signature(original);
+    return this.retyping.storing.only ? copy : { ...copy, result: this.retyping.type(copy.result) };
+  }
+
+  override value(node: Node): Node {
+    if (node.kind === 'access' && this.retyping.wraps(node.args[0].type)) return this.b.access(super.value(node), 0);
+    if (node.kind !== 'constant' || !this.#isStoredAggregate(node.type)) return super.value(node);
+    const copy = this.#constants.get(node) ?? this.#construct(node.type, this.values(node.args));
+    this.#constants.set(node, copy);
+    return copy;
+  }
+
+  protected override node(node: Node): Node | undefined {
+    const { b } = this;
+    const [first, second] = node.args;
+    if (node.kind === 'load' && this.retyping.applies(rootVariable(first))) {
+      return this.#unpack(b.load(this.value(first)), node.type);
+    }
+    if (node.kind === 'store' && this.retyping.applies(rootVariable(first))) {
+      this.#store(this.value(first), this.value(second), second.type, node.data);
+      return undefined;
+    }
+    return this.retyping.storing.only ? super.node(node) : this.#passing(node);
+  }
+
+  /** The nodes that put values into aggregates, locals and procedures, or take them out. */
+  #passing(node: Node): Node | undefined {
+    const { b } = this;
+    const packed = (argument: Node): Node =>
+      isReference(argument) ? this.value(argument) : this.#pack(this.value(argument), argument.type);
+    const [first] = node.args;
+    if (node.kind === 'call') return this.#unpack(b.call(this.procedure(node.data), node.args.map(packed)), node.type);
+    if (node.kind === 'extract') return this.#unpack(this.#member(this.value(first), first.type, node.data), node.type);
+    if (node.kind === 'construct' && !isScalarOrVector(node.type))
+      return this.#construct(node.type, this.values(node.args));
+    if (node.kind === 'declare') b.declare(this.local(node.data), first && packed(first));
+    else if (node.kind === 'return') b.return(first && packed(first));
+    else return super.node(node);
+    return undefined;
+  }
+
+  #store(reference: Node, value: Node, type: Type, lanes: readonly number[] | undefined): void {
+    const { b } = this;
+    if (!lanes || reference.type.kind !== 'array') {
+      b.store(reference, this.#pack(value, type), lanes);
+      return;
+    }
+    b.members(value).forEach((lane, index) => {
+      b.store(b.access(reference, lanes[index]), this.#pack(lane, lane.type));
+    });
+  }
+
+  /** Whether values of this aggregate type are kept in the stored type, rather than converted as they are loaded. */
+  #isStoredAggregate(type: Type): boolean {
+    return !isScalarOrVector(type) && !this.retyping.storing.only && this.retyping.type(type) !== type;
+  }
+
+  #member(stored: Node, type: Type, index: number): Node {
+    const member = this.b.extract(stored, index);
+    return this.retyping.wraps(type) ? this.b.extract(member, 0) : member;
+  }
+
+  #construct(type: Type, members: readonly Node[]): Node {
+    const stored = this.retyping.type(type);
+    const parts = members.map((member, index) => {
+      const part = this.#pack(member, memberType(type, index));
+      return this.retyping.wraps(type) ? this.b.construct(memberType(stored, index), [part]) : part;
+    });
+    return this.b.construct(stored, parts);
+  }
+
+  #pack(value: Node, type: Type): Node {
+    const stored = this.retyping.type(type);
+    if (value.type === stored) return value;
+    if (isScalarOrVector(type)) return this.retyping.storing.pack?.(this.b, value, stored) as Node;
+    return this.#construct(type, this.b.members(value));
+  }
+
+  #unpack(stored: Node, type: Type): Node {
+    if (stored.type === type || this.#isStoredAggregate(type)) return stored;
+    if (isScalarOrVector(type)) return this.retyping.storing.unpack?.(this.b, stored, type) as Node;
+    const member = (index: number): Node => this.#unpack(this.#member(stored, type, index), memberType(type, index));
+    return this.b.construct(type, range(memberCount(type)).map(member));
+  }
+}
+
+/** Gives `module` itself if it has none of the types concerned. */
+export function retype(module: Module, retyping: Retyping): Module {
+  return retyping.affects(module) ? new Retyper(retyping).module(module) : module;
+}

@@ -1,0 +1,160 @@
+// The state of invocations that run in lockstep.
+//
+// Every scalar of the program has a slot: one cell for each invocation, side by side. A slot goes by the index of its
+// first cell. GLSL has no recursion, so each value and each variable keeps its slots for good.
+
+import type { Variable } from '../../ir/module.ts';
+import type { Lane } from '../../ir/operation.ts';
+import { isNumeric, isTexture, range, type ScalarKind, type Type } from '../../ir/types.ts';
+import type { Texture } from '../textures/texture.ts';
+
+/** One step of a compiled program. */
+export type Action = () => void;
+
+/** The slots of a value's scalars, in order. Values never change, so a swizzle only picks other slots. */
+export type Slots = readonly number[];
+
+/** A shader that cannot be run to its end, or inputs that do not fit it. */
+export class ExecutionError extends Error {
+  override readonly name = 'ExecutionError';
+}
+
+/** The kind of each scalar in a type, in order. A sampler or an image is one int: its unit. */
+export function scalarsOf(type: Type): ScalarKind[] {
+  if (isNumeric(type)) return new Array(type.rows * type.columns).fill(type.scalar);
+  if (type.kind === 'struct') return type.fields.flatMap((field) => scalarsOf(field.type));
+  if (type.kind === 'array') return new Array(type.length).fill(scalarsOf(type.element)).flat();
+  return isTexture(type) ? ['int'] : [];
+}
+
+export function scalarCount(type: Type): number {
+  if (type.kind === 'struct') return scalarOffset(type, type.fields.length);
+  return type.kind === 'array' ? type.length * scalarCount(type.element) : scalarsOf(type).length;
+}
+
+/** How many scalars come before a lane, column, element or field. */
+export function scalarOffset(type: Type, member: number): number {
+  if (type.kind === 'struct')
+    return type.fields.slice(0, member).reduce((sum, field) => sum + scalarCount(field.type), 0);
+  if (type.kind === 'array') return member * scalarCount(type.element);
+  return type.kind === 'matrix' ? member * type.rows : member;
+}
+
+/** Some of a batch's invocations, in no order. */
+export class Group {
+  readonly members: Uint16Array;
+  size = 0;
+
+  constructor(width: number) {
+    this.members = new Uint16Array(width);
+  }
+
+  /** Moves every member of `other` here. */
+  take(other: Group): void {
+    const { members } = this;
+    for (let index = 0; index < other.size; index++) members[this.size++] = other.members[index];
+    other.size = 0;
+  }
+}
+
+export class Batch {
+  /** The most invocations that it can hold. */
+  readonly width: number;
+  /** How many it holds in this run. */
+  count = 0;
+  /** The invocations that control flow has brought to the running action. */
+  readonly active: Group;
+  /** 1 for an invocation that runs only to give its neighbours derivatives, and writes no memory. */
+  readonly helpers: Uint8Array;
+  readonly discarded: Uint8Array;
+  /** Whether each four invocations are a square of pixels: bottom left, bottom right, top left, top right. */
+  inQuads = false;
+  /** By unit. */
+  textures: readonly (Texture | undefined)[] = [];
+  images: readonly (Texture | undefined)[] = [];
+  /** The bytes of each storage buffer and shared variable; an array of blocks has several. */
+  readonly memory = new Map<Variable, readonly DataView[]>();
+
+  cells = new Float64Array();
+  /** The same bytes, for moving cells whatever they hold. */
+  words = new Int32Array();
+  #signed = new BigInt64Array();
+  #unsigned = new BigUint64Array();
+  #reserved = 0;
+
+  constructor(width: number) {
+    this.width = width;
+    this.active = new Group(width);
+    this.helpers = new Uint8Array(width);
+    this.discarded = new Uint8Array(width);
+  }
+
+  /** Gives consecutive slots. They exist once `allocate` has run. */
+  reserve(scalars: number): number[] {
+    const first = this.#reserved;
+    this.#reserved += scalars * this.width;
+    return range(scalars).map((index) => first + index * this.width);
+  }
+
+  allocate(): void {
+    this.cells = new Float64Array(this.#reserved);
+    const { buffer } = this.cells;
+    this.words = new Int32Array(buffer);
+    this.#signed = new BigInt64Array(buffer);
+    this.#unsigned = new BigUint64Array(buffer);
+  }
+
+  /** The cells, as they are read and written for a scalar kind. */
+  view(scalar: ScalarKind): Record<number, Lane> {
+    return scalar === 'int64' ? this.#signed : scalar === 'uint64' ? this.#unsigned : this.cells;
+  }
+
+  /** Copies a slot for every invocation. This is faster than `assign`, and right where the others never look. */
+  copy(to: number, from: number): void {
+    const { words } = this;
+    const distance = 2 * (from - to);
+    for (let word = 2 * to, end = word + 2 * this.count; word < end; word++) words[word] = words[word + distance];
+  }
+
+  /** Copies a slot for the active invocations. */
+  assign(to: number, from: number): void {
+    const { members, size } = this.active;
+    for (let index = 0; index < size; index++) this.move(to + members[index], from + members[index]);
+  }
+
+  /** Gives every invocation what the first has in a slot. */
+  spread(slot: number): void {
+    for (let invocation = 1; invocation < this.width; invocation++) this.move(slot + invocation, slot);
+  }
+
+  /** Copies one cell. */
+  move(to: number, from: number): void {
+    const { words } = this;
+    words[2 * to] = words[2 * from];
+    words[2 * to + 1] = words[2 * from + 1];
+  }
+
+  /** An action that runs `step` for each active invocation in turn. */
+  forActive(step: (invocation: number) => void): Action {
+    const { active } = this;
+    return () => {
+      for (let index = 0; index < active.size; index++) step(active.members[index]);
+    };
+  }
+
+  /** One invocation's lanes of a value that has no 64-bit integers. */
+  lanes(slots: Slots, invocation: number): number[] {
+    return slots.map((slot) => this.cells[slot + invocation]);
+  }
+
+  setLanes(slots: Slots, invocation: number, lanes: readonly number[]): void {
+    for (let index = 0; index < slots.length; index++) this.cells[slots[index] + invocation] = lanes[index];
+  }
+
+  /** How a slot changes to the right (axis 0) or upward (axis 1). A coarse one is the same all over its square. */
+  derivative(slot: number, invocation: number, axis: number, coarse = false): number {
+    if (!this.inQuads) return 0;
+    const first = slot + (invocation & (coarse ? ~3 : ~(1 << axis)));
+    return Math.fround(this.cells[first + (1 << axis)] - this.cells[first]);
+  }
+}

@@ -1,0 +1,238 @@
+// Draws triangles with a vertex and a fragment stage, into RGBA bytes. There is no depth test and no blending.
+// It shades only the pixels that are asked for, and a triangle on which nothing varies only once.
+
+import { type Module, type Variable, walkModule } from '../../ir/module.ts';
+import type { Lane } from '../../ir/operation.ts';
+import { isSystemValue } from '../../link/link-varyings.ts';
+import { ExecutionError } from '../interpreter/batch.ts';
+import type { Interpreter } from '../interpreter/interpreter.ts';
+import { clamp } from '../textures/sample.ts';
+import { type Facet, facetsOf, type Rectangle } from './triangles.ts';
+import { connect, inputsRead, type Varying } from './varyings.ts';
+
+/** RGBA bytes, with the bottom row first. */
+export interface Surface {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
+
+interface Triangle {
+  facet: Facet;
+  id: number;
+  /** Each vertex's w. */
+  depths: readonly number[];
+  /** The varyings that differ from pixel to pixel, with their value at each vertex. */
+  ramps: readonly { to: number; isPerspective: boolean; values: readonly number[] }[];
+}
+
+interface Pixel {
+  x: number;
+  y: number;
+  isCovered: boolean;
+}
+
+/** The system values that differ from one pixel of a triangle to the next. */
+const PER_PIXEL = ['gl_FragCoord', 'gl_HelperInvocation'];
+
+export const toByte = (channel: number): number => Math.round(clamp(channel, 0, 1) * 255);
+
+export const variableNamed = ({ variables }: Module, name: string): Variable | undefined =>
+  variables.find((variable) => variable.name === name);
+
+function colorOutput(module: Module): Variable | undefined {
+  const outputs = module.variables.filter(({ storage }) => storage === 'output');
+  const candidates = [
+    ...outputs.filter(({ name }) => name === 'gl_FragColor' || name === 'gl_FragData'),
+    ...outputs.filter(({ qualifiers }) => qualifiers.location === 0 && !qualifiers.index),
+    ...outputs.filter((output) => !isSystemValue(output) && output.qualifiers.location === undefined),
+  ];
+  return candidates.find(({ staticallyWritten }) => staticallyWritten) ?? candidates[0];
+}
+
+/** Whether a pixel's result depends on its neighbours, and whether running it does more than give a colour. */
+function survey(module: Module): { needsQuads: boolean; hasEffects: boolean } {
+  let needsQuads = false;
+  let hasEffects = module.variables.some(({ storage }) => storage === 'buffer');
+  walkModule(module, (node) => {
+    if (node.kind === 'operation') needsQuads ||= node.data.operation.derivative === true;
+    if (node.kind === 'texture') needsQuads ||= node.data.action === 'sample' || node.data.action === 'queryLod';
+    if (node.kind === 'intrinsic') {
+      needsQuads ||= node.data === 'interpolateAtOffset';
+      hasEffects ||= node.data.startsWith('image');
+    }
+  });
+  return { needsQuads, hasEffects };
+}
+
+export class Rasteriser {
+  readonly #vertex: Interpreter;
+  readonly #fragment: Interpreter;
+  readonly #surface: Surface;
+  readonly #varyings: readonly Varying[];
+  readonly #systemValues: Map<string, Variable>;
+  readonly #color: Variable | undefined;
+  readonly #differsByPixel: boolean;
+  readonly #sample = new Float64Array(5);
+
+  constructor(vertex: Interpreter, fragment: Interpreter, surface: Surface) {
+    const { needsQuads, hasEffects } = survey(fragment.module);
+    const systemValues = [...inputsRead(fragment.module)].filter(isSystemValue);
+    this.#vertex = vertex;
+    this.#fragment = fragment;
+    this.#surface = surface;
+    this.#varyings = connect(vertex, fragment);
+    this.#systemValues = new Map(systemValues.map((variable) => [variable.name, variable]));
+    this.#color = colorOutput(fragment.module);
+    this.#differsByPixel = hasEffects || PER_PIXEL.some((name) => this.#systemValues.has(name));
+    fragment.batch.inQuads = needsQuads;
+  }
+
+  /**
+   * Each triangle is three vertex numbers, the provoking one last. `feed` sets a vertex's attributes in an invocation
+   * of the vertex stage. Pixels outside `regions` may be left as they are.
+   */
+  draw(
+    triangles: readonly (readonly number[])[],
+    feed: (invocation: number, vertex: number) => void,
+    regions: readonly Rectangle[],
+  ): void {
+    const stage = this.#vertex;
+    const position = variableNamed(stage.module, 'gl_Position');
+    const vertexId = variableNamed(stage.module, 'gl_VertexID');
+    if (!position) throw new ExecutionError('the vertex shader has no gl_Position, so nothing can be drawn');
+    triangles.forEach((vertices, id) => {
+      vertices.forEach((vertex, invocation) => {
+        feed(invocation, vertex);
+        if (vertexId) stage.write(vertexId, invocation, [vertex]);
+      });
+      stage.run(3);
+      const positions = vertices.map((_, invocation) => stage.read(position, invocation) as number[]);
+      const depths = positions.map(([, , , w]) => w);
+      const ramps = this.#passVaryings();
+      for (const facet of facetsOf(positions, this.#surface.width, this.#surface.height)) {
+        this.#fill({ facet, id, depths, ramps }, regions);
+      }
+    });
+  }
+
+  /** Sets the varyings that are the same all over the triangle, and gives the others. */
+  #passVaryings(): Triangle['ramps'] {
+    const { cells, words } = this.#vertex.batch;
+    const { batch } = this.#fragment;
+    return this.#varyings.flatMap(({ from, to, interpolation, isClamped }) => {
+      if (isClamped) for (let cell = from; cell < from + 3; cell++) cells[cell] = clamp(cells[cell], 0, 1);
+      const values = [cells[from], cells[from + 1], cells[from + 2]];
+      if (interpolation !== 'flat' && !values.every((value) => Object.is(value, values[0]))) {
+        return { to, values, isPerspective: interpolation === 'smooth' };
+      }
+      batch.words.set(words.subarray(2 * (from + 2), 2 * (from + 3)), 2 * to);
+      batch.spread(to);
+      return [];
+    });
+  }
+
+  #fill(triangle: Triangle, regions: readonly Rectangle[]): void {
+    const { facet, id, ramps } = triangle;
+    const constants: [string, (Lane | boolean)[]][] = [
+      ['gl_FrontFacing', [facet.isFront]],
+      ['gl_PrimitiveID', [id]],
+      ['gl_SamplePosition', [0.5, 0.5]],
+      ['gl_SampleMaskIn', [1]],
+    ];
+    for (const [name, lanes] of constants) {
+      const variable = this.#systemValues.get(name);
+      if (variable) this.#fragment.writeAll(variable, lanes);
+    }
+    if (ramps.length === 0 && !this.#differsByPixel) this.#fillEvenly(triangle, regions);
+    else for (const region of regions) this.#fillByPixel(triangle, region);
+  }
+
+  #fillEvenly(triangle: Triangle, regions: readonly Rectangle[]): void {
+    if (!this.#color) return;
+    const { data, width } = this.#surface;
+    const pixels = new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
+    let shaded: number | undefined;
+    for (const region of regions) {
+      triangle.facet.forEachRun(region, (y, start, end) => {
+        if (shaded === undefined) {
+          const pixel = { x: start, y, isCovered: true };
+          this.#shade(triangle, [pixel, pixel, pixel, pixel]);
+          shaded = y * width + start;
+        }
+        if (!this.#fragment.batch.discarded[0]) pixels.fill(pixels[shaded], y * width + start, y * width + end);
+      });
+    }
+  }
+
+  #fillByPixel(triangle: Triangle, region: Rectangle): void {
+    const { width, inQuads } = this.#fragment.batch;
+    const runs = new Map<number, readonly [start: number, end: number]>();
+    triangle.facet.forEachRun(region, (y, start, end) => runs.set(y, [start, end]));
+    const covers = (x: number, y: number): boolean => {
+      const run = runs.get(y);
+      return run !== undefined && x >= run[0] && x < run[1];
+    };
+    let waiting: Pixel[] = [];
+    // Squares of 8 by 8, because pixels that lie together mostly take the same branches and the same time.
+    for (const bottom of new Set([...runs.keys()].map((y) => y & ~7))) {
+      for (let left = region[0] & ~7; left < region[0] + region[2]; left += 8) {
+        for (let square = 0; square < 16; square++) {
+          const quad = quadAt(left + 2 * (square & 3), bottom + 2 * (square >> 2), covers);
+          if (quad.some(({ isCovered }) => isCovered)) waiting.push(...quad.filter((own) => inQuads || own.isCovered));
+          if (waiting.length + 4 <= width) continue;
+          this.#shade(triangle, waiting);
+          waiting = [];
+        }
+      }
+    }
+    if (waiting.length) this.#shade(triangle, waiting);
+  }
+
+  #shade(triangle: Triangle, pixels: readonly Pixel[]): void {
+    const stage = this.#fragment;
+    const { data, width } = this.#surface;
+    for (const [invocation, pixel] of pixels.entries()) this.#setInputs(triangle, pixel, invocation);
+    stage.run(pixels.length);
+    if (!this.#color) return;
+    const { cells, discarded } = stage.batch;
+    const slots = stage.slots(this.#color);
+    pixels.forEach(({ x, y, isCovered }, invocation) => {
+      if (!isCovered || discarded[invocation]) return;
+      for (let channel = 0; channel < 4; channel++) {
+        const value = channel < slots.length ? cells[slots[channel] + invocation] : Number(channel === 3);
+        data[4 * (y * width + x) + channel] = toByte(value);
+      }
+    });
+  }
+
+  #setInputs({ facet, depths, ramps }: Triangle, { x, y, isCovered }: Pixel, invocation: number): void {
+    const stage = this.#fragment;
+    const { cells, helpers } = stage.batch;
+    facet.interpolate(x, y, this.#sample);
+    const [depth, inverseW, , second, third] = this.#sample;
+    for (const { to, isPerspective, values } of ramps) {
+      const towardSecond = isPerspective ? second : second * depths[1] * inverseW;
+      const towardThird = isPerspective ? third : third * depths[2] * inverseW;
+      const rise = towardSecond * (values[1] - values[0]) + towardThird * (values[2] - values[0]);
+      cells[to + invocation] = Math.fround(values[0] + rise);
+    }
+    helpers[invocation] = Number(!isCovered);
+    const [coordinate, helper] = PER_PIXEL.map((name) => this.#systemValues.get(name));
+    if (helper) stage.write(helper, invocation, [!isCovered]);
+    if (!coordinate) return;
+    const { originUpperLeft, pixelCenterInteger } = stage.module.settings;
+    const centre = pixelCenterInteger ? 0 : 0.5;
+    const row = originUpperLeft ? this.#surface.height - 1 - y : y;
+    stage.write(coordinate, invocation, [x + centre, row + centre, depth, inverseW]);
+  }
+}
+
+/** A square of four pixels, in the order that derivatives expect. */
+function quadAt(left: number, bottom: number, covers: (x: number, y: number) => boolean): Pixel[] {
+  return [0, 1, 2, 3].map((corner) => {
+    const x = left + (corner & 1);
+    const y = bottom + (corner >> 1);
+    return { x, y, isCovered: covers(x, y) };
+  });
+}

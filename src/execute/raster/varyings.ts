@@ -1,0 +1,45 @@
+// Which scalars the vertex stage hands to the fragment stage, and how each crosses a triangle.
+
+import { isReference, type Module, rootVariable, type Variable, walkModule } from '../../ir/module.ts';
+import type { Interpolation } from '../../ir/types.ts';
+import { leavesOf } from '../../link/leaves.ts';
+import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
+import { scalarsOf } from '../interpreter/batch.ts';
+import type { Interpreter } from '../interpreter/interpreter.ts';
+
+export interface Varying {
+  /** Its slot in the vertex stage, and in the fragment stage. */
+  from: number;
+  to: number;
+  interpolation: Interpolation;
+  /** OpenGL keeps the legacy colours within 0 to 1. */
+  isClamped: boolean;
+}
+
+/** The inputs that a stage's code reads, which may be fewer than it declares. */
+export function inputsRead(module: Module): Set<Variable> {
+  const inputs = new Set<Variable>();
+  walkModule(module, ({ args }) => {
+    const roots = args.filter(isReference).map(rootVariable);
+    for (const root of roots) if (root.storage === 'input') inputs.add(root);
+  });
+  return inputs;
+}
+
+export function connect(vertex: Interpreter, fragment: Interpreter): Varying[] {
+  const outputs = varyingsOf(vertex.module);
+  const read = inputsRead(fragment.module);
+  return varyingsOf(fragment.module).flatMap((input) => {
+    const output = read.has(input) && outputFor(input, outputs);
+    if (!output) return [];
+    const sources = vertex.slots(output);
+    const destinations = fragment.slots(input);
+    const isClamped = /^gl_(Front|Back)(Secondary)?Color$/.test(output.name);
+    return leavesOf(input)
+      .flatMap(({ type, qualifiers }) =>
+        scalarsOf(type).map((scalar) => (scalar === 'float' ? (qualifiers.interpolation ?? 'smooth') : 'flat')),
+      )
+      .slice(0, sources.length)
+      .map((interpolation, index) => ({ from: sources[index], to: destinations[index], interpolation, isClamped }));
+  });
+}

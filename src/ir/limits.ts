@@ -6,9 +6,14 @@ export const limits = {
   sourceLength: 8_000_000,
   /** Tokens in one source, with every token that a macro takes or makes. */
   tokens: 2_000_000,
-  /** Statements, expressions, macro arguments or types inside one another. */
+  /** Nodes of IR that one source becomes. */
+  operations: 1_000_000,
+  /** Statements, branches, macro arguments or types inside one another. An operator or a parenthesis counts a quarter. */
   nesting: 256,
   includeDepth: 64,
+
+  /** Overloads of one function, and parameters of one overload. */
+  overloads: 1024,
   arrayLength: 1_048_576,
   /** Scalars in one type. */
   typeSize: 4_194_304,

@@ -97,6 +97,12 @@ const outerProduct: Emit = (b, [column, row]) => {
   );
 };
 
+const ON_INTEGERS: Row[] = [
+  ['abs sign', 'i', 'T'],
+  ['min max', 'iu', 'T T, V t'],
+  ['clamp', 'iu', 'T T T, V t t'],
+];
+
 const listGroups = (): [Availability, Row[], Stage?][] => [
   [
     EVERYWHERE,
@@ -143,15 +149,9 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
       ['transpose', 'fd', 'M'],
     ],
   ],
-  [
-    '130 300 EXT_gpu_shader4',
-    [
-      ['abs sign', 'i', 'T'],
-      ['min max', 'iu', 'T T, V t'],
-      ['clamp', 'iu', 'T T T, V t t'],
-      ['round', 'fd', 'T'],
-    ],
-  ],
+  ['130 300 EXT_gpu_shader4', [...ON_INTEGERS, ['round', 'fd', 'T']]],
+  // Drivers take these in 1.10, which has no conversion that could give the calls another meaning.
+  ['110-110 -', ON_INTEGERS],
   ['- - EXT_gpu_shader4', [['truncate:trunc', 'f', 'T']]],
   [
     '130 300',

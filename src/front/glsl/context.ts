@@ -2,6 +2,7 @@
 
 import { Builder } from '../../ir/builder.ts';
 import type { Report, Span } from '../../ir/diagnostics.ts';
+
 import type { Constant, Module, Node, Procedure, Stage, Variable } from '../../ir/module.ts';
 import type { Field, Precision, Qualifiers, Type } from '../../ir/types.ts';
 import type { Dialect } from './dialect.ts';
@@ -25,7 +26,7 @@ export interface UserSignature extends Signature {
   qualifiers: string;
 }
 
-/** What a name stands for. A `broken` one had a faulty declaration, so its uses say nothing more. */
+/** What a name stands for. A `broken` one had a faulty declaration, so its uses say only `reason`, if that. */
 export type Meaning =
   | VariableMeaning
   | { kind: 'constant'; value: Constant }
@@ -33,7 +34,7 @@ export type Meaning =
   | { kind: 'function'; signatures: UserSignature[] }
   | { kind: 'block'; interfaces: string[] }
   | { kind: 'precision'; precision: Precision }
-  | { kind: 'broken' };
+  | { kind: 'broken'; reason?: string };
 
 export type Scope = Map<string, Meaning>;
 
@@ -152,6 +153,8 @@ export class Context {
 
   checkName(name: Token): void {
     const { text } = name;
+    if (text.length > 1024 && this.dialect.es)
+      this.reject(name, 'GLSL ES allows 1024 characters in a name; shorten it');
     if (text.startsWith('gl_')) this.report.error(name, "names that start with 'gl_' are reserved; choose another");
     else if (isKeyword(this.dialect, text)) {
       this.doubtful.add(text);

@@ -1,6 +1,6 @@
 // Declares variables, with their initializers, and applies the statements that only qualify.
 
-import type { Constant, Variable } from '../../ir/module.ts';
+import type { Node, Variable } from '../../ir/module.ts';
 import { arrayType, memberCount, memberType, type Type } from '../../ir/types.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';
 import { convert } from './conversions.ts';
@@ -15,6 +15,9 @@ import { redeclareBuiltin, resizeArray } from './redeclarations.ts';
 import { canBeInvariant, checkGlobal, describeStorage, isOpaque, storageOf } from './storage-rules.ts';
 import type { Declarator, Initializer, StatementOf, Variables } from './syntax.ts';
 import { qualifiersFor, requireSized, resolveType, withinLimits, withSizes } from './type-syntax.ts';
+
+/** One that is only declared does no harm, so this is said where it is used. */
+const NO_ATOMIC_COUNTERS = 'lowbeam has no atomic counters; use atomicAdd on a uint in a buffer block';
 
 /** The declared type, with each `[]` filled in from the type of its value. */
 export function inferSizes(declared: Type, given: Type): Type {
@@ -66,6 +69,11 @@ function initialize(context: Context, variable: Variable, name: Token, initializ
   return value;
 }
 
+function setInitialValue({ b }: Context, variable: Variable, value: Node): void {
+  if (variable.storage !== 'local' && value.kind === 'constant') variable.initializer = value;
+  else b.store(b.reference(variable), value);
+}
+
 function declareVariable(context: Context, qualified: Qualified, base: Type, declarator: Declarator): void {
   const { b, dialect, module } = context;
   const { name, sizes, initializer } = declarator;
@@ -74,10 +82,6 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
   if (type.kind === 'void') context.reject(name, `'${name.text}' cannot be void`);
   if (context.isGlobal && !initializer && redeclareBuiltin(context, name, type, storage, qualified)) return;
 
-  const earlier = context.scope.get(name.text);
-  if (earlier?.kind === 'variable' && !initializer && earlier.variable.storage === storage && !isUnsized(type)) {
-    if (resizeArray(context, name, earlier.variable, type)) return;
-  }
   const variable: Variable = {
     name: name.text,
     type,
@@ -96,23 +100,31 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
   if (initializer && !value && (isConst || isUnsized(type))) context.abandon();
   requireSized(context, name, variable.type.kind === 'array' && !dialect.es ? variable.type.element : variable.type);
   if (initializer && value && !value.constant) reportIfNotConstant(context, variable, isConst, initializer.token);
-  if (isConst && value?.constant) {
-    context.define(name, { kind: 'constant', value: value.node as Constant });
-    if (!context.tables.has(value.node)) context.tables.set(value.node, name.text);
-    return;
-  }
-  context.define(name, { ...variableMeaning(context, variable), isConst });
   b.span = name;
-  if (storage === 'local') b.declare(variable, value?.node);
-  else {
-    module.variables.push(variable);
-    if (value?.constant) variable.initializer = value.node as Constant;
-    else if (value) b.store(b.reference(variable), value.node);
+  const earlier = context.scope.get(name.text);
+  if (
+    earlier?.kind === 'variable' &&
+    earlier.variable.storage === storage &&
+    resizeArray(context, name, earlier.variable, variable.type)
+  ) {
+    if (value) setInitialValue(context, earlier.variable, value.node);
+  } else if (isConst && value?.node.kind === 'constant' && (value.constant || !dialect.has(PACK420))) {
+    context.define(name, { kind: 'constant', value: value.node });
+    if (!context.tables.has(value.node)) context.tables.set(value.node, name.text);
+  } else {
+    context.define(name, { ...variableMeaning(context, variable), isConst });
+    if (storage === 'local') b.declare(variable, value?.node);
+    else module.variables.push(variable);
+    if (value && storage !== 'local') setInitialValue(context, variable, value.node);
   }
 }
 
 export function declareVariables(context: Context, { qualifiers, type, declarators }: Variables): void {
   const qualified = readQualifiers(context, qualifiers, context.isGlobal ? 'global' : 'local variable');
+  if (type.name.text === 'atomic_uint' && context.dialect.has('420 310')) {
+    for (const { name } of declarators) context.define(name, { kind: 'broken', reason: NO_ATOMIC_COUNTERS });
+    return;
+  }
   const base = context.attempt(() => resolveType(context, type));
   if (base && qualified.precision && declarators.length === 0) qualifiersFor(context, type.name, base, qualified);
   for (const declarator of declarators) {

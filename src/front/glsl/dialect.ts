@@ -28,16 +28,17 @@ export const words = (text: string): string[] => text.trim().split(/\s+/);
 const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS = [100, 300, 310, 320];
 
+/** An ES shader may ask for wide types and bit functions too, since lowering them is what lowbeam is for. */
 const COMMON_EXTENSIONS = `GOOGLE_include_directive GOOGLE_cpp_style_line_directive ARB_shading_language_include
-  EXT_shader_integer_mix`;
+  EXT_shader_integer_mix ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB_vertex_attrib_64bit`;
 const DESKTOP_EXTENSIONS = `ARB_arrays_of_arrays ARB_compatibility ARB_compute_shader ARB_conservative_depth
   ARB_cull_distance ARB_derivative_control ARB_draw_buffers ARB_draw_instanced ARB_enhanced_layouts
-  ARB_explicit_attrib_location ARB_explicit_uniform_location ARB_fragment_coord_conventions ARB_gpu_shader5
-  ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB_sample_shading ARB_separate_shader_objects ARB_shader_bit_encoding
+  ARB_explicit_attrib_location ARB_explicit_uniform_location ARB_fragment_coord_conventions
+  ARB_sample_shading ARB_separate_shader_objects ARB_shader_bit_encoding
   ARB_shader_draw_parameters ARB_shader_image_load_store ARB_shader_image_size ARB_shader_storage_buffer_object
   ARB_shader_texture_image_samples ARB_shader_texture_lod ARB_shading_language_420pack ARB_shading_language_packing
   ARB_texture_cube_map_array ARB_texture_gather ARB_texture_multisample ARB_texture_query_levels ARB_texture_query_lod
-  ARB_texture_rectangle ARB_uniform_buffer_object ARB_vertex_attrib_64bit EXT_gpu_shader4 EXT_texture_array
+  ARB_texture_rectangle ARB_uniform_buffer_object EXT_gpu_shader4 EXT_texture_array
   MESA_shader_integer_functions`;
 const ES_EXTENSIONS = `EXT_blend_func_extended EXT_clip_cull_distance EXT_conservative_depth EXT_draw_buffers
   EXT_frag_depth EXT_gpu_shader5 EXT_separate_shader_objects EXT_shader_io_blocks EXT_shader_texture_lod
@@ -45,6 +46,13 @@ const ES_EXTENSIONS = `EXT_blend_func_extended EXT_clip_cull_distance EXT_conser
   OES_gpu_shader5 OES_sample_variables OES_shader_image_atomic OES_shader_io_blocks
   OES_shader_multisample_interpolation OES_standard_derivatives OES_texture_3D OES_texture_buffer
   OES_texture_cube_map_array OES_texture_storage_multisample_2d_array`;
+
+/** What took the place of the features that ES 3.00 dropped. */
+const SUCCESSORS: [RegExp, string][] = [
+  [/^'(attribute|varying)/, "in' and 'out"],
+  [/^gl_Frag(Color|Data)/, 'out vec4 color;'],
+  [/^texture/, 'texture()'],
+];
 
 const offered: Set<string>[] = [];
 
@@ -85,6 +93,12 @@ export class Dialect {
     return offered[+this.es];
   }
 
+  /** Whether the extension's macro is defined. Those written against 1.50 stay quiet elsewhere until asked for. */
+  advertises(extension: string): boolean {
+    const isEarly = /^ARB_(gpu_shader|vertex_attrib)/.test(extension) && !this.has('150 -');
+    return this.extensions.has(extension) && (!isEarly || this.#enabled.has(extension));
+  }
+
   enable(extension: string, enabled: boolean): void {
     if (enabled) this.#enabled.add(extension);
     else this.#enabled.delete(extension);
@@ -112,10 +126,13 @@ export class Dialect {
       return range === '-' ? [] : [`#version ${version}${isEs && +version > 100 ? ' es' : ''}`];
     };
     const ways = [
-      ...(this.es && es !== '-' ? spell(es, true) : spell(desktop, false)),
+      ...spell(this.es ? es : desktop, this.es),
       ...extensions.filter((name) => this.extensions.has(name)).map((name) => `#extension GL_${name} : enable`),
     ];
-    if (ways.length === 0) ways.push(...(this.es ? [`#version 450 with GL_${extensions[0]}`] : spell(es, true)));
+    if (ways.length === 0)
+      ways.push(...spell(this.es ? desktop : es, !this.es), ...(desktop === es ? ['#version 460'] : []));
+    const successor = es === '100-100' && SUCCESSORS.find(([old]) => old.test(feature));
+    if (successor) ways.unshift(successor[1]);
     const name = `GLSL ${this.es ? 'ES ' : ''}${(this.version / 100).toFixed(2)}`;
     return `${name} does not have ${feature}; use '${ways.slice(0, 2).join("' or '")}'`;
   }

@@ -1,5 +1,6 @@
 // Checks an expression and builds its IR, with operands evaluated from left to right.
 
+import { limits } from '../../ir/limits.ts';
 import type { Block, Node } from '../../ir/module.ts';
 import { isLong } from '../../ir/operation.ts';
 import { lanesOf } from '../../ir/simplify.ts';
@@ -22,6 +23,8 @@ const PURE = new Set(['operation', 'load', 'swizzle', 'construct', 'extract']);
 /** The result may be a reference, which `load` turns into a value. */
 export function checkExpression(context: Context, expression: Expression): Operand {
   const { token } = expression;
+  if (context.b.nodeCount > limits.operations)
+    context.report.fail(token, `the shader has more than the limit of ${limits.operations} operations`);
   context.b.span = token;
   switch (expression.kind) {
     case 'number':

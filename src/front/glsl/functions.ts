@@ -1,5 +1,6 @@
 // Declares and defines the user's functions. All declarations of one signature share one Procedure.
 
+import { limits } from '../../ir/limits.ts';
 import type { Procedure, Variable } from '../../ir/module.ts';
 import { elementType, type Type } from '../../ir/types.ts';
 import { builtinSignatures } from './builtin-functions.ts';
@@ -70,6 +71,8 @@ function declareSignature(context: Context, statement: StatementOf<'function'>):
     ({ variable, isConst }) => `${variable.direction} ${isConst} ${variable.qualifiers.precise}`,
   )}`;
   const overloads = context.functions.get(name) ?? [];
+  if (Math.max(overloads.length, types.length) > limits.overloads)
+    report.fail(token, `'${name}' has more than the limit of ${limits.overloads} overloads or parameters`);
   let signature = overloads.find((other) => takesExactly(other, types));
   if (!signature) {
     const variables = parameters.map(({ variable }) => variable);
@@ -121,6 +124,7 @@ export function declareFunction(context: Context, statement: StatementOf<'functi
     parameters.forEach(({ variable, isConst }, index) => {
       const name = statement.parameters[index].declarators.at(0)?.name;
       if (name) context.attempt(() => context.define(name, { kind: 'variable', variable, isConst, uses: 0 }));
+      else context.dialect.tolerate(variable.span, 'a parameter of a definition needs a name; add one');
     });
     procedure.body = checkFunctionBody(context, procedure, body);
   });

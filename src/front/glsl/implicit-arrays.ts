@@ -14,7 +14,8 @@ export interface ImplicitArray {
 export const isUnsized = (type: Type): type is ArrayType => type.kind === 'array' && type.length === 0;
 
 export function trackImplicitArray(context: Context, holder: Variable | Field, most: number): void {
-  context.implicitArrays.set(holder, { length: 1, most, references: new Set() });
+  const references = new Set('storage' in holder ? [context.b.reference(holder)] : []);
+  context.implicitArrays.set(holder, { length: 1, most, references });
 }
 
 /**

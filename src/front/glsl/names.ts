@@ -78,7 +78,8 @@ export function resolveName(context: Context, name: Token): Meaning {
     }
     context.globals.set(text, meaning);
   }
-  return meaning.kind === 'broken' ? context.abandon() : meaning;
+  if (meaning.kind !== 'broken') return meaning;
+  return meaning.reason ? context.reject(name, meaning.reason) : context.abandon();
 }
 
 /** The type that `name` stands for, if it is a type's name. One that this version lacks is reported. */

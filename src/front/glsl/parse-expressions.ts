@@ -17,7 +17,11 @@ export class Malformed {
   }
 }
 
+/** An operator or a parenthesis takes much less stack than a branch does, here and in every later pass. */
+const OPERAND_LEVEL = 0.25;
+
 const PREFIX_OPERATORS = new Set(['+', '-', '!', '~', '++', '--']);
+const POSTFIX_OPERATORS = new Set(['.', '(', '[', '++', '--']);
 const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^=']);
 
 export class ExpressionParser {
@@ -74,9 +78,10 @@ export class ExpressionParser {
     );
   }
 
-  /** Goes one level deeper. The caller restores `depth`. */
-  protected descend(): void {
-    if (++this.depth > limits.nesting)
+  /** The caller restores `depth`. */
+  protected descend(levels = 1): void {
+    this.depth += levels;
+    if (this.depth > limits.nesting)
       this.report.fail(this.peek(), `the code nests deeper than the limit of ${limits.nesting}; split it up`);
   }
 
@@ -99,11 +104,12 @@ export class ExpressionParser {
   }
 
   protected assignment(): Expression {
-    this.descend();
+    const { depth } = this;
+    this.descend(OPERAND_LEVEL);
     let result = this.conditional();
     if (ASSIGNMENTS.has(this.peek().text))
       result = { kind: 'assign', token: this.take(), left: result, right: this.assignment() };
-    this.depth--;
+    this.depth = depth;
     return result;
   }
 
@@ -111,9 +117,12 @@ export class ExpressionParser {
     const condition = this.#binary(0);
     if (!this.at('?')) return condition;
     const token = this.take();
+    this.descend(1 - OPERAND_LEVEL);
     const accept = this.expression();
     this.expect(':');
-    return { kind: 'conditional', token, condition, accept, reject: this.assignment() };
+    const reject = this.assignment();
+    this.depth -= 1 - OPERAND_LEVEL;
+    return { kind: 'conditional', token, condition, accept, reject };
   }
 
   #binary(weakest: number): Expression {
@@ -121,9 +130,10 @@ export class ExpressionParser {
     for (;;) {
       const precedence = PRECEDENCE.get(this.peek().text) ?? 0;
       if (precedence <= weakest) return left;
-      this.descend();
+      const levels = this.at('&&') || this.at('||') ? 1 : OPERAND_LEVEL;
+      this.descend(levels);
       left = { kind: 'binary', token: this.take(), left, right: this.#binary(precedence) };
-      this.depth--;
+      this.depth -= levels;
     }
   }
 
@@ -132,13 +142,13 @@ export class ExpressionParser {
     const token = this.peek();
     let result: Expression;
     if (token.kind === 'symbol' && PREFIX_OPERATORS.has(token.text)) {
-      this.descend();
+      this.descend(OPERAND_LEVEL);
       result = { kind: 'prefix', token: this.take(), operand: this.#unary() };
     } else {
       result = this.#primary();
-      for (let next = this.#postfix(result); next; next = this.#postfix(result)) {
-        this.descend();
-        result = next;
+      while (POSTFIX_OPERATORS.has(this.peek().text)) {
+        this.descend(OPERAND_LEVEL);
+        result = this.#postfix(result);
       }
     }
     this.depth = depth;
@@ -153,13 +163,12 @@ export class ExpressionParser {
     return inner;
   }
 
-  #postfix(base: Expression): Expression | undefined {
+  #postfix(base: Expression): Expression {
     const token = this.peek();
     if (this.accept('.')) return { kind: 'field', token: this.name("a field's name"), base };
     if (this.accept('('))
       return { kind: 'call', token: base.token, callee: base, args: this.parenthesized(() => this.assignment()) };
-    if (this.accept('++') || this.accept('--')) return { kind: 'postfix', token, operand: base };
-    if (!this.accept('[')) return undefined;
+    if (!this.accept('[')) return { kind: 'postfix', token: this.take(), operand: base };
     const index = this.at(']') ? undefined : this.expression();
     this.expect(']');
     return { kind: 'index', token, base, index };

@@ -6,18 +6,19 @@ import type { Dialect } from './dialect.ts';
 import { QUALIFIERS } from './keywords.ts';
 import { isName, makeToken, type Token } from './lexer.ts';
 import { ExpressionParser, Malformed } from './parse-expressions.ts';
-import type {
-  Condition,
-  Declarator,
-  Expression,
-  Initializer,
-  LayoutItem,
-  QualifierSyntax,
-  Sizes,
-  Statement,
-  StatementOf,
-  TypeSyntax,
-  Variables,
+import {
+  type Condition,
+  type Declarator,
+  type Expression,
+  type Initializer,
+  type LayoutItem,
+  LONGEST_CHAIN,
+  type QualifierSyntax,
+  type Sizes,
+  type Statement,
+  type StatementOf,
+  type TypeSyntax,
+  type Variables,
 } from './syntax.ts';
 
 export class Parser extends ExpressionParser {
@@ -246,9 +247,10 @@ export class Parser extends ExpressionParser {
   }
 
   #statement(): Statement {
+    const { depth } = this;
     this.descend();
     const statement = this.#control() ?? this.#simpleStatement();
-    this.depth--;
+    this.depth = depth;
     return statement;
   }
 
@@ -300,6 +302,7 @@ export class Parser extends ExpressionParser {
   #if(): Statement {
     const statement: StatementOf<'if'> = { kind: 'if', token: this.peek(), branches: [], otherwise: undefined };
     while (this.accept('if')) {
+      if (statement.branches.length > 0 && statement.branches.length < LONGEST_CHAIN) this.descend();
       statement.branches.push({ condition: this.#bracketed(), body: this.#statement() });
       if (!this.accept('else')) return statement;
     }

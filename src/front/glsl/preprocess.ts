@@ -90,7 +90,7 @@ export class Preprocessor {
       (text === 'GL_FRAGMENT_PRECISION_HIGH' && dialect.has('130 100')) ||
       (text === 'GL_core_profile' && dialect.has('150 -')) ||
       (text === 'GL_compatibility_profile' && dialect.has('150 -') && dialect.has('- - ARB_compatibility')) ||
-      (text.startsWith('GL_') && dialect.extensions.has(text.slice(3)));
+      (text.startsWith('GL_') && dialect.advertises(text.slice(3)));
     return defined ? 1 : undefined;
   }
 

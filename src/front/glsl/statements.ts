@@ -11,7 +11,7 @@ import { PACK420 } from './dialect.ts';
 import { checkBool, checkExpression, checkValue } from './expressions.ts';
 import { declareFunction } from './functions.ts';
 import { declareBlock } from './interface-blocks.ts';
-import type { Condition, Expression, Statement, StatementOf } from './syntax.ts';
+import { type Condition, type Expression, LONGEST_CHAIN, type Statement, type StatementOf } from './syntax.ts';
 import { setDefaultPrecision } from './type-syntax.ts';
 
 /** What encloses a statement. `progress` is shared by the whole function. */
@@ -21,9 +21,6 @@ interface Flow {
   readonly canContinue: boolean;
   readonly progress: { hasReturn: boolean };
 }
-
-/** An `else if` chain nests in the IR, so a longer one than this is cut into pieces that follow one another. */
-const LONGEST_CHAIN = 24;
 
 /** Checks what may stand both inside and outside a function. */
 export function checkDeclaration(context: Context, statement: Statement): void {
@@ -145,8 +142,8 @@ function checkLoop(context: Context, loop: StatementOf<'loop'>, outer: Flow): vo
   const stepCode = b.block(() => step && context.attempt(() => checkExpression(context, step)));
   const bodyCode = b.block(() => {
     b.splice(exit);
-    // Since 1.30, the body shares its scope with what the header declares.
-    if (isDo || !context.dialect.has('130 100')) checkNested(context, body, flow);
+    // The body shares its scope with what the header declares.
+    if (isDo) checkNested(context, body, flow);
     else checkAll(context, contentsOf(body), flow);
   });
   const ending = isDo ? checkExit(context, condition, loop) : stepCode;

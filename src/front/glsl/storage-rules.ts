@@ -47,7 +47,7 @@ export function storageOf(context: Context, { words }: Qualified): Storage {
   if (text === 'shared' && stage !== 'compute') context.reject(token, 'only a compute shader has shared variables');
   if (text === 'uniform' || text === 'buffer' || text === 'shared') return text;
   if (text === 'in' || text === 'out')
-    dialect.expect(`${INTEGERS} ARB_explicit_attrib_location`, token, `global '${text}'`);
+    dialect.expect(`${INTEGERS} ARB_explicit_attrib_location ARB_separate_shader_objects`, token, `global '${text}'`);
   return text === 'out' || (text === 'varying' && stage === 'vertex') ? 'output' : 'input';
 }
 

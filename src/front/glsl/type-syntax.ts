@@ -8,6 +8,7 @@ import {
   type Field,
   isNumeric,
   isTexture,
+  isWide,
   type Precision,
   type Qualifiers,
   type StructType,
@@ -79,8 +80,7 @@ export function requireSized(context: Context, name: Token, type: Type): void {
 
 export function resolveType(context: Context, syntax: TypeSyntax): Type {
   const { name, members, sizes } = syntax;
-  if (name.text === 'atomic_uint' && !context.lookUp(name.text))
-    context.reject(name, 'lowbeam has no atomic counters; use atomicAdd on a uint in a buffer block');
+
   const base = members
     ? defineStruct(context, name, members)
     : (findType(context, name, context.lookUp(name.text)) ??
@@ -153,7 +153,7 @@ export function qualifiersFor(context: Context, span: Span, type: Type, qualifie
   const family = precisionFamily(element);
   if (precision && !family)
     context.report.error(span, `${element.name} cannot have a precision; remove '${precision}'`);
-  if (!family || !dialect.es) return qualifiers;
+  if (!family || !dialect.es || (isNumeric(element) && isWide(element.scalar))) return qualifiers;
   const standing = context.lookUp(`precision ${family}`);
   if (precision) qualifiers.precision = precision;
   else if (standing?.kind === 'precision') {

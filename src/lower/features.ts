@@ -1,0 +1,100 @@
+// Refuses what a shader still needs and its machine lacks, once every rewrite has had its turn.
+// Only live code counts, so a declaration that nothing uses is no obstacle.
+
+import { type Compilation, machineFor } from '../compilation.ts';
+import type { Span } from '../ir/diagnostics.ts';
+import { isReference, type Module, type NodeOf, rootVariable, type Variable, walkModule } from '../ir/module.ts';
+import type { TextureType } from '../ir/types.ts';
+import { leavesOf } from '../link/leaves.ts';
+import { varyingsOf } from '../link/link-varyings.ts';
+import type { Feature } from '../targets/profile.ts';
+
+export const FEATURE_OF_QUALIFIER = new Map<string, Feature>([
+  ['flat', 'flatVaryings'],
+  ['noperspective', 'noperspectiveVaryings'],
+  ['centroid', 'centroidVaryings'],
+  ['sample', 'sampleShading'],
+]);
+
+/** By the name of a built-in variable or function, a texture dimension, a lookup's action or one of its operands. */
+const FEATURE_OF_NAME: readonly (readonly [RegExp, Feature])[] = [
+  [/^gl_Vertex(ID|Index)/, 'vertexId'],
+  [/^gl_Instance/, 'instanceId'],
+  [/^gl_(PrimitiveID|Layer|ViewportIndex)/, 'primitiveId'],
+  [/^gl_HelperInvocation/, 'helperInvocation'],
+  [/^gl_FragDepth/, 'fragmentDepth'],
+  [/^gl_PointCoord/, 'pointSprites'],
+  [/^gl_(Sample|NumSamples)/, 'sampleShading'],
+  [/^gl_CullDistance/, 'clipDistances'],
+  [/^interpolateAt/, 'interpolateAt'],
+  [/^atomic|^imageAtomic/, 'atomics'],
+  [/^image/, 'images'],
+  [/^3D$/, 'textures3D'],
+  [/^Buffer$/, 'texturesBuffer'],
+  [/^2DMS$/, 'texturesMultisample'],
+  [/^fetch$/, 'textureFetch'],
+  [/^size$/, 'textureSize'],
+  [/^gather$/, 'textureGather'],
+  [/^(levels|samples|queryLod)$/, 'textureQueries'],
+  [/^bias$/, 'textureBias'],
+  [/^gradientX$/, 'textureGradients'],
+  [/^offset$/, 'textureOffsets'],
+];
+
+const featuresNamed = (name: string): Feature[] =>
+  FEATURE_OF_NAME.flatMap(([pattern, feature]) => (pattern.test(name) ? [feature] : []));
+
+function featuresOfLookup(
+  { args: [sampler], data: { action, roles } }: NodeOf<'texture'>,
+  { stage }: Module,
+): Feature[] {
+  const { dimension, arrayed, scalar } = sampler.type as TextureType;
+  const needed: Feature[] = ['textures', ...[dimension, action, ...roles].flatMap(featuresNamed)];
+  if (arrayed) needed.push(dimension === 'Cube' ? 'textureCubeArrays' : 'textureArrays');
+  if (scalar !== 'float') needed.push('integerTextures');
+  if (action === 'sample' && roles.includes('lod') && stage === 'fragment') needed.push('textureLod');
+  return needed;
+}
+
+function featuresOfVariable({ name, storage, block }: Variable): Feature[] {
+  if (storage === 'buffer') return ['storageBuffers'];
+  if (storage === 'uniform' && block) return ['uniformBlocks'];
+  return name.startsWith('gl_') ? featuresNamed(name) : [];
+}
+
+/** `textureCubeArrays` becomes `texture cube arrays`. */
+const inWords = (feature: Feature): string =>
+  feature.replace(/[A-Z](?=[a-z])|\d/g, (start) => ` ${start.toLowerCase()}`);
+
+export function checkFeatures(module: Module, compilation: Compilation): void {
+  const { report, profile } = compilation;
+  const { features } = machineFor(module, compilation);
+  const lacks = (feature: Feature): string => `${profile.name} has no ${inWords(feature)} in a ${module.stage} shader`;
+  const require = (needed: readonly Feature[], span: Span, user: string): void => {
+    const missing = needed.find((feature) => !features.includes(feature));
+    if (missing) report.error(span, `${lacks(missing)}, which ${user} needs; do without it, or use another target`);
+  };
+  const used = new Set<Variable>();
+  walkModule(module, (node) => {
+    if (node.kind === 'texture') require(featuresOfLookup(node, module), node.span, 'this lookup');
+    else if (node.kind === 'intrinsic') require(featuresNamed(node.data), node.span, node.data);
+    for (const argument of node.args) {
+      const variable = isReference(argument) && rootVariable(argument);
+      if (!variable || variable.storage === 'local' || used.has(variable)) continue;
+      used.add(variable);
+      require(featuresOfVariable(variable), node.span, `'${variable.block?.name ?? variable.name}'`);
+    }
+  });
+  for (const input of module.stage === 'fragment' ? varyingsOf(module).filter((varying) => used.has(varying)) : []) {
+    for (const { qualifiers } of leavesOf(input)) {
+      if (qualifiers.interpolation === 'flat') require(['flatVaryings'], input.span, `'${input.name}'`);
+      const sampling = FEATURE_OF_QUALIFIER.get(qualifiers.sampling ?? '');
+      if (sampling && !features.includes(sampling)) {
+        report.warn(
+          input.span,
+          `${lacks(sampling)}, so '${input.name}' is taken at the pixel's centre; this shows only with multisampling`,
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,210 @@
+// Rewrites that stand in for OpenGL state, or for parts of the pipeline around the shaders that a machine lacks.
+// Each row adds code at the start or at the end of `main`, and all of a stage's rows share one copy.
+
+import { type Compilation, machineFor } from '../compilation.ts';
+import { aroundMain, detach, ensureGlobal, makePrivate, type Snippet, usedElements } from '../ir/around-main.ts';
+import type { Builder } from '../ir/builder.ts';
+import type { Module, Node, Stage, Variable } from '../ir/module.ts';
+import { arrayType, boolType, elementType, floatType, isScalarOrVector, memberCount, vec4Type } from '../ir/types.ts';
+import { isColorOutput } from '../link/interface/host-facing.ts';
+import { type Leaf, leavesOf, referenceTo } from '../link/leaves.ts';
+import { varyingsOf } from '../link/link-varyings.ts';
+import type { Feature } from '../targets/profile.ts';
+
+class Edit {
+  readonly module: Module;
+  readonly compilation: Compilation;
+  /** Every stage of the program, this one included. */
+  readonly program: readonly Module[];
+  readonly before: Snippet[] = [];
+  readonly after: Snippet[] = [];
+
+  constructor(module: Module, program: readonly Module[], compilation: Compilation) {
+    this.module = module;
+    this.program = program;
+    this.compilation = compilation;
+  }
+
+  find(name: string): Variable | undefined {
+    return this.module.variables.find((variable) => variable.name === name);
+  }
+
+  builtIn(name: string, type: Variable['type'], storage: Variable['storage']): (b: Builder) => Node {
+    const variable = ensureGlobal(this.module, { name, type, storage });
+    return (b) => b.load(b.reference(variable));
+  }
+
+  /** The code sees `change` of what arrives. A later row works nearer to the interface, so its code runs first. */
+  filterInput(variable: Variable, change: (b: Builder, value: Node, leaf: Leaf) => Node): void {
+    const leaves = leavesOf(variable, (type) => !isScalarOrVector(type));
+    const outer = detach(this.module, variable);
+    this.before.unshift((b) => {
+      for (const leaf of leaves)
+        b.store(referenceTo(b, variable, leaf.path), change(b, b.load(referenceTo(b, outer, leaf.path)), leaf));
+    });
+  }
+}
+
+interface StateRewrite {
+  readonly stage: Stage;
+  /** The row applies only to machines without this. */
+  readonly unless?: Feature;
+  rewrite(edit: Edit): void;
+}
+
+/** The uniform through which the host gives the height of what it draws into, in pixels. */
+export function targetHeight(module: Module): Variable {
+  return ensureGlobal(module, { name: 'targetHeight_', type: floatType, storage: 'uniform', synthetic: true });
+}
+
+function twoSidedColor(edit: Edit): void {
+  for (const color of edit.compilation.options.twoSidedColor ? ['Color', 'SecondaryColor'] : []) {
+    const front = edit.find(`gl_${color}`);
+    if (!front) continue;
+    const back = ensureGlobal(edit.module, {
+      name: `gl_Back${color}`,
+      type: vec4Type,
+      storage: 'input',
+      qualifiers: front.qualifiers,
+    });
+    const facing = edit.builtIn('gl_FrontFacing', boolType, 'input');
+    edit.filterInput(front, (b, value) => b.select(facing(b), value, b.load(b.reference(back))));
+  }
+}
+
+function forceAlphaOne({ module, compilation, after }: Edit): void {
+  for (const output of compilation.options.forceAlphaOne ? module.variables.filter(isColorOutput) : []) {
+    if (elementType(output.type) !== vec4Type) continue;
+    const paths = output.type === vec4Type ? [[]] : usedElements(module, output).map((index) => [index]);
+    for (const path of paths) after.push((b) => b.store(referenceTo(b, output, path), b.literal(floatType, 1), [3]));
+  }
+}
+
+/** OpenGL clamps these before it interpolates them. A register machine's colour outputs do so by themselves. */
+function clampVertexColors({ module, compilation, after }: Edit): void {
+  if (compilation.profile.output === 'registers' || module.settings.language === 'tgsi') return;
+  for (const color of module.variables.filter(({ name }) => /^gl_(Front|Back)(Secondary)?Color$/.test(name))) {
+    after.push((b) => b.store(b.reference(color), b.saturate(b.load(b.reference(color)))));
+  }
+}
+
+function fragCoordConventions(edit: Edit): void {
+  const { module, compilation } = edit;
+  const { originUpperLeft, pixelCenterInteger } = module.settings;
+  const position = edit.find('gl_FragCoord');
+  module.settings = { ...module.settings, originUpperLeft: false, pixelCenterInteger: false };
+  if (!position?.staticallyUsed || !(originUpperLeft || pixelCenterInteger)) return;
+  const height = originUpperLeft && targetHeight(module);
+  if (height) {
+    const cause = `${compilation.profile.name} counts rows from the bottom`;
+    compilation.report.warn(position.span, `${cause}; set the uniform '${height.name}' to the height of the target`);
+  }
+  edit.filterInput(position, (b, value) => {
+    const [x, y, z, w] = b.members(value);
+    const place = b.vector(x, height ? b.subtract(b.load(b.reference(height)), y) : y);
+    return b.vector(b.subtract(place, pixelCenterInteger ? 0.5 : 0), z, w);
+  });
+}
+
+const isLinear = ({ qualifiers }: Leaf): boolean => qualifiers.interpolation === 'noperspective';
+
+/** Interpolating v·w with perspective, and then multiplying by the interpolated 1/w, interpolates v without it. */
+function linearVaryings(edit: Edit): void {
+  const { module } = edit;
+  for (const variable of varyingsOf(module)) {
+    const linear = leavesOf(variable, (type) => !isScalarOrVector(type)).filter(isLinear);
+    if (linear.length === 0) continue;
+    if (module.stage === 'fragment') {
+      const position = edit.builtIn('gl_FragCoord', vec4Type, 'input');
+      edit.filterInput(variable, (b, value, leaf) =>
+        isLinear(leaf) ? b.multiply(value, b.extract(position(b), 3)) : value,
+      );
+      continue;
+    }
+    const position = edit.builtIn('gl_Position', vec4Type, 'output');
+    for (const { path } of linear) {
+      const place = (b: Builder): Node => referenceTo(b, variable, path);
+      edit.after.push((b) => b.store(place(b), b.multiply(b.load(place(b)), b.extract(position(b), 3))));
+    }
+  }
+}
+
+/** The distances become a varying, and the fragment stage discards where one is negative. */
+function clipDistances(edit: Edit): void {
+  const { module, program, compilation } = edit;
+  const own = edit.find('gl_ClipDistance');
+  const name = 'clipDistance_';
+  if (own) own.name = name;
+  if (module.stage === 'vertex') {
+    if (own && program.length === 1) {
+      const cause = `${compilation.profile.name} has no clip distances, so nothing is clipped`;
+      compilation.report.warn(
+        own.span,
+        `${cause}; link the two stages together, and the fragment stage discards instead`,
+      );
+    }
+    return;
+  }
+  const written = program[0].variables.find((variable) => variable.name === name && variable.storage === 'output');
+  if (!written) return;
+  const distances = ensureGlobal(module, { name, type: written.type, storage: 'input' });
+  distances.type = arrayType(floatType, Math.max(memberCount(distances.type), memberCount(written.type)));
+  edit.before.push((b) => {
+    const outside = usedElements(program[0], written).map((index) =>
+      b.less(b.load(referenceTo(b, distances, [index])), 0),
+    );
+    b.if(
+      outside.reduce((any, next) => b.or(any, next), b.zero(boolType)),
+      () => b.jump('discard'),
+    );
+  });
+}
+
+function dropSecondSource({ module, compilation: { report, profile } }: Edit): void {
+  for (const output of module.variables.filter(({ qualifiers }) => qualifiers.index === 1)) {
+    report.warn(
+      output.span,
+      `${profile.name} has no dual-source blending, so '${output.name}' goes nowhere; blend without it`,
+    );
+    makePrivate(output);
+  }
+}
+
+/** It matters only to user clip planes, which are fixed-function state that no target has. */
+function dropClipVertex({ module, compilation: { report, profile } }: Edit): void {
+  const output = module.variables.find(
+    ({ name, register }) => name === 'gl_ClipVertex' && !(register && profile.output === 'registers'),
+  );
+  if (!output) return;
+  report.warn(
+    output.span,
+    `${profile.name} has no user clip planes, so gl_ClipVertex has no effect; write gl_ClipDistance to clip`,
+  );
+  makePrivate(output);
+}
+
+const REWRITES: readonly StateRewrite[] = [
+  { stage: 'vertex', rewrite: dropClipVertex },
+  { stage: 'vertex', rewrite: clampVertexColors },
+  { stage: 'vertex', unless: 'clipDistances', rewrite: clipDistances },
+  { stage: 'vertex', unless: 'noperspectiveVaryings', rewrite: linearVaryings },
+  { stage: 'fragment', unless: 'dualSourceBlending', rewrite: dropSecondSource },
+  { stage: 'fragment', rewrite: forceAlphaOne },
+  { stage: 'fragment', rewrite: twoSidedColor },
+  { stage: 'fragment', unless: 'clipDistances', rewrite: clipDistances },
+  { stage: 'fragment', unless: 'fragCoordConventions', rewrite: fragCoordConventions },
+  { stage: 'fragment', unless: 'noperspectiveVaryings', rewrite: linearVaryings },
+];
+
+/** A library has no `main` to add to, and comes back as it is. */
+export function rewriteState(modules: readonly Module[], compilation: Compilation): Module[] {
+  if (compilation.options.exports) return [...modules];
+  return modules.map((module) => {
+    const { features } = machineFor(module, compilation);
+    const edit = new Edit(module, modules, compilation);
+    for (const { stage, unless, rewrite } of REWRITES) {
+      if (stage === module.stage && !(unless && features.includes(unless))) rewrite(edit);
+    }
+    return aroundMain(module, edit.before, edit.after);
+  });
+}

@@ -1,0 +1,139 @@
+// Applies the texture rules to every lookup, and changes the types of the samplers to match.
+
+import { type Compilation, machineFor } from '../compilation.ts';
+import { ensureGlobal } from '../ir/around-main.ts';
+import {
+  type Module,
+  type Node,
+  type NodeOf,
+  rootVariable,
+  sourceOf,
+  textureOperands,
+  walkModule,
+} from '../ir/module.ts';
+import { intType, type NumericType, numericType, type TextureType } from '../ir/types.ts';
+import { identifierFor } from '../link/interface/port.ts';
+import { constantPath, leavesOf } from '../link/leaves.ts';
+import { unitOf } from '../link/resources.ts';
+import { Retyper, Retyping } from './retype.ts';
+import { type Lookup, type Rewriting, type Setting, type TextureRule, textureRules } from './textures/rules.ts';
+
+const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup => ({
+  ...textureOperands({ ...node, args }),
+  action: node.data.action,
+  texture: node.args[0].type as TextureType,
+  result: node.type as NumericType,
+});
+
+const applies = (rule: TextureRule, lookup: Lookup, setting: Setting): boolean =>
+  Boolean(rule.applies?.(lookup, setting) ?? rule.retypes?.(lookup.texture, setting));
+
+/** The name and the initial unit of the sampler behind a reference, if the shader's text alone decides it. */
+function identify(reference: Node): { name: string; unit: number } | undefined {
+  const variable = sourceOf(rootVariable(reference));
+  const path = constantPath(reference)?.join();
+  const samplers =
+    variable.storage === 'uniform' ? leavesOf(variable).filter(({ type }) => type.kind === 'sampler') : [];
+  const position = samplers.findIndex((leaf) => leaf.path.join() === path);
+  return position < 0 ? undefined : { name: samplers[position].name, unit: unitOf(variable, position) };
+}
+
+function settingFor(module: Module, compilation: Compilation): Setting {
+  const { options, report } = compilation;
+  const { features } = machineFor(module, compilation);
+  const { s = [], t = [], r = [] } = options.clampCoords ?? {};
+  return {
+    options,
+    lacks: (feature) => !features.includes(feature),
+    clamps({ sampler }) {
+      if (s.length + t.length + r.length === 0) return [];
+      const { name, span } = rootVariable(sampler);
+      const { unit } =
+        identify(sampler) ?? report.fail(span, `clampCoords must know the unit of '${name}'; index it with constants`);
+      return [s, t, r].map((units) => units.includes(unit));
+    },
+  };
+}
+
+class LookupRewriter extends Retyper {
+  readonly #setting: Setting;
+  readonly #compilation: Compilation;
+  /** Gets the uniforms that the rules add. */
+  readonly #source: Module;
+
+  constructor(source: Module, retyping: Retyping, setting: Setting, compilation: Compilation) {
+    super(retyping);
+    this.#source = source;
+    this.#setting = setting;
+    this.#compilation = compilation;
+  }
+
+  protected override node(node: Node): Node | undefined {
+    return node.kind === 'texture' ? this.#emit(lookupOf(node, this.values(node.args)), 0) : super.node(node);
+  }
+
+  #emit(lookup: Lookup, firstRow: number): Node {
+    const { b } = this;
+    const { report, profile } = this.#compilation;
+    const row = textureRules.findIndex((rule, index) => index >= firstRow && applies(rule, lookup, this.#setting));
+    if (row < 0) {
+      const { action, texture: _, result, ...operands } = lookup;
+      return b.texture(action, result, operands);
+    }
+    const rewriting: Rewriting = {
+      ...this.#setting,
+      b,
+      next: (rewritten) => this.#emit(rewritten, row + 1),
+      size: (subject) => this.#size(subject),
+      warn: (message) => report.warn(rootVariable(lookup.sampler).span, `${profile.name} ${message}`),
+    };
+    return textureRules[row].rewrite(lookup, rewriting);
+  }
+
+  #size({ sampler }: Lookup): Node {
+    const { b } = this;
+    const { report, profile } = this.#compilation;
+    const { arrayed, dimension } = sampler.type as TextureType;
+    if (!this.#setting.lacks('textureSize')) {
+      const lod = dimension === '2DRect' ? undefined : b.zero(intType);
+      return b.toFloat(b.swizzle(b.texture('size', numericType('int', arrayed ? 3 : 2), { sampler, lod }), [0, 1]));
+    }
+    const cause = `${profile.name} cannot ask for a texture's size`;
+    const { name } =
+      identify(sampler) ?? report.fail(b.span, `${cause}, so it must know the sampler; index it with constants`);
+    const size = ensureGlobal(this.#source, {
+      name: `${identifierFor(name)}_size`,
+      type: numericType('float', 2),
+      storage: 'uniform',
+      synthetic: true,
+    });
+    report.warn(
+      rootVariable(sampler).span,
+      `${cause}; set the uniform '${size.name}' to the width and height of '${name}'`,
+    );
+    return b.load(b.reference(size));
+  }
+}
+
+function retypingFor(setting: Setting): Retyping {
+  return new Retyping({
+    type: (type) =>
+      type.kind === 'sampler'
+        ? textureRules.reduce((texture, rule) => rule.retypes?.(texture, setting) || texture, type)
+        : type,
+  });
+}
+
+export function rewriteTextures(modules: readonly Module[], compilation: Compilation): Module[] {
+  // The last stage decides the samplers' types, since the stages may share them.
+  const retyping = retypingFor(settingFor(modules[modules.length - 1], compilation));
+  return modules.map((module) => {
+    const setting = settingFor(module, compilation);
+    let isNeeded = retyping.affects(module);
+    walkModule(module, (node) => {
+      isNeeded ||=
+        node.kind === 'texture' && textureRules.some((rule) => applies(rule, lookupOf(node, node.args), setting));
+    });
+    return isNeeded ? new LookupRewriter(module, retyping, setting, compilation).module(module) : module;
+  });
+}

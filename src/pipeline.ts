@@ -1,0 +1,89 @@
+// The steps of a compile, in order.
+
+import type { BackEnd, Compilation, LibraryLoader } from './compilation.ts';
+import { nowhere, Report } from './ir/diagnostics.ts';
+import type { Module, Stage } from './ir/module.ts';
+import { Linkage, linkStage } from './link/link-stage.ts';
+import { checkInterface } from './link/link-varyings.ts';
+import { checkFeatures } from './lower/features.ts';
+import { rewriteState } from './lower/state.ts';
+import { rewriteTextures } from './lower/textures.ts';
+import { removeDeadCode } from './optimize/remove-dead-code.ts';
+import type { Options, Program, Source } from './options.ts';
+import { readSource } from './sources.ts';
+import type { TargetProfile } from './targets/profile.ts';
+import { checkOptions, profileFor } from './targets/resolve.ts';
+
+const BACK_ENDS: Partial<Record<TargetProfile['output'], BackEnd>> = {};
+
+const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
+
+const libraries = new Map<string, Module>();
+
+export const loadLibrary: LibraryLoader = (source) => {
+  let library = libraries.get(source);
+  if (!library) {
+    const report = new Report();
+    library = readSource({ source, stage: 'fragment', language: 'glsl' }, {}, report);
+    report.throwIfFailed();
+    libraries.set(source, library);
+  }
+  return library;
+};
+
+/** Reads and links, and lowers nothing. Gives one module for each stage, vertex first. */
+export function linkSources(sources: readonly Source[], options: Partial<Options>, report = new Report()): Module[] {
+  if (sources.length === 0) report.fail(nowhere, 'there is nothing to link; give at least one source');
+  const fallback = options.exports || options.preset === 'shadertoy' ? 'fragment' : undefined;
+  const units = sources.map((source) => readSource(source, options, report, fallback));
+  report.throwIfFailed();
+  const byStage = STAGES.map((stage) => units.filter((unit) => unit.stage === stage)).filter((group) => group.length);
+  const compute = units.find(({ stage }) => stage === 'compute');
+  if (compute && byStage.length > 1)
+    report.fail(compute.span, 'a compute shader cannot share a program; link it by itself');
+  const linkage = new Linkage(report);
+  const modules = byStage.map((group) => linkStage(group, linkage, options.exports));
+  checkInterface(modules, report);
+  report.throwIfFailed();
+  return modules;
+}
+
+export function startCompilation(options: Options, report = new Report()): Compilation {
+  const profile = profileFor(options.target, report);
+  checkOptions(options, report);
+  return {
+    options,
+    profile,
+    report,
+    reflection: { version: 1, attributes: [], uniforms: [], samplers: [], images: [], buffers: [], outputs: [] },
+    loadLibrary,
+    lowerings: { vertex: [], fragment: [], compute: [] },
+  };
+}
+
+/** The rewrites that come before every back end, and the refusal of what they cannot supply. */
+export function prepare(linked: readonly Module[], compilation: Compilation): Module[] {
+  const { profile, report } = compilation;
+  for (const { stage, span } of linked) {
+    if (!profile[stage]) report.fail(span, `${profile.name} has no ${stage} shaders; use another target`);
+  }
+  const modules = rewriteTextures(rewriteState(linked.map(removeDeadCode), compilation), compilation);
+  for (const module of modules) checkFeatures(module, compilation);
+  report.throwIfFailed();
+  return modules;
+}
+
+export function buildProgram(sources: readonly Source[], options: Options, report = new Report()): Program {
+  const compilation = startCompilation(options, report);
+  const { profile, reflection, lowerings } = compilation;
+  const modules = prepare(linkSources(sources, options, report), compilation);
+  const emitted = (BACK_ENDS[profile.output] as BackEnd)(modules, compilation);
+  report.throwIfFailed();
+  const { workgroupSize } = modules[0].settings;
+  if (workgroupSize) reflection.workgroupSize = workgroupSize;
+  const program: Program = { reflection, warnings: report.diagnostics };
+  modules.forEach(({ stage }, index) => {
+    program[stage] = { ...emitted[index], lowerings: lowerings[stage] };
+  });
+  return program;
+}

@@ -1,0 +1,19 @@
+/** The candidate that the fewest single-letter edits turn `name` into, with case ignored. */
+export function nearest(name: string, candidates: readonly string[]): string | undefined {
+  const wanted = name.slice(0, 200).toLowerCase();
+  let best: string | undefined;
+  let least = Infinity;
+  for (const candidate of candidates) {
+    const row = Array.from({ length: wanted.length + 1 }, (_, index) => index);
+    for (const letter of candidate.toLowerCase()) {
+      let diagonal = row[0]++;
+      for (let index = 1; index < row.length; index++) {
+        const cost = Math.min(row[index] + 1, row[index - 1] + 1, diagonal + Number(letter !== wanted[index - 1]));
+        diagonal = row[index];
+        row[index] = cost;
+      }
+    }
+    if (row[wanted.length] < least) [best, least] = [candidate, row[wanted.length]];
+  }
+  return best;
+}

@@ -1,0 +1,65 @@
+// Finds out what language and stage a source is, and hands it to the front end for that language.
+
+import { readGlsl } from './front/glsl/index.ts';
+import { type Report, SourceFile, type Span } from './ir/diagnostics.ts';
+import type { Module, Stage } from './ir/module.ts';
+import type { Options, Source } from './options.ts';
+
+type Language = NonNullable<Source['language']>;
+type Reader = (source: Source & { stage: Stage }, options: Partial<Options>, report: Report) => Module;
+
+const READERS: Partial<Record<Language, Reader>> = { glsl: readGlsl };
+
+const STAGE_OF_WORD = new Map<string, Stage>([
+  ...['vert', 'vertex', 'vs', 'vsh', 'vp', 'glslv'].map((word) => [word, 'vertex'] as const),
+  ...['frag', 'fragment', 'fs', 'fsh', 'fp', 'glslf'].map((word) => [word, 'fragment'] as const),
+  ...['comp', 'compute', 'cs', 'csh'].map((word) => [word, 'compute'] as const),
+]);
+
+const OTHER_STAGES = /^(geom|geometry|gs|gsh|tesc|tese|tess_ctrl|tess_eval|tessellation)/;
+
+const startOf = ({ source, fileName }: Source): Span => ({ file: new SourceFile(source, fileName), offset: 0 });
+
+/** The language, and the word for the stage, that the text's own header gives. */
+function readHeader(text: string): [Language, string | undefined] {
+  const arb = /^\s*!!(?:ARB([vf]p))?/.exec(text);
+  if (arb) return ['arb', arb[1]];
+  const tgsi =
+    /^\s*(VERT|FRAG|COMP|GEOM|TESS_CTRL|TESS_EVAL)\s+(?:PROPERTY|DCL|IMM|END\b|\d+:|[A-Z\d_]+\s+[A-Z]+\[|KIL)/i.exec(
+      text,
+    );
+  return tgsi ? ['tgsi', tgsi[1].toLowerCase()] : ['glsl', undefined];
+}
+
+/** The stage that the caller, the header or the file's name gives: `blur.frag` and `blur.frag.glsl` both do. */
+export function stageOf(source: Source, report: Report): Stage | undefined {
+  const extensions = (source.fileName ?? '')
+    .replace(/^.*[/\\]/, '')
+    .toLowerCase()
+    .split('.')
+    .slice(1)
+    .reverse();
+  const isStage = (word: string): boolean => STAGE_OF_WORD.has(word) || OTHER_STAGES.test(word);
+  const word = source.stage ?? readHeader(source.source)[1] ?? extensions.find(isStage);
+  if (word === undefined) return undefined;
+  if (STAGE_OF_WORD.has(word)) return STAGE_OF_WORD.get(word);
+  const cause = OTHER_STAGES.test(word)
+    ? 'lowbeam does not compile geometry or tessellation shaders'
+    : `there is no stage '${word}'`;
+  return report.fail(startOf(source), `${cause}; it takes vertex, fragment and compute shaders`);
+}
+
+/** `fallback` is the stage to assume if nothing gives one. */
+export function readSource(source: Source, options: Partial<Options>, report: Report, fallback?: Stage): Module {
+  const stage =
+    stageOf(source, report) ??
+    fallback ??
+    report.fail(
+      startOf(source),
+      'the stage is not known; set `stage` (--stage), or end the file name in .vert, .frag or .comp',
+    );
+  const language = source.language ?? (/\.tgsi$/i.test(source.fileName ?? '') ? 'tgsi' : readHeader(source.source)[0]);
+  const read = Object.hasOwn(READERS, language) ? READERS[language] : undefined;
+  if (!read) return report.fail(startOf(source), `there is no language '${language}'; use glsl, tgsi or arb`);
+  return read({ ...source, stage }, options, report);
+}

@@ -2,6 +2,7 @@
 
 import type { Rule } from '../rule.ts';
 import { floatRules } from './floats.ts';
+import { heldRules } from './held.ts';
 import { opcodeRules } from './opcodes.ts';
 import { roundingRules } from './rounding.ts';
 import { sineRules } from './sines.ts';
@@ -13,4 +14,5 @@ export const rules: readonly Rule[] = [
   ...transcendentalRules,
   ...sineRules,
   ...opcodeRules,
+  ...heldRules,
 ];

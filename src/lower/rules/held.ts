@@ -1,0 +1,168 @@
+// Bools and integers on a machine that has only floats. A bool is held as 0 or 1, and an integer as its own value.
+// What depends on wrapping at 32 bits has no row here, so it is refused: most bit operations, and whatever could take
+// a uint below zero.
+
+import type { Builder } from '../../ir/builder.ts';
+import { type Node, shapeOf } from '../../ir/module.ts';
+import { type Operation, words } from '../../ir/operation.ts';
+import * as op from '../../ir/operations.ts';
+import { uniformLane } from '../../ir/simplify.ts';
+import type { ScalarKind } from '../../ir/types.ts';
+import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
+import { everyOperand, notNaN } from './float-terms.ts';
+
+const isHeld = (x: number): boolean => Math.abs(x) <= 2 ** 24;
+
+const inRange: Accuracy = { domain: everyOperand('magnitudes up to 2^24', isHeld) };
+
+const resultInRange = (result: (x: number, y: number) => number): Accuracy => ({
+  domain: {
+    text: 'the operands and the result have magnitudes up to 2^24',
+    test: (x, y = 0) => [x, y, result(x, y)].every(isHeld),
+  },
+});
+
+const dividing: Accuracy = {
+  domain: {
+    text: 'magnitudes up to 2^20, and a divisor that is not 0',
+    test: (x, y) => Math.max(Math.abs(x), Math.abs(y)) <= 2 ** 20 && y !== 0,
+  },
+};
+
+const holdable = ['bool', ...words] as const;
+
+/** `body` takes the floats that hold the operands, and gives the float that holds the result. */
+function onFloats(
+  name: string,
+  operation: Operation,
+  scalars: readonly ScalarKind[],
+  accuracy: Accuracy,
+  body: Expansion = (b, ...floats) => b.apply(operation, ...floats),
+  when?: Rule['when'],
+): Rule {
+  const expand: Expansion = (b, ...operands) => {
+    const { result } = operation.overloads.get(shapeOf(operands[0]).scalar) ?? { result: 'float' };
+    const value = body(
+      b,
+      ...operands.map((operand) => (shapeOf(operand).scalar === 'float' ? operand : b.held(operand))),
+    );
+    return result === 'float' || shapeOf(value).scalar !== 'float' ? value : b.hold(result, value);
+  };
+  return rule(`${operation.name}-${name}`, operation, scalars, accuracy, expand, when);
+}
+
+const ifHeld = (b: Builder, condition: Node, x: Node | number, y: Node | number): Node =>
+  b.selectNegative(b.negate(condition), x, y);
+
+const ifDifferent = (b: Builder, x: Node, y: Node, different: number): Node =>
+  ifHeld(b, b.abs(b.subtract(x, y)), different, 1 - different);
+
+const bySign: Accuracy = { domain: notNaN, note: 'GLSL does not ask that a comparison recognise NaN' };
+
+const comparisons = [
+  onFloats('as-float', op.less, ['float'], exact, (b, x, y) => b.setLess(x, y)),
+  onFloats('as-float', op.lessEqual, ['float'], exact, (b, x, y) => b.setGreaterEqual(y, x)),
+  onFloats('as-float', op.equal, ['float'], exact, (b, x, y) => b.setEqual(x, y)),
+  onFloats('as-float', op.notEqual, ['float'], exact, (b, x, y) => b.setNotEqual(x, y)),
+  onFloats('by-sign', op.lessEqual, ['float'], bySign, (b, x, y) => b.selectNegative(b.subtract(y, x), 0, 1)),
+  onFloats('by-sign', op.equal, ['float'], bySign, (b, x, y) => ifDifferent(b, x, y, 0)),
+  onFloats('by-sign', op.notEqual, ['float'], bySign, (b, x, y) => ifDifferent(b, x, y, 1)),
+  ...[op.less, op.lessEqual].map((operation) => onFloats('of-held', operation, words, inRange)),
+  ...[op.equal, op.notEqual].map((operation) => onFloats('of-held', operation, holdable, inRange)),
+];
+
+// The forms that select come first, because a select on the result of another folds into one.
+const logic = [
+  onFloats('by-selecting', op.not, ['bool'], exact, (b, x) => ifHeld(b, x, 0, 1)),
+  onFloats('by-selecting', op.and, ['bool'], exact, (b, x, y) => ifHeld(b, x, y, 0)),
+  onFloats('by-selecting', op.or, ['bool'], exact, (b, x, y) => ifHeld(b, x, 1, y)),
+  onFloats('by-subtracting', op.not, ['bool'], exact, (b, x) => b.subtract(1, x)),
+  onFloats('by-multiplying', op.and, ['bool'], exact, (b, x, y) => b.multiply(x, y)),
+  onFloats('by-max', op.or, ['bool'], exact, (b, x, y) => b.max(x, y)),
+  onFloats('by-subtracting', op.xor, ['bool'], exact, (b, x, y) => b.abs(b.subtract(x, y))),
+  onFloats('by-counting', op.any, ['bool'], exact, (b, x) => b.less(0, b.dot(x, x))),
+  onFloats('by-counting', op.all, ['bool'], exact, (b, x) => b.less(shapeOf(x).rows - 0.5, b.dot(x, x))),
+  rule('select-by-sign', op.select, ['float'], exact, (b, condition, x, y) => ifHeld(b, b.held(condition), x, y)),
+  rule('select-of-held', op.select, holdable, inRange, (b, condition, x, y) =>
+    b.hold(shapeOf(x).scalar, b.select(condition, b.held(x), b.held(y))),
+  ),
+  // Held values are finite, so interpolating between them is exact.
+  rule('select-by-interpolating', op.select, holdable, inRange, (b, condition, x, y) =>
+    b.hold(shapeOf(x).scalar, b.mix(b.held(y), b.held(x), b.held(condition))),
+  ),
+];
+
+const same: Expansion = (_, x) => x;
+
+const conversions = [
+  onFloats('of-held', op.toFloat, holdable, inRange, same),
+  onFloats('of-held', op.toInt, ['bool', 'uint'], inRange, same),
+  onFloats('of-held', op.toUint, ['bool'], exact, same),
+  onFloats('of-held', op.toBool, [...words, 'float'], inRange, (b, x) => b.notEqual(x, 0)),
+  onFloats('by-truncating', op.toInt, ['float'], inRange, (b, x) => b.trunc(x)),
+  onFloats('by-flooring', op.toUint, ['float'], inRange, (b, x) => b.floor(b.max(x, 0))),
+];
+
+/** Half a unit keeps an exact multiple from falling just short, as 41 * (1 / 41) does. */
+const quotient = (b: Builder, x: Node, y: Node): Node => b.floor(b.multiply(b.add(x, 0.5), b.reciprocal(y)));
+
+const magnitudeQuotient = (b: Builder, x: Node, y: Node): Node => quotient(b, b.abs(x), b.abs(y));
+
+const isLowMask = (node: Node): boolean => Number.isInteger(Math.log2(Number(uniformLane(node)) + 1));
+
+const lowBits = (b: Builder, x: Node, mask: Node): Node => {
+  const modulus = b.add(mask, 1);
+  return b.multiplyAdd(b.floor(b.multiply(x, b.reciprocal(modulus))), b.negate(modulus), x);
+};
+
+const arithmetic = [
+  onFloats(
+    'of-held',
+    op.add,
+    words,
+    resultInRange((x, y) => x + y),
+  ),
+  onFloats(
+    'of-held',
+    op.multiply,
+    words,
+    resultInRange((x, y) => x * y),
+  ),
+  onFloats(
+    'of-held',
+    op.subtract,
+    ['int'],
+    resultInRange((x, y) => x - y),
+  ),
+  ...[op.negate, op.abs, op.sign].map((operation) => onFloats('of-held', operation, ['int'], inRange)),
+  ...[op.min, op.max, op.clamp].map((operation) => onFloats('of-held', operation, words, inRange)),
+  onFloats('of-held', op.divide, ['uint'], dividing, quotient),
+  onFloats('by-selecting', op.divide, ['int'], dividing, (b, x, y) => {
+    const magnitude = magnitudeQuotient(b, x, y);
+    return b.selectNegative(b.multiply(x, y), b.negate(magnitude), magnitude);
+  }),
+  onFloats('by-sign', op.divide, ['int'], dividing, (b, x, y) =>
+    b.multiply(magnitudeQuotient(b, x, y), b.selectNegative(b.multiply(x, y), -1, 1)),
+  ),
+  rule('remainder-of-held', op.remainder, words, dividing, (b, x, y) =>
+    b.hold(shapeOf(x).scalar, b.multiplyAdd(b.held(b.divide(x, y)), b.negate(b.held(y)), b.held(x))),
+  ),
+  onFloats(
+    'of-held',
+    op.not,
+    ['int'],
+    resultInRange((x) => -1 - x),
+    (b, x) => b.subtract(-1, x),
+  ),
+  onFloats('of-held', op.and, words, inRange, lowBits, (_, mask) => isLowMask(mask)),
+  onFloats(
+    'of-held',
+    op.shiftRight,
+    words,
+    inRange,
+    (b, x, count) => b.floor(b.multiply(x, b.exp2(b.negate(count)))),
+    (_, count) => Number(uniformLane(count)) < 32,
+  ),
+];
+
+export const heldRules: Rule[] = [...comparisons, ...logic, ...conversions, ...arithmetic];

@@ -1,0 +1,205 @@
+// Turns branches into selects: both arms run, and each cell then takes the value of the arm that was meant.
+// A jump out of flattened code leaves its values and its condition at its target, where they are joined likewise.
+// The few effects that cannot be undone (a discard, a store to memory, leaving a real loop) are given a condition.
+// A switch always becomes a row of ifs.
+
+import type { Builder } from '../ir/builder.ts';
+import { endsInJump } from '../ir/emitter.ts';
+import type { Block, Case, Module, Node } from '../ir/module.ts';
+import { boolType } from '../ir/types.ts';
+import { Forwarder, type Region, type Values } from './forward-stores.ts';
+import { choose, joinLanes } from './lanes.ts';
+import { Summaries, type Summary } from './summarise.ts';
+
+export type Jump = 'break' | 'continue' | 'return';
+
+export interface Scope extends Region {
+  /** For an arm that is flattened, when it is meant to run. */
+  readonly condition?: Node;
+  /** The jump that comes to its end. */
+  readonly target?: Jump;
+  /** When such a jump has been taken so far, and what the cells held then. */
+  exit?: { readonly taken: Node; readonly values: Values };
+  /** For a loop that stays one: emits what must come before a real `break`. */
+  readonly leave?: () => void;
+}
+
+interface Arm {
+  block: Block;
+  /** Absent if control never reaches its end. */
+  values?: Values;
+}
+
+export class Flattener extends Forwarder<Scope> {
+  protected readonly summaries: Summaries;
+  /** False after a jump, until control flow meets again. */
+  protected alive = true;
+  readonly #heaviestFlattened: number;
+
+  /** A branch that weighs no more than `heaviestFlattened` becomes selects. */
+  constructor(b: Builder, module: Module, heaviestFlattened: number) {
+    super(b, module);
+    this.summaries = new Summaries(module.procedures);
+    this.#heaviestFlattened = heaviestFlattened;
+  }
+
+  protected override node(node: Node): Node | undefined {
+    if (!this.alive) return undefined;
+    if (node.kind === 'if') {
+      const { accept, reject } = node.data;
+      const arms = [() => this.nodes(accept), () => this.nodes(reject)];
+      this.branch(this.value(node.args[0]), this.#flattens(this.summaries.of(node)), arms);
+    } else if (node.kind === 'switch') this.#switch(this.value(node.args[0]), node.data);
+    else if (node.kind === 'break' || node.kind === 'continue') this.jump(node.kind);
+    else if (node.kind === 'discard') this.#reallyJump('discard');
+    else return super.node(node);
+    return undefined;
+  }
+
+  /** What is computed inside a real branch cannot be seen at a target outside it, so such a branch is flattened too. */
+  #flattens(summary: Summary): boolean {
+    const escapes = (jump: Jump): boolean => summary[jump] && !this.regions[this.targetOf(jump)].leave;
+    return summary.weight <= this.#heaviestFlattened || escapes('break') || escapes('continue') || escapes('return');
+  }
+
+  /** A real loop stands in the way of any jump. */
+  protected targetOf(jump: Jump): number {
+    return this.regions.findLastIndex(({ target, leave }) => target === jump || leave);
+  }
+
+  /** When control really is here, given that it is in the region `outer`: by default, the innermost real loop. */
+  protected path(outer = this.regions.findLastIndex(({ leave }) => leave)): Node {
+    const { b } = this;
+    let path: Node = b.literal(boolType, true);
+    for (const { condition, exit } of this.regions.slice(outer + 1)) {
+      if (condition) path = b.and(path, condition);
+      if (exit) path = b.and(path, b.not(exit.taken));
+    }
+    return path;
+  }
+
+  protected override storeInMemory(reference: Node, value: Node, lanes?: readonly number[]): void {
+    const { b } = this;
+    const path = this.path();
+    const old = (): Node => (lanes ? b.swizzle(b.load(reference), lanes) : b.load(reference));
+    b.store(reference, path.kind === 'constant' && path.data[0] ? value : choose(b, path, value, old()), lanes);
+  }
+
+  protected branch(condition: Node, flat: boolean, emitters: readonly (() => void)[]): void {
+    const { b } = this;
+    if (condition.kind === 'constant') {
+      emitters[condition.data[0] ? 0 : 1]?.();
+      return;
+    }
+    const { span } = b;
+    const [accept, reject] = [condition, b.not(condition)].map((meant, index) => {
+      const arm: Arm = { block: [] };
+      const emit = (): void => {
+        const values = this.tentatively({ before: new Map(), condition: flat ? meant : undefined }, () => {
+          emitters[index]?.();
+        });
+        if (this.alive) arm.values = values;
+        this.alive = true;
+      };
+      if (flat) emit();
+      else arm.block = b.block(emit);
+      return arm;
+    });
+    b.span = span;
+    if (accept.values && reject.values) {
+      if (flat) this.#join(accept.values, reject.values, (x, y) => b.select(condition, x, y));
+      else this.#keepBranch(condition, [accept.block, reject.block], accept.values, reject.values);
+      return;
+    }
+    // The arm that goes on needs no branch around it, so its values stay visible.
+    const [dead, other] = accept.values ? [reject, accept] : [accept, reject];
+    b.branch(dead === accept ? condition : b.not(condition), dead.block);
+    b.splice(other.block);
+    if (other.values) this.adopt(other.values);
+    else this.alive = false;
+  }
+
+  #join(accept: Values, reject: Values, join: (x: Node, y: Node) => Node): void {
+    for (const cell of new Set([...accept.keys(), ...reject.keys()])) {
+      const old = this.read(cell);
+      this.write(cell, joinLanes(this.b, accept.get(cell) ?? old, reject.get(cell) ?? old, join));
+    }
+  }
+
+  /** Each cell that an arm changes leaves the branch through a variable of its own. */
+  #keepBranch(condition: Node, blocks: readonly Block[], ...values: Values[]): void {
+    const { b } = this;
+    const carriers = [...new Set(values.flatMap((changed) => [...changed.keys()]))].map((cell) => {
+      const isAlwaysWritten = values.every((changed) => changed.has(cell));
+      return { cell, reference: b.temporary(cell.name, isAlwaysWritten ? cell.type : this.read(cell)) };
+    });
+    const [accept, reject] = blocks.map((block, index) =>
+      b.block(() => {
+        b.splice(block);
+        for (const { cell, reference } of carriers) {
+          const value = values[index].get(cell);
+          if (value) b.store(reference, value);
+        }
+      }),
+    );
+    b.branch(condition, accept, reject);
+    for (const { cell, reference } of carriers) this.write(cell, b.load(reference));
+  }
+
+  /** Runs `emit` in a region to whose end `target` jumps. */
+  protected catching(target: Jump, emit: () => void): void {
+    const scope: Scope = { before: new Map(), target };
+    const values = this.tentatively(scope, emit);
+    const { exit } = scope;
+    if (exit && this.alive) this.#join(exit.values, values, (x, y) => this.b.select(exit.taken, x, y));
+    else this.adopt(exit?.values ?? values);
+    this.alive ||= exit !== undefined;
+  }
+
+  protected jump(jump: Jump): void {
+    const { b, regions } = this;
+    const depth = this.targetOf(jump);
+    const scope = regions[depth];
+    if (scope.leave) {
+      this.#reallyJump('break', scope.leave);
+      return;
+    }
+    const { exit } = scope;
+    // What the cells hold if an earlier jump was taken. The outermost region that changed a cell knows its first value.
+    const changes = regions.slice(depth).flatMap(({ before }) => [...before]);
+    const earlier: Values = new Map([...changes.reverse(), ...(exit?.values ?? [])]);
+    const values: Values = new Map();
+    for (const [cell, value] of earlier) {
+      if (cell.depth <= depth) values.set(cell, exit ? choose(b, exit.taken, value, this.read(cell)) : this.read(cell));
+    }
+    scope.exit = { taken: exit ? b.or(exit.taken, this.path(depth)) : this.path(depth), values };
+    this.alive = false;
+  }
+
+  #reallyJump(jump: 'break' | 'discard', prepare?: () => void): void {
+    this.b.if(this.path(), () => {
+      prepare?.();
+      this.b.jump(jump);
+    });
+    this.alive = false;
+  }
+
+  #switch(selector: Node, cases: readonly Case[]): void {
+    const { b } = this;
+    const never = b.literal(boolType, false);
+    const matches = (values: readonly number[]): Node =>
+      values.reduce((found: Node, value) => b.or(found, b.equal(selector, value)), never);
+    this.catching('break', () => {
+      let fallsIn: Node = never;
+      for (const branch of cases) {
+        if (!this.alive) return;
+        const others = (): number[] => cases.flatMap((other) => (other === branch ? [] : other.values));
+        const runs = b.or(fallsIn, branch.isDefault ? b.not(matches(others())) : matches(branch.values));
+        const ends = branch.body.at(-1)?.kind === 'break';
+        const body = ends ? branch.body.slice(0, -1) : branch.body;
+        this.branch(runs, this.#flattens(this.summaries.ofBlock(body)), [() => this.nodes(body)]);
+        fallsIn = ends || endsInJump(body) ? never : runs;
+      }
+    });
+  }
+}

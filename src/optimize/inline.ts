@@ -1,0 +1,119 @@
+// Takes a linked module and gives one whose entry calls nothing, has no `return`, `switch` or `continue`, and stores
+// each output once, at its end. It is the last layer of one copy that also forwards stores, flattens and unrolls,
+// since each of those finds constants that the others need. The module may use no intrinsic that writes memory.
+
+import type { Builder } from '../ir/builder.ts';
+import type { Report } from '../ir/diagnostics.ts';
+import type { Loop, Module, Node, Procedure, Variable } from '../ir/module.ts';
+import { boolType, contains, isTexture } from '../ir/types.ts';
+import type { Cell } from './forward-stores.ts';
+import { removeDeadCode } from './remove-dead-code.ts';
+import { type Allowance, Unroller } from './unroll.ts';
+
+/** The statements and values that one copy may visit. */
+const MOST_STEPS = 1_000_000;
+/** Calls, branches and loops inside each other. A call or a branch is one level, and a loop up to three. */
+const DEEPEST = 400;
+
+interface Call {
+  readonly result: Cell;
+  /** Set by a `return` inside a real loop, which has to `break` out of it first. */
+  readonly returning: Cell;
+}
+
+class Inliner extends Unroller {
+  readonly #module: Module;
+  readonly #report: Report;
+  readonly #calls: Call[] = [];
+  /** The reference that each parameter with a sampler in it stands for. */
+  readonly #aliases = new Map<Variable, Node>();
+  #steps = 0;
+
+  constructor(b: Builder, module: Module, allowance: Allowance, report: Report) {
+    super(b, module, allowance);
+    this.#module = module;
+    this.#report = report;
+  }
+
+  protected override body(entry: Procedure): void {
+    const { b } = this;
+    const { variables } = this.#module;
+    for (const variable of variables) {
+      const { storage, initializer } = variable;
+      if (storage === 'private' || storage === 'output') this.start(variable, initializer && b.adopt(initializer));
+    }
+    this.#run(entry);
+    b.span = entry.span;
+    for (const variable of variables) {
+      const cell = variable.storage === 'output' && this.cellOf(variable);
+      if (cell) this.flush(cell, b.reference(variable));
+    }
+  }
+
+  override value(node: Node): Node {
+    return (node.kind === 'variable' && this.#aliases.get(node.data)) || super.value(node);
+  }
+
+  protected override node(node: Node): Node | undefined {
+    if (!this.alive) return undefined;
+    if (++this.#steps > MOST_STEPS || this.b.nodeCount > MOST_STEPS) {
+      const need = `inlining and unrolling make this shader longer than the limit of ${MOST_STEPS} steps`;
+      this.#report.fail(node.span, `${need}; call large functions from fewer places, or loop less`);
+    }
+    if (this.regions.length > DEEPEST) {
+      const need = `calls, branches and loops nest deeper here than the limit of ${DEEPEST} levels`;
+      this.#report.fail(node.span, `${need}; nest them less`);
+    }
+    if (node.kind === 'call') return this.#call(node.data, node.args);
+    if (node.kind !== 'return') return super.node(node);
+    if (node.args.length) this.write(this.#current.result, this.value(node.args[0]));
+    this.#return();
+    return undefined;
+  }
+
+  get #current(): Call {
+    return this.#calls.at(-1) as Call;
+  }
+
+  #call(callee: Procedure, args: readonly Node[]): Node | undefined {
+    const { parameters } = callee;
+    parameters.forEach((parameter, index) => {
+      const { type, direction } = parameter;
+      if (contains(type, isTexture)) this.#aliases.set(parameter, this.value(args[index]));
+      else if (direction === 'out') this.start(parameter);
+      else this.start(parameter, direction === 'inout' ? this.load(args[index]) : this.value(args[index]));
+    });
+    const result = this.#run(callee);
+    if (!this.alive) return undefined;
+    parameters.forEach((parameter, index) => {
+      if ((parameter.direction ?? 'in') !== 'in') this.store(args[index], this.loadVariable(parameter));
+    });
+    return callee.result.kind === 'void' ? undefined : this.read(result);
+  }
+
+  #run({ name, result, body }: Procedure): Cell {
+    const call = { result: this.cell(name, result), returning: this.cell('returning', boolType) };
+    this.#calls.push(call);
+    this.catching('return', () => this.nodes(body));
+    this.#calls.pop();
+    return call.result;
+  }
+
+  #return(): void {
+    if (this.regions[this.targetOf('return')].leave) this.write(this.#current.returning, this.b.literal(boolType, 1));
+    this.jump('return');
+  }
+
+  protected override keepLoop(loop: Loop): void {
+    const { result, returning } = this.#current;
+    const returns = this.summaries.of(loop).return;
+    super.keepLoop(loop, returns ? [result, returning] : []);
+    if (returns) this.branch(this.read(returning), true, [() => this.#return()]);
+  }
+}
+
+/** `b` is a new Builder, which decides how much is simplified on the way. */
+export function inline(module: Module, b: Builder, allowance: Allowance, report: Report): Module {
+  const variables = module.variables.filter(({ storage }) => storage !== 'private');
+  return removeDeadCode({ ...new Inliner(b, module, allowance, report).module(module), variables });
+}

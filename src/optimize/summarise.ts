@@ -1,0 +1,71 @@
+// What a pass must know of a statement before it copies it. Each statement and procedure is looked at once.
+
+import { type Block, blocksOf, type Node, type Procedure, rootVariable, type Variable } from '../ir/module.ts';
+
+export interface Summary {
+  /** The operations that run if every branch is taken. Infinity if it loops, calls, or has an effect of its own. */
+  weight: number;
+  /** Whether it can jump out of itself in each way. */
+  break: boolean;
+  continue: boolean;
+  return: boolean;
+}
+
+const UNBOUNDED: readonly Node['kind'][] = ['loop', 'call', 'intrinsic'];
+
+export class Summaries {
+  readonly #statements = new Map<Node, Summary>();
+  readonly #globalsWritten = new Map<Procedure, Variable[]>();
+
+  /** Callees must come before their callers. */
+  constructor(procedures: readonly Procedure[]) {
+    for (const procedure of procedures) {
+      const globals = [...this.written(procedure.body)].filter(({ storage }) => storage !== 'parameter');
+      this.#globalsWritten.set(procedure, globals);
+    }
+  }
+
+  /** Takes an `if`, a `loop` or a `switch`. */
+  of(statement: Node): Summary {
+    let summary = this.#statements.get(statement);
+    if (!summary) {
+      summary = this.ofBlock(blocksOf(statement).flat());
+      summary.break &&= statement.kind === 'if';
+      summary.continue &&= statement.kind !== 'loop';
+      this.#statements.set(statement, summary);
+    }
+    return summary;
+  }
+
+  ofBlock(block: Block): Summary {
+    const summary: Summary = { weight: 0, break: false, continue: false, return: false };
+    for (const node of block) {
+      const { kind } = node;
+      if (kind === 'operation' || kind === 'texture') summary.weight++;
+      else if (kind === 'break' || kind === 'continue' || kind === 'return') summary[kind] = true;
+      else if (UNBOUNDED.includes(kind)) summary.weight = Infinity;
+      if (blocksOf(node).length === 0) continue;
+      const inner = this.of(node);
+      summary.weight += inner.weight;
+      summary.break ||= inner.break;
+      summary.continue ||= inner.continue;
+      summary.return ||= inner.return;
+    }
+    return summary;
+  }
+
+  /** The variables, declared outside the block, that it or anything it calls may write. */
+  written(block: Block, found = new Set<Variable>()): Set<Variable> {
+    for (const node of block) {
+      if (node.kind === 'store') found.add(rootVariable(node.args[0]));
+      for (const inner of blocksOf(node)) this.written(inner, found);
+      if (node.kind !== 'call') continue;
+      for (const variable of this.#globalsWritten.get(node.data) ?? []) found.add(variable);
+      node.data.parameters.forEach(({ direction = 'in' }, index) => {
+        if (direction !== 'in') found.add(rootVariable(node.args[index]));
+      });
+    }
+    for (const node of block) if (node.kind === 'declare') found.delete(node.data);
+    return found;
+  }
+}

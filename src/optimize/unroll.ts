@@ -1,0 +1,103 @@
+// Unrolls a loop by running it: the body is copied again and again, with the values that are known by then, until a
+// `break` is certain. A loop that does not end so within its allowance stays a loop, with no step and no `continue`.
+
+import type { Builder } from '../ir/builder.ts';
+import type { Loop, Module, Node } from '../ir/module.ts';
+import { Flattener } from './flatten.ts';
+import type { Cell } from './forward-stores.ts';
+
+/** How much code is worth making, in operations, to be rid of control flow. */
+export interface Allowance {
+  /** A branch whose arms together weigh no more becomes selects. */
+  readonly branch: number;
+  /** A loop is unrolled if that makes no more, and takes no more turns. */
+  readonly loop: number;
+}
+
+export class Unroller extends Flattener {
+  /** The operations and texture reads emitted so far. */
+  #weight = 0;
+  readonly #allowance: number;
+  /** Trying each once keeps the time for nested loops from doubling with every level. */
+  readonly #refused = new Set<Loop>();
+
+  constructor(b: Builder, module: Module, allowance: Allowance) {
+    super(b, module, allowance.branch);
+    this.#allowance = allowance.loop;
+  }
+
+  protected override node(node: Node): Node | undefined {
+    if (node.kind === 'loop' && this.alive) {
+      if (this.#refused.has(node) || !this.#unroll(node)) this.keepLoop(node, []);
+      return undefined;
+    }
+    const value = super.node(node);
+    if (value?.kind === node.kind && (node.kind === 'operation' || node.kind === 'texture')) this.#weight++;
+    return value;
+  }
+
+  #turn({ data: { body, step } }: Loop): void {
+    this.catching('continue', () => this.nodes(body));
+    this.nodes(step);
+  }
+
+  #unroll(loop: Loop): boolean {
+    const { b } = this;
+    const procedure = this.regions[this.targetOf('return')];
+    const { exit } = procedure;
+    const start = this.#weight;
+    let ended = false;
+    const turns = (): void => {
+      for (let turn = 0; this.alive && Math.max(turn, this.#weight - start) <= this.#allowance; turn++) {
+        this.#turn(loop);
+      }
+      ended = !this.alive;
+    };
+    let block: Node[] = [];
+    const values = this.tentatively({ before: new Map() }, () => {
+      block = b.block(() => this.catching('break', turns));
+    });
+    if (ended) {
+      b.splice(block);
+      this.adopt(values);
+    } else {
+      procedure.exit = exit;
+      this.#weight = start;
+      this.#refused.add(loop);
+    }
+    return ended;
+  }
+
+  /** Each cell that the loop may change goes round it in a variable of its own. So does each of `others`. */
+  protected keepLoop(loop: Loop, others: readonly Cell[]): void {
+    const { b } = this;
+    this.locate(loop);
+    const written = [...this.summaries.written([loop])].flatMap((variable) => this.cellOf(variable) ?? []);
+    const cells = [...written, ...others].flatMap((cell) => this.leaves(cell));
+    const references = cells.map((cell) => b.temporary(cell.name, this.read(cell)));
+    let loaded: Node[] = [];
+    const load = (): void => {
+      loaded = references.map((reference) => b.load(reference));
+      for (const [index, cell] of cells.entries()) this.write(cell, loaded[index]);
+    };
+    const leave = (): void => {
+      for (const [index, cell] of cells.entries()) {
+        if (cell.value !== loaded[index]) b.store(references[index], this.read(cell));
+      }
+    };
+    // Code that was not meant to run must not enter a loop that might never end.
+    const path = this.path();
+    const body = b.block(() => {
+      b.if(b.not(path), () => b.jump('break'));
+      this.tentatively({ before: new Map(), leave }, () => {
+        load();
+        this.#turn(loop);
+        if (this.alive) leave();
+      });
+    });
+    this.alive = true;
+    this.locate(loop);
+    b.loop(body);
+    load();
+  }
+}

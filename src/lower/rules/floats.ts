@@ -1,5 +1,6 @@
 // Arithmetic on floats, in terms of simpler arithmetic.
 
+import { numbers, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import { type Accuracy, exact, type Rule, rule } from '../rule.ts';
@@ -27,18 +28,18 @@ const interpolated: Accuracy = {
 };
 
 export const floatRules: Rule[] = [
-  rule('subtract-by-negating', op.subtract, ['float', 'double'], exact, (b, x, y) => b.add(x, b.negate(y))),
-  floatRule('negate-by-multiplying', op.negate, exact, (b, x) => b.multiply(x, -1)),
+  rule('subtract-by-negating', op.subtract, numbers, exact, (b, x, y) => b.add(x, b.negate(y))),
+  rule('negate-by-multiplying', op.negate, reals, exact, (b, x) => b.multiply(x, -1)),
   floatRule('abs-by-max', op.abs, { eitherZero: true }, (b, x) => b.max(x, b.negate(x))),
-  floatRule('min-by-comparing', op.min, exact, (b, x, y) => b.select(b.less(y, x), y, x)),
-  floatRule('max-by-comparing', op.max, exact, (b, x, y) => b.select(b.less(x, y), y, x)),
+  rule('min-by-comparing', op.min, numbers, exact, (b, x, y) => b.select(b.less(y, x), y, x)),
+  rule('max-by-comparing', op.max, numbers, exact, (b, x, y) => b.select(b.less(x, y), y, x)),
   floatRule('multiplyAdd-in-two-steps', op.multiplyAdd, exact, (b, x, y, z) => b.add(b.multiply(x, y), z)),
   floatRule('fma-unfused', op.fma, exact, (b, x, y, z) => b.multiplyAdd(x, y, z)),
 
   floatRule('sign-by-selecting', op.sign, exact, (b, x) => b.selectNegative(x, -1, b.setLess(0, x))),
   floatRule('sign-by-comparing', op.sign, exact, (b, x) => b.subtract(b.setLess(0, x), b.setLess(x, 0))),
 
-  floatRule('clamp-by-min-max', op.clamp, exact, (b, x, low, high) => b.min(b.max(x, low), high)),
+  rule('clamp-by-min-max', op.clamp, numbers, exact, (b, x, low, high) => b.min(b.max(x, low), high)),
   floatRule(
     'clamp-by-saturating',
     op.clamp,
@@ -93,7 +94,7 @@ export const floatRules: Rule[] = [
   floatRule('divide-by-reciprocal', op.divide, { ulps: 2, domain: moderate }, (b, x, y) =>
     b.multiply(x, b.reciprocal(y)),
   ),
-  floatRule('reciprocal-by-dividing', op.reciprocal, exact, (b, x) => b.divide(1, x)),
+  rule('reciprocal-by-dividing', op.reciprocal, reals, exact, (b, x) => b.divide(1, x)),
 
   floatRule(
     'mod-by-floor',

@@ -1,12 +1,23 @@
 // The rule table. Where two chains cost the same, the earlier row wins.
 
 import type { Rule } from '../rule.ts';
+import { bitRules } from './bits.ts';
+import { divisionRules } from './division.ts';
+import { doubleRules } from './doubles.ts';
+import { floatBitRules } from './float-bits.ts';
 import { floatRules } from './floats.ts';
+import { geometryRules } from './geometry.ts';
 import { heldRules } from './held.ts';
+import { integerRules } from './integers.ts';
+import { longRules } from './longs.ts';
+import { matrixRules } from './matrices.ts';
 import { opcodeRules } from './opcodes.ts';
+import { packingRules } from './packing.ts';
 import { roundingRules } from './rounding.ts';
 import { sineRules } from './sines.ts';
+import { softDoubleRules } from './soft-doubles.ts';
 import { transcendentalRules } from './transcendentals.ts';
+import { wideConversionRules } from './wide-conversions.ts';
 
 export const rules: readonly Rule[] = [
   ...floatRules,
@@ -15,4 +26,15 @@ export const rules: readonly Rule[] = [
   ...sineRules,
   ...opcodeRules,
   ...heldRules,
+  ...bitRules,
+  ...floatBitRules,
+  ...packingRules,
+  ...integerRules,
+  ...divisionRules,
+  ...longRules,
+  ...wideConversionRules,
+  ...softDoubleRules,
+  ...doubleRules,
+  ...geometryRules,
+  ...matrixRules,
 ];

@@ -2,6 +2,7 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
+import { reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, exact, type Rule, rule } from '../rule.ts';
 import { finite, floatRule, signOrOne } from './float-terms.ts';
@@ -16,7 +17,7 @@ const WHOLE = 2 ** 23;
 const safeFract = (b: Builder, x: Node): Node => b.saturate(b.fract(x));
 
 export const roundingRules: Rule[] = [
-  floatRule('fract-by-floor', op.fract, exact, (b, x) => b.subtract(x, b.floor(x))),
+  rule('fract-by-floor', op.fract, reals, exact, (b, x) => b.subtract(x, b.floor(x))),
 
   floatRule('floor-by-saturated-fract', op.floor, eitherZero, (b, x) => b.subtract(x, safeFract(b, x))),
   floatRule('floor-by-fract', op.floor, whenFinite, (b, x) => b.subtract(x, b.fract(x))),
@@ -25,7 +26,7 @@ export const roundingRules: Rule[] = [
     return b.select(b.less(b.abs(x), WHOLE), b.subtract(truncated, b.setLess(x, truncated)), x);
   }),
 
-  floatRule('ceil-by-floor', op.ceil, exact, (b, x) => b.negate(b.floor(b.negate(x)))),
+  rule('ceil-by-floor', op.ceil, reals, exact, (b, x) => b.negate(b.floor(b.negate(x)))),
   floatRule('ceil-by-saturated-fract', op.ceil, eitherZero, (b, x) => b.add(x, safeFract(b, b.negate(x)))),
   floatRule('ceil-by-fract', op.ceil, whenFinite, (b, x) => b.add(x, b.fract(b.negate(x)))),
 

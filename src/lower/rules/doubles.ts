@@ -1,0 +1,48 @@
+// Double functions in other double operations, with every step in its evaluator's order, so the bits agree.
+// They serve soft doubles, pairs of floats, and a machine whose own doubles lack a function.
+
+import type { Builder } from '../../ir/builder.ts';
+import type { Node } from '../../ir/module.ts';
+import type { Operation } from '../../ir/operation.ts';
+import * as op from '../../ir/operations.ts';
+import { type Expansion, exact, type Rule, rule } from '../rule.ts';
+import { like, negateIf } from './common.ts';
+
+const inDoubles = (operation: Operation, body: Expansion): Rule =>
+  rule(`${operation.name}-in-doubles`, operation, ['double'], exact, body);
+
+/** Gives a magnitude the sign of x. Where x is zero, the magnitude must be too. */
+const signedAs = (b: Builder, x: Node, magnitude: Node): Node =>
+  b.select(b.equal(x, 0), x, negateIf(b, b.less(x, 0), magnitude));
+
+export const doubleRules: Rule[] = [
+  // Subtracting from +0 turns either zero into +0.
+  inDoubles(op.abs, (b, x) => b.select(b.less(0, x), x, b.subtract(0, x))),
+  inDoubles(op.sign, (b, x) => b.select(b.less(x, 0), -1, b.toDouble(b.less(0, x)))),
+  inDoubles(op.lessEqual, (b, x, y) => b.or(b.less(x, y), b.equal(x, y))),
+  inDoubles(op.isInf, (b, x) => b.less(Number.MAX_VALUE, b.abs(x))),
+  inDoubles(op.inverseSqrt, (b, x) => b.reciprocal(b.sqrt(x))),
+
+  // From 2^52 on every double is whole, and `fract` of an infinity is NaN.
+  inDoubles(op.floor, (b, x) => b.select(b.less(b.abs(x), 2 ** 52), b.subtract(x, b.fract(x)), x)),
+  inDoubles(op.trunc, (b, x) => signedAs(b, x, b.floor(b.abs(x)))),
+
+  // Adding a half first would itself round, both just under a half and above 2^52.
+  inDoubles(op.roundEven, (b, x) => {
+    const whole = b.floor(b.abs(x));
+    const rest = b.subtract(b.abs(x), whole);
+    const half = b.multiply(whole, 0.5);
+    const isUp = b.or(b.less(0.5, rest), b.and(b.equal(rest, 0.5), b.less(b.floor(half), half)));
+    return signedAs(b, x, b.add(whole, b.toDouble(isUp)));
+  }),
+
+  inDoubles(op.modf, (b, x) => signedAs(b, x, b.select(b.isInf(x), 0, b.fract(b.abs(x))))),
+  inDoubles(op.mod, (b, x, y) => b.subtract(x, b.multiply(y, b.floor(b.divide(x, y))))),
+  inDoubles(op.mix, (b, x, y, weight) => b.add(b.multiply(x, b.subtract(1, weight)), b.multiply(y, weight))),
+  inDoubles(op.step, (b, edge, x) => b.select(b.less(x, edge), like(b, x, 0), 1)),
+
+  inDoubles(op.smoothstep, (b, start, end, x) => {
+    const t = b.clamp(b.divide(b.subtract(x, start), b.subtract(end, start)), 0, 1);
+    return b.multiply(b.multiply(t, t), b.subtract(3, b.multiply(t, 2)));
+  }),
+];

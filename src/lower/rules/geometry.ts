@@ -1,0 +1,59 @@
+// Functions of whole vectors. They use whole-vector products, so a four-component machine needs few instructions,
+// and they keep the evaluators' order, so doubles agree in every bit.
+
+import type { Builder } from '../../ir/builder.ts';
+import { type Node, shapeOf } from '../../ir/module.ts';
+import { type Operation, reals } from '../../ir/operation.ts';
+import * as op from '../../ir/operations.ts';
+import { numericType } from '../../ir/types.ts';
+import { exact, type Rule, rule } from '../rule.ts';
+import { kindOf, negateIf } from './common.ts';
+import { multiplyAdd, walkedRules } from './walks.ts';
+
+const dotRules = (operation: Operation): Rule[] =>
+  walkedRules(operation, (_, walk, x, y) => {
+    const [left, right] = [x, y].map(walk.members);
+    return walk.sum(numericType(kindOf(x)), shapeOf(x).rows, (lane) => [left(lane), right(lane)]);
+  });
+
+/** Both operands are padded, because a stray infinity times zero would be NaN. */
+const paddedDot = (operation: Operation): Rule =>
+  rule(`${operation.name}-by-padding`, operation, ['float'], { eitherZero: true }, (b, x, y) => {
+    const zero = b.zero(numericType('float'));
+    return b.dot(b.vector(x, zero), b.vector(y, zero));
+  });
+
+const turned = (b: Builder, x: Node, turns: number): Node => b.swizzle(x, turns === 1 ? [1, 2, 0] : [2, 0, 1]);
+
+export const geometryRules: Rule[] = [
+  ...[op.dot2, op.dot3, op.dot4].flatMap(dotRules),
+  ...[op.dot2, op.dot3].map(paddedDot),
+
+  rule('cross-by-swizzles', op.cross, reals, exact, (b, x, y) =>
+    multiplyAdd(b, b.negate(turned(b, x, 2)), turned(b, y, 1), b.multiply(turned(b, x, 1), turned(b, y, 2))),
+  ),
+
+  rule('length-from-dot', op.length, reals, exact, (b, x) => b.sqrt(b.dot(x, x))),
+  rule('distance-from-length', op.distance, reals, exact, (b, x, y) => b.length(b.subtract(x, y))),
+  rule('normalize-by-dividing', op.normalize, ['double'], exact, (b, x) => b.divide(x, b.length(x))),
+  rule('normalize-by-inverseSqrt', op.normalize, ['float'], { ulps: 3 }, (b, x) =>
+    b.multiply(x, b.inverseSqrt(b.dot(x, x))),
+  ),
+
+  rule('faceforward-by-choosing', op.faceforward, reals, exact, (b, normal, incident, reference) =>
+    negateIf(b, b.less(b.dot(reference, incident), 0), b.negate(normal)),
+  ),
+
+  rule('reflect-by-formula', op.reflect, reals, exact, (b, incident, normal) =>
+    multiplyAdd(b, b.multiply(b.dot(normal, incident), -2), normal, incident),
+  ),
+
+  // The root of a negative k is never used, and `abs` keeps it from being NaN where a choice is made by arithmetic.
+  rule('refract-by-formula', op.refract, reals, exact, (b, incident, normal, ratio) => {
+    const one = b.literal(shapeOf(ratio), 1);
+    const cosine = b.dot(normal, incident);
+    const k = multiplyAdd(b, b.negate(b.multiply(ratio, ratio)), multiplyAdd(b, b.negate(cosine), cosine, one), one);
+    const scale = multiplyAdd(b, ratio, cosine, b.sqrt(b.abs(k)));
+    return b.select(b.less(k, 0), 0, multiplyAdd(b, b.negate(scale), normal, b.multiply(ratio, incident)));
+  }),
+];

@@ -57,7 +57,7 @@ double roundToDouble(uint signBit, int exponent, uint64_t significand) {
   if (uint(exponent) >= 0x7feu) {
     if (exponent < 0) significand = shiftRightSticky(significand, -exponent);
     else significand = JOIN(0u, exponent < 3 * EXTREME ? 0u : 1u << 30);
-    exponent = clamp(exponent, 0, 0x7ff);
+    exponent = exponent < 0 ? 0 : 0x7ff;
   }
   uvec2 kept = unpackUint2x32(significand >> 11);
   uint up = uint((uint(significand) << 21 | kept.x & 1u) > 0x80000000u);

@@ -2,6 +2,7 @@
 // A simplification never changes a result, and never makes an operation that the caller did not ask for.
 
 import { Emitter, mixHash } from './emitter.ts';
+import { hashNumber } from './ieee.ts';
 import {
   type Block,
   type Case,
@@ -72,7 +73,7 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
     let hash = rows;
     const data = lanes.map((lane) => {
       const value = fit[scalar](isLong(scalar) ? BigInt(lane) : Number(lane));
-      hash = mixHash(hash, ((Number(value) * 65537.37) % 0x3fffffff) | 0);
+      hash = mixHash(hash, hashNumber(Number(value)));
       return value;
     });
     return this.share('constant', type, NONE, data, hash) as Constant;

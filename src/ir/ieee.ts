@@ -22,6 +22,13 @@ export function bitsToDouble(bits: bigint): number {
   return view.getFloat64(0);
 }
 
+/** Depends on every bit, so that a table of tiny or huge numbers spreads as well as any other. */
+export function hashNumber(value: number): number {
+  view.setFloat64(0, Number.isNaN(value) ? 0 : value);
+  const bits = view.getInt32(0) ^ Math.imul(view.getInt32(4), 31);
+  return bits ^ (bits >>> 15);
+}
+
 export function roundEven(value: number): number {
   const nearest = Math.round(value);
   return nearest - value === 0.5 && nearest % 2 ? nearest - 1 : nearest;

@@ -8,7 +8,7 @@ export const limits = {
   tokens: 2_000_000,
   /** Nodes of IR that one source becomes. */
   operations: 1_000_000,
-  /** Statements, branches, macro arguments or types inside one another. An operator or a parenthesis counts a quarter. */
+  /** Statements, branches, macro arguments or types inside one another. An operator or a parenthesis counts a fraction. */
   nesting: 256,
   includeDepth: 64,
 

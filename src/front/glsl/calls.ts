@@ -109,7 +109,7 @@ function resolve(
   if (elsewhere) context.reject(name, `${call} exists only in a ${elsewhere.stage} shader`);
   const candidates = [...own, ...(usable.length > 0 ? usable : builtins)];
   if (candidates.length === 0 || context.doubtful.has(name.text))
-    context.rejectUnknown(name, `there is no function '${name.text}'; declare it before this call`);
+    context.rejectUnknown(name, `there is no function '${name.text}'`, '; declare it before this call');
   const likeness = (signature: Signature): number =>
     signature.types.filter((type, index) => type === types[index]).length -
     Math.abs(signature.types.length - types.length);

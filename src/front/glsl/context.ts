@@ -5,6 +5,7 @@ import type { Report, Span } from '../../ir/diagnostics.ts';
 
 import type { Constant, Module, Node, Procedure, Stage, Variable } from '../../ir/module.ts';
 import type { Field, Precision, Qualifiers, Type } from '../../ir/types.ts';
+import { nearest } from '../../runtime/nearest.ts';
 import type { Dialect } from './dialect.ts';
 import type { ImplicitArray } from './implicit-arrays.ts';
 import { isKeyword } from './keywords.ts';
@@ -65,6 +66,8 @@ export const valueOperand = (node: Node, constant = false): Operand => ({
   constant: constant && node.kind === 'constant',
   place: undefined,
 });
+
+const MOST_COMPARED = 100;
 
 /** Thrown once an error is reported, to give up the statement that holds it. */
 const ABANDONED = Symbol('abandoned');
@@ -170,8 +173,18 @@ export class Context {
     this.scope.set(key, meaning);
   }
 
-  rejectUnknown(name: Token, message: string): never {
-    if (!this.doubtful.has(name.text)) this.report.error(name, message);
+  /** Suggests a name in scope that starts alike and is about as long, if there is one. */
+  #suggestion({ text }: Token): string {
+    const isAlike = (other: string): boolean =>
+      other !== text &&
+      Math.abs(other.length - text.length) <= 2 &&
+      other.slice(0, 2).toLowerCase() === text.slice(0, 2).toLowerCase();
+    const names = this.scopes.flatMap((scope) => [...scope.keys()].map((key) => key.replace('()', '')).filter(isAlike));
+    return names.length > 0 ? `; did you mean '${nearest(text, names.slice(-MOST_COMPARED))}'?` : '';
+  }
+
+  rejectUnknown(name: Token, cause: string, advice = ''): never {
+    if (!this.doubtful.has(name.text)) this.report.error(name, cause + (this.#suggestion(name) || advice));
     // Once is enough for a name that is used many times.
     this.doubtful.add(name.text);
     this.abandon();

@@ -110,6 +110,7 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
     if (value) setInitialValue(context, earlier.variable, value.node);
   } else if (isConst && value?.node.kind === 'constant' && (value.constant || !dialect.has(PACK420))) {
     context.define(name, { kind: 'constant', value: value.node });
+    if (context.isGlobal) module.constants?.push({ ...variable, initializer: value.node });
     if (!context.tables.has(value.node)) context.tables.set(value.node, name.text);
   } else {
     context.define(name, { ...variableMeaning(context, variable), isConst });

@@ -61,7 +61,7 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
   if (stage === 'compute') dialect.require(COMPUTE, span, 'compute shaders');
 
   const settings = { language: 'glsl', version: dialect.version, es: dialect.es } as const;
-  const module: Module = { stage, settings, variables: [], procedures: [], entries: [], span };
+  const module: Module = { stage, settings, variables: [], constants: [], procedures: [], entries: [], span };
   const context = new Context(module, dialect, report);
   context.prelude = prelude;
   readDeclarations(context, tokens);

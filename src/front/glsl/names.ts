@@ -43,7 +43,7 @@ function declareBuiltin(context: Context, use: Token): Meaning | undefined {
   if (entries.length === 0) return undefined;
   const entry =
     entries.find((candidate) => (candidate.stage ?? stage) === stage) ??
-    context.rejectUnknown(use, `'${use.text}' exists only in a ${entries[0].stage} shader`);
+    context.reject(use, `'${use.text}' exists only in a ${entries[0].stage} shader`);
   if (entry.availability === LEGACY && !dialect.es) dialect.expect(LEGACY, use, use.text);
   else dialect.require(entry.availability, use, use.text);
   const drawBuffers = dialect.has('110 300 EXT_draw_buffers') ? MOST_DRAW_BUFFERS : 1;
@@ -73,8 +73,8 @@ export function resolveName(context: Context, name: Token): Meaning {
   if (!meaning) {
     meaning = text.startsWith('gl_') ? declareBuiltin(context, name) : declareFromPrelude(context, name);
     if (!meaning) {
-      const problem = isKeyword(context.dialect, text) ? 'is a reserved word, not a value' : 'is not declared';
-      context.rejectUnknown(name, `'${text}' ${problem}`);
+      if (isKeyword(context.dialect, text)) context.rejectUnknown(name, `'${text}' is a reserved word, not a value`);
+      context.rejectUnknown(name, `'${text}' is not declared`, '; declare it before this use');
     }
     context.globals.set(text, meaning);
   }

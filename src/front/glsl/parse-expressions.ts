@@ -158,6 +158,7 @@ export class ExpressionParser {
   #primary(): Expression {
     if (this.peek().kind === 'number') return { kind: 'number', token: this.take() };
     if (!this.accept('(')) return { kind: 'name', token: this.name('an expression') };
+    this.descend(OPERAND_LEVEL);
     const inner = this.expression();
     this.expect(')');
     return inner;

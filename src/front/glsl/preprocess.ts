@@ -207,7 +207,9 @@ export class Preprocessor {
     if (this.#hasDirectives || this.#output.length > 0)
       this.dialect.tolerate(directive, "only comments may come before '#version'; move it to the top");
     this.#hasVersion = true;
-    this.dialect.setVersion(number ?? directive, Number(number?.text), profile?.text);
+    // A preset's language already holds both of WebGL's.
+    if (!this.#options.preset || !/^[13]00$/.test(number?.text))
+      this.dialect.setVersion(number ?? directive, Number(number?.text), profile?.text);
     this.#expectEnd(directive, extra);
   }
 

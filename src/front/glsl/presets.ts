@@ -40,7 +40,7 @@ const PRESETS = new Map<Options['preset'], Preset>([
       },
       attributes: `vec3 position normal color instanceColor, vec2 uv uv1 uv2 uv3, vec4 tangent skinIndex skinWeight,
         mat4 instanceMatrix`,
-      macros: `texture2D texture, textureCube texture, texture2DProj textureProj, texture2DLodEXT textureLod,
+      macros: `texture2DLodEXT textureLod,
         texture2DProjLodEXT textureProjLod, textureCubeLodEXT textureLod, texture2DGradEXT textureGrad,
         texture2DProjGradEXT textureProjGrad, textureCubeGradEXT textureGrad, gl_FragDepthEXT gl_FragDepth,
         pc_fragColor gl_FragColor`,

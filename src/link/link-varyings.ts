@@ -4,7 +4,7 @@ import type { Report } from '../ir/diagnostics.ts';
 import type { Module, Variable } from '../ir/module.ts';
 import { isWide, memberCount, memberType, type Type } from '../ir/types.ts';
 import { describe } from './leaves.ts';
-import { checkQualifiers, checkTypes, reportMismatch } from './match.ts';
+import { checkQualifiers, checkTypes, reportMismatch, structureOf } from './match.ts';
 
 /** The built-in inputs and outputs that are varyings or attributes like any other. */
 const LEGACY = /^gl_(Vertex|Normal|(Front|Back)?(Secondary)?Color|(Multi)?TexCoord\d?|Fog(Frag)?Coord)$/;
@@ -20,11 +20,12 @@ export function varyingsOf({ stage, variables }: Module): Variable[] {
 /** The same for an output and for the input that it feeds: `gl_FrontColor` arrives as `gl_Color`. */
 export const varyingName = ({ name, block }: Variable): string => block?.name ?? name.replace(/^gl_Front/, 'gl_');
 
-/** How many locations a value of this type takes in an interface. */
-export function locationCount(type: Type): number {
-  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + locationCount(field.type), 0);
-  if (type.kind === 'array' || type.kind === 'matrix') return memberCount(type) * locationCount(memberType(type, 0));
-  return type.kind === 'vector' && isWide(type.scalar) && type.rows > 2 ? 2 : 1;
+/** How many locations a value takes. A 64-bit vector of three or four takes `long`: OpenGL's attributes count it as 1. */
+export function locationCount(type: Type, long = 2): number {
+  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + locationCount(field.type, long), 0);
+  if (type.kind === 'array' || type.kind === 'matrix')
+    return memberCount(type) * locationCount(memberType(type, 0), long);
+  return type.kind === 'vector' && isWide(type.scalar) && type.rows > 2 ? long : 1;
 }
 
 /** The output that feeds an input: by location where both give one, and else by name. */
@@ -45,9 +46,10 @@ function checkOverlaps({ stage, variables }: Module, report: Report): void {
     const { storage, type, qualifiers } = variable;
     const { location, component = 0, index = 0 } = qualifiers;
     if (location === undefined || (storage !== 'input' && storage !== 'output')) continue;
+    const isAttribute = stage === 'vertex' && storage === 'input';
     // Desktop GLSL lets attributes alias, so long as no path reads both.
-    if (stage === 'vertex' && storage === 'input' && !variable.staticallyUsed) continue;
-    for (let step = 0; step < locationCount(type); step++) {
+    if (isAttribute && !variable.staticallyUsed) continue;
+    for (let step = 0; step < locationCount(type, isAttribute ? 1 : 2); step++) {
       const key = `${storage} ${location + step} ${component} ${index}`;
       const owner = owners.get(key);
       if (owner)
@@ -62,7 +64,10 @@ function checkOverlaps({ stage, variables }: Module, report: Report): void {
 
 function checkPair(output: Variable, input: Variable, { settings }: Module, report: Report): void {
   const { version = 0, es } = settings;
-  if (input.name !== 'gl_TexCoord') checkTypes(output, input, report);
+  // Matched by location, two structs or blocks need only the same members.
+  const members = ({ type }: Variable): string => structureOf(type).replace(/^\w+\{/, '{');
+  const isAlike = input.qualifiers.location !== undefined && members(output) === members(input);
+  if (input.name !== 'gl_TexCoord' && !isAlike) checkTypes(output, input, report);
   if (input.name.startsWith('gl_')) return;
   if (es || version < 440) checkQualifiers(output, input, ['interpolation'], report);
   if (es ? version < 300 : version < 420) checkQualifiers(output, input, ['invariant'], report);

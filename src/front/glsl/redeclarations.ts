@@ -45,6 +45,7 @@ function adjust(context: Context, name: Token, type: Type, storage: Storage, qua
     );
   checkStageQualifiers(context, storage, qualified);
   Object.assign(variable.qualifiers, qualified.qualifiers);
+  variable.redeclared = true;
   return variable;
 }
 
@@ -103,6 +104,7 @@ export function redeclareBuiltinBlock(
     adjust(context, name, type, storage, qualified);
     readLayout(context, qualified, name.text, []);
     redeclared.add(name.text);
+    module.settings.perVertex = [...(module.settings.perVertex ?? []), name.text];
     return {};
   });
   redeclared.add(token.text);

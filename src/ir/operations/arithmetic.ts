@@ -114,8 +114,11 @@ export const multiplyAdd = lanewise('multiplyAdd', ['float'], ternary, () => unf
 /** Fused for doubles. For floats it rounds twice, which GLSL and WGSL both allow. */
 export const fma = lanewise('fma', reals, ternary, (scalar) => (scalar === 'double' ? fusedMultiplyAdd : unfused));
 
-/** Overflows to an infinity. */
-export const ldexp = lanewise('ldexp', reals, ['T', 'int', 'T'], () => scale);
+/** Overflows to an infinity. A float too small to be normal becomes zero, as it does on GPUs. */
+export const ldexp = lanewise('ldexp', reals, ['T', 'int', 'T'], (scalar) => (x: number, exponent: number) => {
+  const scaled = scale(x, exponent);
+  return scalar === 'float' && Math.abs(scaled) < 2 ** -126 ? scaled * 0 : scaled;
+});
 /** What `frexp` returns. Zero, infinity and NaN come back as they are, with the exponent 0. */
 export const frexp = lanewise('frexp', reals, unary, () => (x: number) => scale(x, -exponentOf(x)));
 export const frexpExponent = lanewise('frexpExponent', reals, ['T', 'int'], () => exponentOf);

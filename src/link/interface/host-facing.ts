@@ -39,6 +39,23 @@ function connectFrom(
   return connections;
 }
 
+/** OpenGL gives a dvec4 attribute one location and lowbeam needs two, so the attributes after it may have to move up. */
+function makeRoom(claims: readonly Claim[], { report }: Compilation): Claim[] {
+  const moved = new Map<Claim, Claim>();
+  let end = 0;
+  const chosen = claims.filter(({ fixed, variable }) => fixed !== undefined && variable.staticallyUsed);
+  for (const claim of chosen.sort((first, second) => Number(first.fixed) - Number(second.fixed))) {
+    const { variable, fixed = 0, count } = claim;
+    if (fixed < end) {
+      moved.set(claim, { ...claim, fixed: end });
+      const cause = `'${variable.name}' moves to location ${end}, since a 64-bit vector of three or four takes two`;
+      report.warn(variable.span, `${cause}; take locations from the reflection`);
+    }
+    end = Math.max(end, fixed) + count;
+  }
+  return claims.map((claim) => moved.get(claim) ?? claim);
+}
+
 export function settleAttributes(stage: StageInterface, makeName: NameMaker, compilation: Compilation): void {
   const { reflection, report, profile } = compilation;
   const limit = machineFor(stage.module, compilation).limits.attributes ?? Infinity;
@@ -49,7 +66,12 @@ export function settleAttributes(stage: StageInterface, makeName: NameMaker, com
   let claims = declared
     .toSorted((first, second) => Number(second.name === 'gl_Vertex') - Number(first.name === 'gl_Vertex'))
     .map(claimOf);
-  if (!fitsIn(limit, claims, assignLocations(claims))) {
+  claims = makeRoom(claims, compilation);
+  const isAlias = ({ variable, fixed }: Claim): boolean =>
+    !variable.staticallyUsed &&
+    fixed !== undefined &&
+    claims.some((other) => other.variable !== variable && other.fixed === fixed);
+  if (claims.some(isAlias) || !fitsIn(limit, claims, assignLocations(claims))) {
     for (const variable of declared) if (!variable.staticallyUsed) stage.connect(variable, []);
     claims = claims.filter(({ variable }) => variable.staticallyUsed);
   }

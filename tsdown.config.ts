@@ -5,6 +5,11 @@ export default defineConfig({
   entry: {
     index: 'src/index.ts',
     runtime: 'src/runtime/index.ts',
+    cli: 'src/cli/index.ts',
+    vite: 'src/plugin/vite.ts',
+    rollup: 'src/plugin/rollup.ts',
+    esbuild: 'src/plugin/esbuild.ts',
+    webpack: 'src/plugin/webpack.ts',
   },
   platform: 'neutral',
   deps: { neverBundle: [/^node:/] },

@@ -51,6 +51,9 @@ export function stageOf(source: Source, report: Report): Stage | undefined {
 
 /** `fallback` is the stage to assume if nothing gives one. */
 export function readSource(source: Source, options: Partial<Options>, report: Report, fallback?: Stage): Module {
+  if (source.source.slice(0, 8).includes('\0')) {
+    report.fail(startOf(source), 'the text has zero bytes, as UTF-16 and binary files do; save it as UTF-8');
+  }
   const stage =
     stageOf(source, report) ??
     fallback ??

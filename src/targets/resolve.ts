@@ -18,7 +18,7 @@ export function profileFor(target: Options['target'], report: Report): TargetPro
 
 const PROJECTION = /^TXP(:(SHADOW)?(1D|2D|3D|CUBE|RECT)(_?ARRAY)?)?$/;
 
-const CHOICES = {
+export const CHOICES = {
   doubles: ['exact', 'fast'],
   preset: ['shadertoy', 'three'],
   shadowCompare: ['never', 'less', 'equal', 'lequal', 'greater', 'notequal', 'gequal', 'always'],

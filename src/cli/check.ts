@@ -1,0 +1,19 @@
+// `lowbeam check`.
+
+import { check } from '../index.ts';
+import { type Flags, optionsOf, sourceOf } from './flags.ts';
+import { clearProgress, showDiagnostics, showProgress } from './terminal.ts';
+
+export function checkFiles(files: string[], flags: Flags & { json?: boolean }): boolean {
+  const options = optionsOf(flags);
+  const all = files.flatMap((file, index) => {
+    showProgress(index, files.length, file);
+    const { source, ...about } = sourceOf(file, flags);
+    const diagnostics = check(source, { ...options, ...about });
+    if (!flags.json) showDiagnostics(diagnostics);
+    return diagnostics;
+  });
+  clearProgress();
+  if (flags.json) console.log(JSON.stringify(all, undefined, 2));
+  return all.every(({ severity }) => severity !== 'error');
+}

@@ -1,0 +1,112 @@
+// The flags that several commands share, and the library options that they stand for.
+
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { includeFrom, readText } from '../files/read.ts';
+import { CompileError, Report } from '../ir/diagnostics.ts';
+import type { Stage } from '../ir/module.ts';
+import type { Options, Source, Target } from '../options.ts';
+import type { TargetProfile } from '../targets/profile.ts';
+import { CHOICES, checkOptions, profileFor } from '../targets/resolve.ts';
+import { UsageError } from './terminal.ts';
+
+export interface Flags extends Omit<Partial<Options>, 'target' | 'include'> {
+  target?: string;
+  stage?: Stage;
+  language?: Source['language'];
+  define?: string[];
+  include?: string[];
+  clamp?: Options['clampCoords'];
+}
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const collectList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(',').filter(Boolean),
+];
+
+/** Splits `name=value` at its first equals sign. */
+export function splitSetting(setting: string): [name: string, value: string | undefined] {
+  const equals = setting.indexOf('=');
+  return equals < 0 ? [setting, undefined] : [setting.slice(0, equals), setting.slice(equals + 1)];
+}
+
+export function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+function parseClamp(text: string, earlier: Options['clampCoords'] = {}): Options['clampCoords'] {
+  const [, axes, units] = /^([str]+)=(\d+(?:,\d+)*)$/.exec(text) ?? [];
+  if (!axes) throw new InvalidArgumentError('Write the coordinates and then the units, as in st=0,2.');
+  const merged = { ...earlier };
+  for (const axis of axes as Iterable<'s' | 't' | 'r'>)
+    merged[axis] = [...(merged[axis] ?? []), ...units.split(',').map(Number)];
+  return merged;
+}
+
+export const targetFlag = (): Option =>
+  new Option('-t, --target <name>', 'a name from `lowbeam targets`, or a profile in a .json file');
+
+export function addLoweringFlags(command: Command): Command {
+  return command
+    .option('--lower <names>', 'treat these operations as missing too, as in LRP,DP3,findMSB', collectList)
+    .addOption(
+      new Option('--doubles <how>', 'IEEE 754 in integers (the default), or pairs of floats').choices(CHOICES.doubles),
+    );
+}
+
+export function addSourceFlags(command: Command): Command {
+  return addLoweringFlags(command)
+    .addOption(
+      new Option('--stage <stage>', "if the file's name does not say").choices(['vertex', 'fragment', 'compute']),
+    )
+    .addOption(new Option('--language <name>', "if the text's header does not say").choices(['glsl', 'tgsi', 'arb']))
+    .option('-D, --define <name=value>', 'define a macro; the value is 1 if left out', collect)
+    .option('-I, --include <folder>', 'look here too for #include', collect)
+    .option('--lenient', 'accept, with a warning, what desktop drivers let through')
+    .addOption(new Option('--preset <host>', 'the shader is written for this host').choices(CHOICES.preset))
+    .option('--loop-limit <turns>', 'WebGL 1: the cap on a loop with a run-time bound', parseCount)
+    .option('--two-sided-color', 'read the back colour on back faces')
+    .option('--force-alpha-one', 'give every colour output alpha 1')
+    .option('--clamp <axes=units>', 'emulate GL_CLAMP on these sampler units, as in st=0,2', parseClamp)
+    .addOption(
+      new Option('--shadow-compare <test>', 'where the shader must compare depths itself').choices(
+        CHOICES.shadowCompare,
+      ),
+    );
+}
+
+/** A complaint about the call itself has no place in any shader. */
+function asUsage<Result>(attempt: (report: Report) => Result, subject = ''): Result {
+  try {
+    return attempt(new Report());
+  } catch (error) {
+    if (error instanceof SyntaxError) throw new UsageError(`${subject}${error.message}`);
+    if (!(error instanceof CompileError)) throw error;
+    throw new UsageError(error.diagnostics.map(({ message }) => subject + message).join('\n'));
+  }
+}
+
+export function targetOf(text: string): TargetProfile {
+  if (!text.endsWith('.json')) return asUsage((report) => profileFor(text as Target, report));
+  return asUsage((report) => profileFor(JSON.parse(readText(text)), report), `${text}: `);
+}
+
+export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Partial<Options> {
+  const { target, define = [], include = [], clamp, ...others } = flags;
+  const options = {
+    ...others,
+    target: target === undefined ? undefined : targetOf(target),
+    defines: Object.fromEntries(define.map(splitSetting).map(([name, value = '1']) => [name, value])),
+    include: includeFrom(include, onInclude),
+    clampCoords: clamp,
+  };
+  asUsage((report) => checkOptions(options, report));
+  return options;
+}
+
+/** `-` is standard input. */
+export function sourceOf(path: string, { stage, language }: Flags): Source {
+  return { source: readText(path === '-' ? 0 : path), fileName: path === '-' ? 'stdin' : path, stage, language };
+}

@@ -1,0 +1,102 @@
+#!/usr/bin/env node
+// The `lowbeam` command. Exit status: 0 done, 1 the input has errors or a test failed, 2 wrong call.
+
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { CompileError } from '../ir/diagnostics.ts';
+import { checkFiles } from './check.ts';
+import { compileFiles } from './compile.ts';
+import { listTargets } from './describe.ts';
+import { addSourceFlags, targetFlag } from './flags.ts';
+import { locate } from './locate.ts';
+import { plain, say, showDiagnostics, UsageError } from './terminal.ts';
+
+const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  lowbeam ${line}\n`).join('')}`;
+
+/** An action says whether all went well. */
+const succeeding =
+  <Arguments extends unknown[]>(action: (...args: Arguments) => boolean) =>
+  (...args: Arguments): void => {
+    process.exitCode = action(...args) ? 0 : 1;
+  };
+
+const program = new Command('lowbeam')
+  .description('Compiles GLSL, TGSI and ARB assembly, and lowers what a GPU lacks into what it has.')
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('(add --help to see how it is called)')
+  .addHelpText(
+    'after',
+    examples(
+      'compile hash.frag --target webgl2',
+      'run mandelbrot.frag -o picture.png',
+      'explain findMSB --target webgl2',
+    ),
+  );
+
+addSourceFlags(program.command('compile').addOption(targetFlag().makeOptionMandatory()))
+  .description('compile shaders for a target')
+  .argument('<files...>', 'shaders; - is standard input')
+  .option('-o, --output <path>', 'a file, or a folder for several; standard output if left out')
+  .option('--link', 'link the files into one program, rather than compiling each by itself')
+  .option('--exports <names>', 'make a library of these functions; it needs no main', (names: string) =>
+    names.split(','),
+  )
+  .option('--flip-y', 'WGSL: store the bottom row first, as OpenGL does')
+  .option('--minify', 'shorten names and drop blanks')
+  .option('--source-map', 'write a source map beside each output')
+  .option('--types', "write FILE.d.ts, which declares the shader's uniforms, beside the output or else the source")
+  .option('--stats', 'report the size, and what was lowered at what cost')
+  .option('--json', 'give the code, the reflection and the warnings as JSON')
+  .option('--watch', 'compile again whenever a file or an include changes')
+  .addHelpText(
+    'after',
+    examples(
+      'compile hash.frag --target webgl2',
+      'compile scene.vert scene.frag --link --target webgpu --json -o scene.json',
+      'compile shaders/*.frag --target webgl1 -o build --watch',
+      'compile old.tgsi --target tgsi --lower LRP,DP3,TXP:RECT',
+    ),
+  )
+  .action(succeeding(compileFiles));
+
+addSourceFlags(program.command('check').addOption(targetFlag()))
+  .description('report errors and warnings, and write nothing')
+  .argument('<files...>', 'shaders, which need no main; - is standard input')
+  .option('--json', 'give the messages as JSON')
+  .addHelpText('after', examples('check shaders/*.frag', 'check hash.frag --target webgl1'))
+  .action(succeeding(checkFiles));
+
+program
+  .command('locate')
+  .description('find the source line behind a line of the output')
+  .argument('<file>', 'an output compiled with --source-map, or its .map')
+  .argument('<place>', 'LINE or LINE:COLUMN, as the browser reports it')
+  .addHelpText('after', examples('locate build/hash.frag.glsl 42'))
+  .action(succeeding(locate));
+
+program
+  .command('targets')
+  .description('list the targets')
+  .argument('[name]', "print this target's profile as JSON, to start one of your own from")
+  .option('--json', 'print every profile')
+  .addHelpText('after', examples('targets', 'targets r500 > my-gpu.json'))
+  .action(succeeding(listTargets));
+
+// A reader such as `head` may stop before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  program.parse();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && 2;
+  else if (error instanceof CompileError) {
+    showDiagnostics(error.diagnostics);
+    process.exitCode = 1;
+  } else if (error instanceof UsageError || (error instanceof Error && 'syscall' in error)) {
+    say(`lowbeam: ${plain(error.message)}`);
+    process.exitCode = 2;
+  } else throw error;
+}

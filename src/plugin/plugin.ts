@@ -1,0 +1,130 @@
+// The bundler plugin: an imported shader becomes a module of plain data, so the compiler stays out of the bundle.
+
+import { writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { createUnplugin, type UnpluginBuildContext, type UnpluginContext, type UnpluginMessage } from 'unplugin';
+import { declarationOf } from '../files/declaration.ts';
+import { includeFrom, isFile, readText } from '../files/read.ts';
+import { CompileError, type Diagnostic, link, type Options, type Program, type Source, type Stage } from '../index.ts';
+import { formatDiagnostic, Report } from '../ir/diagnostics.ts';
+import { stageOf } from '../sources.ts';
+
+export interface PluginOptions extends Options {
+  /** Where `#include` looks after the including file's own folder, unless `include` is set. */
+  includeFolders?: string[];
+  /** Keeps `FILE.d.ts` beside each shader, with its uniforms by name. */
+  types?: boolean;
+}
+
+// Vite's own `?raw` and `?url` keep their meaning.
+const SHADER = /\.(vert|frag|comp|vs|fs|vsh|fsh|glsl|tgsi|vp|fp)(\?(?!(.*&)?(raw|url)\b).*)?$/;
+
+const PARTNERS = ['vert frag', 'vs fs', 'vsh fsh', 'vp fp'].map((pair) => pair.split(' '));
+
+/** The other stage's file of the same name: `a.vert` for `a.frag`, and `a.vert.glsl` for `a.frag.glsl`. */
+function partnerOf(file: string): string {
+  return file.replace(
+    /\w+(?=(\.glsl)?$)/,
+    (word) => PARTNERS.find((pair) => pair.includes(word))?.find((other) => other !== word) ?? word,
+  );
+}
+
+const list = (text: string): string[] => text.split(',');
+const flag = (text: string): boolean => text !== 'false';
+
+/** What one import may set for itself. */
+const QUERY = new Map<string, (text: string) => unknown>([
+  ...['target', 'stage', 'doubles', 'preset', 'link'].map((name) => [name, String] as const),
+  ...['lenient', 'flipY', 'minify'].map((name) => [name, flag] as const),
+  ...['lower', 'exports'].map((name) => [name, list] as const),
+]);
+
+function readQuery(query: string): Partial<Options> & { stage?: Stage; link?: string } {
+  const known = [...new URLSearchParams(query)].filter(([name]) => QUERY.has(name));
+  return Object.fromEntries(known.map(([name, text]) => [name, QUERY.get(name)?.(text)]));
+}
+
+function moduleFor(program: Program, stage: Stage | undefined): string {
+  const { vertex, fragment, compute, reflection } = program;
+  const own = (stage && program[stage]) ?? fragment ?? vertex ?? compute;
+  const stages = Object.entries({ vertex, fragment, compute }).flatMap(([name, shader]) =>
+    shader ? [{ name, shader }] : [],
+  );
+  return [
+    ...stages.map(({ name, shader: { code, map } }) => `export const ${name} = ${JSON.stringify({ code, map })};`),
+    `export const code = ${stages.find(({ shader }) => shader === own)?.name}.code;`,
+    // Parsed from a string, since an object literal would give a key such as `__proto__` a meaning.
+    `export const reflection = /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(reflection))});`,
+    `export default { code, reflection, ${stages.map(({ name }) => name).join(', ')} };\n`,
+  ].join('\n');
+}
+
+/** Bundlers count columns from 0. Vite's overlay shows `frame`. */
+function messageFor(diagnostics: readonly Diagnostic[], file: string): UnpluginMessage & { frame: string } {
+  const { fileName = file, line, column } = diagnostics[0];
+  return {
+    message: diagnostics.map(formatDiagnostic).join('\n'),
+    id: fileName,
+    loc: { file: fileName, line, column: column - 1 },
+    frame: formatDiagnostic(diagnostics[0]).split('\n').slice(1).join('\n'),
+  };
+}
+
+function load(
+  context: UnpluginBuildContext & UnpluginContext,
+  id: string,
+  settings: PluginOptions,
+): string | undefined {
+  const [file, query = ''] = id.split('?');
+  const { stage, link: partner, ...overrides } = readQuery(query);
+  const files = partner === undefined ? [file] : [file, partner ? resolve(dirname(file), partner) : partnerOf(file)];
+  const watch = (path: string): void => context.addWatchFile(resolve(path));
+  const find = settings.include ?? includeFrom(settings.includeFolders ?? []);
+  const include: Options['include'] = (path, from) => {
+    const found = find?.(path, from);
+    if (found && isFile(found.fileName)) watch(found.fileName);
+    return found;
+  };
+  files.forEach(watch);
+  const sources = files.map(
+    (fileName): Source => ({ source: readText(fileName), fileName, stage: fileName === file ? stage : undefined }),
+  );
+  try {
+    const program = link(sources, { ...settings, ...overrides, include });
+    for (const warning of program.warnings) context.warn(messageFor([warning], file));
+    const declaration = settings.types && partner === undefined && declarationOf(program.reflection);
+    // Written only when it differs, or a watching bundler would go round for ever.
+    if (declaration && (!isFile(`${file}.d.ts`) || readText(`${file}.d.ts`) !== declaration))
+      writeFileSync(`${file}.d.ts`, declaration);
+    return moduleFor(program, stageOf(sources[0], new Report()));
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    context.error(
+      messageFor(
+        error.diagnostics.filter(({ severity }) => severity === 'error'),
+        file,
+      ),
+    );
+    // Not every bundler's `error` throws.
+    return '';
+  }
+}
+
+export const plugin = createUnplugin<PluginOptions, false>((settings, { framework }) => ({
+  name: 'lowbeam',
+  enforce: 'pre',
+  // Rollup alone takes a query for part of the file's name.
+  ...(framework === 'rollup' && {
+    resolveId: {
+      filter: { id: /^\.\.?\/.*\?/ },
+      handler: (id: string, importer: string | undefined) =>
+        SHADER.test(id) && importer ? resolve(dirname(importer), id) : undefined,
+    },
+  }),
+  load: {
+    filter: { id: SHADER },
+    handler(id) {
+      return load(this, id, settings);
+    },
+  },
+}));

@@ -1,0 +1,7 @@
+import { type PluginOptions, plugin } from './plugin.ts';
+
+export type { PluginOptions };
+
+const lowbeam: (options: PluginOptions) => ReturnType<typeof plugin.webpack> = plugin.webpack;
+
+export default lowbeam;

@@ -5,6 +5,7 @@ import { type Node, type NodeOf, rootVariable, shapeOf, type Variable } from '..
 import type { Lane } from '../../ir/operation.ts';
 import { elementType, isWide, memberCount, range, type ScalarKind } from '../../ir/types.ts';
 import { type Layout, layOut, memberAt, packingOf } from '../../link/layout.ts';
+import { leavesOf } from '../../link/leaves.ts';
 import { atomicUpdate } from './atomics.ts';
 import { type Action, type Slots, scalarCount } from './batch.ts';
 import type { Frame } from './frame.ts';
@@ -60,6 +61,12 @@ export function storedScalars(layout: Layout, start = 0): StoredScalar[] {
 export function layOutVariable(variable: Variable): Layout {
   if (!variable.block) return layOut(variable.type, 'std430');
   return layOut(elementType(variable.type), packingOf(variable), variable.qualifiers.rowMajor);
+}
+
+/** What a host calls a block, or each one of an array of blocks. */
+export function blockNames(variable: Variable): string[] {
+  const named = { ...variable, name: variable.block?.name ?? variable.name, block: undefined };
+  return leavesOf(named, ({ kind }) => kind === 'array').map(({ name }) => name);
 }
 
 function addressOf(frame: Frame, reference: Node): Address {

@@ -100,6 +100,7 @@ export class Rasteriser {
     const stage = this.#vertex;
     const position = variableNamed(stage.module, 'gl_Position');
     const vertexId = variableNamed(stage.module, 'gl_VertexID');
+    const distances = variableNamed(stage.module, 'gl_ClipDistance');
     if (!position) throw new ExecutionError('the vertex shader has no gl_Position, so nothing can be drawn');
     triangles.forEach((vertices, id) => {
       vertices.forEach((vertex, invocation) => {
@@ -110,7 +111,8 @@ export class Rasteriser {
       const positions = vertices.map((_, invocation) => stage.read(position, invocation) as number[]);
       const depths = positions.map(([, , , w]) => w);
       const ramps = this.#passVaryings();
-      for (const facet of facetsOf(positions, this.#surface.width, this.#surface.height)) {
+      const planes = (distances ? stage.slots(distances) : []).map((slot) => [...stage.batch.cells.slice(slot, slot + 3)]);
+      for (const facet of facetsOf(positions, planes, this.#surface.width, this.#surface.height)) {
         this.#fill({ facet, id, depths, ramps }, regions);
       }
     });

@@ -100,11 +100,19 @@ export class Facet {
   }
 }
 
-/** What is left of a triangle after clipping. */
-export function facetsOf(positions: readonly Position[], width: number, height: number): Facet[] {
+/** What is left of a triangle after clipping. Each of `clipDistances` has one value for each vertex. */
+export function facetsOf(
+  positions: readonly Position[],
+  clipDistances: readonly (readonly number[])[],
+  width: number,
+  height: number,
+): Facet[] {
   if (!positions.flat().every(Number.isFinite)) return [];
   const corners = positions.map((position, vertex) => [...position, ...[0, 1, 2].map((own) => Number(own === vertex))]);
-  const [first, ...others] = PLANES.reduce<readonly Corner[]>(clip, corners);
+  const userPlanes = clipDistances.map(
+    (distances) => (corner: Corner) => distances.reduce((sum, own, vertex) => sum + own * corner[4 + vertex], 0),
+  );
+  const [first, ...others] = [...PLANES, ...userPlanes].reduce<readonly Corner[]>(clip, corners);
   return others
     .slice(1)
     .map((corner, index) => new Facet([first, others[index], corner], width, height))

@@ -1,0 +1,35 @@
+// Runs modules as they stand, linked or legalised, and reaches their variables without a reflection.
+
+import type { Module } from '../../ir/module.ts';
+import { isNumeric, range } from '../../ir/types.ts';
+import { isSystemValue } from '../../link/link-varyings.ts';
+import type { InterpreterOptions } from '../interpreter/interpreter.ts';
+import { type Binding, Bindings } from './bindings.ts';
+import { type Executable, startStages } from './executable.ts';
+
+export function loadModules(modules: readonly Module[], options: InterpreterOptions): Executable {
+  const stages = startStages(modules, options);
+  const uniforms = Object.values(stages).map((stage) => new Bindings(stage, 'uniform'));
+  const inputs = stages.vertex && new Bindings(stages.vertex, 'input');
+  const rank = ({ variable }: Binding): number => variable.qualifiers.location ?? 0.5;
+  const attributes = [...(inputs?.leaves ?? [])]
+    .filter(([, { variable }]) => !isSystemValue(variable))
+    .sort(([, first], [, second]) => rank(first) - rank(second));
+  return {
+    stages,
+    uniforms: new Map(uniforms.flatMap(({ leaves }) => [...leaves].map(([name, { type }]) => [name, type.name]))),
+    attributes: attributes.map(([name]) => name),
+    setUniforms(values) {
+      for (const bindings of uniforms) bindings.setAll(values);
+    },
+    setAttributes(invocation, source) {
+      for (const [name, binding] of attributes) {
+        const { type } = binding;
+        if (!isNumeric(type)) continue;
+        const lanes = range(type.columns).flatMap((column) => source(name, column).slice(0, type.rows));
+        inputs?.set(binding, lanes, invocation);
+      }
+    },
+    blockName: (name) => name,
+  };
+}

@@ -1,0 +1,41 @@
+// A program that is ready to run, whatever it was compiled to. The host knows it by the names in its source.
+
+import type { Module, Stage } from '../../ir/module.ts';
+import { type NumericType, numericType, range, scalarKinds } from '../../ir/types.ts';
+import { Interpreter, type InterpreterOptions } from '../interpreter/interpreter.ts';
+import { BATCH_WIDTH } from '../run.ts';
+import type { Scalar, Values } from './bindings.ts';
+
+export type Stages = Partial<Record<Stage, Interpreter>>;
+
+/** Gives four lanes: one column of an attribute, or of an element such as `weights[1]`. */
+export type VertexSource = (name: string, column: number) => readonly Scalar[];
+
+export interface Executable {
+  readonly stages: Stages;
+  /** The type of each leaf of the uniforms, samplers and images. */
+  readonly uniforms: ReadonlyMap<string, string>;
+  /** The one at location 0 comes first. */
+  readonly attributes: readonly string[];
+  /** Takes every value that has been set so far, each under a key of `uniforms`. */
+  setUniforms(values: Values): void;
+  setAttributes(invocation: number, source: VertexSource): void;
+  /** What a storage block of the source is called in the stages. */
+  blockName(name: string): string;
+}
+
+export function startStages(modules: readonly Module[], options: InterpreterOptions): Stages {
+  const widthOf = ({ stage, settings: { workgroupSize = [1, 1, 1] } }: Module): number =>
+    ({ vertex: 3, fragment: BATCH_WIDTH, compute: workgroupSize[0] * workgroupSize[1] * workgroupSize[2] })[stage];
+  return Object.fromEntries(modules.map((module) => [module.stage, new Interpreter(module, widthOf(module), options)]));
+}
+
+const NUMERIC_TYPES = new Map(
+  scalarKinds.flatMap((scalar) =>
+    range(16).map((index) => numericType(scalar, (index & 3) + 1, (index >> 2) + 1)).map((type) => [type.name, type]),
+  ),
+);
+
+/** A scalar, vector or matrix type by its GLSL name. */
+export const numericTypeNamed = (name: string): NumericType | undefined =>
+  NUMERIC_TYPES.get(name.replace(/(\d)x\1/, '$1'));

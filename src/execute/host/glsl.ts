@@ -1,0 +1,78 @@
+// Reads emitted GLSL back with the front end, and feeds it as a WebGL host would: through the reflection.
+
+import { CompileError } from '../../ir/diagnostics.ts';
+import type { Module, Variable } from '../../ir/module.ts';
+import { elementType, isScalarOrVector } from '../../ir/types.ts';
+import { leavesOf } from '../../link/leaves.ts';
+import { isSystemValue } from '../../link/link-varyings.ts';
+import type { Reflection } from '../../link/reflection.ts';
+import type { Source } from '../../options.ts';
+import { linkSources } from '../../pipeline.ts';
+import { scalarCount } from '../interpreter/batch.ts';
+import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
+import { blockNames, layOutVariable, readScalar, storedScalars } from '../interpreter/memory.ts';
+import { Bindings, toList } from './bindings.ts';
+import { type Executable, startStages } from './executable.ts';
+import { attributeLocations, describeProgram, encode } from './reflected.ts';
+
+/** Output that the front end refuses is lowbeam's fault, so it must not pass for a refusal of the user's shader. */
+export function readBack<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    throw new Error(`the emitted code is not valid:\n${error.message}`, { cause: error });
+  }
+}
+
+function setBlock(stage: Interpreter, name: string | undefined, bytes: ArrayBuffer): void {
+  for (const variable of stage.module.variables.filter(({ storage, block }) => storage === 'uniform' && block)) {
+    const position = blockNames(variable).indexOf(name ?? '');
+    if (position < 0) continue;
+    const view = new DataView(bytes);
+    const lanes = storedScalars(layOutVariable(variable)).map(({ offset, scalar }) => readScalar(view, offset, scalar));
+    stage.writeAll(variable, lanes, position * scalarCount(elementType(variable.type)));
+  }
+}
+
+function inputLocations({ variables }: Module, { attributes }: Reflection): [Variable, number][] {
+  return variables
+    .filter((variable) => variable.storage === 'input' && !isSystemValue(variable))
+    .map((variable) => {
+      const listed = attributes.find(({ emittedName }) => emittedName === variable.name);
+      const location = variable.qualifiers.location ?? listed?.location;
+      if (location === undefined) throw new Error(`the reflection gives no location for ${variable.name}`);
+      return [variable, location];
+    });
+}
+
+export function loadGlsl(emitted: readonly Source[], reflection: Reflection, options: InterpreterOptions): Executable {
+  const modules = readBack(() => linkSources(emitted, {}));
+  const stages = startStages(modules, options);
+  const uniforms = Object.values(stages).map((stage) => new Bindings(stage, 'uniform'));
+  const { vertex } = stages;
+  const inputs = vertex ? inputLocations(vertex.module, reflection) : [];
+  return {
+    stages,
+    ...describeProgram(reflection),
+    setUniforms(values) {
+      const { calls, buffers } = encode(reflection, values);
+      const units = [...reflection.samplers, ...reflection.images].map((info) => {
+        const initial = 'unit' in info ? info.unit : info.binding;
+        return { name: info.emittedName, data: Object.hasOwn(values, info.name) ? toList(values[info.name]) : [initial] };
+      });
+      const settings = Object.fromEntries([...calls, ...units].map(({ name, data }) => [name, data]));
+      for (const bindings of uniforms) bindings.setAll(settings);
+      for (const stage of Object.values(stages)) for (const { name, bytes } of buffers) setBlock(stage, name, bytes);
+    },
+    setAttributes(invocation, source) {
+      const locations = attributeLocations(reflection.attributes, source);
+      for (const [variable, first] of inputs) {
+        const lanes = leavesOf(variable, (type) => !isScalarOrVector(type)).flatMap(({ type }, step) =>
+          (locations[first + step] ?? [0, 0, 0, 1]).slice(0, scalarCount(type)),
+        );
+        vertex?.write(variable, invocation, lanes);
+      }
+    },
+  };
+}

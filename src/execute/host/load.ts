@@ -1,0 +1,30 @@
+// Compiles sources for running: as they are written, or as what a target's back end makes of them.
+
+import { legalise } from '../../lower/legalise.ts';
+import type { Options, Source } from '../../options.ts';
+import { buildProgram, linkSources, prepare, startCompilation } from '../../pipeline.ts';
+import type { InterpreterOptions } from '../interpreter/interpreter.ts';
+import { loadModules } from './direct.ts';
+import type { Executable } from './executable.ts';
+import { loadGlsl } from './glsl.ts';
+
+/** The options of a compile. Without `target`, the shader runs as it is written. */
+export type LoadOptions = Partial<Options> & InterpreterOptions;
+
+const STAGES = ['vertex', 'fragment', 'compute'] as const;
+
+/** Throws a CompileError if the sources are wrong, or if the target refuses them. */
+export function load(sources: readonly Source[], options: LoadOptions): Executable {
+  const { target } = options;
+  if (target === undefined) return loadModules(linkSources(sources, options), options);
+  const compilation = startCompilation({ ...options, target });
+  const program = buildProgram(sources, compilation.options);
+  const emitted = STAGES.flatMap((stage) => {
+    const shader = program[stage];
+    return shader ? { source: shader.code, stage, fileName: `emitted ${stage} shader` } : [];
+  });
+  if (compilation.profile.output === 'glsl') return loadGlsl(emitted, program.reflection, options);
+  // lowbeam cannot read WGSL, so what runs is the IR from which it is printed. WGSL defines every integer result.
+  const modules = prepare(linkSources(sources, options), compilation).map((module) => legalise(module, compilation));
+  return loadModules(modules, { ...options, poison: false });
+}

@@ -1,0 +1,43 @@
+// What every host of emitted code does alike, from the reflection alone.
+
+import { isWide, type NumericType, range } from '../../ir/types.ts';
+import type { AttributeInfo, Reflection } from '../../link/reflection.ts';
+import { encodeUniforms } from '../../runtime/encode-uniforms.ts';
+import { type Scalar, toWords, type Values } from './bindings.ts';
+import { type Executable, numericTypeNamed, type VertexSource } from './executable.ts';
+
+/** The four lanes at each location, as a host's vertex buffers would hold them. */
+export function attributeLocations(attributes: readonly AttributeInfo[], source: VertexSource): Scalar[][] {
+  const locations: Scalar[][] = [];
+  for (const { name, type, location, emittedType } of attributes) {
+    const [element, ...lengths] = type.split(/[[\]]+/).filter(Boolean);
+    const { scalar, rows, columns } = numericTypeNamed(element) as NumericType;
+    const asWords = isWide(scalar) && /^u/.test(emittedType);
+    const names = lengths.reduce(
+      (outer, length) => outer.flatMap((prefix) => range(Number(length)).map((index) => `${prefix}[${index}]`)),
+      [name],
+    );
+    let next = location;
+    for (const lanes of names.flatMap((own) => range(columns).map((column) => source(own, column)))) {
+      const stored = asWords ? lanes.flatMap((lane) => toWords(scalar, lane)) : [...lanes];
+      locations[next++] = stored.slice(0, 4);
+      if (asWords && rows > 2) locations[next++] = stored.slice(4);
+    }
+  }
+  return locations;
+}
+
+export function describeProgram(reflection: Reflection): Pick<Executable, 'uniforms' | 'attributes' | 'blockName'> {
+  const { uniforms, samplers, images, attributes, buffers } = reflection;
+  return {
+    uniforms: new Map([...uniforms, ...samplers, ...images].map(({ name, type }) => [name, type])),
+    attributes: attributes.toSorted((first, second) => first.location - second.location).map(({ name }) => name),
+    blockName: (name) => buffers.find((buffer) => buffer.name === name)?.emittedName ?? name,
+  };
+}
+
+/** Encodes the values that are not samplers or images. */
+export function encode(reflection: Reflection, values: Values): ReturnType<typeof encodeUniforms> {
+  const given = reflection.uniforms.filter(({ name }) => Object.hasOwn(values, name));
+  return encodeUniforms(reflection, Object.fromEntries(given.map(({ name }) => [name, values[name]])));
+}

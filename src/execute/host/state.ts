@@ -1,0 +1,102 @@
+// What OpenGL keeps for a program between draws: uniforms, textures and the fixed-function matrices.
+
+import { evaluate, type Overload } from '../../ir/operation.ts';
+import { inverse, transpose } from '../../ir/operations.ts';
+import { nearestName } from '../../ir/suggest.ts';
+import { numericType, range } from '../../ir/types.ts';
+import { identifierFor } from '../../link/interface/port.ts';
+import { ExecutionError, scalarCount } from '../interpreter/batch.ts';
+import type { Texture } from '../textures/texture.ts';
+import { type Scalar, toList, type Values } from './bindings.ts';
+import { type Executable, numericTypeNamed } from './executable.ts';
+
+export const identity = (size: number): number[] => range(size * size).map((index) => Number(index % (size + 1) === 0));
+
+const CONSTANTS = new Map([
+  ['gl_NormalMatrix', identity(3)],
+  ['gl_NormalScale', [1]],
+  ['gl_DepthRange.far', [1]],
+  ['gl_DepthRange.diff', [1]],
+  ['gl_NumSamples', [1]],
+]);
+
+function fixedFunctionValue(name: string, projection: readonly number[]): readonly Scalar[] | undefined {
+  const match = /^gl_(\w+?)Matrix(Inverse)?(Transpose)?(\[\d+\])?$/.exec(name);
+  if (!match || CONSTANTS.has(name)) return CONSTANTS.get(name);
+  const steps = [...(match[2] ? [inverse] : []), ...(match[3] ? [transpose] : [])];
+  return steps.reduce<readonly number[]>(
+    (matrix, { overloads }) =>
+      evaluate(overloads.get('double') as Overload, [matrix], [numericType('double', 4, 4)]) as number[],
+    match[1].endsWith('Projection') ? projection : identity(4),
+  );
+}
+
+export class ProgramState {
+  readonly program: Executable;
+  /** By unit. */
+  readonly textures: (Texture | undefined)[] = [];
+  readonly images: (Texture | undefined)[] = [];
+  /** Every other fixed-function matrix is the identity. */
+  projection: readonly number[] = identity(4);
+  readonly #values = new Map<string, Scalar[]>();
+
+  constructor(program: Executable) {
+    this.program = program;
+    for (const { batch } of Object.values(program.stages)) Object.assign(batch, { textures: this.textures, images: this.images });
+  }
+
+  /** The leaf that a name means: itself, or an array's first element. */
+  leaf(name: string): string | undefined {
+    return [name, `${name}[0]`].find((candidate) => this.program.uniforms.has(candidate));
+  }
+
+  /** How many scalars a leaf takes. */
+  sizeOf(leaf: string): number {
+    const type = numericTypeNamed(this.program.uniforms.get(leaf) ?? '');
+    return type ? scalarCount(type) : 1;
+  }
+
+  /** Sets a leaf, or under an array's name, its first elements. */
+  set(name: string, value: Values[string]): void {
+    const leaf = this.leaf(name) ?? this.#unknown(name);
+    const lanes = toList(value);
+    const size = this.sizeOf(leaf);
+    const leaves = leaf === name ? [leaf] : range(Math.ceil(lanes.length / size)).map((index) => `${name}[${index}]`);
+    if (lanes.length !== leaves.length * size || !leaves.every((own) => this.program.uniforms.has(own))) {
+      const type = this.program.uniforms.get(leaf);
+      throw new ExecutionError(`${lanes.length} values do not fit '${name}'; a ${type} takes ${size}`);
+    }
+    for (const [index, own] of leaves.entries()) this.#values.set(own, lanes.slice(index * size, (index + 1) * size));
+  }
+
+  /** Gives a sampler or an image a unit of its own. */
+  bind(name: string, texture: Texture): void {
+    const type = this.program.uniforms.get(this.leaf(name) ?? this.#unknown(name)) ?? '';
+    if (numericTypeNamed(type)) throw new ExecutionError(`'${name}' is a ${type}; only a sampler or an image takes a texture`);
+    const units = type.includes('image') ? this.images : this.textures;
+    // Past any unit that a declaration can name, so that a sampler with no texture finds none.
+    const unit = Math.max(units.length, 256);
+    units[unit] = texture;
+    this.set(name, unit);
+  }
+
+  /** Sends the uniforms to the stages, with those that the compiler asks of a host which draws `height` rows. */
+  flush(height: number): void {
+    const { uniforms } = this.program;
+    const values = new Map<string, readonly Scalar[]>([['targetHeight_', [height]]]);
+    for (const [name, type] of uniforms) {
+      const value = name.startsWith('gl_') && fixedFunctionValue(name, this.projection);
+      if (value) values.set(name, value);
+      if (!type.includes('sampler')) continue;
+      const [unit] = this.#values.get(name) ?? [this.program.initialUnit(name)];
+      const level = this.textures[Number(unit)]?.levels[0];
+      values.set(`${identifierFor(name)}_size`, [level?.width ?? 1, level?.height ?? 1]);
+    }
+    this.program.setUniforms(Object.fromEntries([...values, ...this.#values].filter(([name]) => uniforms.has(name))));
+  }
+
+  #unknown(name: string): never {
+    const nearest = nearestName(name, [...this.program.uniforms.keys()]);
+    throw new ExecutionError(`the program has no uniform '${name}'${nearest ? `; did you mean '${nearest}'?` : ''}`);
+  }
+}

@@ -1,0 +1,76 @@
+// Runs a `.shader_test` file, as it is written or as a target's back end emits it.
+
+import { CompileError, type Diagnostic } from '../../ir/diagnostics.ts';
+import { check } from '../../index.ts';
+import type { Source } from '../../options.ts';
+import { linkSources } from '../../pipeline.ts';
+import { type LoadOptions, load } from '../host/load.ts';
+import { ProgramState } from '../host/state.ts';
+import { ExecutionError } from '../interpreter/batch.ts';
+import { CommandReader } from './commands.ts';
+import { type Line, parseShaderTest, type ShaderTest } from './parse.ts';
+import { type Mismatch, Scene } from './scene.ts';
+
+export type TestOptions = LoadOptions & Pick<Source, 'fileName'>;
+
+export type TestResult =
+  | { outcome: 'pass' }
+  /** The shaders are right, and the target says what it lacks. */
+  | { outcome: 'refused'; message: string; diagnostics: Diagnostic[] }
+  /** `message` says it all, for a person. The other fields are there when a command or a probe is at fault. */
+  | ({ outcome: 'fail'; message: string; line?: number; command?: string } & Partial<Mismatch>);
+
+const PASS: TestResult = { outcome: 'pass' };
+
+function failure({ number, text }: Line, cause: string, mismatch?: Mismatch): TestResult {
+  return { outcome: 'fail', message: `line ${number}: ${text}\n${cause}`, line: number, command: text, ...mismatch };
+}
+
+function describeMismatch({ x, y, expected, actual }: Mismatch): string {
+  const color = (channels: readonly number[]): string => channels.map((channel) => channel.toFixed(3)).join(' ');
+  return `at pixel (${x}, ${y})\n  expected ${color(expected)}\n  actual   ${color(actual)}`;
+}
+
+/** Gives the error of the given class that `attempt` throws, in place of its result. */
+function catching<Result, Caught>(kind: new (...args: never[]) => Caught, attempt: () => Result): Result | Caught {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof kind) return error;
+    throw error;
+  }
+}
+
+function expectLinkError(command: Line, sources: readonly Source[], options: TestOptions): TestResult {
+  const early = sources
+    .flatMap(({ source, ...rest }) => check(source, { ...options, ...rest, target: undefined }))
+    .filter(({ severity }) => severity === 'error');
+  if (early.length) return failure(command, `a shader does not compile:\n${new CompileError(early).message}`);
+  const linked = catching(CompileError, () => linkSources(sources, options));
+  return linked instanceof CompileError ? PASS : failure(command, 'the program links');
+}
+
+function runCommands({ commands, width, height, vertexData }: ShaderTest, state: ProgramState): TestResult {
+  const reader = new CommandReader(new Scene(state, width, height), vertexData);
+  const steps = commands.map((command) => catching(ExecutionError, () => reader.read(command.text)));
+  for (const [index, step] of steps.entries()) {
+    const fault = typeof step === 'function' ? catching(ExecutionError, step) : step;
+    if (fault instanceof ExecutionError) return failure(commands[index], fault.message);
+    if (fault) return failure(commands[index], describeMismatch(fault), fault);
+  }
+  return PASS;
+}
+
+/** Throws only for a fault of lowbeam's own. With a GLSL target, what GLSL leaves undefined comes out as noise. */
+export function runShaderTest(text: string, options: TestOptions = {}): TestResult {
+  const test = catching(ExecutionError, () => parseShaderTest(text));
+  if (test instanceof ExecutionError) return { outcome: 'fail', message: test.message };
+  const sources = test.sources.map((source) => ({ ...source, fileName: options.fileName }));
+  const linkError = test.commands.find((command) => /^link\s+error/.test(command.text));
+  if (linkError) return expectLinkError(linkError, sources, options);
+  const program = catching(CompileError, () => load(sources, { poison: options.target !== undefined, ...options }));
+  if (!(program instanceof CompileError)) return runCommands(test, new ProgramState(program));
+  const { message, diagnostics } = program;
+  const isWrong = catching(CompileError, () => linkSources(sources, options)) instanceof CompileError;
+  return isWrong ? { outcome: 'fail', message } : { outcome: 'refused', message, diagnostics };
+}

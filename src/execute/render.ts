@@ -71,7 +71,13 @@ function coveringStage(fragment: Module): Module {
     }
   });
   const main: Procedure = { name: 'main', parameters: [], result: voidType, body, span };
-  return { ...fragment, stage: 'vertex', variables: [corner, position, ...outputs], procedures: [main], entries: [main] };
+  return {
+    ...fragment,
+    stage: 'vertex',
+    variables: [corner, position, ...outputs],
+    procedures: [main],
+    entries: [main],
+  };
 }
 
 /**
@@ -103,6 +109,7 @@ export function render(source: string, options: RenderOptions): Picture {
   }
   const data = new Uint8Array(surface.data.length);
   const stride = 4 * width;
-  for (const row of range(height)) data.set(surface.data.subarray(row * stride, (row + 1) * stride), (height - 1 - row) * stride);
+  for (const row of range(height))
+    data.set(surface.data.subarray(row * stride, (row + 1) * stride), (height - 1 - row) * stride);
   return { width, height, data };
 }

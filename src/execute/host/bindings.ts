@@ -32,6 +32,7 @@ export interface Binding {
 
 export class Bindings {
   readonly leaves = new Map<string, Binding>();
+  readonly units = new Map<string, number>();
   readonly #stage: Interpreter;
   readonly #starts = new Map<string, Binding>();
   readonly #scalars = new Map<Variable, { declared: ScalarKind[]; starts: number[]; isSplit: boolean }>();
@@ -40,6 +41,7 @@ export class Bindings {
   constructor(stage: Interpreter, storage: Storage) {
     this.#stage = stage;
     for (const variable of stage.module.variables.filter((own) => own.storage === storage)) this.#add(variable);
+    this.setAll(Object.fromEntries(this.units));
   }
 
   /** A leaf. An array's name, or a variable's, leads to its first leaf. */
@@ -78,7 +80,7 @@ export class Bindings {
         this.#starts.set(array, binding);
       }
       if (first === 0) this.#starts.set(source.name, binding);
-      if (isTexture(type)) this.set(binding, [unitOf(source, units++)]);
+      if (isTexture(type)) this.units.set(name, unitOf(source, units++));
       first += scalarsOf(type).length;
     }
   }

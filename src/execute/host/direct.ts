@@ -18,6 +18,7 @@ export function loadModules(modules: readonly Module[], options: InterpreterOpti
   return {
     stages,
     uniforms: new Map(uniforms.flatMap(({ leaves }) => [...leaves].map(([name, { type }]) => [name, type.name]))),
+    units: new Map(uniforms.flatMap(({ units }) => [...units])),
     attributes: attributes.map(([name]) => name),
     setUniforms(values) {
       for (const bindings of uniforms) bindings.setAll(values);

@@ -15,9 +15,11 @@ export interface Executable {
   readonly stages: Stages;
   /** The type of each leaf of the uniforms, samplers and images. */
   readonly uniforms: ReadonlyMap<string, string>;
+  /** The initial unit of each sampler and image. */
+  readonly units: ReadonlyMap<string, number>;
   /** The one at location 0 comes first. */
   readonly attributes: readonly string[];
-  /** Takes every value that has been set so far, each under a key of `uniforms`. */
+  /** Takes every unit, and every value that has been set so far, each under a key of `uniforms`. */
   setUniforms(values: Values): void;
   setAttributes(invocation: number, source: VertexSource): void;
   /** What a storage block of the source is called in the stages. */
@@ -32,7 +34,9 @@ export function startStages(modules: readonly Module[], options: InterpreterOpti
 
 const NUMERIC_TYPES = new Map(
   scalarKinds.flatMap((scalar) =>
-    range(16).map((index) => numericType(scalar, (index & 3) + 1, (index >> 2) + 1)).map((type) => [type.name, type]),
+    range(16)
+      .map((index) => numericType(scalar, (index & 3) + 1, (index >> 2) + 1))
+      .map((type) => [type.name, type]),
   ),
 );
 

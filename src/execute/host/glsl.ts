@@ -11,7 +11,7 @@ import { linkSources } from '../../pipeline.ts';
 import { scalarCount } from '../interpreter/batch.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
 import { blockNames, layOutVariable, readScalar, storedScalars } from '../interpreter/memory.ts';
-import { Bindings, toList } from './bindings.ts';
+import { Bindings } from './bindings.ts';
 import { type Executable, startStages } from './executable.ts';
 import { attributeLocations, describeProgram, encode } from './reflected.ts';
 
@@ -57,10 +57,7 @@ export function loadGlsl(emitted: readonly Source[], reflection: Reflection, opt
     ...describeProgram(reflection),
     setUniforms(values) {
       const { calls, buffers } = encode(reflection, values);
-      const units = [...reflection.samplers, ...reflection.images].map((info) => {
-        const initial = 'unit' in info ? info.unit : info.binding;
-        return { name: info.emittedName, data: Object.hasOwn(values, info.name) ? toList(values[info.name]) : [initial] };
-      });
+      const units = [...reflection.samplers, ...reflection.images].map(({ name, emittedName }) => ({ name: emittedName, data: values[name] }));
       const settings = Object.fromEntries([...calls, ...units].map(({ name, data }) => [name, data]));
       for (const bindings of uniforms) bindings.setAll(settings);
       for (const stage of Object.values(stages)) for (const { name, bytes } of buffers) setBlock(stage, name, bytes);

@@ -27,10 +27,11 @@ export function attributeLocations(attributes: readonly AttributeInfo[], source:
   return locations;
 }
 
-export function describeProgram(reflection: Reflection): Pick<Executable, 'uniforms' | 'attributes' | 'blockName'> {
+export function describeProgram(reflection: Reflection): Omit<Executable, 'stages' | `set${string}`> {
   const { uniforms, samplers, images, attributes, buffers } = reflection;
   return {
     uniforms: new Map([...uniforms, ...samplers, ...images].map(({ name, type }) => [name, type])),
+    units: new Map([...samplers, ...images].map((info) => [info.name, 'unit' in info ? info.unit : info.binding])),
     attributes: attributes.toSorted((first, second) => first.location - second.location).map(({ name }) => name),
     blockName: (name) => buffers.find((buffer) => buffer.name === name)?.emittedName ?? name,
   };

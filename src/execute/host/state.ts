@@ -42,7 +42,9 @@ export class ProgramState {
 
   constructor(program: Executable) {
     this.program = program;
-    for (const { batch } of Object.values(program.stages)) Object.assign(batch, { textures: this.textures, images: this.images });
+    for (const [name, unit] of program.units) this.#values.set(name, [unit]);
+    for (const { batch } of Object.values(program.stages))
+      Object.assign(batch, { textures: this.textures, images: this.images });
   }
 
   /** The leaf that a name means: itself, or an array's first element. */
@@ -72,7 +74,8 @@ export class ProgramState {
   /** Gives a sampler or an image a unit of its own. */
   bind(name: string, texture: Texture): void {
     const type = this.program.uniforms.get(this.leaf(name) ?? this.#unknown(name)) ?? '';
-    if (numericTypeNamed(type)) throw new ExecutionError(`'${name}' is a ${type}; only a sampler or an image takes a texture`);
+    if (numericTypeNamed(type))
+      throw new ExecutionError(`'${name}' is a ${type}; only a sampler or an image takes a texture`);
     const units = type.includes('image') ? this.images : this.textures;
     // Past any unit that a declaration can name, so that a sampler with no texture finds none.
     const unit = Math.max(units.length, 256);
@@ -88,7 +91,7 @@ export class ProgramState {
       const value = name.startsWith('gl_') && fixedFunctionValue(name, this.projection);
       if (value) values.set(name, value);
       if (!type.includes('sampler')) continue;
-      const [unit] = this.#values.get(name) ?? [this.program.initialUnit(name)];
+      const [unit] = this.#values.get(name) ?? [];
       const level = this.textures[Number(unit)]?.levels[0];
       values.set(`${identifierFor(name)}_size`, [level?.width ?? 1, level?.height ?? 1]);
     }

@@ -111,7 +111,9 @@ export class Rasteriser {
       const positions = vertices.map((_, invocation) => stage.read(position, invocation) as number[]);
       const depths = positions.map(([, , , w]) => w);
       const ramps = this.#passVaryings();
-      const planes = (distances ? stage.slots(distances) : []).map((slot) => [...stage.batch.cells.slice(slot, slot + 3)]);
+      const planes = (distances ? stage.slots(distances) : []).map((slot) => [
+        ...stage.batch.cells.slice(slot, slot + 3),
+      ]);
       for (const facet of facetsOf(positions, planes, this.#surface.width, this.#surface.height)) {
         this.#fill({ facet, id, depths, ramps }, regions);
       }

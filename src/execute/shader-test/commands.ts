@@ -153,7 +153,8 @@ export class CommandReader {
     const { width, height } = this.#scene.surface;
     const shape = words[0] === 'all' || words[0] === 'rect' ? words[0] : 'pixel';
     const [channels, ...rest] = words.slice(shape === 'pixel' ? 0 : 1);
-    if (channels !== 'rgb' && channels !== 'rgba') throw new ExecutionError(`a probe checks rgb or rgba, not '${channels}'`);
+    if (channels !== 'rgb' && channels !== 'rgba')
+      throw new ExecutionError(`a probe checks rgb or rgba, not '${channels}'`);
     const count = { all: 0, pixel: 2, rect: 4 }[shape];
     const expected = numbers(rest, count + channels.length).slice(count);
     const [x = 0, y = 0, columns = width, rows = height] = numbers(rest, count).map((value, index) =>

@@ -1,7 +1,7 @@
 // Runs a `.shader_test` file, as it is written or as a target's back end emits it.
 
-import { CompileError, type Diagnostic } from '../../ir/diagnostics.ts';
 import { check } from '../../index.ts';
+import { CompileError, type Diagnostic } from '../../ir/diagnostics.ts';
 import type { Source } from '../../options.ts';
 import { linkSources } from '../../pipeline.ts';
 import { type LoadOptions, load } from '../host/load.ts';

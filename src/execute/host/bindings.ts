@@ -6,15 +6,16 @@ import type { Lane } from '../../ir/operation.ts';
 import { contains, isNumeric, isTexture, isWide, type ScalarKind, type Type } from '../../ir/types.ts';
 import { leavesOf } from '../../link/leaves.ts';
 import { unitOf } from '../../link/resources.ts';
+import type { Scalar, Value } from '../../runtime/words.ts';
 import { scalarsOf } from '../interpreter/batch.ts';
 import { type Interpreter, toLane } from '../interpreter/interpreter.ts';
 
-export type Scalar = number | bigint | boolean;
+export type { Scalar };
 
 /** By source name, as for `encodeUniforms`. A matrix is flat, column by column, and a sampler is its unit. */
-export type Values = Readonly<Record<string, Scalar | ArrayLike<Scalar>>>;
+export type Values = Readonly<Record<string, Value>>;
 
-export const toList = (value: Values[string]): Scalar[] => (typeof value === 'object' ? Array.from(value) : [value]);
+export const toList = (value: Value): Scalar[] => (typeof value === 'object' ? Array.from(value) : [value]);
 
 /** A 64-bit value as two words, the low one first. */
 export function toWords(scalar: ScalarKind, value: Scalar): number[] {

@@ -57,7 +57,10 @@ export function loadGlsl(emitted: readonly Source[], reflection: Reflection, opt
     ...describeProgram(reflection),
     setUniforms(values) {
       const { calls, buffers } = encode(reflection, values);
-      const units = [...reflection.samplers, ...reflection.images].map(({ name, emittedName }) => ({ name: emittedName, data: values[name] }));
+      const units = [...reflection.samplers, ...reflection.images].map(({ name, emittedName }) => ({
+        name: emittedName,
+        data: values[name],
+      }));
       const settings = Object.fromEntries([...calls, ...units].map(({ name, data }) => [name, data]));
       for (const bindings of uniforms) bindings.setAll(settings);
       for (const stage of Object.values(stages)) for (const { name, bytes } of buffers) setBlock(stage, name, bytes);

@@ -1,6 +1,9 @@
 // Compiles sources for running: as they are written, or as what a target's back end makes of them.
 
+import type { Variable } from '../../ir/module.ts';
+import { contains, isNumeric, isWide } from '../../ir/types.ts';
 import { legalise } from '../../lower/legalise.ts';
+import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import type { Options, Source } from '../../options.ts';
 import { buildProgram, linkSources, prepare, startCompilation } from '../../pipeline.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
@@ -12,6 +15,10 @@ import { loadGlsl } from './glsl.ts';
 export type LoadOptions = Partial<Options> & InterpreterOptions;
 
 const STAGES = ['vertex', 'fragment', 'compute'] as const;
+
+/** Legalising would move the members of such a buffer from where the host puts them. */
+const holdsWideValues = ({ storage, type }: Variable): boolean =>
+  storage === 'buffer' && contains(type, (part) => isNumeric(part) && isWide(part.scalar));
 
 /** Throws a CompileError if the sources are wrong, or if the target refuses them. */
 export function load(sources: readonly Source[], options: LoadOptions): Executable {
@@ -25,6 +32,7 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
   });
   if (compilation.profile.output === 'glsl') return loadGlsl(emitted, program.reflection, options);
   // lowbeam cannot read WGSL, so what runs is the IR from which it is printed. WGSL defines every integer result.
-  const modules = prepare(linkSources(sources, options), compilation).map((module) => legalise(module, compilation));
+  const prepared = prepare(linkSources(sources, options), compilation);
+  const modules = makeBuffersRaw(prepared, holdsWideValues).map((module) => legalise(module, compilation));
   return loadModules(modules, { ...options, poison: false });
 }

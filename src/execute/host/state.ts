@@ -2,9 +2,9 @@
 
 import { evaluate, type Overload } from '../../ir/operation.ts';
 import { inverse, transpose } from '../../ir/operations.ts';
-import { nearestName } from '../../ir/suggest.ts';
 import { numericType, range } from '../../ir/types.ts';
 import { identifierFor } from '../../link/interface/port.ts';
+import { nearest } from '../../runtime/nearest.ts';
 import { ExecutionError, scalarCount } from '../interpreter/batch.ts';
 import type { Texture } from '../textures/texture.ts';
 import { type Scalar, toList, type Values } from './bindings.ts';
@@ -99,7 +99,9 @@ export class ProgramState {
   }
 
   #unknown(name: string): never {
-    const nearest = nearestName(name, [...this.program.uniforms.keys()]);
-    throw new ExecutionError(`the program has no uniform '${name}'${nearest ? `; did you mean '${nearest}'?` : ''}`);
+    const suggestion = nearest(name, [...this.program.uniforms.keys()]);
+    throw new ExecutionError(
+      `the program has no uniform '${name}'; ${suggestion ? `the nearest is '${suggestion}'` : 'it has none at all'}`,
+    );
   }
 }

@@ -1,5 +1,6 @@
 // The steps of a compile, in order.
 
+import { emitWgsl } from './back/wgsl/index.ts';
 import type { BackEnd, Compilation, LibraryLoader } from './compilation.ts';
 import { nowhere, Report } from './ir/diagnostics.ts';
 import type { Module, Stage } from './ir/module.ts';
@@ -14,7 +15,7 @@ import { readSource } from './sources.ts';
 import type { TargetProfile } from './targets/profile.ts';
 import { checkOptions, profileFor } from './targets/resolve.ts';
 
-const BACK_ENDS: Partial<Record<TargetProfile['output'], BackEnd>> = {};
+const BACK_ENDS: Partial<Record<TargetProfile['output'], BackEnd>> = { wgsl: emitWgsl };
 
 const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
 

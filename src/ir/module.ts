@@ -132,6 +132,8 @@ export interface TextureOperands {
   sampler: Node;
   /** An array's layer is its last lane. It holds neither the projector nor the shadow reference. */
   coordinate?: Node;
+  /** The layer as an int, once a back end has taken it out of the coordinate. */
+  layer?: Node;
   /** Divides the coordinate and the shadow reference. */
   projector?: Node;
   shadowReference?: Node;

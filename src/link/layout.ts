@@ -73,13 +73,13 @@ export function layOut(type: Type, packing: Packing, rowMajor = false): Layout {
 /** `shared` and `packed` leave the layout to the implementation, and lowbeam's is std140, or std430 for storage. */
 export function packingOf({ storage, qualifiers: { packing } }: Variable): Packing {
   if (packing === 'std140' || packing === 'std430') return packing;
-  return storage === 'buffer' ? 'std430' : 'std140';
+  return storage === 'uniform' ? 'std140' : 'std430';
 }
 
-/** The layout of one block, also for an array of blocks. */
+/** The layout of one block, also for an array of blocks, or of a variable that is no block. */
 export function layOutBlock(variable: Variable): Layout {
   const source = sourceOf(variable);
-  return layOut(elementType(source.type), packingOf(source), source.qualifiers.rowMajor);
+  return layOut(source.block ? elementType(source.type) : source.type, packingOf(source), source.qualifiers.rowMajor);
 }
 
 export function memberAt({ type, stride, members }: Layout, index: number): Layout['members'][number] {

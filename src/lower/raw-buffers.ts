@@ -1,5 +1,6 @@
 // Turns a block that the output language cannot lay out as the source does into one array of words, `uvec4 words[n]`
 // for a uniform block and `uint words[]` for storage, and computes the place of every access. Comes before `legalise`.
+// A loose uniform or a shared variable can be made raw too, and becomes the array itself.
 
 import { Copier } from '../ir/copy.ts';
 import { isReference, type Module, type Node, rootVariable, shapeOf, sourceOf, type Variable } from '../ir/module.ts';
@@ -29,7 +30,10 @@ interface Address {
 function rawVariable(variable: Variable): Variable {
   const { size, type: block } = layOutBlock(variable);
   const words =
-    variable.storage === 'buffer' ? arrayType(uintType, 0) : arrayType(numericType('uint', 4), Math.ceil(size / 16));
+    variable.storage === 'uniform'
+      ? arrayType(numericType('uint', 4), Math.ceil(size / 16))
+      : arrayType(uintType, variable.storage === 'shared' ? size / 4 : 0);
+  if (!variable.block) return { ...variable, type: words, initializer: undefined, origin: sourceOf(variable) };
   // Without an instance name the member is a global name, so it must differ from that of other blocks.
   const name = variable.block?.hasInstanceName ? 'words' : `${block.name}_words`;
   const raw = (type: Type): Type =>
@@ -69,10 +73,11 @@ class RawAccess extends Copier {
     const { b } = this;
     const outer = reference.kind === 'access' ? this.#address(reference.args[0]) : undefined;
     if (outer) return this.#step(outer, this.value(reference.args[1]));
-    if (reference.type.kind === 'array') return undefined;
-    const layout = this.#layouts.get(rootVariable(reference)) as Layout;
+    const root = rootVariable(reference);
+    if (root.block && reference.type.kind === 'array') return undefined;
+    const layout = this.#layouts.get(root) as Layout;
     return {
-      array: b.access(this.value(reference), 0),
+      array: root.block ? b.access(this.value(reference), 0) : this.value(reference),
       layout,
       offset: 0,
       quads: b.zero(intType),
@@ -154,14 +159,11 @@ class RawAccess extends Copier {
   }
 }
 
-/** Stages that shared a block share its replacement. */
+/** `needsRaw` is asked about every global variable. Stages that shared a block share its replacement. */
 export function makeBuffersRaw(modules: readonly Module[], needsRaw: (block: Variable) => boolean): Module[] {
   const replacements = new Map<Variable, Variable>();
   return modules.map((module) => {
-    const blocks = module.variables.filter(
-      (variable) =>
-        (variable.storage === 'buffer' || (variable.storage === 'uniform' && variable.block)) && needsRaw(variable),
-    );
+    const blocks = module.variables.filter(needsRaw);
     for (const block of blocks) if (!replacements.has(block)) replacements.set(block, rawVariable(block));
     return blocks.length ? new RawAccess([...replacements]).module(module) : module;
   });

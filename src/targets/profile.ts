@@ -56,6 +56,16 @@ export interface Limits {
   varyings?: number;
   colorOutputs?: number;
   samplers?: number;
+  images?: number;
+  uniformBuffers?: number;
+  /** In one uniform buffer. */
+  uniformBytes?: number;
+  storageBuffers?: number;
+  sharedBytes?: number;
+  /** In one workgroup. */
+  invocations?: number;
+  /** The most that `local_size_z` may be. */
+  workgroupDepth?: number;
   /** Issue slots of any kind. */
   instructions?: number;
   arithmetic?: number;

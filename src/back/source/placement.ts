@@ -205,7 +205,7 @@ const isConstantStorage = ({ storage }: Variable): boolean => storage === 'unifo
 const NOTHING: readonly Variable[] = [];
 
 /** The variables that the node itself names and writes. */
-function writtenBy(node: Node): readonly Variable[] {
+export function writtenBy(node: Node): readonly Variable[] {
   if (node.kind === 'store') return [rootVariable(node.args[0])];
   if (node.kind !== 'call') return NOTHING;
   const { parameters } = node.data;

@@ -1,0 +1,168 @@
+// WGSL's entry point takes its inputs as parameters and returns its outputs, and its coordinates are not OpenGL's.
+// Private variables stand for the inputs and outputs, and the entry point copies and converts between the two.
+
+import type { Compilation } from '../../compilation.ts';
+import { ensureGlobal } from '../../ir/around-main.ts';
+import type { Builder } from '../../ir/builder.ts';
+import { type Module, type Node, rootVariable, shapeOf, type Variable, walkModule } from '../../ir/module.ts';
+import {
+  elementType,
+  type Field,
+  numericType,
+  type StructType,
+  type Type,
+  uintType,
+  vec4Type,
+  voidType,
+} from '../../ir/types.ts';
+import { targetHeight } from '../../lower/state.ts';
+
+const BUILT_INS = new Map(
+  Object.entries({
+    gl_Position: 'position',
+    gl_VertexID: 'vertex_index',
+    gl_InstanceID: 'instance_index',
+    gl_FragCoord: 'position',
+    gl_FrontFacing: 'front_facing',
+    gl_FragDepth: 'frag_depth',
+    gl_SampleID: 'sample_index',
+    gl_SampleMaskIn: 'sample_mask',
+    gl_SampleMask: 'sample_mask',
+    gl_NumWorkGroups: 'num_workgroups',
+    gl_WorkGroupID: 'workgroup_id',
+    gl_LocalInvocationID: 'local_invocation_id',
+    gl_GlobalInvocationID: 'global_invocation_id',
+    gl_LocalInvocationIndex: 'local_invocation_index',
+  }),
+);
+
+/** The attributes of a parameter or a result are printed from these. */
+export type Port = Pick<Field, 'name' | 'type' | 'qualifiers'> & { builtIn?: string };
+
+type Height = (b: Builder) => Node;
+
+function readsRow(module: Module, position: Variable): boolean {
+  let reads = false;
+  const isPosition = (node: Node): boolean => node.kind === 'load' && rootVariable(node.args[0]) === position;
+  walkModule(module, (node) => {
+    reads ||= node.args.some(isPosition) && (node.kind !== 'swizzle' || node.data.includes(1));
+  });
+  return reads;
+}
+
+/** Reads the target's height, if the shader needs `gl_FragCoord.y` counted from the other end than WebGPU's. */
+function heightFor(module: Module, { options, report }: Compilation): Height | undefined {
+  const find = (wanted: string): Variable | undefined => module.variables.find(({ name }) => name === wanted);
+  const position = find('gl_FragCoord');
+  if (!position || !options.flipY !== !module.settings.originUpperLeft || !readsRow(module, position)) return undefined;
+  const resolution = options.preset === 'shadertoy' && find('iResolution');
+  if (resolution) return (b) => b.extract(b.load(b.reference(resolution)), 1);
+  const height = targetHeight(module);
+  report.warn(
+    position.span,
+    `WebGPU counts the rows of gl_FragCoord.y from the other end; set the uniform '${height.name}' to the height of the target, or compile ${options.flipY ? 'without' : 'with'} flipY`,
+  );
+  return (b) => b.load(b.reference(height));
+}
+
+export class EntryPoint {
+  /** The private variable that stands for each input and output. */
+  readonly privates = new Map<Variable, Variable>();
+  /** The parameter that each input arrives in. */
+  readonly parameters = new Map<Variable, Variable & Port>();
+  readonly result: Type;
+  readonly #module: Module;
+  readonly #compilation: Compilation;
+  readonly #outputs: Variable[] = [];
+  readonly #height: Height | undefined;
+
+  /** Adds to the module what the entry point needs: a position to return, or a uniform for the target's height. */
+  constructor(module: Module, compilation: Compilation) {
+    if (module.stage === 'vertex') ensureGlobal(module, { name: 'gl_Position', type: vec4Type, storage: 'output' });
+    this.#module = module;
+    this.#compilation = compilation;
+    this.#height = heightFor(module, compilation);
+    const fields: Port[] = [];
+    for (const variable of module.variables) {
+      const { name, emittedName, storage, type, span } = variable;
+      if (storage !== 'input' && storage !== 'output') continue;
+      const hint = emittedName ?? name.replace(/^gl_./, (start) => start[3].toLowerCase());
+      const synthetic = storage === 'input' || !emittedName;
+      this.privates.set(variable, { name: hint, type, storage: 'private', qualifiers: {}, span, synthetic });
+      const port = this.#port(variable, hint);
+      if (port && storage === 'input') this.parameters.set(variable, { ...port, storage: 'parameter', span });
+      else if (port) {
+        fields.push(port);
+        this.#outputs.push(variable);
+      }
+    }
+    this.result = fields.length ? ({ kind: 'struct', name: 'Outputs', fields } satisfies StructType) : voidType;
+  }
+
+  /** Whether the parameter holds just what the input does, so that the entry point itself needs no copy. */
+  isDirect(input: Variable): boolean {
+    const isMoved = input.name === 'gl_FragCoord' && (this.#height || this.#module.settings.pixelCenterInteger);
+    return !isMoved && this.parameters.get(input)?.type === input.type;
+  }
+
+  emitInputs(b: Builder): void {
+    for (const [input, copy] of this.privates) {
+      const parameter = this.parameters.get(input);
+      if (input.name === 'gl_PointCoord') b.store(b.reference(copy), b.literal(numericType('float', 2), 0.5));
+      if (!parameter) continue;
+      let value = b.load(b.reference(parameter));
+      if (input.name === 'gl_FragCoord') value = this.#fragCoord(b, value);
+      else if (parameter.type !== input.type) value = b.toInt(value);
+      b.store(b.reference(copy), input.type.kind === 'array' ? b.construct(input.type, [value]) : value);
+    }
+  }
+
+  /** What the entry point returns. */
+  emitOutputs(b: Builder): Node | undefined {
+    const { result } = this;
+    if (result.kind !== 'struct') return undefined;
+    const values = this.#outputs.map((output, index) => {
+      const value = b.load(b.reference(this.privates.get(output) as Variable));
+      if (output.name === 'gl_Position') return this.#position(b, value);
+      if (value.type === result.fields[index].type) return value;
+      if (value.type.kind === 'array') return b.toUint(b.extract(value, 0));
+      const { scalar, rows } = shapeOf(value);
+      return b.vector(value, b.constant(numericType(scalar, 4 - rows), [0, 0, 0, 1].slice(rows)));
+    });
+    return b.construct(result, values);
+  }
+
+  #port(variable: Variable, name: string): Port | undefined {
+    const { type, qualifiers, storage, span } = variable;
+    const { report } = this.#compilation;
+    const element = elementType(type);
+    if (variable.emittedName && 'scalar' in element) {
+      // WebGPU refuses a colour with fewer components than its target has.
+      const isColor = storage === 'output' && this.#module.stage === 'fragment';
+      return { name, type: isColor ? numericType(element.scalar, 4) : type, qualifiers };
+    }
+    const builtIn = BUILT_INS.get(variable.name);
+    if (builtIn) return { name, type: element.name === 'int' ? uintType : type, qualifiers, builtIn };
+    if (variable.staticallyUsed === false) return undefined;
+    if (variable.name.startsWith('gl_Point')) {
+      const outcome = storage === 'input' ? 'is always (0.5, 0.5)' : 'is ignored';
+      report.warn(
+        span,
+        `WebGPU's points are one pixel wide, so ${variable.name} ${outcome}; draw a quad for each point`,
+      );
+    } else report.error(span, `WebGPU has no ${variable.name}; pass the value in a uniform or a varying`);
+    return undefined;
+  }
+
+  /** OpenGL clips z to [-w, w], and WebGPU to [0, w]. */
+  #position(b: Builder, position: Node): Node {
+    const [x, y, z, w] = b.members(position);
+    return b.vector(x, this.#compilation.options.flipY ? b.negate(y) : y, b.multiply(b.add(z, w), 0.5), w);
+  }
+
+  #fragCoord(b: Builder, position: Node): Node {
+    const [x, y, z, w] = b.members(position);
+    const place = b.vector(x, this.#height ? b.subtract(this.#height(b), y) : y);
+    return b.vector(this.#module.settings.pixelCenterInteger ? b.subtract(place, 0.5) : place, z, w);
+  }
+}

@@ -1,0 +1,41 @@
+// The WGSL back end. A pass that finds nothing to do gives its module back, so most shaders are copied only by `reshape`.
+
+import type { BackEnd } from '../../compilation.ts';
+import { type InterfaceDialect, settleInterface } from '../../link/interface.ts';
+import { legalise } from '../../lower/legalise.ts';
+import { Names } from '../source/names.ts';
+import { bindResources } from './bind.ts';
+import { endLoopsOnDiscard } from './end-loops-on-discard.ts';
+import { layOutBuffers } from './lay-out.ts';
+import { checkLimits } from './limits.ts';
+import { WgslPrinter } from './printer.ts';
+import { reshape } from './reshape.ts';
+import { settleBarriers } from './settle-barriers.ts';
+import { isReserved, spellInterfaceType } from './spelling.ts';
+import { splitResources } from './split-resources.ts';
+import { surveyUsage } from './usage.ts';
+
+const dialect: InterfaceDialect = {
+  keeps: () => false,
+  legalName: (name) => name.replace(/^gl_|^_+/, '').replace(/.+/, (plain) => (isReserved(plain) ? `${plain}_` : plain)),
+  spell: spellInterfaceType,
+};
+
+export const emitWgsl: BackEnd = (linked, compilation) => {
+  const { report, options, reflection } = compilation;
+  // Buffers are laid out from the source's types, so before those are lowered.
+  const placed = layOutBuffers(splitResources(settleInterface(linked, compilation, dialect), report));
+  // Barriers and loops are judged after the legaliser has added its routines.
+  const modules = placed.map((module) =>
+    reshape(endLoopsOnDiscard(settleBarriers(legalise(module, compilation), report)), compilation),
+  );
+  for (const module of modules) checkLimits(module, compilation);
+  const names = Names.of(modules, { isReserved, overloads: false }, options.minify);
+  const usages = modules.map(surveyUsage);
+  const bindings = bindResources(modules, usages, names, compilation);
+  // Negating y turns every triangle over.
+  if (options.flipY && modules[0].stage !== 'compute') reflection.frontFace = 'cw';
+  return modules.map((module, index) =>
+    new WgslPrinter(module, names[index], usages[index], bindings, compilation).print(),
+  );
+};

@@ -1,0 +1,85 @@
+// Atomics and barriers. WGSL has atomic types where GLSL has atomic functions, so whatever one of those functions
+// touches is declared atomic, and all its other uses are atomic too.
+
+import type { Builder } from '../../ir/builder.ts';
+import { type Module, type Node, rootVariable, type Variable, walkModule } from '../../ir/module.ts';
+import { boolType, elementType, type Field, type StructType, type Type } from '../../ir/types.ts';
+
+/** What is declared atomic: a shared variable, or a member of a block. */
+export type Cell = Variable | Field;
+
+export const isAtomicCall = (node: Node): boolean => node.kind === 'intrinsic' && node.data.startsWith('atomic');
+
+/** The cell that a reference leads into, if it leads into buffer or shared memory. */
+export function cellOf(reference: Node): Cell | undefined {
+  if (reference.kind === 'variable') return reference.data.storage === 'shared' ? reference.data : undefined;
+  if (reference.kind !== 'access') return undefined;
+  const [base, index] = reference.args;
+  if (base.kind !== 'variable' || base.data.storage !== 'buffer' || index.kind !== 'constant') return cellOf(base);
+  return (base.type as StructType).fields[Number(index.data[0])];
+}
+
+export function atomicCells(module: Module): Set<Cell | undefined> {
+  const cells = new Set<Cell | undefined>();
+  if (module.variables.some(({ storage }) => storage === 'buffer' || storage === 'shared')) {
+    walkModule(module, (node) => isAtomicCall(node) && cells.add(cellOf(node.args[0])));
+  }
+  return cells;
+}
+
+/** The variables whose cells cannot simply be declared atomic: they hold more than integers, or are copied whole. */
+export function mixedWithAtomics(module: Module): Variable[] {
+  const cells = atomicCells(module);
+  const mixed: Variable[] = [];
+  if (!cells.size) return mixed;
+  walkModule(module, (node) => {
+    const [reference] = node.args;
+    const cell = reference && cellOf(reference);
+    if (!cell || !cells.has(cell) || (node.kind === 'intrinsic' && node.data === 'length')) return;
+    if (elementType(cell.type) !== reference.type || reference.type.kind !== 'scalar')
+      mixed.push(rootVariable(reference));
+  });
+  return mixed;
+}
+
+const exchanges = new WeakSet<Type>();
+
+/** Whether the struct is WGSL's own result of an exchange, which has no name and is never declared. */
+export const isExchange = (type: Type): type is StructType => exchanges.has(type);
+
+/** WGSL's exchange may fail though the values agree, so it is tried until it succeeds or they differ. */
+export function compareAndSwap(b: Builder, [reference, expected, wanted]: readonly Node[]): Node {
+  const { type } = reference;
+  const fields = [
+    { name: 'old_value', type, qualifiers: {} },
+    { name: 'exchanged', type: boolType, qualifiers: {} },
+  ];
+  const result: StructType = { kind: 'struct', name: '', fields };
+  exchanges.add(result);
+  const found = b.temporary('found', type);
+  b.loop(
+    b.block(() => {
+      const [old, exchanged] = b.members(
+        b.intrinsic('atomicCompareExchangeWeak', result, [reference, expected, wanted]),
+      );
+      b.store(found, old);
+      b.if(b.or(exchanged, b.notEqual(old, expected)), () => b.jump('break'));
+    }),
+  );
+  return b.load(found);
+}
+
+/**
+ * The WGSL barriers that stand for `barrier()`. GLSL's memory barriers may stand anywhere and WGSL's may not, so each
+ * kind of memory that the shader ever orders is ordered at every `barrier()`.
+ */
+export function barriersOf(module: Module): string[] {
+  const barriers = new Set(['workgroupBarrier']);
+  const hasImages = module.variables.some(({ type }) => type.kind === 'image');
+  walkModule(module, (node) => {
+    if (node.kind !== 'intrinsic') return;
+    if (/emoryBarrier(Buffer)?$/.test(node.data)) barriers.add('storageBarrier');
+    if (/emoryBarrier(Image)?$/.test(node.data) && hasImages) barriers.add('textureBarrier');
+  });
+  return [...barriers];
+}

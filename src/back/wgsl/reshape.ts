@@ -1,0 +1,201 @@
+// The last copy of a legal module, after which each node has one spelling in WGSL. Intrinsics then go by WGSL's names,
+// `discard` is one of them since it ends nothing, and no input or output variable is left.
+
+import type { Compilation } from '../../compilation.ts';
+import { Copier } from '../../ir/copy.ts';
+import {
+  type Block,
+  blocksOf,
+  type Module,
+  type Node,
+  type NodeOf,
+  type Procedure,
+  rootVariable,
+  shapeOf,
+  textureOperands,
+  type Variable,
+  walk,
+} from '../../ir/module.ts';
+import { boolType, range, uintType, voidType } from '../../ir/types.ts';
+import { removeDeadCode } from '../../optimize/remove-dead-code.ts';
+import { writtenBy } from '../source/placement.ts';
+import { EntryPoint } from './entry-point.ts';
+import { atomicCells, barriersOf, type Cell, cellOf, compareAndSwap } from './memory.ts';
+import { operateInWgsl } from './operations.ts';
+import { separateCases } from './separate-cases.ts';
+import { TextureCalls } from './textures.ts';
+
+/** An infinity or a NaN, which WGSL can only make while it runs. */
+const hasNonFinite = (constant: Node): boolean =>
+  constant.kind === 'constant' && (!constant.data.every(Number.isFinite) || constant.args.some(hasNonFinite));
+
+/** Whether WGSL sees a way out of a loop in this block, which may stand inside a statement that `break` would leave. */
+const leaves = (block: Block, isNested = false): boolean =>
+  block.some(
+    (node) =>
+      node.kind === 'return' ||
+      (node.kind === 'break' && !isNested) ||
+      blocksOf(node).some((inner) => leaves(inner, isNested || node.kind !== 'if')),
+  );
+
+class Reshaper extends Copier {
+  readonly #module: Module;
+  readonly #compilation: Compilation;
+  readonly #entryPoint: EntryPoint | undefined;
+  readonly #atomics: ReadonlySet<Cell | undefined>;
+  #barriers: string[] | undefined;
+  /** Set while the entry point is being copied. */
+  #open: EntryPoint | undefined;
+
+  constructor(module: Module, compilation: Compilation, entryPoint: EntryPoint | undefined) {
+    super();
+    this.#module = module;
+    this.#compilation = compilation;
+    this.#entryPoint = entryPoint;
+    this.#atomics = atomicCells(module);
+    for (const [variable, copy] of entryPoint?.privates ?? []) this.variables.set(variable, copy);
+    for (const variable of module.variables) {
+      if (variable.storage !== 'private' || !variable.initializer || !hasNonFinite(variable.initializer)) continue;
+      this.variables.set(variable, { ...variable, initializer: undefined });
+    }
+  }
+
+  override module(module: Module): Module {
+    // Callees come first, so that no other procedure is copied once the entry point is open.
+    for (const procedure of module.procedures) this.procedure(procedure);
+    const copy = super.module(module);
+    const variables = module.variables.map((variable) => this.#entryPoint?.privates.get(variable));
+    return { ...copy, variables: copy.variables.map((variable, index) => variables[index] ?? variable) };
+  }
+
+  protected override signature(original: Procedure): Procedure {
+    this.#open = this.#module.entries.includes(original) ? this.#entryPoint : undefined;
+    if (!this.#open) return super.signature(original);
+    return { ...original, parameters: [...this.#open.parameters.values()], result: this.#open.result };
+  }
+
+  protected override body(original: Procedure): void {
+    const { b } = this;
+    b.span = original.span;
+    if (this.#module.entries.includes(original)) this.#start();
+    this.#copyWrittenParameters(original);
+    super.body(original);
+    const result = this.#open?.result ?? original.result;
+    if (b.reachable && result !== voidType) b.return(this.#open?.emitOutputs(b) ?? b.zero(result));
+  }
+
+  #start(): void {
+    const { b } = this;
+    for (const variable of this.#module.variables) {
+      const copy = this.variables.get(variable);
+      if (copy && variable.initializer) b.store(b.reference(copy), b.adopt(variable.initializer));
+    }
+    this.#open?.emitInputs(b);
+    for (const [input, parameter] of this.#open?.parameters ?? []) {
+      if (this.#open?.isDirect(input)) this.variables.set(input, parameter);
+    }
+  }
+
+  /** WGSL's parameters are values. */
+  #copyWrittenParameters({ parameters, body }: Procedure): void {
+    const { b } = this;
+    const values = new Set(parameters.filter(({ direction = 'in' }) => direction === 'in'));
+    if (!values.size) return;
+    const written: Variable[] = [];
+    walk(body, (node) => written.push(...writtenBy(node).filter((variable) => values.delete(variable))));
+    for (const parameter of written) {
+      const copy = b.temporary(parameter.name, b.load(b.reference(this.variables.get(parameter) as Variable)));
+      this.variables.set(parameter, rootVariable(copy));
+    }
+  }
+
+  protected override node(node: Node): Node | undefined {
+    const { b } = this;
+    const [first, second] = node.args;
+    switch (node.kind) {
+      case 'operation': {
+        const value = operateInWgsl(b, node.data, this.values(node.args));
+        // Without `flipY`, rows are counted downward.
+        const isMirrored = node.data.operation.derivative && node.data.key.startsWith('dFdy');
+        return isMirrored && !this.#compilation.options.flipY ? b.negate(value) : value;
+      }
+      case 'load':
+        return this.#isAtomic(first) ? b.intrinsic('atomicLoad', node.type, [this.value(first)]) : super.node(node);
+      case 'store':
+        if (this.#isAtomic(first)) b.intrinsic('atomicStore', voidType, this.values(node.args));
+        else if (node.data && node.data.length > 1) this.#storeLanes(this.value(first), this.value(second), node.data);
+        else break;
+        return undefined;
+      case 'texture': {
+        const operands = textureOperands({ ...node, args: this.values(node.args) });
+        return this.#callsOn(operands.sampler).texture(node.data.action, node.type, operands);
+      }
+      case 'intrinsic':
+        return this.#intrinsic(node);
+      case 'switch':
+        separateCases(b, this.value(first), node.data, (body) => this.nodes(body));
+        return undefined;
+      case 'loop':
+        this.#loop(node);
+        return undefined;
+      case 'discard':
+        return b.intrinsic('discard', voidType, []);
+      case 'return':
+        if (!this.#open) break;
+        b.return(this.#open.emitOutputs(b));
+        return undefined;
+    }
+    return super.node(node);
+  }
+
+  #isAtomic(reference: Node): boolean {
+    return this.#atomics.size > 0 && this.#atomics.has(cellOf(reference));
+  }
+
+  #callsOn(texture: Node): TextureCalls {
+    return new TextureCalls(this.b, this.#module.stage, this.#compilation.report, texture);
+  }
+
+  /** WGSL assigns to one lane or to all. Other invocations may own the rest of a vector that they can see. */
+  #storeLanes(reference: Node, value: Node, lanes: readonly number[]): void {
+    const { b } = this;
+    if (cellOf(reference)) {
+      for (const [index, lane] of lanes.entries()) b.store(reference, b.extract(value, index), [lane]);
+      return;
+    }
+    const old = b.load(reference);
+    const lane = (index: number): Node =>
+      lanes.includes(index) ? b.extract(value, lanes.indexOf(index)) : b.extract(old, index);
+    b.store(reference, b.vector(...range(shapeOf(old).rows).map(lane)));
+  }
+
+  #intrinsic({ data: name, type, args: original }: NodeOf<'intrinsic'>): Node | undefined {
+    const { b } = this;
+    const args = this.values(original);
+    if (name.startsWith('image')) return this.#callsOn(args[0]).image(name, type, args.slice(1));
+    if (name === 'length') return b.toInt(b.intrinsic('arrayLength', uintType, args));
+    if (name === 'atomicCompSwap') return compareAndSwap(b, args);
+    if (name === 'barrier') {
+      this.#barriers ??= barriersOf(this.#module);
+      for (const barrier of this.#barriers) b.intrinsic(barrier, voidType, []);
+    } else if (!name.includes('emoryBarrier')) return b.intrinsic(name, type, args);
+    return undefined;
+  }
+
+  /** WGSL rejects a loop with no way out, even where it never runs. `bool()` is a `false` that does not fold. */
+  #loop({ data, span }: NodeOf<'loop'>): void {
+    const { b } = this;
+    const body = b.block(() => {
+      if (!leaves(data.body) && !leaves(data.step)) b.if(b.intrinsic('bool', boolType, []), () => b.jump('break'));
+      this.nodes(data.body);
+    });
+    const step = this.block(data.step);
+    b.span = span;
+    b.loop(body, step);
+  }
+}
+
+export function reshape(module: Module, compilation: Compilation): Module {
+  const entryPoint = compilation.options.exports ? undefined : new EntryPoint(module, compilation);
+  return removeDeadCode(new Reshaper(module, compilation, entryPoint).module(module));
+}

@@ -1,0 +1,151 @@
+// WebGPU binds each texture and each buffer apart, and WGSL cannot put one in an array or a struct. Afterwards every
+// such resource is a variable of its own, named as the source reaches it (`lights[1].shadowMap`), and the only
+// resource that a procedure takes is a single sampler.
+
+import { Copier } from '../../ir/copy.ts';
+import type { Report } from '../../ir/diagnostics.ts';
+import { type Module, type Node, type NodeOf, type Procedure, sourceOf, type Variable } from '../../ir/module.ts';
+import { contains, isTexture, memberCount, memberType, range, type Type } from '../../ir/types.ts';
+
+/** What stands for a variable: itself, or one part for each of its elements or fields. */
+type Part = Variable | Part[];
+
+/** Each run-time index multiplies the code that uses it, so a few of them can ask for more than any browser takes. */
+const MOST_COPIES = 20000;
+
+/** An image's format and access are part of its WGSL type, so a parameter could serve only some images. */
+const cannotBePassed = ({ type }: Variable): boolean => type.kind !== 'sampler' && contains(type, isTexture);
+
+const isGroup = ({ type, block }: Variable): boolean =>
+  block ? type.kind === 'array' : !isTexture(type) && contains(type, isTexture);
+
+function split(whole: Variable): Part {
+  let { binding } = whole.qualifiers;
+  const part = (type: Type, declared: Type, path: string): Part => {
+    const block = whole.block && { ...whole.block, name: whole.block.name + path };
+    const variable = { ...whole, name: whole.name + path, type, block, origin: undefined };
+    if (isGroup(variable)) {
+      const step = (index: number): string => (type.kind === 'struct' ? `.${type.fields[index].name}` : `[${index}]`);
+      return range(memberCount(type)).map((index) =>
+        part(memberType(type, index), memberType(declared, index), path + step(index)),
+      );
+    }
+    if (binding !== undefined && (block || isTexture(type))) {
+      variable.qualifiers = { ...whole.qualifiers, binding: binding++ };
+    }
+    return type === declared ? variable : { ...variable, origin: { ...variable, type: declared } };
+  };
+  return part(whole.type, sourceOf(whole).type, '');
+}
+
+const variablesOf = (part: Part): Variable[] => (Array.isArray(part) ? part.flatMap(variablesOf) : [part]);
+
+class Splitter extends Copier {
+  readonly #parts: Map<Variable, Part>;
+  readonly #report: Report;
+  /** The element that each run-time index stands for, in the case being emitted. */
+  readonly #chosen = new Map<Node, number>();
+  readonly #variants = new Map<Procedure, { parts: Part[]; variant: Procedure }[]>();
+  #copies = 0;
+
+  constructor(parts: Map<Variable, Part>, report: Report) {
+    super();
+    this.#parts = parts;
+    this.#report = report;
+  }
+
+  override value(node: Node): Node {
+    const part = this.#part(node);
+    return part ? this.b.reference(part as Variable) : super.value(node);
+  }
+
+  protected override node(node: Node): Node | undefined {
+    for (const argument of node.args) {
+      const open = this.#openAccess(argument);
+      if (open) return this.#dispatch(node, open);
+    }
+    return node.kind === 'call' && node.data.parameters.some(cannotBePassed) ? this.#call(node) : super.node(node);
+  }
+
+  #part(node: Node): Part | undefined {
+    if (node.kind === 'variable') return this.#parts.get(node.data);
+    const group = node.kind === 'access' && this.#part(node.args[0]);
+    if (!Array.isArray(group)) return undefined;
+    const index = node.args[1];
+    return group[index.kind === 'constant' ? Number(index.data[0]) : (this.#chosen.get(node) as number)];
+  }
+
+  /** The first step of a reference that picks among resources by a run-time index. */
+  #openAccess(node: Node): Node | undefined {
+    if (node.kind !== 'access') return undefined;
+    const [base, index] = node.args;
+    const isOpen = index.kind !== 'constant' && !this.#chosen.has(node) && Array.isArray(this.#part(base));
+    return this.#openAccess(base) ?? (isOpen ? node : undefined);
+  }
+
+  /** Emits the node once for each element, in a switch on the index. */
+  #dispatch(node: Node, access: Node): Node | undefined {
+    const { b } = this;
+    const result = node.type.kind === 'void' ? undefined : b.temporary('chosen', node.type);
+    const count = memberCount(access.args[0].type);
+    const cases = range(count).map((index) => {
+      this.#countCopy();
+      this.#chosen.set(access, index);
+      const body = b.block(() => {
+        const value = this.node(node);
+        if (result) b.store(result, value as Node);
+        b.jump('break');
+      });
+      return { values: [index], isDefault: index === count - 1, body };
+    });
+    this.#chosen.delete(access);
+    b.switch(this.value(access.args[1]), cases);
+    return result && b.load(result);
+  }
+
+  /** Calls a copy of the procedure that names the very resources given. */
+  #call({ data: callee, args }: NodeOf<'call'>): Node {
+    const isPassed = (_: unknown, index: number): boolean => !cannotBePassed(callee.parameters[index]);
+    const parts = args
+      .filter((argument, index) => !isPassed(argument, index))
+      .map((argument) => this.#part(argument) ?? (argument.data as Variable));
+    const variants = this.#variants.get(callee) ?? [];
+    let variant = variants.find((known) => known.parts.every((part, index) => part === parts[index]))?.variant;
+    if (!variant) {
+      this.#countCopy();
+      for (const [index, parameter] of callee.parameters.filter(cannotBePassed).entries()) {
+        this.#parts.set(parameter, parts[index]);
+      }
+      variant = this.procedure({ ...callee, parameters: callee.parameters.filter(isPassed) });
+      variants.push({ parts, variant });
+      this.#variants.set(callee, variants);
+    }
+    return this.b.call(variant, this.values(args.filter(isPassed)));
+  }
+
+  #countCopy(): void {
+    if (++this.#copies <= MOST_COPIES) return;
+    this.#report.fail(
+      this.b.span,
+      `WGSL cannot choose a texture or a buffer while it runs, and the choices here need over ${MOST_COPIES} copies of the code; use constant indices, or an array texture`,
+    );
+  }
+}
+
+/** Stages that shared a variable share its parts. */
+export function splitResources(modules: readonly Module[], report: Report): Module[] {
+  const parts = new Map<Variable, Part>();
+  return modules.map((module) => {
+    for (const parameter of module.entries.flatMap(({ parameters }) => parameters.filter(cannotBePassed))) {
+      report.fail(
+        parameter.span,
+        `an exported WGSL function cannot take the ${parameter.type.name} '${parameter.name}'; pass each sampler on its own, and make an image a uniform`,
+      );
+    }
+    const groups = module.variables.filter(isGroup);
+    if (!groups.length && !module.procedures.some(({ parameters }) => parameters.some(cannotBePassed))) return module;
+    for (const group of groups) if (!parts.has(group)) parts.set(group, split(group));
+    const copy = new Splitter(parts, report).module(module);
+    return { ...copy, variables: copy.variables.flatMap((variable) => variablesOf(parts.get(variable) ?? variable)) };
+  });
+}

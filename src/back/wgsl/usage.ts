@@ -1,0 +1,36 @@
+// Finds how a reshaped module uses its resources, since WGSL's declarations and WebGPU's layouts must say so.
+
+import { isReference, type Module, rootVariable, type Variable, walkModule } from '../../ir/module.ts';
+
+export interface Usage {
+  /** The global resources that the code names. */
+  readonly named: Set<Variable>;
+  /** The textures, parameters too, that need a sampler beside them. */
+  readonly sampled: Set<Variable>;
+  /** The images whose texels are read. */
+  readonly loaded: Set<Variable>;
+  /** The buffers and images that must be writable. */
+  readonly written: Set<Variable>;
+}
+
+export function surveyUsage(module: Module): Usage {
+  const usage: Usage = { named: new Set(), sampled: new Set(), loaded: new Set(), written: new Set() };
+  const { named, sampled, loaded, written } = usage;
+  walkModule(module, (node) => {
+    const { kind, args } = node;
+    for (let index = 0; index < args.length; index++) {
+      if (!isReference(args[index])) continue;
+      const variable = rootVariable(args[index]);
+      if (variable.storage === 'uniform' || variable.storage === 'buffer') named.add(variable);
+      const action = kind === 'texture' ? node.data.action : kind === 'intrinsic' ? node.data : kind;
+      // A callee comes before its callers, so what its parameters need is known.
+      if (action === 'sample' || action === 'gather' || (kind === 'call' && sampled.has(node.data.parameters[index]))) {
+        sampled.add(variable);
+      } else if (action === 'textureLoad') loaded.add(variable);
+      else if (variable.storage === 'buffer' ? /^(store|atomic)/.test(action) : action === 'textureStore') {
+        written.add(variable);
+      }
+    }
+  });
+  return usage;
+}

@@ -6,13 +6,16 @@ import { Bindings, type Scalar, type Values } from './host/bindings.ts';
 import { Interpreter, type InterpreterOptions } from './interpreter/interpreter.ts';
 import type { Texture } from './textures/texture.ts';
 
-export type { InterpreterOptions, Values };
-
 /** Wide enough that stepping through the program costs little beside the arithmetic. */
 export const BATCH_WIDTH = 64;
 
 /** For each parameter, its scalars in order. */
 export type Arguments = readonly (readonly Scalar[])[];
+
+export interface CallOptions extends InterpreterOptions {
+  /** Each four invocations are a square of pixels, bottom row first. Otherwise every derivative is zero. */
+  inQuads?: boolean;
+}
 
 export interface Callable {
   /** Calls it once for each list of arguments, and gives the scalars of each result. */
@@ -23,13 +26,15 @@ export interface Callable {
 }
 
 /** Compiles a procedure of the module, its entry by default, to be called any number of times. */
-export function callable(module: Module, options?: InterpreterOptions, procedure = module.entries[0]): Callable {
-  const interpreter = new Interpreter(module, BATCH_WIDTH, options, procedure);
+export function callable(module: Module, options: CallOptions = {}, procedure = module.entries[0]): Callable {
+  const interpreter = new Interpreter({ ...module, entries: [procedure] }, BATCH_WIDTH, options);
+  const [{ parameters }] = interpreter.module.entries;
+  interpreter.batch.inQuads = options.inQuads ?? false;
   function callEach(calls: readonly Arguments[]): Lane[][] {
     return inBatches(calls, (batch) => {
       batch.forEach((operands, invocation) => {
         for (let index = 0; index < operands.length; index++) {
-          interpreter.write(procedure.parameters[index], invocation, operands[index]);
+          interpreter.write(parameters[index], invocation, operands[index]);
         }
       });
       interpreter.run(batch.length);
@@ -45,15 +50,13 @@ export function callable(module: Module, options?: InterpreterOptions, procedure
   };
 }
 
-export interface StageRun extends InterpreterOptions {
+export interface StageRun extends CallOptions {
   /** By leaf, such as `lights[1].pos`; or by variable, with all its scalars. Names that the stage lacks are ignored. */
   uniforms?: Values;
   /** One entry for each invocation, named as `uniforms` are. What is left out is zero. */
   inputs?: readonly Values[];
   /** By unit. */
   textures?: readonly (Texture | undefined)[];
-  /** Each four invocations are a square of pixels, bottom row first. Otherwise every derivative is zero. */
-  inQuads?: boolean;
 }
 
 export interface StageResult {

@@ -4,6 +4,7 @@
 import type { Module, Procedure, Variable } from '../../ir/module.ts';
 import { fit, isLong, type Lane } from '../../ir/operation.ts';
 import type { ScalarKind, Type } from '../../ir/types.ts';
+import { withFastMath } from '../fast-math.ts';
 import { Batch, type Slots, scalarsOf } from './batch.ts';
 import { Compiler, type Routine } from './compile.ts';
 import { Frame } from './frame.ts';
@@ -13,6 +14,8 @@ export interface InterpreterOptions {
   stepLimit?: number;
   /** Gives noise wherever GLSL leaves an integer result undefined. */
   poison?: boolean;
+  /** Reassociates and contracts float arithmetic first, as a driver with fast math may. */
+  fastMath?: boolean;
 }
 
 /** A few seconds of work, and several times what a deep fractal needs in emulated doubles. */
@@ -32,7 +35,9 @@ export class Interpreter {
   readonly #resets: (() => void)[] = [];
   readonly #scalars = new Map<Type, ScalarKind[]>();
 
-  constructor(module: Module, width: number, options: InterpreterOptions = {}, entry = module.entries[0]) {
+  constructor(original: Module, width: number, options: InterpreterOptions = {}) {
+    const module = options.fastMath ? withFastMath(original) : original;
+    const [entry] = module.entries;
     this.module = module;
     this.batch = new Batch(width);
     const frame = new Frame(this.batch, module.procedures);

@@ -18,8 +18,11 @@ export function compileOperation(
   if (whole) {
     const types = node.args.map(shapeOf);
     const compute = (invocation: number): void => {
-      const lanes = operands.map((slots) => batch.lanes(slots, invocation));
-      batch.setLanes(result, invocation, whole(lanes, types));
+      const read = (slots: Slots, index: number): number[] =>
+        slots.map((slot) => batch.view(types[index].scalar)[slot + invocation] as number);
+      const results = batch.view(overload.result);
+      for (const [index, lane] of whole(operands.map(read), types).entries())
+        results[result[index] + invocation] = lane;
     };
     return [batch.forActive(compute)];
   }

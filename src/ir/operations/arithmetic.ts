@@ -14,7 +14,7 @@ import {
   ternary,
   unary,
 } from '../operation.ts';
-import { isReal, scalarKinds } from '../types.ts';
+import { isReal, type ScalarKind, scalarKinds } from '../types.ts';
 
 const commutative = { commutative: true };
 const comparison: Signature = ['T', 'T', 'bool'];
@@ -57,16 +57,18 @@ export const sign = lanewise('sign', signed, unary, (scalar) => (x: number) => {
   return isLong(scalar) ? BigInt(direction) : direction;
 });
 
-export const min = lanewise('min', numbers, binary, () => smaller);
-export const max = lanewise('max', numbers, binary, () => larger);
+/** A GPU's own min and max give the other float when either is NaN, and shaders rely on that. */
+const choosing = (choose: typeof smaller, scalar: ScalarKind): typeof smaller =>
+  scalar === 'float' ? (x, y) => (Number.isNaN(x) ? y : choose(x, y)) : choose;
+
+export const min = lanewise('min', numbers, binary, (scalar) => choosing(smaller, scalar));
+export const max = lanewise('max', numbers, binary, (scalar) => choosing(larger, scalar));
 
 /** Gives `high` when the bounds cross. */
-export const clamp = lanewise(
-  'clamp',
-  numbers,
-  ternary,
-  () => (x: number, low: number, high: number) => smaller(larger(x, low), high),
-);
+export const clamp = lanewise('clamp', numbers, ternary, (scalar) => {
+  const [lower, raise] = [choosing(smaller, scalar), choosing(larger, scalar)];
+  return (x: number, low: number, high: number) => lower(raise(x, low), high);
+});
 
 export const saturate = lanewise('saturate', ['float'], unary, () => (x: number) => (x > 0 ? smaller(x, 1) : 0));
 

@@ -1,9 +1,9 @@
 // Arithmetic on floats, in terms of simpler arithmetic.
 
-import { numbers, reals } from '../../ir/operation.ts';
+import { integers, numbers, type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { type Accuracy, exact, type Rule, rule } from '../rule.ts';
+import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
 import { finite, floatRule, isExactStep, isModerate, LARGEST_FLOAT, moderate, notNaN } from './float-terms.ts';
 
 const { abs, log2, round } = Math;
@@ -27,12 +27,17 @@ const interpolated: Accuracy = {
   },
 };
 
+const byComparing = (operation: Operation, body: Expansion): Rule[] => [
+  rule(`${operation.name}-by-comparing`, operation, [...integers, 'double'], exact, body),
+  floatRule(`${operation.name}-by-comparing-floats`, operation, { domain: notNaN }, body),
+];
+
 export const floatRules: Rule[] = [
   rule('subtract-by-negating', op.subtract, numbers, exact, (b, x, y) => b.add(x, b.negate(y))),
   rule('negate-by-multiplying', op.negate, reals, exact, (b, x) => b.multiply(x, -1)),
   floatRule('abs-by-max', op.abs, { eitherZero: true }, (b, x) => b.max(x, b.negate(x))),
-  rule('min-by-comparing', op.min, numbers, exact, (b, x, y) => b.select(b.less(y, x), y, x)),
-  rule('max-by-comparing', op.max, numbers, exact, (b, x, y) => b.select(b.less(x, y), y, x)),
+  ...byComparing(op.min, (b, x, y) => b.select(b.less(y, x), y, x)),
+  ...byComparing(op.max, (b, x, y) => b.select(b.less(x, y), y, x)),
   floatRule('multiplyAdd-in-two-steps', op.multiplyAdd, exact, (b, x, y, z) => b.add(b.multiply(x, y), z)),
   floatRule('fma-unfused', op.fma, exact, (b, x, y, z) => b.multiplyAdd(x, y, z)),
 

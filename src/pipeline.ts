@@ -7,6 +7,7 @@ import type { Module, Stage } from './ir/module.ts';
 import { Linkage, linkStage } from './link/link-stage.ts';
 import { checkInterface } from './link/link-varyings.ts';
 import { checkFeatures } from './lower/features.ts';
+import { reserveHiddenZero } from './lower/hidden-zero.ts';
 import { rewriteState } from './lower/state.ts';
 import { rewriteTextures } from './lower/textures.ts';
 import { removeDeadCode } from './optimize/remove-dead-code.ts';
@@ -70,6 +71,7 @@ export function prepare(linked: readonly Module[], compilation: Compilation): Mo
   }
   const modules = rewriteTextures(rewriteState(linked.map(removeDeadCode), compilation), compilation);
   for (const module of modules) checkFeatures(module, compilation);
+  if (compilation.options.doubles === 'fast') modules.forEach(reserveHiddenZero);
   report.throwIfFailed();
   return modules;
 }

@@ -80,7 +80,7 @@ export function usedElements(module: Module, variable: Variable): number[] {
 
 /** The global of this name and storage, which is added to the module if it has none. */
 export function ensureGlobal(
-  module: Module,
+  module: Pick<Module, 'variables' | 'span'>,
   description: Pick<Variable, 'name' | 'type' | 'storage'> & Partial<Variable>,
 ): Variable {
   const known = module.variables.find(

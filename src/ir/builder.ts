@@ -51,6 +51,8 @@ const NONE: readonly never[] = [];
 
 /** The base class is typed with a method for each operation, so `b.add(x, 1)` is `b.apply(op.add, x, 1)`. */
 export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
+  /** The globals that a lowering rule may use and add to. Whoever runs rules puts them in the module. */
+  variables: Variable[] = [];
   readonly #references = new Map<Variable, Node>();
   readonly #zeros = new Map<Type, Constant>();
 

@@ -90,9 +90,10 @@ class LegalBuilder extends Builder {
 
 function lowerOperations(module: Module, plan: Plan, compilation: Compilation): Module {
   const b = new LegalBuilder(plan, compilation, compilation.lowerings[module.stage]);
+  b.variables = module.variables;
   const copy = new Copier(b).module(module);
   compilation.report.throwIfFailed();
-  return { ...copy, procedures: [...b.added, ...copy.procedures] };
+  return { ...copy, variables: b.variables, procedures: [...b.added, ...copy.procedures] };
 }
 
 /** The largest magnitude up to which a float holds every integer. */

@@ -46,7 +46,7 @@ export function moduleComputing(
   return {
     stage: 'fragment',
     settings,
-    variables: [],
+    variables: b.variables,
     procedures: [...procedures, entry],
     entries: [entry],
     span: b.span,

@@ -91,6 +91,9 @@ export const joinPair = lanewise('joinPair', ['float'], ['T', 'T', 'double'], ()
   parts: [head, tail],
 });
 
+/** Gives its operand, in such a way that a driver can neither fuse nor regroup arithmetic across it. */
+export const opaque = lanewise('opaque', ['float'], ['T', 'T'], () => Number);
+
 /** The float that stands for a bool or an integer on a machine that has only floats. */
 export const held = lanewise('held', ['bool', ...words], ['T', 'float'], () => Number, isPart);
 

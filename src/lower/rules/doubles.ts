@@ -2,9 +2,11 @@
 // They serve soft doubles, pairs of floats, and a machine whose own doubles lack a function.
 
 import type { Builder } from '../../ir/builder.ts';
+import { frexpExponent, ldexp } from '../../ir/ieee.ts';
 import type { Node } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
+import { uniformLane } from '../../ir/simplify.ts';
 import { type Expansion, exact, type Rule, rule } from '../rule.ts';
 import { like, negateIf } from './common.ts';
 
@@ -15,7 +17,29 @@ const inDoubles = (operation: Operation, body: Expansion): Rule =>
 const signedAs = (b: Builder, x: Node, magnitude: Node): Node =>
   b.select(b.equal(x, 0), x, negateIf(b, b.less(x, 0), magnitude));
 
+/** The k for a constant that is 2^k in every lane. */
+function powerOf(node: Node): number | undefined {
+  const value = Number(uniformLane(node));
+  const power = frexpExponent(value) - 1;
+  return ldexp(1, power) === value ? power : undefined;
+}
+
+/** Changing the exponent is far shorter than a product or a quotient, and rounds the same way. */
+const byScaling = (name: string, operation: Operation, factor: 0 | 1, direction: 1 | -1): Rule =>
+  rule(
+    name,
+    operation,
+    ['double'],
+    exact,
+    (b, ...operands) => b.ldexp(operands[1 - factor], direction * Number(powerOf(operands[factor]))),
+    (...operands) => powerOf(operands[factor]) !== undefined,
+  );
+
 export const doubleRules: Rule[] = [
+  byScaling('multiply-power-of-two', op.multiply, 0, 1),
+  byScaling('multiply-by-power-of-two', op.multiply, 1, 1),
+  byScaling('divide-by-power-of-two', op.divide, 1, -1),
+
   // Subtracting from +0 turns either zero into +0.
   inDoubles(op.abs, (b, x) => b.select(b.less(0, x), x, b.subtract(0, x))),
   inDoubles(op.sign, (b, x) => b.select(b.less(x, 0), -1, b.toDouble(b.less(0, x)))),

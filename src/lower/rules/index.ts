@@ -13,6 +13,8 @@ import { longRules } from './longs.ts';
 import { matrixRules } from './matrices.ts';
 import { opcodeRules } from './opcodes.ts';
 import { packingRules } from './packing.ts';
+import { pairConversionRules } from './pair-conversions.ts';
+import { pairRules } from './pairs.ts';
 import { roundingRules } from './rounding.ts';
 import { sineRules } from './sines.ts';
 import { softDoubleRules } from './soft-doubles.ts';
@@ -33,6 +35,8 @@ export const rules: readonly Rule[] = [
   ...divisionRules,
   ...longRules,
   ...wideConversionRules,
+  ...pairRules,
+  ...pairConversionRules,
   ...softDoubleRules,
   ...doubleRules,
   ...geometryRules,

@@ -54,12 +54,14 @@ export class Plan {
     if (!operands.some((operand) => operand.kind === 'constant')) return step.choice;
     const guarded = this.#rulesFor(step.overload).filter(({ when }) => when?.(...operands));
     const found: Step[] = [];
-    const candidates = [...guarded, ...(step.choice ? [step.choice.rule] : [])].map((rule) =>
+    // Constants do not fold into a routine, and its cost leaves out the turns of its loops, so it comes last.
+    const folding = typeof step.choice?.rule.body === 'function' ? [step.choice.rule] : [];
+    const candidates = [...guarded, ...folding].map((rule) =>
       this.#candidate(rule, tryRule(rule, step.types, this.#loadLibrary, operands), found),
     );
     settle(found);
     const [best] = candidates.sort((first, second) => costOf(first) - costOf(second));
-    return best && costOf(best) < Infinity ? best : undefined;
+    return best && costOf(best) < Infinity ? best : step.choice;
   }
 
   #rulesFor({ operation, scalar }: Overload): Rule[] {

@@ -17,3 +17,11 @@ export function nearest(name: string, candidates: readonly string[]): string | u
   }
   return best;
 }
+
+/** `what` is a kind of thing that a program has, such as `uniform`, and `known` has the names of all those. */
+export function unknownName(what: string, name: string, known: readonly string[]): Error {
+  const suggestion = nearest(name, known);
+  return new Error(
+    `the program has no ${what} '${name}'; ${suggestion ? `the nearest is '${suggestion}'` : 'it has none at all'}`,
+  );
+}

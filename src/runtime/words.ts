@@ -57,13 +57,3 @@ export function laneOffset(
 ): number {
   return offset + Math.floor(lane / rows) * columnStride + (lane % rows) * (rowStride ?? width * 4);
 }
-
-/** Spreads a leaf's words over its place in a buffer. */
-export function placeWords(view: DataView, place: Place, shape: Shape, words: Uint32Array): void {
-  for (let index = 0; index < wordCount(shape); index++) {
-    const offset = laneOffset(place, shape, Math.floor(index / shape.width)) + (index % shape.width) * 4;
-    if (place.asFloat && shape.kind !== 'f')
-      view.setFloat32(offset, shape.kind === 'i' ? words[index] | 0 : words[index], true);
-    else view.setUint32(offset, words[index], true);
-  }
-}

@@ -1,0 +1,115 @@
+// Makes a WebGL 1 or 2 program from lowbeam's output, and feeds it by the names in the source.
+
+import type { CompiledProgram } from './pair-stages.ts';
+import { type Call, type Leaf, UniformStore, type UniformValues } from './uniform-store.ts';
+import type { VertexLayout } from './vertices.ts';
+import { shapeOf } from './words.ts';
+
+type Context = WebGLRenderingContext | WebGL2RenderingContext;
+
+export interface WebGLBindings {
+  readonly program: WebGLProgram;
+  /**
+   * Makes the program current, binds its uniform blocks, and sends those of `values` that differ from last time.
+   * A sampler's value is its texture unit.
+   */
+  use(values?: UniformValues): void;
+  destroy(): void;
+}
+
+function linkProgram(gl: Context, { vertex, fragment, reflection }: CompiledProgram): WebGLProgram {
+  if (!vertex || !fragment) throw new Error('WebGL needs a vertex and a fragment shader; link both, or use pairStages');
+  const program = gl.createProgram();
+  const shaders = [vertex, fragment].map(({ code }, index) => {
+    // WebGL 1 compiles an extension only once the context has been asked for it.
+    for (const [, name] of code.matchAll(/#extension GL_(\w+)/g))
+      gl.getExtension(name.replace('EXT_draw_b', 'WEBGL_draw_b'));
+    const shader = gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER) as WebGLShader;
+    gl.shaderSource(shader, code);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    // It lives on for as long as the program does.
+    gl.deleteShader(shader);
+    return shader;
+  });
+  for (const { location, emittedName } of reflection.attributes) gl.bindAttribLocation(program, location, emittedName);
+  gl.linkProgram(program);
+  if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program;
+  const log = [...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(program)].join('\n');
+  gl.deleteProgram(program);
+  throw new Error(`WebGL refused the program: ${log.trim()}`);
+}
+
+function senderOf(gl: Context, program: WebGLProgram, { name, type, data }: Call): () => void {
+  const { kind, rows, columns } = shapeOf(type);
+  const location = gl.getUniformLocation(program, name);
+  if (columns > 1) {
+    const method = `uniformMatrix${columns}${rows === columns ? '' : `x${rows}`}fv` as 'uniformMatrix2fv';
+    return () => gl[method](location, false, data as Float32Array);
+  }
+  const method = `uniform${rows}${kind === 'f' ? 'f' : kind === 'u' ? 'ui' : 'i'}v` as 'uniform1fv';
+  return () => gl[method](location, data as Float32Array);
+}
+
+/** Every uniform starts at its initializer, or at zero. The new program is left current. */
+export function createProgram(context: Context, compiled: CompiledProgram): WebGLBindings {
+  // Only output for WebGL 2 has blocks.
+  const gl = context as WebGL2RenderingContext;
+  const program = linkProgram(gl, compiled);
+  const { uniforms, samplers, buffers } = compiled.reflection;
+  const units = samplers.map(({ name, emittedName, unit }) => {
+    return { name, type: 'int', initial: [unit], calls: [{ name: emittedName, type: 'int', words: 1 }] };
+  });
+  const store = new UniformStore({ ...compiled.reflection, uniforms: [...uniforms, ...units] });
+  const senders = new Map<Leaf, (() => void)[]>();
+  const send = (leaf: Leaf): void => {
+    for (const sender of senders.get(leaf) as (() => void)[]) sender();
+  };
+  gl.useProgram(program);
+  for (const leaf of store.leaves.values()) {
+    senders.set(
+      leaf,
+      leaf.calls.map((call) => senderOf(gl, program, call)),
+    );
+    send(leaf);
+  }
+  let spare = 0;
+  const blocks = buffers.map(({ name, emittedName = name, binding, size }) => {
+    while (buffers.some((other) => other.binding === spare)) spare++;
+    const block = { point: binding ?? spare++, buffer: gl.createBuffer() };
+    const index = gl.getUniformBlockIndex(program, emittedName);
+    if (index !== gl.INVALID_INDEX) gl.uniformBlockBinding(program, index, block.point);
+    gl.bindBuffer(gl.UNIFORM_BUFFER, block.buffer);
+    gl.bufferData(gl.UNIFORM_BUFFER, size, gl.DYNAMIC_DRAW);
+    return block;
+  });
+  const upload = (index: number, view: DataView, start: number, size: number): void => {
+    gl.bindBuffer(gl.UNIFORM_BUFFER, blocks[index].buffer);
+    gl.bufferSubData(gl.UNIFORM_BUFFER, start, view, start, size);
+  };
+  return {
+    program,
+    use(values) {
+      gl.useProgram(program);
+      for (const { point, buffer } of blocks) gl.bindBufferBase(gl.UNIFORM_BUFFER, point, buffer);
+      if (values) store.set(values, send);
+      store.flush(upload);
+    },
+    destroy() {
+      for (const { buffer } of blocks) gl.deleteBuffer(buffer);
+      gl.deleteProgram(program);
+    },
+  };
+}
+
+/** Points the attributes at the buffer that is bound to `ARRAY_BUFFER`. */
+export function setVertexLayout(context: Context, { arrayStride, attributes }: VertexLayout): void {
+  const gl = context as WebGL2RenderingContext;
+  for (const { shaderLocation, offset, format } of attributes) {
+    const size = Number(format.split('x')[1] ?? 1);
+    gl.enableVertexAttribArray(shaderLocation);
+    if (format[0] === 'f') gl.vertexAttribPointer(shaderLocation, size, gl.FLOAT, false, arrayStride, offset);
+    else
+      gl.vertexAttribIPointer(shaderLocation, size, format[0] === 's' ? gl.INT : gl.UNSIGNED_INT, arrayStride, offset);
+  }
+}

@@ -1,0 +1,131 @@
+// Makes WebGPU's layouts, uniform buffers and bind groups from the reflection, by the names in the source.
+
+import type { Stage } from '../ir/module.ts';
+import type { Reflection } from '../link/reflection.ts';
+import { UniformStore, type UniformValues } from './uniform-store.ts';
+
+/** A sampler takes a view, with a `GPUSampler` unless the shader only fetches from it. An image takes a view alone. */
+export type WebGPUResource =
+  GPUBuffer | GPUBufferBinding | GPUTextureView | { view: GPUTextureView; sampler?: GPUSampler };
+
+export interface WebGPUBindings {
+  /** For the pipeline. */
+  readonly layout: GPUPipelineLayout;
+  /** Queues those of `values` that differ from last time. They hold for everything submitted afterwards. */
+  write(values: UniformValues): void;
+  /**
+   * One bind group for each index, from resources keyed by the source's names of samplers, images and blocks.
+   * A uniform block that is left out gets the buffer that `write` fills.
+   */
+  createGroups(resources?: Readonly<Record<string, WebGPUResource>>): GPUBindGroup[];
+  destroy(): void;
+}
+
+/** One binding. A buffer has its index in the reflection. */
+interface Slot {
+  readonly name: string;
+  readonly entry: GPUBindGroupLayoutEntry;
+  readonly buffer?: number;
+}
+
+// The values of GPUShaderStage and GPUBufferUsage, so that layouts can be made where WebGPU is absent.
+const VISIBILITY: Record<Stage, number> = { vertex: 1, fragment: 2, compute: 4 };
+const UNIFORM_AND_COPY_DESTINATION = 64 | 8;
+
+const dimensionOf = (emittedType: string): GPUTextureViewDimension =>
+  /(\dd|cube)(_array)?/.exec(emittedType)?.[0].replace('_', '-') as GPUTextureViewDimension;
+
+function slotsByGroup({ buffers, samplers, images }: Reflection): Slot[][] {
+  const groups: Slot[][] = [];
+  const add = (
+    { name, group, stages }: { name: string; group?: number; stages: Stage[] },
+    binding: number | undefined,
+    layout: Partial<GPUBindGroupLayoutEntry>,
+    buffer?: number,
+  ): void => {
+    if (group === undefined || binding === undefined) return;
+    while (groups.length <= group) groups.push([]);
+    const visibility = stages.reduce((bits, stage) => bits | VISIBILITY[stage], 0);
+    groups[group].push({ name, entry: { binding, visibility, ...layout }, buffer });
+  };
+  buffers.forEach((info, index) => {
+    add(info, info.binding, { buffer: { type: info.readOnly ? 'read-only-storage' : info.kind } }, index);
+  });
+  for (const info of samplers) {
+    const { type, emittedType, samplerBinding } = info;
+    const isShadow = type.includes('Shadow');
+    const filters = samplerBinding !== undefined && type[0] === 's';
+    const real = isShadow ? 'depth' : filters ? 'float' : 'unfilterable-float';
+    const sampleType = type[0] === 'i' ? 'sint' : type[0] === 'u' ? 'uint' : real;
+    const texture = { sampleType, viewDimension: dimensionOf(emittedType), multisampled: type.includes('MS') } as const;
+    add(info, info.textureBinding, { texture });
+    add(info, samplerBinding, { sampler: { type: isShadow ? 'comparison' : filters ? 'filtering' : 'non-filtering' } });
+  }
+  for (const info of images) {
+    const format = /<(\w+)/.exec(info.emittedType)?.[1] as GPUTextureFormat;
+    const access = info.access === 'readWrite' ? 'read-write' : (`${info.access}-only` as const);
+    add(info, info.binding, { storageTexture: { format, access, viewDimension: dimensionOf(info.emittedType) } });
+  }
+  return groups;
+}
+
+/** One descriptor for each group index, with the bindings that the code uses. */
+export function bindGroupLayouts(reflection: Reflection): { entries: GPUBindGroupLayoutEntry[] }[] {
+  return slotsByGroup(reflection).map((slots) => ({ entries: slots.map(({ entry }) => entry) }));
+}
+
+function resourceFor({ name, entry }: Slot, given: WebGPUResource | undefined): GPUBindingResource {
+  const whole = (given ?? {}) as Partial<GPUBufferBinding> & { view?: GPUTextureView; sampler?: GPUSampler };
+  const resource = entry.sampler
+    ? whole.sampler
+    : entry.buffer && !whole.buffer
+      ? given && { buffer: given }
+      : (whole.view ?? given);
+  if (resource) return resource as GPUBindingResource;
+  throw new Error(
+    `'${name}' needs ${entry.buffer ? 'a buffer' : entry.sampler ? '{ view, sampler }' : 'a texture view'}`,
+  );
+}
+
+/** Every uniform starts at its initializer, or at zero. `descriptors` may be `bindGroupLayouts` with changes. */
+export function createBindings(
+  device: GPUDevice,
+  reflection: Reflection,
+  descriptors = bindGroupLayouts(reflection),
+): WebGPUBindings {
+  const layouts = descriptors.map((descriptor) => device.createBindGroupLayout(descriptor));
+  const store = new UniformStore(reflection);
+  const buffers = reflection.buffers.map(({ kind, name, size }) =>
+    kind === 'uniform' ? device.createBuffer({ label: name, size, usage: UNIFORM_AND_COPY_DESTINATION }) : undefined,
+  );
+  const upload = (index: number, view: DataView<ArrayBuffer>, start: number, size: number): void =>
+    device.queue.writeBuffer(buffers[index] as GPUBuffer, start, view, start, size);
+  store.flush(upload);
+  return {
+    layout: device.createPipelineLayout({ bindGroupLayouts: layouts }),
+    write(values) {
+      store.set(values);
+      store.flush(upload);
+    },
+    createGroups(resources = {}) {
+      const given = new Map(Object.entries(resources));
+      return slotsByGroup(reflection).map((slots, group) => {
+        const entries = slots.map((slot) => ({
+          binding: slot.entry.binding,
+          resource: resourceFor(slot, given.get(slot.name) ?? buffers[slot.buffer ?? -1]),
+        }));
+        return device.createBindGroup({ layout: layouts[group], entries });
+      });
+    },
+    destroy() {
+      for (const buffer of buffers) buffer?.destroy();
+    },
+  };
+}
+
+/** How many workgroups cover this many invocations along each axis: the arguments of `dispatchWorkgroups`. */
+export function workgroupCounts({ workgroupSize }: Reflection, x: number, y = 1, z = 1): [number, number, number] {
+  if (!workgroupSize) throw new Error('the program has no compute shader');
+  const [width, height, depth] = workgroupSize;
+  return [Math.ceil(x / width), Math.ceil(y / height), Math.ceil(z / depth)];
+}

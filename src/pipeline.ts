@@ -1,5 +1,6 @@
 // The steps of a compile, in order.
 
+import { emitGlsl } from './back/glsl/index.ts';
 import { emitWgsl } from './back/wgsl/index.ts';
 import type { BackEnd, Compilation, LibraryLoader } from './compilation.ts';
 import { nowhere, Report } from './ir/diagnostics.ts';
@@ -16,7 +17,7 @@ import { readSource } from './sources.ts';
 import type { TargetProfile } from './targets/profile.ts';
 import { checkOptions, profileFor } from './targets/resolve.ts';
 
-const BACK_ENDS: Partial<Record<TargetProfile['output'], BackEnd>> = { wgsl: emitWgsl };
+const BACK_ENDS: Partial<Record<TargetProfile['output'], BackEnd>> = { glsl: emitGlsl, wgsl: emitWgsl };
 
 const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
 

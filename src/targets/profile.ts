@@ -2,6 +2,7 @@
 
 import type { Stage } from '../ir/module.ts';
 import type { ScalarKind } from '../ir/types.ts';
+import type { GlslDialect } from './glsl.ts';
 import type { RegisterUnit } from './register-unit.ts';
 
 /** What a machine has beyond its operations. Whatever needs a missing one is rewritten, or refused with its name. */
@@ -103,6 +104,8 @@ export interface TargetProfile extends Partial<Record<Stage, Machine>> {
   name: string;
   description?: string;
   output: 'glsl' | 'wgsl' | 'registers';
+  /** A target whose output is `glsl` has this. */
+  glsl?: GlslDialect;
 }
 
 /** The same cost for each of the operations, whose names are separated by blanks. */

@@ -3,12 +3,15 @@
 
 import { type Module, type Procedure, type Variable, walkModule } from '../../ir/module.ts';
 import { elementType, type StructType, type Type } from '../../ir/types.ts';
+import { linkName } from '../../link/match.ts';
 
 export interface Naming {
   /** Keywords, and the built-in types and functions that the output may name. */
   isReserved(name: string): boolean;
   /** Whether functions with different parameters may share a name. */
   readonly overloads: boolean;
+  /** What the host declares around the output. */
+  readonly globals?: readonly string[];
 }
 
 type Named = Variable | Procedure | StructType;
@@ -20,7 +23,13 @@ const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 /** A name that any of the languages accepts, keywords aside. */
 function spell(name: string): string {
   const plain = name.slice(0, LONGEST_NAME).replace(/[\W_]+/g, '_');
-  return /^(\d|_?$|_?(gl|GL|webgl)_)/.test(plain) ? `x${plain}` : plain;
+  return plain.replace(/^_?(gl|GL|webgl)_/, '$1').replace(/^(?=\d|_?$)/, 'x');
+}
+
+/** A name that the language takes, and that depends on nothing else in the shader. */
+export function legalName(name: string, { isReserved }: Naming): string {
+  const plain = spell(name);
+  return isReserved(plain) ? `${plain}_` : plain;
 }
 
 const shortName = (index: number): string =>
@@ -53,7 +62,7 @@ export class Names {
     this.#minify = minify;
     this.#names = new Map(program ? program.#names : []);
     this.#fields = new Map(program ? program.#fields : []);
-    this.#globals = new Set(program ? program.#globals : []);
+    this.#globals = new Set(program ? program.#globals : naming.globals);
     this.#pinned = new Set(program ? program.#pinned : []);
   }
 
@@ -63,8 +72,20 @@ export class Names {
     const shared = modules.flatMap(({ variables }) => variables.filter(isPublic));
     for (const variable of shared) if (variable.emittedName) program.#keep(variable, variable.emittedName);
     for (const { entries } of modules) for (const entry of entries) program.#nameProcedure(entry);
-    program.#nameAll(shared);
-    for (const { type } of shared) program.#nameStructs(type);
+    // A pass that retypes a uniform makes a variable and structs for each stage.
+    const firsts = new Map<string, Variable>();
+    const firstOf = (variable: Variable): Variable => {
+      const key = `${variable.storage} ${linkName(variable)} ${variable.type.name}`;
+      const first = firsts.get(key) ?? variable;
+      firsts.set(key, first);
+      return first;
+    };
+    program.#nameAll(shared.map(firstOf));
+    for (const variable of shared) {
+      const first = firstOf(variable);
+      program.#names.set(variable, program.get(first));
+      program.#nameStructs(variable.type, first.type, variable.block?.hasInstanceName === false);
+    }
     return modules.map((module) => {
       const names = new Names(naming, minify, program);
       names.#nameModule(module);
@@ -153,12 +174,18 @@ export class Names {
     }
   }
 
-  #nameStructs(type: Type): void {
-    const struct = elementType(type);
+  /** Gives the structs in `type` the names of those in `model`. The fields of a block with no instance name are globals. */
+  #nameStructs(type: Type, model: Type, isOpen = false): void {
+    const [struct, like] = [elementType(type), elementType(model) as StructType];
     if (struct.kind !== 'struct' || this.#names.has(struct)) return;
-    this.get(struct);
-    this.field(struct, 0);
-    for (const field of struct.fields) this.#nameStructs(field.type);
+    this.#names.set(struct, this.get(like));
+    const fields = struct.fields.map(({ name }, index) =>
+      isOpen && struct === like ? this.fresh(name, false) : this.field(like, index),
+    );
+    this.#fields.set(struct, fields);
+    struct.fields.forEach((field, index) => {
+      this.#nameStructs(field.type, like.fields[index].type);
+    });
   }
 
   #nameAll(variables: readonly Variable[]): void {
@@ -166,7 +193,7 @@ export class Names {
     for (const variable of variables) {
       if (this.#names.has(variable)) continue;
       const { name, synthetic, storage, block } = variable;
-      const isBuiltIn = storage === 'input' || storage === 'output';
+      const isBuiltIn = (storage === 'input' || storage === 'output') && name.startsWith('gl_');
       // A block with no instance name goes by its block's name, which its struct needs.
       const hint = block?.hasInstanceName === false ? `${name}_block` : name;
       this.#keep(variable, isBuiltIn ? name : this.#choose(hint, synthetic, this.#isGlobalOrVisible));

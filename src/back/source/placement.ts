@@ -13,6 +13,7 @@ import {
   rootVariable,
   type Variable,
 } from '../../ir/module.ts';
+import { isIndexedAtRunTime } from '../../optimize/forward-stores.ts';
 
 const DEEPEST_EXPRESSION = 32;
 /** Bounds the text of loads whose indices are themselves repeated loads. */
@@ -43,9 +44,6 @@ const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' ||
 
 /** Other invocations write these too, and two buffers may be the same memory. */
 const isShared = ({ storage }: Variable): boolean => storage === 'buffer' || storage === 'shared';
-
-const hasRunTimeIndex = (reference: Node): boolean =>
-  reference.kind === 'access' && (reference.args[1].kind !== 'constant' || hasRunTimeIndex(reference.args[0]));
 
 const maySkipOperands = (node: Node): boolean => node.kind === 'operation' && node.data.operands[0] === 'bool';
 
@@ -84,6 +82,11 @@ export class Placement {
 
   isUsed(node: Node): boolean {
     return this.#of(node).uses > 0;
+  }
+
+  /** Whether anything but its declaration writes the variable. */
+  isWritten(variable: Variable): boolean {
+    return this.#nextWrites.has(variable);
   }
 
   /** The global variables and the procedures that a procedure names. */
@@ -170,7 +173,7 @@ export class Placement {
     if (node.kind === 'load') {
       const variable = rootVariable(node.args[0]);
       if (isShared(variable)) return runsOnce && latest <= this.#nextGlobalWrite;
-      if (uses > MOST_INDEXED_REPEATS && hasRunTimeIndex(node.args[0])) return false;
+      if (uses > MOST_INDEXED_REPEATS && isIndexedAtRunTime(node.args[0])) return false;
       const isKept = isOwnedByCall(variable) || isConstantStorage(variable) || latest <= this.#nextWritingCall;
       return isKept && latest <= (this.#nextWrites.get(variable) ?? Infinity);
     }

@@ -46,8 +46,12 @@ export const isExit = (node: Node | undefined): node is If =>
   node.data.accept.length + node.data.reject.length === 1 &&
   (node.data.accept[0] ?? node.data.reject[0]).kind === 'break';
 
+/** Whether all the lanes of a vector are plainly the same. */
+export const isRepeated = (node: Node): boolean =>
+  node.kind === 'swizzle' ? node.data.every((lane) => lane === node.data[0]) : uniformLane(node) !== undefined;
+
 /** How many four-component registers a type would fill. */
-function vectorCount(type: Type): number {
+export function vectorCount(type: Type): number {
   if (type.kind === 'array') return type.length * vectorCount(type.element);
   if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + vectorCount(field.type), 0);
   return 'columns' in type ? type.columns : 0;
@@ -172,14 +176,10 @@ export abstract class Printer {
 
   /** The scalar that a vector repeats in every lane, if it does. */
   protected repeated(node: Node): Code | undefined {
-    if (node.type.kind !== 'vector' || this.#temporaries.has(node)) return undefined;
-    if (node.kind === 'swizzle') {
-      const [source] = node.args;
-      if (node.data.some((lane) => lane !== node.data[0])) return undefined;
-      return source.type.kind === 'scalar' ? this.code(source) : this.member(source, node.data[0]);
-    }
-    const lane = uniformLane(node);
-    return lane === undefined ? undefined : this.literal(node.type.scalar, lane);
+    if (node.type.kind !== 'vector' || !isRepeated(node) || this.#temporaries.has(node)) return undefined;
+    if (node.kind !== 'swizzle') return this.literal(node.type.scalar, uniformLane(node) as Lane);
+    const [source] = node.args;
+    return source.type.kind === 'scalar' ? this.code(source) : this.member(source, node.data[0]);
   }
 
   /** A binary operator. With `mixes`, one vector operand may be written as the scalar that it repeats. */
@@ -294,9 +294,10 @@ export abstract class Printer {
 
   #fitsHeader({ data }: Loop): boolean {
     const steps = this.statementsOf(data.step);
-    const isExpression = (node: Node): boolean =>
-      node.kind === 'store' || (node.kind === 'call' && !this.placement.isUsed(node));
-    return steps.length <= this.longestStep && steps.every(isExpression);
+    // WebGL 2 takes neither arrays nor `void` beside a comma.
+    const fits = ({ kind, args }: Node): boolean =>
+      kind === 'store' ? isScalarOrVector(args[0].type) : kind === 'call' && steps.length === 1;
+    return steps.length <= this.longestStep && steps.every(fits);
   }
 
   #loop({ data: { body, step }, span }: Loop, counter?: Node): void {

@@ -3,9 +3,9 @@
 import type { BackEnd } from '../../compilation.ts';
 import { type InterfaceDialect, settleInterface } from '../../link/interface.ts';
 import { legalise } from '../../lower/legalise.ts';
+import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { Names } from '../source/names.ts';
 import { bindResources } from './bind.ts';
-import { endLoopsOnDiscard } from './end-loops-on-discard.ts';
 import { layOutBuffers } from './lay-out.ts';
 import { checkLimits } from './limits.ts';
 import { WgslPrinter } from './printer.ts';

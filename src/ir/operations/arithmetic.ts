@@ -5,6 +5,7 @@ import {
   binary,
   integers,
   isLong,
+  type LaneEvaluator,
   lanewise,
   numbers,
   reals,
@@ -103,6 +104,12 @@ export const smoothstep = lanewise('smoothstep', reals, ternary, (scalar) => {
     const t = smaller(larger(round(round(x - start) / round(end - start)), 0), 1);
     return round(t * t) * round(3 - 2 * t);
   };
+});
+
+/** A machine's own `smoothstep`, which gives NaN unless the first edge is below the second. */
+export const smoothstepRising = lanewise('smoothstepRising', ['float'], ternary, () => {
+  const formula = smoothstep.overloads.get('float')?.lane as LaneEvaluator;
+  return (start: number, end: number, x: number) => (start < end ? formula(start, end, x) : Number.NaN);
 });
 
 export const reciprocal = lanewise('reciprocal', reals, unary, () => (x: number) => 1 / x);

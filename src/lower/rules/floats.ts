@@ -95,6 +95,14 @@ export const floatRules: Rule[] = [
       return b.multiply(b.multiply(t, t), b.multiplyAdd(t, -2, 3));
     },
   ),
+  floatRule(
+    'smoothstep-with-rising-edges',
+    op.smoothstep,
+    exact,
+    (b, start, end, x) => b.smoothstepRising(start, end, x),
+    (start, end) =>
+      start.kind === 'constant' && end.kind === 'constant' && start.data.every((edge, lane) => edge < end.data[lane]),
+  ),
 
   floatRule('divide-by-reciprocal', op.divide, { ulps: 2, domain: moderate }, (b, x, y) =>
     b.multiply(x, b.reciprocal(y)),

@@ -1,10 +1,11 @@
-// WGSL's `discard` does not stop the invocation: it runs on, to serve its neighbours' derivatives. A loop that only a
+// In WGSL and in some drivers, `discard` does not stop the invocation: it runs on, to serve its neighbours' derivatives. A loop that only a
 // discard would have ended, or kept from starting, then never ends. Where a loop can follow a discard, this pass
 // records the discard in a flag, leaves every such loop once the flag is set, and discards when `main` returns.
 
 import { Copier } from '../../ir/copy.ts';
 import { type Block, blocksOf, type Module, type Node, type Procedure, type Variable } from '../../ir/module.ts';
 import { boolType } from '../../ir/types.ts';
+import { findCounter } from './counters.ts';
 
 /** The loops that can take a turn after a discard. */
 function loopsAfterDiscard(module: Module): Set<Node> {
@@ -14,7 +15,7 @@ function loopsAfterDiscard(module: Module): Set<Node> {
   /** Gives whether a discard can have happened by the end of the block. */
   const visit = (block: Block, before: boolean): boolean => {
     let after = before;
-    for (const node of block) {
+    for (const [position, node] of block.entries()) {
       if (node.kind === 'discard') after = true;
       else if (node.kind === 'call') {
         const callee = node.data;
@@ -26,7 +27,8 @@ function loopsAfterDiscard(module: Module): Set<Node> {
         const atStart = after;
         for (const inner of blocksOf(node)) after = visit(inner, after);
         if (node.kind !== 'loop' || !after) continue;
-        loops.add(node);
+        // A counted loop ends by itself, and may hold lookups whose derivatives need every invocation.
+        if (!findCounter(block, position)) loops.add(node);
         if (!atStart) for (const inner of blocksOf(node)) visit(inner, true);
       }
     }

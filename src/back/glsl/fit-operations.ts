@@ -1,0 +1,76 @@
+// GLSL has some of its operations for fewer operands than the IR does. Afterwards each has a spelling, and the same
+// result as in the IR: logic on vectors of bools goes through integers, a shift's count is masked, and what takes one
+// scalar for a whole vector is done lane by lane where the lanes differ.
+
+import type { Builder } from '../../ir/builder.ts';
+import { Copier } from '../../ir/copy.ts';
+import { type Module, type Node, shapeOf, walkModule } from '../../ir/module.ts';
+import type { Overload } from '../../ir/operation.ts';
+import * as op from '../../ir/operations.ts';
+import { isOperation } from '../../ir/simplify.ts';
+import { range } from '../../ir/types.ts';
+import type { GlslDialect } from '../../targets/glsl.ts';
+import { isRepeated } from '../source/printer.ts';
+import { has } from './dialect.ts';
+
+type Rewrite = (b: Builder, overload: Overload, args: Node[]) => Node;
+
+const byLanes: Rewrite = (b, overload, args) => {
+  const lane = (index: number): Node =>
+    b.operate(
+      overload,
+      args.map((operand) => b.extract(operand, index)),
+    );
+  return b.vector(...range(shapeOf(args[0]).rows).map(lane));
+};
+
+const throughIntegers: Rewrite = (b, { operation }, [x, y]) =>
+  b.toBool(b.apply(operation === op.and ? op.multiply : op.add, b.toInt(x), b.toInt(y)));
+
+const masked: Rewrite = (b, overload, [x, count]) =>
+  b.apply(overload.operation, x, b.and(isRepeated(count) ? b.extract(count, 0) : count, 31));
+
+function isBelow32(count: Node): boolean {
+  if (count.kind === 'constant') return count.data.every((lane) => lane >= 0 && lane < 32);
+  const isSameBits =
+    count.kind === 'swizzle' || (isOperation(count, op.toUint) && shapeOf(count.args[0]).scalar === 'int');
+  if (isSameBits) return isBelow32(count.args[0]);
+  return isOperation(count, op.and) && count.args.some((mask) => mask.kind === 'constant' && isBelow32(mask));
+}
+
+function rewriteFor(node: Node, dialect: GlslDialect): Rewrite | undefined {
+  if (node.kind !== 'operation') return undefined;
+  const { data, args } = node;
+  const { operation, scalar } = data;
+  if (operation === op.shiftLeft || operation === op.shiftRight) return isBelow32(args[1]) ? undefined : masked;
+  if (node.type.kind !== 'vector') return undefined;
+  if (operation === op.and || operation === op.or) return scalar === 'bool' ? throughIntegers : undefined;
+  if (operation === op.select) {
+    return isRepeated(args[0]) || has(dialect, scalar === 'float' ? 'modern' : 'integerMix') ? undefined : byLanes;
+  }
+  const isField = operation === op.bitfieldExtract || operation === op.bitfieldInsert;
+  return isField && !args.slice(-2).every(isRepeated) ? byLanes : undefined;
+}
+
+class OperationFitter extends Copier {
+  readonly #dialect: GlslDialect;
+
+  constructor(dialect: GlslDialect) {
+    super();
+    this.#dialect = dialect;
+  }
+
+  protected override node(node: Node): Node | undefined {
+    const rewrite = rewriteFor(node, this.#dialect);
+    return rewrite ? rewrite(this.b, node.data as Overload, this.values(node.args)) : super.node(node);
+  }
+}
+
+/** Gives `module` itself if every operation fits. */
+export function fitOperations(module: Module, dialect: GlslDialect): Module {
+  let isNeeded = false;
+  walkModule(module, (node) => {
+    isNeeded ||= rewriteFor(node, dialect) !== undefined;
+  });
+  return isNeeded ? new OperationFitter(dialect).module(module) : module;
+}

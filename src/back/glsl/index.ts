@@ -1,0 +1,106 @@
+// The GLSL back end: reshapes each stage until its dialect can say all of it, and prints it.
+
+import { type BackEnd, type Compilation, machineFor } from '../../compilation.ts';
+import type { Module, Node, Variable } from '../../ir/module.ts';
+import { contains, isNumeric, isTexture, isWide, type Type } from '../../ir/types.ts';
+import { describeResources } from '../../link/resources.ts';
+import { legalise } from '../../lower/legalise.ts';
+import { planFor } from '../../lower/plan.ts';
+import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
+import { Retyping, retype } from '../../lower/retype.ts';
+import { removeDeadCode } from '../../optimize/remove-dead-code.ts';
+import type { GlslDialect } from '../../targets/glsl.ts';
+import { countersOf, indexExpression } from '../source/counters.ts';
+import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
+import { Names, type Naming } from '../source/names.ts';
+import { copyArrays } from './copy-arrays.ts';
+import { countLoops } from './count-loops.ts';
+import { has, isReserved } from './dialect.ts';
+import { fitOperations } from './fit-operations.ts';
+import { keepPrecision } from './keep-precision.ts';
+import { settlePorts } from './ports.ts';
+import { GlslPrinter } from './print.ts';
+import { reflectResources } from './reflect.ts';
+import { refuseUnspeakable } from './refuse.ts';
+import { replaceSwitches } from './replace-switches.ts';
+import { assignBindings, dropUnusedResources } from './resources.ts';
+import { type IndexDemand, searchIndices } from './search-indices.ts';
+import { declaredByThree, globalsOfThree, isReservedByThree } from './three.ts';
+import { zeroVariables } from './zero-variables.ts';
+
+const isBeyondGlsl = (type: Type): boolean =>
+  type.kind === 'struct'
+    ? type.fields.some(({ qualifiers: { offset, align } }) => offset !== undefined || align !== undefined)
+    : isNumeric(type) && isWide(type.scalar);
+
+const needsRawBuffer = ({ type, storage, qualifiers }: Variable): boolean =>
+  contains(type, isBeyondGlsl) || (storage === 'uniform' && qualifiers.packing === 'std430');
+
+function indexDemand(module: Module, dialect: GlslDialect): IndexDemand {
+  const counters = has(dialect, 'modern') ? undefined : countersOf(module);
+  return ({ args: [base, index] }: Node) => {
+    const isResource = contains(base.type, isTexture) || (base.kind === 'variable' && base.data.block);
+    if (isResource) return has(dialect, 'indexedResources') ? undefined : 'constant';
+    // Section 5 of GLSL ES 1.00's Appendix A lets a vertex shader index its uniforms freely.
+    const isFree = module.stage === 'vertex' && base.kind === 'variable' && base.data.storage === 'uniform';
+    return !counters || isFree || indexExpression(index, counters) ? undefined : 'counter';
+  };
+}
+
+function reshape(source: Module, compilation: Compilation, nesting: Retyping): Module {
+  const { options, report, profile, loadLibrary } = compilation;
+  const dialect = profile.glsl as GlslDialect;
+  const machine = machineFor(source, compilation);
+  const isModern = has(dialect, 'modern');
+  let module = source;
+  if (dialect.es) module = keepPrecision(module, planFor(machine, options, loadLibrary).capabilities);
+  // A switch's tests are operations, which the machine may lack.
+  if (!isModern) module = replaceSwitches(module);
+  module = legalise(module, compilation);
+  if (dialect.runsAfterDiscard && machine.control.loops === 'any') module = endLoopsOnDiscard(module);
+  if (!machine.features.includes('arraysOfArrays')) module = retype(module, nesting);
+  if (isModern) module = searchIndices(module, indexDemand(module, dialect), report);
+  module = zeroVariables(module, dialect, options.exports !== undefined);
+  if (!isModern) module = removeDeadCode(copyArrays(module, report));
+  if (machine.control.loops === 'counted') module = removeDeadCode(countLoops(module, compilation));
+  if (!isModern) module = searchIndices(module, indexDemand(module, dialect), report);
+  module = fitOperations(module, dialect);
+  return module === source ? module : removeDeadCode(module);
+}
+
+export const emitGlsl: BackEnd = (linked, compilation) => {
+  const { options, report } = compilation;
+  const isThree = options.preset === 'three';
+  const naming: Naming = {
+    overloads: true,
+    isReserved: (name) => isReserved(name) || (isThree && isReservedByThree(name)),
+  };
+  const nesting = new Retyping({ wrapsInnerArrays: true });
+  const settled = makeBuffersRaw(settlePorts(linked, compilation, naming), needsRawBuffer);
+  const resources = describeResources(settled, compilation);
+  const modules = settled.map((module) => reshape(module, compilation, nesting));
+  for (const module of modules) {
+    dropUnusedResources(module, machineFor(module, compilation));
+    refuseUnspeakable(module, compilation);
+    for (const variable of module.variables) {
+      const isGiven = variable.name === 'gl_DepthRange' || (isThree && declaredByThree(module, variable));
+      if (isGiven) variable.emittedName = variable.name;
+    }
+  }
+  assignBindings(modules);
+  const names = Names.of(
+    modules,
+    { ...naming, globals: isThree ? modules.flatMap(globalsOfThree) : [] },
+    options.minify,
+  );
+  for (const entry of modules[0].entries) {
+    if (names[0].get(entry) === entry.name) continue;
+    report.error(
+      entry.span,
+      `'${entry.name}' cannot be exported under its own name, which is reserved or taken; rename it`,
+    );
+  }
+  report.throwIfFailed();
+  reflectResources(modules, names, resources, compilation);
+  return modules.map((module, index) => new GlslPrinter(module, names[index], compilation).print());
+};

@@ -1,0 +1,62 @@
+// Settles the inputs and outputs for a dialect of GLSL.
+
+import { type Compilation, machineFor } from '../../compilation.ts';
+import { makePrivate } from '../../ir/around-main.ts';
+import type { Module, Variable } from '../../ir/module.ts';
+import { contains, elementType, isNumeric, type NumericType, type Type } from '../../ir/types.ts';
+import { type InterfaceDialect, settleInterface } from '../../link/interface.ts';
+import { varyingsOf } from '../../link/link-varyings.ts';
+import type { GlslDialect } from '../../targets/glsl.ts';
+import { legalName, type Naming } from '../source/names.ts';
+import { has } from './dialect.ts';
+
+const isWhole = (type: Type): boolean => contains(type, (part) => isNumeric(part) && part.scalar !== 'float');
+
+const isOblong = (type: Type): boolean => type.kind === 'matrix' && type.rows !== type.columns;
+
+/** GLSL ES 1.00 has no outputs of the user's own, so each goes by the name of the built-in that it is. */
+function useBuiltInOutputs({ variables }: Module, { reflection }: Compilation): void {
+  const outputs = variables.filter(({ storage }) => storage === 'output');
+  const isMultiple = outputs.some(({ qualifiers }) => qualifiers.location);
+  for (const output of outputs) {
+    const { name, type, qualifiers } = output;
+    const lanes = (type as NumericType).rows < 4 ? `.${'xyz'.slice(0, (type as NumericType).rows)}` : '';
+    const color = isMultiple ? `gl_FragData[${qualifiers.location}]` : 'gl_FragColor';
+    output.emittedName = name === 'gl_FragDepth' ? 'gl_FragDepthEXT' : color + lanes;
+    for (const info of reflection.outputs) if (info.emittedName === name) info.emittedName = color;
+  }
+}
+
+function refuseIntegerPorts({ variables }: Module, { report, profile }: Compilation): void {
+  const isPort = ({ storage, name }: Variable): boolean =>
+    (storage === 'input' || storage === 'output') && !name.startsWith('gl_');
+  for (const { name, type, span } of variables.filter(isPort)) {
+    if (isWhole(type))
+      report.error(
+        span,
+        `${profile.name} has only float inputs and outputs, and '${name}' is not one; make it a float or a vec`,
+      );
+  }
+}
+
+export function settlePorts(modules: readonly Module[], compilation: Compilation, naming: Naming): Module[] {
+  const isModern = has(compilation.profile.glsl as GlslDialect, 'modern');
+  const { features } = machineFor(modules[0], compilation);
+  const dialect: InterfaceDialect = {
+    keeps: (type, role) =>
+      (features.includes('nonSquareMatrices') || !isOblong(elementType(type))) &&
+      (role === 'varying' || (role === 'attribute' && type.kind === 'matrix')),
+    legalName: (name) => legalName(name, naming),
+    spell: ({ name }) => name,
+  };
+  if (isModern) return settleInterface(modules, compilation, dialect);
+  for (const module of modules) {
+    // A varying that only `flat` could carry has been refused if anything reads it.
+    for (const varying of varyingsOf(module)) if (isWhole(varying.type)) makePrivate(varying);
+    refuseIntegerPorts(module, compilation);
+  }
+  compilation.report.throwIfFailed();
+  const settled = settleInterface(modules, compilation, dialect);
+  for (const module of settled) if (module.stage === 'fragment') useBuiltInOutputs(module, compilation);
+  return settled;
+}

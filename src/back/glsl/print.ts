@@ -1,0 +1,216 @@
+// Prints a module that has been reshaped for its dialect: the declarations, and the statements that are GLSL's own.
+
+import { type Compilation, type Emitted, machineFor } from '../../compilation.ts';
+import { Builder } from '../../ir/builder.ts';
+import {
+  type Block,
+  type Loop,
+  type Module,
+  type Node,
+  type Procedure,
+  type Switch,
+  shapeOf,
+  type Variable,
+} from '../../ir/module.ts';
+import { contains, elementType, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
+import { packingOf } from '../../link/layout.ts';
+import { Summaries } from '../../optimize/summarise.ts';
+import type { GlslDialect } from '../../targets/glsl.ts';
+import { atom, type Code } from '../source/code.ts';
+import type { Names } from '../source/names.ts';
+import { isExit } from '../source/printer.ts';
+import { Writer } from '../source/writer.ts';
+import { has } from './dialect.ts';
+import { dimensionsOf, ExpressionPrinter } from './expressions.ts';
+import { inlineRule } from './inline-rule.ts';
+import { declaredByThree } from './three.ts';
+
+const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+
+function layout(...parts: (string | false | undefined)[]): string {
+  const list = parts.filter(Boolean).join(', ');
+  return list && `layout(${list})`;
+}
+
+const setting = (name: string, value: number | undefined): string | false =>
+  value !== undefined && `${name} = ${value}`;
+
+function alwaysReturns(block: Block): boolean {
+  const last = block.at(-1);
+  return last?.kind === 'if'
+    ? alwaysReturns(last.data.accept) && alwaysReturns(last.data.reject)
+    : last?.kind === 'return';
+}
+
+export class GlslPrinter extends ExpressionPrinter {
+  protected readonly longestStep = Infinity;
+  readonly #compilation: Compilation;
+  readonly #summaries = new Summaries([]);
+
+  constructor(module: Module, names: Names, compilation: Compilation) {
+    const dialect = compilation.profile.glsl as GlslDialect;
+    super(module, names, dialect, inlineRule(module, dialect, machineFor(module, compilation)));
+    this.#compilation = compilation;
+  }
+
+  print(): Emitted {
+    const { module, dialect } = this;
+    const { options } = this.#compilation;
+    const [head, structs, globals] = [new Writer(), new Writer(), new Writer()];
+    this.#settings(globals);
+    for (const variable of module.variables) this.#global(globals, variable);
+    for (const procedure of module.procedures) this.procedure(procedure);
+    for (const struct of this.structs) this.#members(structs, `struct ${this.names.get(struct)}`, struct, '');
+    if (!options.exports && options.preset !== 'three') {
+      head.line(`#version ${dialect.version}${dialect.es && dialect.version > 100 ? ' es' : ''}`);
+    }
+    for (const extension of this.extensions) head.line(`#extension GL_${extension} : require`);
+    if (dialect.es && !options.exports) for (const type of ['float', 'int']) head.line(`precision highp ${type};`);
+    head.append(structs);
+    head.append(globals);
+    return this.finish(head, options);
+  }
+
+  /** A library cannot count on the default precision of the shader that it is pasted into. */
+  #precision(type: Type, { precision }: Qualifiers = {}): string | undefined {
+    const element = elementType(type);
+    if (!this.dialect.es || !('scalar' in element) || element.scalar === 'bool') return undefined;
+    const isImplied = 'rows' in element && !this.#compilation.options.exports;
+    return isImplied && (precision ?? 'highp') === 'highp' ? undefined : (precision ?? 'highp');
+  }
+
+  #typed(name: string, type: Type, qualifiers?: Qualifiers): string {
+    return words(this.#precision(type, qualifiers), this.typeName(elementType(type)), name + dimensionsOf(type));
+  }
+
+  #members(out: Writer, opening: string, struct: StructType, instance: string, block?: Variable): void {
+    out.line(`${opening} {`, block?.span);
+    struct.fields.forEach(({ type, qualifiers }, index) => {
+      const isRowMajor = qualifiers.rowMajor ?? block?.qualifiers.rowMajor;
+      const order = isRowMajor && contains(type, ({ kind }) => kind === 'matrix') && layout('row_major');
+      const member = this.#typed(this.names.field(struct, index), type, qualifiers);
+      out.line(`${words(block && order, ...(qualifiers.memory ?? []), member)};`);
+    });
+    out.line(`${words('}', instance)};`);
+  }
+
+  #settings(out: Writer): void {
+    const { workgroupSize, earlyFragmentTests, originUpperLeft, pixelCenterInteger } = this.module.settings;
+    const sizes = workgroupSize?.map((size, axis) => setting(`local_size_${'xyz'[axis]}`, size)) ?? [];
+    const inputs = layout(...sizes, earlyFragmentTests && has(this.dialect, 'bindings') && 'early_fragment_tests');
+    const origin = layout(originUpperLeft && 'origin_upper_left', pixelCenterInteger && 'pixel_center_integer');
+    if (this.#compilation.options.exports) return;
+    if (inputs) out.line(`${inputs} in;`);
+    if (origin) out.line(`${origin} in vec4 gl_FragCoord;`);
+  }
+
+  #global(out: Writer, variable: Variable): void {
+    const { storage, type, qualifiers, initializer, block, span } = variable;
+    const name = this.names.get(variable);
+    const byThree = this.#compilation.options.preset === 'three' && declaredByThree(this.module, variable);
+    if (byThree === true) return;
+    if (name.startsWith('gl_')) {
+      this.#builtIn(out, variable, name);
+      return;
+    }
+    const binding = has(this.dialect, 'bindings') && setting('binding', qualifiers.binding);
+    const memory = qualifiers.memory ?? [];
+    if (block && (storage === 'uniform' || storage === 'buffer')) {
+      const struct = elementType(type) as StructType;
+      const opening = words(layout(packingOf(variable), binding), ...memory, storage, this.names.get(struct));
+      this.#members(out, opening, struct, block.hasInstanceName ? name + dimensionsOf(type) : '', variable);
+      return;
+    }
+    let text = this.#typed(name, type, qualifiers);
+    if (storage === 'uniform') text = words(layout(qualifiers.format, binding), ...memory, storage, text);
+    else if (storage === 'shared') text = words(storage, text);
+    else if (storage !== 'private') text = words(this.#portQualifiers(variable), text);
+    else if (initializer)
+      text = words(!this.placement.isWritten(variable) && 'const', text, '=', this.code(initializer).text);
+    if (byThree) out.line(`#ifndef ${byThree}`);
+    out.line(`${text};`, span);
+    if (byThree) out.line('#endif');
+  }
+
+  #builtIn(out: Writer, { type, storage, qualifiers, span }: Variable, name: string): void {
+    if (name === 'gl_FragDepthEXT') this.extensions.add('EXT_frag_depth');
+    if (/^gl_FragData\[[^0]/.test(name)) this.extensions.add('EXT_draw_buffers');
+    if (this.#compilation.options.exports) return;
+    if (type.kind === 'array') out.line(`${storage === 'input' ? 'in' : 'out'} ${this.#typed(name, type)};`, span);
+    if (qualifiers.invariant && name === 'gl_Position') out.line(`invariant ${name};`, span);
+  }
+
+  #portQualifiers({ storage, qualifiers }: Variable): string {
+    const { dialect } = this;
+    const { invariant, interpolation, sampling, location, index } = qualifiers;
+    const isVertex = this.module.stage === 'vertex';
+    const direction = storage === 'input' ? 'in' : 'out';
+    if (isVertex === (storage === 'input')) {
+      if (!has(dialect, 'modern')) return 'attribute';
+      // three.js gives out the locations of attributes.
+      const isLocated = !isVertex || this.#compilation.options.preset !== 'three';
+      return words(isLocated && layout(setting('location', location), !!index && setting('index', index)), direction);
+    }
+    // ES 3 forbids an invariant input, and the other versions want it in both stages.
+    const isInvariant = invariant && (isVertex || !dialect.es || !has(dialect, 'modern'));
+    return words(isInvariant && 'invariant', interpolation, sampling, has(dialect, 'modern') ? direction : 'varying');
+  }
+
+  protected override member(base: Node, index: number): Code {
+    const isOpen = base.kind === 'variable' && base.data.block?.hasInstanceName === false;
+    return isOpen ? atom(this.names.field(base.type as StructType, index)) : super.member(base, index);
+  }
+
+  protected declaration(name: string, type: Type, initial: Code | undefined, local?: Variable): string {
+    return this.#typed(name, type, local?.qualifiers) + (initial ? ` = ${initial.text}` : '');
+  }
+
+  protected signature(procedure: Procedure): string {
+    const { parameters, result, resultQualifiers } = procedure;
+    const parameter = (variable: Variable): string => {
+      const { direction, qualifiers, type } = variable;
+      const typed = this.#typed(this.names.get(variable), type, qualifiers);
+      return words(direction !== 'in' && direction, ...(qualifiers.memory ?? []), typed);
+    };
+    const head = words(this.#precision(result, resultQualifiers), this.typeName(result), this.names.get(procedure));
+    return `${head}(${parameters.map(parameter).join(', ')})`;
+  }
+
+  protected override body(procedure: Procedure): void {
+    const { result, body } = procedure;
+    super.body(procedure);
+    if (result.kind === 'void' || alwaysReturns(body)) return;
+    this.out.line(`return ${this.code(new Builder().zero(result)).text};`);
+  }
+
+  protected generalLoop({ data: { body, step }, span }: Loop): void {
+    const { out } = this;
+    const steps = this.statementsOf(step);
+    const [exit] = steps;
+    if (steps.length === 1 && (exit.kind === 'break' || isExit(exit))) {
+      this.braced('do', body, span, `} while (${exit.kind === 'if' ? this.continuation(exit).text : 'false'});`);
+    } else if (!this.#summaries.ofBlock(body).continue) this.braced('for (;;)', [...body, ...step], span);
+    else {
+      // `continue` goes to the top, so that is where the step must stand.
+      this.names.scope(() => {
+        const again = this.names.declare('again');
+        out.line(`for (bool ${again} = false;; ${again} = true) {`, span);
+        this.braced(`if (${again})`, step, span);
+        this.block(body);
+        out.line('}');
+      });
+    }
+  }
+
+  protected switch({ args: [selector], data: cases, span }: Switch): void {
+    const { out } = this;
+    out.line(`switch (${this.code(selector).text}) {`, span);
+    for (const branch of cases) {
+      const labels = branch.values.map((value) => `case ${this.literal(shapeOf(selector).scalar, value).text}:`);
+      this.braced(words(...labels, branch.isDefault && 'default:'), branch.body, span);
+    }
+    // Drivers reject a last label that has no statement after it.
+    if (!cases.at(-1)?.body.length) out.line('break;');
+    out.line('}');
+  }
+}

@@ -1,0 +1,99 @@
+// What a dialect has no way to say, beyond the missing features that every target refuses alike.
+
+import type { Compilation } from '../../compilation.ts';
+import type { Span } from '../../ir/diagnostics.ts';
+import { type Module, type Node, type NodeOf, textureOperands, type Variable, walkModule } from '../../ir/module.ts';
+import { uniformLane } from '../../ir/simplify.ts';
+import { elementType, type TextureType, type Type } from '../../ir/types.ts';
+import type { GlslDialect } from '../../targets/glsl.ts';
+import { vectorCount } from '../source/printer.ts';
+import { has } from './dialect.ts';
+import { lacksLod } from './expressions.ts';
+
+const ES_IMAGE_FORMATS = /^(rgba(32f|16f|8|8_snorm|(32|16|8)u?i)|r32(f|u?i))$/;
+
+/** Each check gives what the target lacks and what would work, or nothing. */
+type Complaint = string | false | undefined;
+
+function structDepth(type: Type): number {
+  const element = elementType(type);
+  return element.kind === 'struct'
+    ? 1 + element.fields.reduce((most, field) => Math.max(most, structDepth(field.type)), 0)
+    : 0;
+}
+
+function checkImage({ name, type, qualifiers: { format = '', memory = [] }, storage }: Variable): Complaint {
+  const { dimension, arrayed } = elementType(type) as TextureType;
+  if (!/^(2D|3D|Cube)$/.test(dimension) || (arrayed && dimension === 'Cube')) {
+    return `has no ${elementType(type).name}; use an image2D`;
+  }
+  if (storage !== 'uniform') return undefined;
+  if (!ES_IMAGE_FORMATS.test(format))
+    return `needs a four-channel or an r32 format for '${name}'; use one such as rgba8`;
+  const isOneWay = memory.includes('readonly') || memory.includes('writeonly');
+  return (
+    !isOneWay &&
+    !format.startsWith('r32') &&
+    `can both read and write only r32 images; declare '${name}' readonly or writeonly`
+  );
+}
+
+function checkVariable(
+  variable: Variable,
+  { es, deepestStruct = Infinity, mostVariableBytes = Infinity }: GlslDialect,
+): Complaint {
+  const { name, type, storage, block } = variable;
+  if (/^gl_(Base|DrawID)/.test(name)) return `has no ${name}; pass it in a uniform`;
+  if (structDepth(type) - Number(!!block) > deepestStruct) {
+    return `nests structs at most ${deepestStruct} deep, counting arrays inside arrays; flatten the type of '${name}'`;
+  }
+  if (block && type.kind === 'array' && type.element.kind === 'array') {
+    return `has no arrays of arrays of blocks; give '${name}' one dimension`;
+  }
+  if (/^(local|parameter|private)$/.test(storage) && vectorCount(type) * 16 > mostVariableBytes) {
+    return `allows a variable ${mostVariableBytes / 16} scalars or vectors, and '${name}' has ${vectorCount(type)}; keep the data in a texture`;
+  }
+  return es && elementType(type).kind === 'image' && checkImage(variable);
+}
+
+function checkLookup(node: NodeOf<'texture'>): Complaint {
+  const { sampler, lod, bias, offset, gradientX } = textureOperands(node);
+  const texture = sampler.type as TextureType;
+  if (offset && offset.kind !== 'constant')
+    return 'takes only constant texel offsets; add the offset to the coordinate';
+  if (offset?.kind === 'constant' && offset.data.some((lane) => lane < -8 || lane > 7)) {
+    return 'takes texel offsets from -8 to 7; add the offset to the coordinate';
+  }
+  const isLimited = node.data.action === 'sample' && lacksLod(texture) && !gradientX;
+  const lacksForm = lod ? uniformLane(lod) !== 0 : texture.arrayed && (bias || offset);
+  return isLimited && lacksForm && `has no such lookup in a ${texture.name}; use textureGrad or textureGradOffset`;
+}
+
+function checkNode(node: Node, dialect: GlslDialect): Complaint {
+  if (node.kind === 'declare') return checkVariable(node.data, dialect);
+  if (node.kind === 'texture') return checkLookup(node);
+  if (node.kind === 'intrinsic') {
+    return dialect.es && /^image(Atomic|Samples)/.test(node.data) && `has no ${node.data}; use a storage buffer`;
+  }
+  if (has(dialect, 'modern') || node.kind !== 'operation' || node.data.scalar !== 'int') return undefined;
+  const huge = node.args
+    .flatMap((operand) => (operand.kind === 'constant' ? operand.data : []))
+    .find((lane) => Math.abs(Number(lane)) > 2 ** 24);
+  return (
+    huge !== undefined &&
+    node.data.result === 'int' &&
+    `may keep integers in floats, which cannot hold ${huge} exactly; stay within 2^24, or use another target`
+  );
+}
+
+export function refuseUnspeakable(module: Module, compilation: Compilation): void {
+  const { report, profile } = compilation;
+  const dialect = profile.glsl as GlslDialect;
+  const refuse = (span: Span, complaint: Complaint): void => {
+    if (complaint) report.error(span, `${profile.name} ${complaint}`);
+  };
+  for (const variable of [...module.variables, ...module.procedures.flatMap(({ parameters }) => parameters)]) {
+    refuse(variable.span, checkVariable(variable, dialect));
+  }
+  walkModule(module, (node) => refuse(node.span, checkNode(node, dialect)));
+}

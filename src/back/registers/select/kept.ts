@@ -1,0 +1,29 @@
+// Assembly that is compiled to its own language keeps its registers, so that the result drops in where it stood.
+
+import type { Module, Variable } from '../../../ir/module.ts';
+import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { REGISTER, wholeOf } from './layout.ts';
+
+export const keepsRegisters = ({ settings }: Module, { syntax }: RegisterUnit): boolean => settings.language === syntax;
+
+export const keptRegister = ({ register }: Variable, module: Module, unit: RegisterUnit): Variable['register'] =>
+  keepsRegisters(module, unit) ? register : undefined;
+
+/** Takes a variable that has a `register`. */
+export function keptDeclaration(variable: Variable, { syntax }: RegisterUnit): Declaration {
+  const { file, index, buffer, declaration } = variable.register as NonNullable<Variable['register']>;
+  const last = index + Math.ceil(wholeOf(variable).layout.size / REGISTER) - 1;
+  const [semantic, ...words] = declaration ? declaration.split(', ') : [];
+  const [, name = semantic, number = 0] = (syntax === 'tgsi' && /^(\w+)\[(\d+)\]$/.exec(semantic)) || [];
+  const span = variable.span;
+  return {
+    file: file as RegisterFile,
+    first: index,
+    last,
+    buffer,
+    semantic: name ? { name, index: +number } : undefined,
+    words,
+    span,
+  };
+}

@@ -1,0 +1,90 @@
+// Decides where the user's varyings lie among the generic ones, which in ARB assembly are the texture coordinates.
+
+import { type Compilation, machineFor } from '../../../compilation.ts';
+import type { Module, Variable } from '../../../ir/module.ts';
+import { assignLocations, checkLocations } from '../../../link/interface/locations.ts';
+import { varyingName, varyingsOf } from '../../../link/link-varyings.ts';
+import { LANE, type Piece, piecesOf, REGISTER, type Reads, wholeOf } from './layout.ts';
+
+/** For each varying, by the offset of a piece in it: its offset from the first generic register. */
+export type VaryingPlan = Map<Variable, Map<number, number>>;
+
+/** Of a machine's varyings, these are colours. */
+const COLORS = 2;
+
+const isGeneric = ({ name }: Variable): boolean => !name.startsWith('gl_');
+const rowOf = ({ offset }: Piece): number => Math.floor(offset / REGISTER);
+
+function limitOf(module: Module, compilation: Compilation): Parameters<typeof checkLocations>[2] {
+  const limit = (machineFor(module, compilation).limits.varyings ?? Infinity) - COLORS;
+  return { limit, what: 'varyings besides the colours', target: compilation.profile.name };
+}
+
+/** The rows that built-in varyings keep for themselves, on a machine that has only so many. */
+function reservedRows(module: Module, compilation: Compilation, pieces: (variable: Variable) => Piece[]): number[] {
+  const coordinates = varyingsOf(module).find(({ name }) => name === 'gl_TexCoord');
+  return coordinates && limitOf(module, compilation).limit < Infinity ? pieces(coordinates).map(rowOf) : [];
+}
+
+/** For a stage by itself: by location, and else in the order of the names, so that stages compiled apart agree. */
+export function planDeclared(module: Module, compilation: Compilation): VaryingPlan {
+  const { options, reflection, report } = compilation;
+  const chosen = new Map(Object.entries(options.varyingLocations ?? {}));
+  const claims = varyingsOf(module)
+    .filter(isGeneric)
+    .sort((x, y) => (varyingName(x) < varyingName(y) ? -1 : 1))
+    .map((variable) => ({
+      variable,
+      count: Math.ceil(wholeOf(variable).layout.size / REGISTER),
+      fixed:
+        chosen.get(varyingName(variable)) ?? (variable.qualifiers.component ? undefined : variable.qualifiers.location),
+    }));
+  const reserved = reservedRows(module, compilation, (variable) => piecesOf(wholeOf(variable)));
+  const locations = assignLocations([...claims, ...reserved.map((fixed) => ({ ...claims[0], count: 1, fixed }))]);
+  checkLocations(claims, locations, limitOf(module, compilation), report);
+  reflection.varyings = claims.map(({ variable }, index) => ({
+    name: varyingName(variable),
+    type: variable.type.name,
+    location: locations[index],
+  }));
+  return new Map(
+    claims.map(({ variable }, index) => [
+      variable,
+      new Map(piecesOf(wholeOf(variable)).map(({ offset }) => [offset, locations[index] * REGISTER + offset])),
+    ]),
+  );
+}
+
+/** For a fragment stage that is linked: only what it reads, and lane by lane if whole registers would not fit. */
+export function planRead(module: Module, reads: Map<Variable, Reads>, compilation: Compilation): VaryingPlan {
+  const piecesRead = (variable: Variable): Piece[] =>
+    [...(reads.get(variable)?.pieces.values() ?? [])].sort((x, y) => x.offset - y.offset);
+  const reserved = reservedRows(module, compilation, piecesRead);
+  const bound = limitOf(module, compilation);
+  const attempt = (packs: boolean): VaryingPlan | undefined => {
+    const plan: VaryingPlan = new Map();
+    // For a row of a varying, or when packing for a way of interpolating: where its next piece goes.
+    const open = new Map<string, number>();
+    let rows = 0;
+    for (const variable of varyingsOf(module).filter(isGeneric)) {
+      const offsets = new Map<number, number>();
+      for (const piece of piecesRead(variable)) {
+        const { interpolation = 'smooth', sampling } = piece.leaf.qualifiers;
+        const key = `${interpolation} ${sampling} ${packs ? '' : [plan.size, rowOf(piece)]}`;
+        let next = open.get(key);
+        if (next === undefined || (packs && next % REGISTER === 0)) {
+          while (reserved.includes(rows)) rows++;
+          next = rows++ * REGISTER;
+        }
+        offsets.set(piece.offset, packs ? next : next + (piece.offset % REGISTER));
+        open.set(key, packs ? next + LANE : next);
+      }
+      plan.set(variable, offsets);
+      if (rows > bound.limit && !packs) return undefined;
+      checkLocations([{ variable, count: rows }], [0], bound, compilation.report);
+      compilation.report.throwIfFailed();
+    }
+    return plan;
+  };
+  return attempt(false) ?? (attempt(true) as VaryingPlan);
+}

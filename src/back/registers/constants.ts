@@ -1,0 +1,62 @@
+// Where a program's literals go. Text has its own way to write them, and a chip has only its constant registers,
+// which the host fills from the reflection.
+
+import type { Register, RegisterProgram } from '../../ir/registers.ts';
+import { range } from '../../ir/types.ts';
+import type { BufferInfo, Reflection } from '../../link/reflection.ts';
+import type { Shelf } from './passes/pack-literals.ts';
+import { ALL, lanesIn } from './steps.ts';
+
+const REGISTER_BYTES = 16;
+
+export const declaredConstants = ({ declarations }: RegisterProgram): number =>
+  declarations.reduce(
+    (count, { file, buffer, last }) => (file === 'CONST' && !buffer ? Math.max(count, last + 1) : count),
+    0,
+  );
+
+const constantBuffer = ({ stage }: RegisterProgram, { buffers }: Reflection): BufferInfo | undefined =>
+  buffers.find(({ kind, binding, stages }) => kind === 'uniform' && !binding && stages.includes(stage));
+
+/** The registers in which uniforms leave lanes unused. One that no uniform is in may belong to the host. */
+export function spareLanes(program: RegisterProgram, reflection: Reflection): Shelf[] {
+  const buffer = constantBuffer(program, reflection);
+  const taken = new Map<number, number>();
+  for (const { type, places = [] } of reflection.uniforms) {
+    for (const { offset } of places.filter((place) => reflection.buffers[place.buffer] === buffer)) {
+      const [, columns = 1, rows = columns] = /mat(\d)(?:x(\d))?|$/.exec(type) ?? [];
+      const size = +(/vec(\d)/.exec(type)?.[1] ?? rows);
+      for (const column of range(+columns)) {
+        const index = Math.floor(offset / REGISTER_BYTES) + column;
+        taken.set(index, (taken.get(index) ?? 0) | (((1 << size) - 1) << ((offset / 4) % 4)));
+      }
+    }
+  }
+  const count = declaredConstants(program);
+  return [...taken]
+    .filter(([index, lanes]) => index < count && ALL & ~lanes)
+    .map(([index, lanes]) => ({ file: 'CONST', index, type: 'FLT32', free: ALL & ~lanes, words: [] }));
+}
+
+export const firstLiteralRegister = (program: RegisterProgram, inConstants: boolean): Register =>
+  inConstants ? { file: 'CONST', index: declaredConstants(program) } : { file: 'IMM', index: 0 };
+
+/** Adds the literals to the stage's buffer, so that `encodeUniforms` gives complete constant registers. */
+export function recordLiterals(shelves: readonly Shelf[], program: RegisterProgram, reflection: Reflection): void {
+  const { stage } = program;
+  const existing = constantBuffer(program, reflection);
+  const buffer = existing ?? { kind: 'uniform', name: stage, size: 0, stages: [stage] };
+  for (const { index, words } of shelves) {
+    for (const lane of lanesIn(ALL)) {
+      const word = words[lane];
+      if (word === undefined) continue;
+      buffer.literals ??= [];
+      const offset = index * REGISTER_BYTES + lane * 4;
+      const last = buffer.literals.at(-1);
+      if (last && last.offset + last.words.length * 4 === offset) last.words.push(word);
+      else buffer.literals.push({ offset, words: [word] });
+      buffer.size = Math.max(buffer.size, (index + 1) * REGISTER_BYTES);
+    }
+  }
+  if (!existing && buffer.size) reflection.buffers.push(buffer);
+}

@@ -1,0 +1,129 @@
+// A program as the printers get it, and what it needs of its machine.
+
+import type { Compilation } from '../../compilation.ts';
+import type { Span } from '../../ir/diagnostics.ts';
+import type { Declaration, Register, RegisterProgram } from '../../ir/registers.ts';
+import type { Limits } from '../../targets/profile.ts';
+import type { RegisterUnit } from '../../targets/register-unit.ts';
+import type { Allocation } from './passes/allocate.ts';
+import type { Shelf } from './passes/pack-literals.ts';
+import { forEachRead, isFetch, isTemporary, type Step } from './steps.ts';
+
+export interface Finished extends Allocation {
+  /** Gives the stage, the properties and the declarations. */
+  program: RegisterProgram;
+  unit: RegisterUnit;
+  steps: Step[];
+  /** The registers that hold literals. */
+  shelves: Shelf[];
+  /** The constant registers, literals included. */
+  constants: number;
+}
+
+/** How a message names each limit. */
+const LIMIT_NAMES = {
+  instructions: 'instructions',
+  arithmetic: 'arithmetic instructions',
+  texture: 'texture instructions',
+  indirections: 'texture indirections',
+  temporaries: 'temporaries',
+  constants: 'constant registers',
+  branchDepth: 'levels of nested branches',
+  loopDepth: 'levels of nested loops',
+};
+
+export type Needs = Record<keyof typeof LIMIT_NAMES, number>;
+
+/** A texture unit of its own starts a node with each run of reads. ARB's count goes by which registers a read touches. */
+function indirectionCounter(unit: RegisterUnit): (step: Step, previous: Step | undefined) => boolean {
+  if (unit.textureUnit) return (step, previous) => isFetch(step) && !!previous && !isFetch(previous);
+  const written = new Set<number>();
+  const computedWith = new Set<number>();
+  return (step) => {
+    const result = step.destination && isTemporary(step.destination) ? step.destination.index : undefined;
+    const read: number[] = [];
+    forEachRead(step, (register) => isTemporary(register) && read.push(register.index));
+    const opens = isFetch(step) && (read.some((index) => written.has(index)) || computedWith.has(result ?? -1));
+    if (opens) for (const set of [written, computedWith]) set.clear();
+    if (result !== undefined) written.add(result);
+    if (!isFetch(step)) for (const index of result === undefined ? read : [...read, result]) computedWith.add(index);
+    return opens;
+  };
+}
+
+export interface Measure {
+  needs: Needs;
+  /** The first limit that it passes, in words, and the step at which it does. */
+  excess?: { name: string; need: number; limit: number; span: Span };
+}
+
+export function measure({ steps, unit, temporaries, constants, program }: Finished, limits: Limits): Measure {
+  const needs: Needs = {
+    instructions: 0,
+    arithmetic: 0,
+    texture: 0,
+    indirections: 1,
+    temporaries,
+    constants,
+    branchDepth: 0,
+    loopDepth: 0,
+  };
+  const keys = Object.keys(LIMIT_NAMES) as (keyof Needs)[];
+  const opensIndirection = limits.indirections ? indirectionCounter(unit) : undefined;
+  const firstOver = new Map<keyof Needs, Span>();
+  const raise = (key: keyof Needs, need: number, { span }: Step): void => {
+    needs[key] = Math.max(needs[key], need);
+    if (need > (limits[key] ?? need) && !firstOver.has(key)) firstOver.set(key, span);
+  };
+  const count = (key: keyof Needs, step: Step): void => raise(key, needs[key] + 1, step);
+  let branches = 0;
+  let loops = 0;
+  steps.forEach((step, at) => {
+    const { opcode } = step;
+    if (step.paired) return;
+    count('instructions', step);
+    count(isFetch(step) ? 'texture' : 'arithmetic', step);
+    if (opensIndirection?.(step, steps[at - 1])) count('indirections', step);
+    if (opcode === 'IF' || opcode === 'UIF') raise('branchDepth', ++branches, step);
+    if (opcode === 'BGNLOOP') raise('loopDepth', ++loops, step);
+    if (opcode === 'ENDIF') branches--;
+    if (opcode === 'ENDLOOP') loops--;
+  });
+  const key = keys.find((each) => needs[each] > (limits[each] ?? needs[each]));
+  const span = (key && firstOver.get(key)) ?? program.span;
+  return { needs, excess: key && { name: LIMIT_NAMES[key], need: needs[key], limit: limits[key] as number, span } };
+}
+
+/** Reports what no rewriting here can bring within the unit's reach. */
+export function refuseUnencodable(
+  steps: readonly Step[],
+  { declarations }: RegisterProgram,
+  unit: RegisterUnit,
+  { report, profile }: Compilation,
+): void {
+  const [least, greatest] = unit.indexOffsets ?? [-Infinity, Infinity];
+  for (const { opcode, sources, span } of steps) {
+    if (opcode === 'CONT' && unit.predicated) {
+      report.error(
+        span,
+        `${profile.name} cannot skip to the next turn of a loop in this stage; put the rest of the turn under an if`,
+      );
+    }
+    for (const source of sources.filter(({ indirect }) => indirect)) {
+      // ARB counts from the start of the array, and a chip from its first constant.
+      const offset = source.index - (unit.syntax === 'arb' ? arrayAround(source, declarations).first : 0);
+      if (offset >= least && offset <= greatest) continue;
+      report.error(
+        span,
+        `this index adds ${offset} to the address register, and the limit of ${profile.name} is ${least} to ${greatest}; index a smaller array`,
+      );
+    }
+  }
+  report.throwIfFailed();
+}
+
+/** The declaration that an indexed read stays inside. */
+export const arrayAround = ({ file, index, array }: Register, declarations: readonly Declaration[]): Declaration =>
+  declarations.find(
+    (each) => each.file === file && (array ? each.array === array : each.first <= index && index <= each.last),
+  ) as Declaration;

@@ -1,0 +1,122 @@
+// Removes a move by making whatever computes its source write its destination instead. The move's saturate, its
+// negation, and a multiplication that the unit can do as an output scale go into those steps too.
+
+import { ZERO } from '../../../ir/registers.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { modify, uniformValue } from '../sources.ts';
+import {
+  ALL,
+  IDENTITY,
+  isDot,
+  isTemporary,
+  keyOf,
+  lanesIn,
+  lanesRead,
+  lanesReadOf,
+  lanesWrittenOf,
+  maskOf,
+  readsFloats,
+  type Source,
+  type Step,
+  sameRegister,
+} from '../steps.ts';
+import { Temporaries } from '../temporaries.ts';
+import { liveAtLoops } from './liveness.ts';
+
+/** For each opcode, the operands whose negation negates the result. */
+const NEGATED_OPERANDS = new Map([
+  ['MOV', [0]],
+  ['MUL', [0]],
+  ['RCP', [0]],
+  ['ADD', [0, 1]],
+  ['MAD', [0, 2]],
+  ['CMP', [1, 2]],
+]);
+
+/** The source that a step copies, and the factor that it applies. */
+function asMove(step: Step, unit: RegisterUnit): [Source, number] | undefined {
+  const [first, second] = step.sources;
+  if (step.opcode === 'MOV') return [first, 1];
+  if (!unit.pairing) return undefined;
+  const mask = maskOf(step);
+  if (step.opcode === 'ADD') {
+    const alike = lanesIn(mask).every((position) => first.swizzle[position] === second.swizzle[position]);
+    return alike && sameRegister(first, second) && first.negate === second.negate && !second.absolute
+      ? [first, 2]
+      : undefined;
+  }
+  if (step.opcode !== 'MUL') return undefined;
+  const [source, other] = first.words ? [second, first] : [first, second];
+  const factor = uniformValue(other, mask);
+  return factor ? [modify(source, false, factor < 0 ? ALL : 0), Math.abs(factor)] : undefined;
+}
+
+/** The writer, changed to give `factor` times its result and then to saturate, if it can. */
+function absorb(writer: Step, factor: number, saturate: boolean, unit: RegisterUnit): Step | undefined {
+  if (factor === 1 && !saturate) return writer;
+  if (!readsFloats(writer) || /^F[S2]/.test(writer.opcode) || (writer.saturate && factor !== 1)) return undefined;
+  const scale = writer.scale * Math.abs(factor);
+  if (scale !== 1 && !unit.pairing?.outputScales.includes(scale)) return undefined;
+  const negated = factor > 0 ? [] : isDot(writer) ? [0] : NEGATED_OPERANDS.get(writer.opcode);
+  const sources = writer.sources.map((source, index) => modify(source, false, negated?.includes(index) ? ALL : 0));
+  return negated && { ...writer, sources, scale, saturate: saturate || writer.saturate };
+}
+
+export function coalesce(steps: readonly Step[], unit: RegisterUnit): Step[] {
+  const temporaries = new Temporaries(steps, unit);
+  const carried = new Set([...liveAtLoops(steps).values()].flatMap((live) => [...live.keys()]));
+  let loopDepth = 0;
+
+  const removes = (move: Step): boolean => {
+    const { destination, position, block } = move;
+    const [source, factor] = asMove(move, unit) ?? [];
+    if (!destination || !source || !factor || destination.indirect || destination.array) return false;
+    const { mask } = destination;
+    const map = IDENTITY.map((lane) => ((mask >> lane) & 1 ? source.swizzle[lane] : -1));
+    const negate = source.negate & mask;
+    if (!isTemporary(source) || source.absolute || (negate && negate !== mask)) return false;
+    if (map.some((pick) => pick >= ZERO)) return false;
+    const gain = factor * move.scale * (negate ? -1 : 1);
+    const changes = gain !== 1 || move.saturate;
+    const [from, to] = [keyOf(source), keyOf(destination)];
+    if (from === to) return !changes && lanesIn(mask).every((lane) => map[lane] === lane);
+    if (lanesRead(source, mask) !== temporaries.lanes(source) || carried.has(source.index)) return false;
+
+    const others = temporaries.accesses(source).filter((step) => step !== move);
+    if ((changes || !isTemporary(destination)) && others.some((step) => lanesReadOf(step, from))) return false;
+    if (others.some((step) => step.position > position && lanesWrittenOf(step, from))) return false;
+    const local = others.every((step) => step.block === block);
+    if (
+      !local &&
+      (isTemporary(destination) ? carried.has(destination.index) : loopDepth || destination.file === 'ADDR')
+    ) {
+      return false;
+    }
+    const rivals = temporaries.accesses(destination).filter((step) => step !== move);
+    const clashes = (lane: number): boolean => {
+      let [first, last] = [position, position];
+      for (const step of others) {
+        if (!((lanesWrittenOf(step, from) | lanesReadOf(step, from)) & (1 << map[lane]))) continue;
+        first = Math.min(first, step.position);
+        last = Math.max(last, step.position);
+      }
+      // Across blocks the order of the text is not the order of execution, so the destination must have no past.
+      const start = local ? first : 0;
+      return rivals.some(
+        (step) =>
+          (lanesWrittenOf(step, to) & (1 << lane) && step.position >= start && step.position < last) ||
+          (step.position > start && step.position < position && lanesReadOf(step, to) & (1 << lane)),
+      );
+    };
+    if (lanesIn(mask).some(clashes)) return false;
+    const adjust = (writer: Step): Step | undefined => absorb(writer, gain, move.saturate, unit);
+    return temporaries.commit(temporaries.planMove(source, destination, map, move, adjust));
+  };
+
+  return steps.filter((step) => {
+    loopDepth += +(step.opcode === 'BGNLOOP') - +(step.opcode === 'ENDLOOP');
+    if (!removes(step)) return true;
+    temporaries.remove(step);
+    return false;
+  });
+}

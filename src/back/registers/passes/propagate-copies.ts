@@ -1,0 +1,82 @@
+// Makes each reader of a move's result read what was moved, lane by lane, where the unit can encode that for free.
+// The moves stay, for dead-lane removal to drop.
+
+import { ZERO } from '../../../ir/registers.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { portConflicts, sourceFits } from '../encoding.ts';
+import { blend, modify, reswizzle, settle, splat } from '../sources.ts';
+import { isTemporary, isWide, keyOf, lanesIn, positionsRead, readsFloats, type Source, type Step } from '../steps.ts';
+
+interface Scope {
+  open: boolean;
+  /** Where the innermost loop around it starts. */
+  loop: number;
+}
+
+interface Copy {
+  source: Source;
+  at: number;
+  scope: Scope;
+}
+
+export function propagateCopies(steps: readonly Step[], unit: RegisterUnit): void {
+  // All three are keyed by register and lane.
+  const copies = new Map<number, Copy>();
+  const latestWrite = new Map<number, number>();
+  const finalWrite = new Map<number, number>();
+  const written = ({ destination }: Step): number[] =>
+    destination ? lanesIn(destination.mask).map((lane) => keyOf(destination) * 4 + lane) : [];
+  steps.forEach((step, at) => {
+    for (const cell of written(step)) finalWrite.set(cell, at);
+  });
+  const scopes: Scope[] = [{ open: true, loop: -1 }];
+
+  /** What a lane holds a copy of, at the same position. */
+  const original = (reader: Source, lane: number): Source | undefined => {
+    const cell = keyOf(reader) * 4 + lane;
+    const copy = copies.get(cell);
+    if (!copy?.scope.open) return undefined;
+    const { source, at } = copy;
+    // Inside a loop that the move is not in, a write further down also comes before the read.
+    const writes = copy.scope.loop === scopes[scopes.length - 1].loop ? latestWrite : finalWrite;
+    const stored = !source.words && source.swizzle[lane] < ZERO;
+    const overwritten = stored && (writes.get(keyOf(source) * 4 + source.swizzle[lane]) ?? -1) >= at;
+    return overwritten || writes.get(cell) !== at ? undefined : source;
+  };
+
+  const forward = (step: Step, index: number): Source | undefined => {
+    const reader = step.sources[index];
+    let whole: Source | undefined;
+    let done = 0;
+    for (const position of lanesIn(positionsRead(step, index))) {
+      const pick = reader.swizzle[position];
+      const source = pick < ZERO ? original(reader, pick) : splat(0);
+      if (!source || (!readsFloats(step) && (source.absolute || source.negate))) return undefined;
+      const part = settle(reswizzle(source, reader.swizzle), 1 << position);
+      whole = whole ? blend(whole, done, part, 1 << position, unit) : part;
+      if (!whole) return undefined;
+      done |= 1 << position;
+    }
+    if (readsFloats(step)) return whole && modify(whole, reader.absolute, reader.negate);
+    return whole && { ...whole, absolute: reader.absolute, negate: reader.negate };
+  };
+
+  steps.forEach((step, at) => {
+    step.sources.forEach((reader, index) => {
+      const source = isTemporary(reader) && !isWide(step) && forward(step, index);
+      if (!source || !sourceFits(step, index, unit, source)) return;
+      const sources = step.sources.with(index, source);
+      if (portConflicts({ ...step, sources }, unit) <= portConflicts(step, unit)) step.sources = sources;
+    });
+    const { opcode, destination, sources } = step;
+    const { loop } = scopes[scopes.length - 1];
+    if (opcode === 'ELSE' || opcode === 'ENDIF' || opcode === 'ENDLOOP') (scopes.pop() as Scope).open = false;
+    if (opcode === 'IF' || opcode === 'UIF' || opcode === 'ELSE') scopes.push({ open: true, loop });
+    if (opcode === 'BGNLOOP') scopes.push({ open: true, loop: at });
+    const moves = opcode === 'MOV' && !step.saturate && destination && isTemporary(destination) && !sources[0].indirect;
+    for (const cell of written(step)) {
+      latestWrite.set(cell, at);
+      if (moves) copies.set(cell, { source: sources[0], at, scope: scopes[scopes.length - 1] });
+    }
+  });
+}

@@ -1,0 +1,49 @@
+// Turns what instruction selection made into steps. Each literal carries its own bits from here on.
+
+import { type Instruction, type Operand, type Register, type RegisterProgram, ZERO } from '../../ir/registers.ts';
+import type { RegisterUnit } from '../../targets/register-unit.ts';
+import { literal, modify, reswizzle, settle, splat } from './sources.ts';
+import { IDENTITY, newStep, positionsRead, readsFloats, type Source, type Step } from './steps.ts';
+import { moveResult } from './temporaries.ts';
+
+/** A paired unit takes the depth from its alpha half, where TGSI has it in z. */
+const DEPTH_TO_ALPHA = [-1, -1, -1, 2];
+
+const picksZero = ({ words, swizzle }: Source, position: number): boolean =>
+  words ? !(words[position] << 1) : swizzle[position] === ZERO;
+
+export function prepare(program: RegisterProgram, unit: RegisterUnit): Step[] {
+  const { declarations, immediates, stage } = program;
+  const arrays = declarations.filter(({ array }) => array);
+  const depth = declarations.find(({ file, semantic }) => file === 'OUT' && semantic?.name === 'POSITION');
+
+  const locate = <T extends Register>(register: T): T => {
+    const { file, index, buffer = 0 } = register;
+    const array = arrays.find(
+      (each) => each.file === file && (each.buffer ?? 0) === buffer && each.first <= index && index <= each.last,
+    );
+    return array && !register.array ? { ...register, array: array.array } : register;
+  };
+
+  const convert = ({ opcode, destinations, sources, saturate, precise = false, texture, span }: Instruction): Step => {
+    if (opcode === 'KILL' && unit.syntax !== 'tgsi') return newStep('KILL_IF', undefined, [splat(-1)], span);
+    const step = newStep(opcode, destinations[0] && locate(destinations[0]), [], span);
+    Object.assign(step, { saturate, precise, target: texture?.target });
+    step.sources = [...sources, ...(texture?.offsets ?? [])].map((operand: Operand, index): Source => {
+      if (operand.file === 'SAMP') return { ...operand, swizzle: IDENTITY };
+      if (operand.file !== 'IMM') return settle(locate(operand), positionsRead(step, index));
+      const { words, type } = immediates[operand.index];
+      const { absolute, negate, swizzle } = operand;
+      const bits = reswizzle(literal(words, type.endsWith('64') ? 'UINT32' : type), swizzle);
+      return readsFloats(step) ? modify(bits, absolute, negate) : { ...bits, absolute, negate };
+    });
+    if (!unit.pairing) return step;
+    // Padding with zero is not a native swizzle on every paired unit, and they all have a dot product of two lanes.
+    if (opcode === 'DP3' && step.sources.every((source) => picksZero(source, 2))) step.opcode = 'DP2';
+    const { destination } = step;
+    const writesDepth = stage === 'fragment' && destination?.file === 'OUT' && destination.index === depth?.first;
+    return writesDepth ? (moveResult(step, destination, DEPTH_TO_ALPHA) as Step) : step;
+  };
+
+  return program.instructions.map(convert).filter(({ destination }) => destination?.mask !== 0);
+}

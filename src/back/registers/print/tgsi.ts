@@ -1,0 +1,85 @@
+// Prints TGSI text, with the true target on each branch and every immediate exact.
+
+import type { Register } from '../../../ir/registers.ts';
+import type { Finished } from '../finished.ts';
+import type { Shelf } from '../passes/pack-literals.ts';
+import { IDENTITY, positionsRead, type Step } from '../steps.ts';
+import {
+  decimal,
+  declarationLine,
+  filledSwizzle,
+  hexadecimal,
+  indenter,
+  isFinite32,
+  letters,
+  maskSuffix,
+  numbered,
+  registerName,
+  withModifiers,
+} from './words.ts';
+
+function immediateLine({ index, type, words }: Shelf): string {
+  const values = IDENTITY.map((lane) => {
+    const word = words[lane] ?? 0;
+    if (type !== 'FLT32') return type === 'INT32' ? word | 0 : word;
+    // A reader may flush a subnormal decimal to zero.
+    return isFinite32(word) && (word & 0x7f800000 || !(word << 1)) ? decimal(word) : hexadecimal(word);
+  });
+  return `IMM[${index}] ${type} {${values.join(', ')}}`;
+}
+
+/** For each instruction that opens or continues a construct, the position of the one that it leads to. */
+function branchTargets(steps: readonly Step[]): number[] {
+  const targets: number[] = [];
+  const open: number[] = [];
+  steps.forEach(({ opcode }, position) => {
+    if (/^(ELSE|END)/.test(opcode)) {
+      const start = open.pop() as number;
+      targets[start] = position;
+      if (opcode === 'ENDLOOP') targets[position] = start;
+    }
+    if (/^(U?IF|ELSE|BGNLOOP)$/.test(opcode)) open.push(position);
+  });
+  return targets;
+}
+
+export function printTgsi({ program, steps, shelves, temporaries, arrays }: Finished): string {
+  const loose = arrays[0]?.first ?? temporaries;
+  const declarations = [
+    ...program.declarations.filter(({ file }) => file !== 'TEMP'),
+    ...(loose ? [{ file: 'TEMP', first: 0, last: loose - 1 } as const] : []),
+    ...arrays,
+  ];
+  const name = (register: Register): string => registerName(register, true);
+
+  const instruction = (step: Step): string => {
+    const { opcode, destination, sources, saturate, precise, target } = step;
+    const sampler = target ? sources.findIndex(({ file }) => file === 'SAMP') : sources.length;
+    const operands = sources.map((source, index) => {
+      if (index === sampler) return `${name(source)}, ${target}`;
+      const positions = positionsRead(step, index);
+      const swizzle = letters(filledSwizzle(source, positions));
+      if (index > sampler) return `${name(source)}.${swizzle.slice(0, 3)}`;
+      return withModifiers(
+        name(source) + (swizzle === 'xyzw' ? '' : `.${swizzle}`),
+        source.absolute,
+        source.negate & positions,
+      );
+    });
+    if (destination) operands.unshift(name(destination) + maskSuffix(destination.mask));
+    return `${opcode}${saturate ? '_SAT' : ''}${precise ? '_PRECISE' : ''} ${operands.join(', ')}`.trimEnd();
+  };
+
+  const targets = branchTargets(steps);
+  const indent = indenter();
+  return [
+    program.stage === 'vertex' ? 'VERT' : 'FRAG',
+    ...program.properties.map((property) => `PROPERTY ${property}`),
+    ...declarations.map((declaration) => declarationLine(declaration, true)),
+    ...shelves.map(immediateLine),
+    ...steps.map((step, at) =>
+      numbered(at, indent(step.opcode) + instruction(step) + (at in targets ? ` :${targets[at]}` : '')),
+    ),
+    numbered(steps.length, 'END\n'),
+  ].join('\n');
+}

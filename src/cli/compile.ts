@@ -1,6 +1,6 @@
 // `lowbeam compile`. A file is written only once its shader has compiled.
 
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { declarationOf } from '../files/declaration.ts';
 import { CompileError, link, type Options, type Program, type Shader, type Source, type Stage } from '../index.ts';
@@ -8,6 +8,7 @@ import { Report } from '../ir/diagnostics.ts';
 import { stageOf } from '../sources.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { type Flags, optionsOf, sourceOf } from './flags.ts';
+import { writeOutput } from './output.ts';
 import { clearProgress, plain, say, showDiagnostics, showProgress, UsageError } from './terminal.ts';
 import { watchFiles } from './watch.ts';
 
@@ -105,7 +106,7 @@ class Job {
   #emit(file: string, text: string): void {
     const destination = this.#destinations.get(file);
     if (destination !== undefined) {
-      write(destination, text);
+      writeOutput(destination, text);
       return;
     }
     clearProgress();
@@ -115,9 +116,9 @@ class Job {
   #emitExtras(file: string, { map, stats, lowerings }: Shader, { reflection }: Program): void {
     const flags = this.#flags;
     const destination = this.#destinations.get(file);
-    if (map && destination && !flags.json) write(`${destination}.map`, JSON.stringify(map));
+    if (map && destination && !flags.json) writeOutput(`${destination}.map`, JSON.stringify(map));
     if (flags.types)
-      write(
+      writeOutput(
         join(dirname(destination ?? file), `${file === '-' ? 'stdin' : basename(file)}.d.ts`),
         declarationOf(reflection),
       );
@@ -128,11 +129,6 @@ class Job {
     for (const { operation, rule, uses, cost } of lowerings)
       say(`  ${operation} by ${rule}: ${uses} use${uses > 1 ? 's' : ''}, cost ${Math.round(cost)}`);
   }
-}
-
-function write(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
 }
 
 export function compileFiles(files: string[], flags: CompileFlags): boolean {

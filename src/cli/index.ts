@@ -1,14 +1,17 @@
 #!/usr/bin/env node
 // The `lowbeam` command. Exit status: 0 done, 1 the input has errors or a test failed, 2 wrong call.
 
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { CompileError } from '../ir/diagnostics.ts';
 import { checkFiles } from './check.ts';
 import { compileFiles } from './compile.ts';
 import { listTargets } from './describe.ts';
-import { addSourceFlags, targetFlag } from './flags.ts';
+import { addSourceFlags, collect, targetFlag } from './flags.ts';
 import { locate } from './locate.ts';
+import { parseSize, runShader } from './run.ts';
+import { runTests } from './test.ts';
+import { ExecutionError } from '../execute/index.ts';
 import { plain, say, showDiagnostics, UsageError } from './terminal.ts';
 
 const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  lowbeam ${line}\n`).join('')}`;
@@ -67,6 +70,28 @@ addSourceFlags(program.command('check').addOption(targetFlag()))
   .addHelpText('after', examples('check shaders/*.frag', 'check hash.frag --target webgl1'))
   .action(succeeding(checkFiles));
 
+addSourceFlags(program.command('run').addOption(targetFlag()))
+  .description('render a fragment shader on the CPU: as written, or as it is compiled for a target')
+  .argument('<file>', 'a fragment shader; - is standard input')
+  .requiredOption('-o, --output <path>', 'the PNG file to write')
+  .addOption(new Option('--size <WxH>', 'in pixels').argParser(parseSize).default([256, 256], '256x256'))
+  .option('--uniform <name=values>', 'set a uniform, with commas between its values', collect)
+  .option('--texture <name=file>', 'give a sampler a PNG', collect)
+  .addHelpText(
+    'after',
+    examples(
+      'run hash.frag --uniform seed=0x1234567890abcdef --size 640x480 -o hash.png',
+      'run toy.glsl --preset shadertoy --uniform iTime=2.5 --texture iChannel0=noise.png -o toy.png',
+    ),
+  )
+  .action(succeeding(runShader));
+
+addSourceFlags(program.command('test').addOption(targetFlag()))
+  .description("run tests in piglit's format on the CPU: as written, or as they are compiled for a target")
+  .argument('<files...>', '.shader_test files, or folders of them')
+  .addHelpText('after', examples('test divide.shader_test', 'test test/cases --target r500'))
+  .action(succeeding(runTests));
+
 program
   .command('locate')
   .description('find the source line behind a line of the output')
@@ -94,6 +119,9 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && 2;
   else if (error instanceof CompileError) {
     showDiagnostics(error.diagnostics);
+    process.exitCode = 1;
+  } else if (error instanceof ExecutionError) {
+    say(`lowbeam: ${plain(error.message)}`);
     process.exitCode = 1;
   } else if (error instanceof UsageError || (error instanceof Error && 'syscall' in error)) {
     say(`lowbeam: ${plain(error.message)}`);

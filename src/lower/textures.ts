@@ -11,11 +11,12 @@ import {
   textureOperands,
   walkModule,
 } from '../ir/module.ts';
-import { intType, type NumericType, numericType, type TextureType } from '../ir/types.ts';
+import { contains, intType, isTexture, type NumericType, numericType, type TextureType } from '../ir/types.ts';
 import { identifierFor } from '../link/interface/port.ts';
 import { constantPath, leavesOf } from '../link/leaves.ts';
 import { unitOf } from '../link/resources.ts';
 import { Retyper, Retyping } from './retype.ts';
+import { bindSamplers } from './textures/bind-samplers.ts';
 import { type Lookup, type Rewriting, type Setting, type TextureRule, textureRules } from './textures/rules.ts';
 
 const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup => ({
@@ -127,8 +128,11 @@ function retypingFor(setting: Setting): Retyping {
 export function rewriteTextures(modules: readonly Module[], compilation: Compilation): Module[] {
   // The last stage decides the samplers' types, since the stages may share them.
   const retyping = retypingFor(settingFor(modules[modules.length - 1], compilation));
-  return modules.map((module) => {
-    const setting = settingFor(module, compilation);
+  return modules.map((linked) => {
+    const setting = settingFor(linked, compilation);
+    const passesSamplers = linked.procedures.some(({ parameters }) => parameters.some(({ type }) => contains(type, isTexture)));
+    const needsIdentity = compilation.options.clampCoords !== undefined || setting.lacks('textureSize');
+    const module = passesSamplers && needsIdentity ? bindSamplers(linked) : linked;
     let isNeeded = retyping.affects(module);
     walkModule(module, (node) => {
       isNeeded ||=

@@ -1,0 +1,69 @@
+// `lowbeam run`: renders a fragment shader on the CPU, to a PNG.
+
+import { readFileSync } from 'node:fs';
+import { InvalidArgumentError } from 'commander';
+import { PNG } from 'pngjs';
+import { type Picture, render } from '../execute/index.ts';
+import { check } from '../index.ts';
+import type { Scalar } from '../runtime/words.ts';
+import { type Flags, optionsOf, sourceOf, splitSetting } from './flags.ts';
+import { writeOutput } from './output.ts';
+import { clearProgress, showDiagnostics, showProgress, UsageError } from './terminal.ts';
+
+export interface RunFlags extends Flags {
+  output: string;
+  size: [number, number];
+  uniform?: string[];
+  texture?: string[];
+}
+
+export function parseSize(text: string): [number, number] {
+  const [, width, height] = /^([1-9]\d*)x([1-9]\d*)$/i.exec(text) ?? [];
+  if (!width) throw new InvalidArgumentError('Write the width and the height, as in 640x480.');
+  return [Number(width), Number(height)];
+}
+
+/** A whole number becomes a bigint, so that a 64-bit one keeps every digit. */
+function parseScalar(word: string, name: string): Scalar {
+  if (word === 'true' || word === 'false') return word === 'true';
+  const [, sign, digits] = /^([-+]?)(0x[\da-f]+|\d+)(?:ul?|l)?$/i.exec(word) ?? [];
+  if (digits && word !== '-0') return BigInt(digits) * (sign === '-' ? -1n : 1n);
+  const value = Number(word.replace(/^([-+]?)inf$/i, '$1Infinity').replace(/(?<=[\d.])l?f$/i, ''));
+  if (Number.isNaN(value) && word.toLowerCase() !== 'nan') throw new UsageError(`--uniform ${name}: '${word}' is not a number`);
+  return value;
+}
+
+function readPicture(path: string): Picture {
+  const bytes = readFileSync(path);
+  try {
+    const { width, height, data } = PNG.sync.read(bytes);
+    return { width, height, data };
+  } catch {
+    throw new UsageError(`${path} is not a PNG file that can be read; save the texture as PNG`);
+  }
+}
+
+function settings<Value>(flag: string, given: readonly string[] = [], parse: (text: string, name: string) => Value): Record<string, Value> {
+  return Object.fromEntries(
+    given.map(splitSetting).map(([name, text]) => {
+      if (!text) throw new UsageError(`${flag} ${name} has no value; write ${name}=VALUE`);
+      return [name, parse(text, name)];
+    }),
+  );
+}
+
+export function runShader(file: string, flags: RunFlags): boolean {
+  const { source, ...about } = sourceOf(file, flags);
+  const options = { ...optionsOf(flags), ...about };
+  const [width, height] = flags.size;
+  const uniforms = settings('--uniform', flags.uniform, (text, name) => text.trim().split(/[\s,]+/).map((word) => parseScalar(word, name)));
+  const textures = settings('--texture', flags.texture, readPicture);
+  const diagnostics = check(source, { ...options, stage: 'fragment' });
+  showDiagnostics(diagnostics);
+  if (diagnostics.some(({ severity }) => severity === 'error')) return false;
+  const onProgress = (done: number): void => showProgress(Math.round(done * height) - 1, height, 'rows');
+  const { data } = render(source, { ...options, width, height, uniforms, textures, onProgress });
+  clearProgress();
+  writeOutput(flags.output, PNG.sync.write(Object.assign(new PNG({ width, height }), { data: Buffer.from(data) })));
+  return true;
+}

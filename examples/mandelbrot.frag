@@ -28,7 +28,7 @@ void main() {
     float size = dot(rough, rough);
     if (size > 256.0) {
       float turns = float(turn) - log2(log2(size));
-      color.rgb = 0.5 + 0.5 * cos(0.55 * sqrt(max(turns, 0.0)) + vec3(3.0, 3.6, 4.2));
+      color.rgb = 0.5 + 0.5 * cos(9.0 * log(max(turns, 1.0)) + vec3(0.0, 0.7, 1.3));
       break;
     }
     real2 square = z * z;

@@ -3,6 +3,7 @@
 
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { ExecutionError } from '../execute/index.ts';
 import { CompileError } from '../ir/diagnostics.ts';
 import { checkFiles } from './check.ts';
 import { compileFiles } from './compile.ts';
@@ -10,9 +11,8 @@ import { listTargets } from './describe.ts';
 import { addSourceFlags, collect, targetFlag } from './flags.ts';
 import { locate } from './locate.ts';
 import { parseSize, runShader } from './run.ts';
-import { runTests } from './test.ts';
-import { ExecutionError } from '../execute/index.ts';
 import { plain, say, showDiagnostics, UsageError } from './terminal.ts';
+import { runTests } from './test.ts';
 
 const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  lowbeam ${line}\n`).join('')}`;
 

@@ -29,7 +29,8 @@ function parseScalar(word: string, name: string): Scalar {
   const [, sign, digits] = /^([-+]?)(0x[\da-f]+|\d+)(?:ul?|l)?$/i.exec(word) ?? [];
   if (digits && word !== '-0') return BigInt(digits) * (sign === '-' ? -1n : 1n);
   const value = Number(word.replace(/^([-+]?)inf$/i, '$1Infinity').replace(/(?<=[\d.])l?f$/i, ''));
-  if (Number.isNaN(value) && word.toLowerCase() !== 'nan') throw new UsageError(`--uniform ${name}: '${word}' is not a number`);
+  if (Number.isNaN(value) && word.toLowerCase() !== 'nan')
+    throw new UsageError(`--uniform ${name}: '${word}' is not a number`);
   return value;
 }
 
@@ -43,7 +44,11 @@ function readPicture(path: string): Picture {
   }
 }
 
-function settings<Value>(flag: string, given: readonly string[] = [], parse: (text: string, name: string) => Value): Record<string, Value> {
+function settings<Value>(
+  flag: string,
+  given: readonly string[] = [],
+  parse: (text: string, name: string) => Value,
+): Record<string, Value> {
   return Object.fromEntries(
     given.map(splitSetting).map(([name, text]) => {
       if (!text) throw new UsageError(`${flag} ${name} has no value; write ${name}=VALUE`);
@@ -56,7 +61,12 @@ export function runShader(file: string, flags: RunFlags): boolean {
   const { source, ...about } = sourceOf(file, flags);
   const options = { ...optionsOf(flags), ...about };
   const [width, height] = flags.size;
-  const uniforms = settings('--uniform', flags.uniform, (text, name) => text.trim().split(/[\s,]+/).map((word) => parseScalar(word, name)));
+  const uniforms = settings('--uniform', flags.uniform, (text, name) =>
+    text
+      .trim()
+      .split(/[\s,]+/)
+      .map((word) => parseScalar(word, name)),
+  );
   const textures = settings('--texture', flags.texture, readPicture);
   const diagnostics = check(source, { ...options, stage: 'fragment' });
   showDiagnostics(diagnostics);

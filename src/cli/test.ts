@@ -9,7 +9,9 @@ import { clearProgress, paint, plain, showProgress, UsageError } from './termina
 
 function testsIn(path: string): string[] {
   if (path === '-' || isFile(path)) return [path];
-  const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.shader_test'));
+  const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    name.endsWith('.shader_test'),
+  );
   if (names.length === 0) throw new UsageError(`there is no .shader_test file in ${path}`);
   return names.sort().map((name) => join(path, name));
 }
@@ -25,7 +27,8 @@ export function runTests(paths: string[], flags: Flags): boolean {
     counts[result.outcome]++;
     if (result.outcome === 'pass') return;
     clearProgress();
-    const label = result.outcome === 'fail' ? paint('red', 'FAIL', process.stdout) : paint('yellow', 'REFUSED', process.stdout);
+    const label =
+      result.outcome === 'fail' ? paint('red', 'FAIL', process.stdout) : paint('yellow', 'REFUSED', process.stdout);
     console.log(`${label} ${plain(fileName)}\n${plain(result.message).replace(/^/gm, '  ')}`);
   });
   clearProgress();

@@ -130,7 +130,9 @@ export function rewriteTextures(modules: readonly Module[], compilation: Compila
   const retyping = retypingFor(settingFor(modules[modules.length - 1], compilation));
   return modules.map((linked) => {
     const setting = settingFor(linked, compilation);
-    const passesSamplers = linked.procedures.some(({ parameters }) => parameters.some(({ type }) => contains(type, isTexture)));
+    const passesSamplers = linked.procedures.some(({ parameters }) =>
+      parameters.some(({ type }) => contains(type, isTexture)),
+    );
     const needsIdentity = compilation.options.clampCoords !== undefined || setting.lacks('textureSize');
     const module = passesSamplers && needsIdentity ? bindSamplers(linked) : linked;
     let isNeeded = retyping.affects(module);

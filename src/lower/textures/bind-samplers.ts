@@ -23,7 +23,10 @@ class SamplerBinder extends Copier {
     const args = this.values(node.args);
     const isKnown = args.map(
       (argument) =>
-        this.#count < MOST_VARIANTS && isReference(argument) && rootVariable(argument).storage === 'uniform' && constantPath(argument),
+        this.#count < MOST_VARIANTS &&
+        isReference(argument) &&
+        rootVariable(argument).storage === 'uniform' &&
+        constantPath(argument),
     );
     // The Builder shares equal references, so their ids tell them apart.
     const key = args.map((argument, index) => (isKnown[index] ? argument.id : '')).join();
@@ -38,7 +41,10 @@ class SamplerBinder extends Copier {
       variant = this.procedure({ ...node.data, parameters: parameters.filter((_, index) => !isKnown[index]) });
       this.#variants.set(node.data, variants.set(key, variant));
     }
-    return this.b.call(variant, args.filter((_, index) => !isKnown[index]));
+    return this.b.call(
+      variant,
+      args.filter((_, index) => !isKnown[index]),
+    );
   }
 }
 

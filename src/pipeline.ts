@@ -1,6 +1,7 @@
 // The steps of a compile, in order.
 
 import { emitGlsl } from './back/glsl/index.ts';
+import { emitRegisters } from './back/registers/index.ts';
 import { emitWgsl } from './back/wgsl/index.ts';
 import type { BackEnd, Compilation, LibraryLoader } from './compilation.ts';
 import { nowhere, Report } from './ir/diagnostics.ts';
@@ -17,7 +18,11 @@ import { readSource } from './sources.ts';
 import type { TargetProfile } from './targets/profile.ts';
 import { checkOptions, profileFor } from './targets/resolve.ts';
 
-const BACK_ENDS: Partial<Record<TargetProfile['output'], BackEnd>> = { glsl: emitGlsl, wgsl: emitWgsl };
+const BACK_ENDS: Record<TargetProfile['output'], BackEnd> = {
+  glsl: emitGlsl,
+  wgsl: emitWgsl,
+  registers: emitRegisters,
+};
 
 const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
 
@@ -81,7 +86,7 @@ export function buildProgram(sources: readonly Source[], options: Options, repor
   const compilation = startCompilation(options, report);
   const { profile, reflection, lowerings } = compilation;
   const modules = prepare(linkSources(sources, options, report), compilation);
-  const emitted = (BACK_ENDS[profile.output] as BackEnd)(modules, compilation);
+  const emitted = BACK_ENDS[profile.output](modules, compilation);
   report.throwIfFailed();
   const { workgroupSize } = modules[0].settings;
   if (workgroupSize) reflection.workgroupSize = workgroupSize;

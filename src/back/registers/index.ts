@@ -1,0 +1,14 @@
+// The back end for four-component register machines.
+
+import { type BackEnd, machineFor } from '../../compilation.ts';
+import { finish } from './finish.ts';
+import { selectInstructions } from './select/index.ts';
+
+export const emitRegisters: BackEnd = (modules, compilation) => {
+  const { options, profile, report } = compilation;
+  if (options.exports)
+    report.fail(modules[0].span, `${profile.name} has no functions to export; use a GLSL or WGSL target`);
+  return selectInstructions(modules, compilation).map((program, index) =>
+    finish(program, machineFor(modules[index], compilation), compilation),
+  );
+};

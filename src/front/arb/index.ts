@@ -1,0 +1,45 @@
+// The ARB front end: the text of a vertex or fragment program to a register program, and that to a module.
+
+import type { Report } from '../../ir/diagnostics.ts';
+import type { Module } from '../../ir/module.ts';
+import type { RegisterProgram } from '../../ir/registers.ts';
+import type { Options, Source } from '../../options.ts';
+import { lift } from '../registers/lift.ts';
+import type { Binding, Language, Reading } from '../registers/reading.ts';
+import { partsOf } from './bindings.ts';
+import { parseArb } from './parse.ts';
+
+export { parseArb };
+
+function bind({ stage, properties }: RegisterProgram, name: string, keepsRegisters: boolean): Binding {
+  if (name.startsWith('{')) return { name, parts: name.slice(1, -1).replaceAll(',', '').replaceAll('Infinity', '1e39') };
+  const isBroadcast = stage === 'fragment' && name === 'result.color' && !properties.join().includes('draw_buffers');
+  const builtIn = isBroadcast ? 'FragColor' : partsOf(stage, name);
+  // Where registers are kept, a built-in stands for one only if it is that whole register and nothing more.
+  const isKept = keepsRegisters && (name.startsWith('state') || !/^\w+$/.test(builtIn ?? ''));
+  const [, location] = /^vertex\.attrib\[(\d+)/.exec(name) ?? /^result\.color\[(\d+)/.exec(name) ?? [];
+  const isColor = stage === 'fragment' && name.startsWith('result.color');
+  const parts = isKept ? undefined : builtIn;
+  const qualifiers = !parts && (location || isColor) ? { location: Number(location ?? 0) } : {};
+  return { name, parts, qualifiers, declaration: name, isFloat: true };
+}
+
+export function liftArb(program: RegisterProgram, report: Report, reading: Reading = {}): Module {
+  const { properties } = program;
+  const language: Language = {
+    ...reading,
+    settings: {
+      language: 'arb',
+      properties,
+      originUpperLeft: properties.includes('ARB_fragment_coord_origin_upper_left'),
+      pixelCenterInteger: properties.includes('ARB_fragment_coord_pixel_center_integer'),
+    },
+    bind: (_, declaration) => bind(program, declaration?.semantic?.name as string, !!reading.keepsRegisters),
+    samplerName: (unit) => `texture[${unit}]`,
+  };
+  return lift(program, language, report);
+}
+
+export function readArb(source: Source, _options: Partial<Options>, report: Report, reading?: Reading): Module {
+  return liftArb(parseArb(source, report, !reading?.keepsRegisters), report, reading);
+}

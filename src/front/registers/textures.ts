@@ -1,0 +1,170 @@
+// Lifts the opcodes that read textures, and those that interpolate an input again. Each gives all four lanes.
+
+import type { Node, TextureAction, TextureOperands } from '../../ir/module.ts';
+import type { Instruction, Operand, Register } from '../../ir/registers.ts';
+import {
+  coordinateCount,
+  type Dimension,
+  floatType,
+  intType,
+  numericType,
+  range,
+  type ScalarKind,
+  type TextureType,
+  type Type,
+  textureType,
+  vec4Type,
+} from '../../ir/types.ts';
+import type { Context } from './context.ts';
+import { registersOf } from './declarations.ts';
+import { type Lane, lanesIn } from './lanes.ts';
+
+export const TEXTURE_TARGET = /^(BUFFER|(SHADOW)?([12]D(_ARRAY)?|CUBE(_?ARRAY)?|RECT)|3D|2D(_ARRAY)?_MSAA)$/;
+
+const DIMENSIONS: [RegExp, Dimension][] = [
+  [/MSAA/, '2DMS'],
+  [/RECT/, '2DRect'],
+  [/CUBE/, 'Cube'],
+  [/BUFFER/, 'Buffer'],
+  [/1D/, '1D'],
+  [/3D/, '3D'],
+];
+
+const viewOf = ({ declarations }: Context, index: number): string[] =>
+  declarations.find({ file: 'SVIEW', index })?.words ?? [];
+
+function typeOf(target: string, texel = ''): TextureType {
+  return textureType({
+    kind: 'sampler',
+    scalar: texel === 'SINT' ? 'int' : texel === 'UINT' ? 'uint' : 'float',
+    dimension: DIMENSIONS.find(([pattern]) => pattern.test(target))?.[1] ?? '2D',
+    arrayed: target.includes('ARRAY'),
+    shadow: target.startsWith('SHADOW'),
+  });
+}
+
+const isQuery = (opcode: string): boolean => /^(TXQS?|LODQ)$/.test(opcode);
+
+/** A query need not say whether its texture is a shadow map, so a lookup of the same unit has the last word. */
+function samplerOf(context: Context, unit: number, { opcode, texture, span }: Instruction): Node {
+  const { samplers, variables, language, program, report } = context;
+  const wanted = texture?.target as string;
+  let sampler = samplers.get(unit);
+  if (!sampler) {
+    const isLookup = (other: Instruction): boolean =>
+      !!other.texture && !isQuery(other.opcode) && other.sources.at(-1)?.index === unit;
+    const target = (isQuery(opcode) && program.instructions.find(isLookup)?.texture?.target) || wanted;
+    sampler = variables.add({
+      name: variables.hostName(language.samplerName(unit)),
+      type: typeOf(target, viewOf(context, unit)[1]),
+      storage: 'uniform',
+      qualifiers: { binding: unit },
+      register: { file: 'SAMP', index: unit },
+    });
+    samplers.set(unit, sampler);
+  }
+  const [have, want] = [sampler.type as TextureType, typeOf(wanted)];
+  if (have.dimension !== want.dimension || have.arrayed !== want.arrayed || (have.shadow !== want.shadow && !isQuery(opcode)))
+    report.fail(span, `${language.samplerName(unit)} is also used as a ${have.name}; give ${wanted} a unit of its own`);
+  return sampler;
+}
+
+function lookUpIn(context: Context, instruction: Instruction, sampler: Node): Lane[] {
+  const { b, registers, report, program } = context;
+  const { opcode, sources, texture, span } = instruction;
+  const type = sampler.type as TextureType;
+  const { dimension, arrayed, shadow, scalar } = type;
+  const count = coordinateCount(type);
+  const places = count + Number(arrayed);
+  const isFiltered = dimension !== 'Buffer' && dimension !== '2DMS';
+  const hasLevels = isFiltered && dimension !== '2DRect';
+  const read = (source: Operand, lanes: number[], kind: ScalarKind = 'float'): Node =>
+    registers.value(registers.operand(source, lanes, kind), kind);
+  /** The lanes of the first two sources count as one row of eight. */
+  const extra = (lane: number): Node => read(sources[lane >> 2], [lane & 3]);
+  const [offset] = texture?.offsets?.map((source) => read(source, range(count), 'int')) ?? [];
+  const emit = (action: TextureAction, result: Type, operands: Partial<TextureOperands> = {}): Lane[] =>
+    lanesIn(b.texture(action, result, { sampler, ...operands }));
+  const zero = b.zero(intType);
+  const padded = (lanes: Lane[]): Lane[] => range(4).map((lane) => lanes[lane] ?? lanesIn(zero)[0]);
+  const texel = numericType(scalar, 4);
+  const refuse = (): never =>
+    report.fail(span, `${opcode} cannot be used with the target ${texture?.target}; use another opcode or target`);
+
+  if (opcode === 'TXQS') return dimension === '2DMS' ? padded(emit('samples', intType)) : refuse();
+  if (opcode === 'TXQ') {
+    const lod = hasLevels ? read(sources[0], [0], 'int') : undefined;
+    const size = padded(emit('size', numericType('int', places - Number(dimension === 'Cube')), { lod }));
+    return hasLevels ? [...size.slice(0, 3), ...emit('levels', intType)] : size;
+  }
+  if (opcode.startsWith('TXF')) {
+    if (shadow || dimension === 'Cube') refuse();
+    const last = opcode === 'TXF' ? read(sources[0], [3], 'int') : zero;
+    const level = hasLevels ? { lod: last } : dimension === '2DMS' ? { sampleIndex: last } : {};
+    return emit('fetch', texel, { coordinate: read(sources[0], range(places), 'int'), ...level, offset });
+  }
+  if (!isFiltered) refuse();
+  if (opcode === 'LODQ') {
+    if (!hasLevels || program.stage !== 'fragment') refuse();
+    return padded(emit('queryLod', numericType('float', 2), { coordinate: read(sources[0], range(count)) }));
+  }
+  const referenceLane = Math.max(places, 2);
+  const lanesTaken = shadow ? referenceLane + 1 : places;
+  const hasSecond = /2$|TG4/.test(opcode);
+  if (lanesTaken > (hasSecond ? 5 : /^TX[PBL]$/.test(opcode) ? 3 : 4)) refuse();
+  const operands: Partial<TextureOperands> = {
+    coordinate: read(sources[0], range(places)),
+    shadowReference: shadow ? extra(referenceLane) : undefined,
+    offset,
+  };
+  if (opcode === 'TG4') {
+    if (dimension !== 'Cube' && count !== 2) refuse();
+    const component = shadow ? undefined : read(sources[1], [0], 'int');
+    if (component && component.kind !== 'constant') report.fail(span, 'the channel to gather must be an immediate');
+    return emit('gather', texel, { ...operands, component });
+  }
+  // Dividing a direction by w would only matter for a negative w, and ARB_fragment_program leaves it undivided.
+  if (opcode === 'TXP' && dimension !== 'Cube') operands.projector = arrayed ? refuse() : extra(3);
+  if (opcode === 'TXD') [operands.gradientX, operands.gradientY] = [1, 2].map((at) => read(sources[at], range(count)));
+  const level = hasSecond ? Math.max(lanesTaken, 4) : 3;
+  if (hasLevels && opcode.startsWith('TXB') && program.stage === 'fragment') operands.bias = extra(level);
+  if (hasLevels && /^TXL|LZ/.test(opcode)) operands.lod = opcode === 'TEX_LZ' ? b.zero(floatType) : extra(level);
+  if (!shadow) return emit('sample', texel, operands);
+  const [comparison] = emit('sample', floatType, operands);
+  return [comparison, comparison, comparison, ...lanesIn(b.literal(floatType, 1))];
+}
+
+/** No target can index every sampler, so an indexed lookup reads each one that it could mean. */
+export function lookUp(context: Context, instruction: Instruction): Lane[] {
+  const { declarations, registers, report } = context;
+  const { sources, texture, span } = instruction;
+  const unit = sources.at(-1) as Operand;
+  const from = (index: number): Lane[] => lookUpIn(context, instruction, samplerOf(context, index, instruction));
+  if (unit.file !== 'SAMP') report.fail(span, `${instruction.opcode} needs a sampler as its last source, such as SAMP[0]`);
+  declarations.require(unit, span);
+  if (!unit.indirect) return from(unit.index);
+  const fits = ({ file, index }: Register): boolean =>
+    file === 'SAMP' && (index === unit.index || (viewOf(context, index)[0] ?? texture?.target) === texture?.target);
+  const units = Array.from(declarations.registers.values(), ({ register }) => register).filter(fits);
+  return registers.choose(registers.indexOf(unit) as Node, new Map(units.map(({ index }) => [index, from(index)])));
+}
+
+export function interpolate(context: Context, { opcode, sources: [input, where], span }: Instruction): Lane[] {
+  const { b, declarations, variables, registers, report, program } = context;
+  const kind = opcode === 'INTERP_SAMPLE' ? 'int' : 'float';
+  const name = `interpolateAt${opcode[7]}${opcode.slice(8).toLowerCase()}`;
+  const place = where ? [registers.value(registers.operand(where, kind === 'int' ? [0] : [0, 1], kind), kind)] : [];
+  const from = (register: Register): Lane[] => {
+    declarations.require(register, span);
+    const reference = register.file === 'IN' && program.stage === 'fragment' && variables.external(register)?.reference;
+    if (!reference || reference.type !== vec4Type)
+      return report.fail(span, `${opcode} needs an interpolated input of a fragment shader as its first source`);
+    const value = b.swizzle(b.intrinsic(name, vec4Type, [reference, ...place]), input.swizzle);
+    const magnitude = input.absolute ? b.abs(value) : value;
+    return lanesIn(input.negate ? b.negate(magnitude) : magnitude);
+  };
+  const extent = input.indirect && declarations.extent(input);
+  if (!extent) return from(input);
+  const choices = new Map(registersOf(extent).map((register) => [register.index, from(register)]));
+  return registers.choose(registers.indexOf(input) as Node, choices);
+}

@@ -1,0 +1,55 @@
+// The TGSI front end: text to a register program, and that to a module.
+
+import type { Report } from '../../ir/diagnostics.ts';
+import type { Module, Settings, Variable } from '../../ir/module.ts';
+import type { RegisterProgram } from '../../ir/registers.ts';
+import type { Options, Source } from '../../options.ts';
+import { lift } from '../registers/lift.ts';
+import type { Language, Reading } from '../registers/reading.ts';
+import { parseTgsi } from './parse.ts';
+import { bindTgsi, isSet, propertyOf } from './semantics.ts';
+
+export { parseTgsi };
+
+/** A vertex output says nothing of how it is interpolated, or of whether it is an integer, but its consumer does. */
+function consumersOf({ stage }: RegisterProgram, { otherStage }: Reading, report: Report): Variable[] {
+  if (stage !== 'vertex' || otherStage?.language !== 'tgsi') return [];
+  return readTgsi(otherStage, {}, report).variables.filter(({ storage }) => storage === 'input');
+}
+
+export function liftTgsi(
+  program: RegisterProgram,
+  options: Partial<Options>,
+  report: Report,
+  reading: Reading = {},
+): Module {
+  const { keepsRegisters = false } = reading;
+  const settings: Settings = { language: 'tgsi', properties: program.properties };
+  if (program.stage === 'fragment') {
+    settings.originUpperLeft = propertyOf(program, 'FS_COORD_ORIGIN') !== 'LOWER_LEFT';
+    settings.pixelCenterInteger = propertyOf(program, 'FS_COORD_PIXEL_CENTER') === 'INTEGER';
+  }
+  // The state rewrites find colours and the facing by their GLSL names, and set the alpha only of floats.
+  const isKept = (parts = ''): boolean =>
+    keepsRegisters &&
+    !/^(Position|FragCoord|(Front|Back)?(Secondary)?Color)$/.test(parts) &&
+    !(options.twoSidedColor && /^(±|FrontFacing)/.test(parts));
+  const language: Language = {
+    ...reading,
+    settings,
+    bind: (register, declaration) => {
+      const binding = bindTgsi(program, register, declaration, isKept, report);
+      return options.forceAlphaOne && register.file === 'OUT' && program.stage === 'fragment'
+        ? { ...binding, isFloat: true }
+        : binding;
+    },
+    samplerName: (unit) => `SAMP[${unit}]`,
+    consumers: keepsRegisters ? [] : consumersOf(program, reading, report),
+    zeroWins: isSet(program, 'LEGACY_MATH_RULES') || isSet(program, 'MUL_ZERO_WINS'),
+  };
+  return lift(program, language, report);
+}
+
+export function readTgsi(source: Source, options: Partial<Options>, report: Report, reading?: Reading): Module {
+  return liftTgsi(parseTgsi(source, report), options, report, reading);
+}

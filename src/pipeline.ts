@@ -43,7 +43,7 @@ export const loadLibrary: LibraryLoader = (source) => {
 export function linkSources(sources: readonly Source[], options: Partial<Options>, report = new Report()): Module[] {
   if (sources.length === 0) report.fail(nowhere, 'there is nothing to link; give at least one source');
   const fallback = options.exports || options.preset === 'shadertoy' ? 'fragment' : undefined;
-  const units = sources.map((source) => readSource(source, options, report, fallback));
+  const units = sources.map((source) => readSource(source, options, report, fallback, sources));
   report.throwIfFailed();
   const byStage = STAGES.map((stage) => units.filter((unit) => unit.stage === stage)).filter((group) => group.length);
   const compute = units.find(({ stage }) => stage === 'compute');

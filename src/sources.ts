@@ -1,14 +1,23 @@
 // Finds out what language and stage a source is, and hands it to the front end for that language.
 
+import { readArb } from './front/arb/index.ts';
 import { readGlsl } from './front/glsl/index.ts';
+import type { Reading } from './front/registers/reading.ts';
+import { readTgsi } from './front/tgsi/index.ts';
 import { type Report, SourceFile, type Span } from './ir/diagnostics.ts';
 import type { Module, Stage } from './ir/module.ts';
 import type { Options, Source } from './options.ts';
+import { profileFor } from './targets/resolve.ts';
 
 type Language = NonNullable<Source['language']>;
-type Reader = (source: Source & { stage: Stage }, options: Partial<Options>, report: Report) => Module;
+type Reader = (
+  source: Source & { stage: Stage },
+  options: Partial<Options>,
+  report: Report,
+  reading: Reading,
+) => Module;
 
-const READERS: Partial<Record<Language, Reader>> = { glsl: readGlsl };
+const READERS: Record<Language, Reader> = { glsl: readGlsl, tgsi: readTgsi, arb: readArb };
 
 const STAGE_OF_WORD = new Map<string, Stage>([
   ...['vert', 'vertex', 'vs', 'vsh', 'vp', 'glslv'].map((word) => [word, 'vertex'] as const),
@@ -49,8 +58,17 @@ export function stageOf(source: Source, report: Report): Stage | undefined {
   return report.fail(startOf(source), `${cause}; it takes vertex, fragment and compute shaders`);
 }
 
-/** `fallback` is the stage to assume if nothing gives one. */
-export function readSource(source: Source, options: Partial<Options>, report: Report, fallback?: Stage): Module {
+const languageOf = ({ source, language, fileName = '' }: Source): Language =>
+  language ?? (/\.tgsi$/i.test(fileName) ? 'tgsi' : readHeader(source)[0]);
+
+/** `fallback` is the stage to assume if nothing gives one. `program` is every source that is linked with this one. */
+export function readSource(
+  source: Source,
+  options: Partial<Options>,
+  report: Report,
+  fallback?: Stage,
+  program: readonly Source[] = [],
+): Module {
   if (source.source.slice(0, 8).includes('\0')) {
     report.fail(startOf(source), 'the text has zero bytes, as UTF-16 and binary files do; save it as UTF-8');
   }
@@ -61,8 +79,12 @@ export function readSource(source: Source, options: Partial<Options>, report: Re
       startOf(source),
       'the stage is not known; set `stage` (--stage), or end the file name in .vert, .frag or .comp',
     );
-  const language = source.language ?? (/\.tgsi$/i.test(source.fileName ?? '') ? 'tgsi' : readHeader(source.source)[0]);
+  const language = languageOf(source);
   const read = Object.hasOwn(READERS, language) ? READERS[language] : undefined;
   if (!read) return report.fail(startOf(source), `there is no language '${language}'; use glsl, tgsi or arb`);
-  return read({ ...source, stage }, options, report);
+  const other = language === 'glsl' ? undefined : program.find((peer) => (stageOf(peer, report) ?? stage) !== stage);
+  return read({ ...source, stage }, options, report, {
+    keepsRegisters: !!options.target && profileFor(options.target, report)[stage]?.registers?.syntax === language,
+    otherStage: other && { ...other, language: languageOf(other) },
+  });
 }

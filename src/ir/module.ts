@@ -49,6 +49,8 @@ export interface Variable {
   implicitlySized?: boolean;
   /** The source declares this built-in again, to qualify or to size it. */
   redeclared?: boolean;
+  /** What the host calls the elements of a uniform array, where that is not the array's name and an index. */
+  elementNames?: readonly string[];
   /** The register of a TGSI or ARB source, such as `IN` 2 with `GENERIC[0], PERSPECTIVE`, for output that keeps it. */
   register?: { file: string; index: number; buffer?: number; declaration?: string };
 }

@@ -21,6 +21,8 @@ export interface Register {
   buffer?: number;
   /** The integer in this lane of another register is added to `index`. */
   indirect?: { file: RegisterFile; index: number; lane: number };
+  /** The same, for `buffer`. */
+  indirectBuffer?: Register['indirect'];
   /** The declared array that an indirect access stays inside. */
   array?: number;
 }

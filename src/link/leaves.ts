@@ -20,7 +20,7 @@ const isAggregate = ({ kind }: Type): boolean => kind === 'array' || kind === 's
  * Splits arrays and structs, or whatever `splits` says. A block's members are `member`, or `Block.member` when it
  * has an instance name. A run-time sized array gives the leaves of its first element, with `[]` in their names.
  */
-export function leavesOf({ name, type, qualifiers, block }: Variable, splits = isAggregate): Leaf[] {
+export function leavesOf({ name, type, qualifiers, block, elementNames }: Variable, splits = isAggregate): Leaf[] {
   const leaves: Leaf[] = [];
   const visit = (leaf: Leaf): void => {
     const { type } = leaf;
@@ -35,7 +35,12 @@ export function leavesOf({ name, type, qualifiers, block }: Variable, splits = i
     } else {
       const count = memberCount(type);
       for (let index = 0; index < (count || 1); index++) {
-        descend(`${leaf.name}[${count ? index : ''}]`, memberType(type, index), index, leaf.qualifiers);
+        descend(
+          elementNames?.[index] ?? `${leaf.name}[${count ? index : ''}]`,
+          memberType(type, index),
+          index,
+          leaf.qualifiers,
+        );
       }
     }
   };

@@ -96,7 +96,10 @@ export interface Resolved {
 }
 
 const spell = (steps: readonly Step[]): string =>
-  steps.reduce<string>((text, step) => (typeof step === 'number' ? `${text}[${step}]` : `${text}${text && '.'}${step}`), '');
+  steps.reduce<string>(
+    (text, step) => (typeof step === 'number' ? `${text}[${step}]` : `${text}${text && '.'}${step}`),
+    '',
+  );
 
 function fitRow([pattern, parts]: Row, steps: readonly Step[]): Resolved | undefined {
   const full: Step[] = [];
@@ -106,11 +109,13 @@ function fitRow([pattern, parts]: Row, steps: readonly Step[]): Resolved | undef
     const choices = item.match(/\w+/g) as string[];
     const step = steps[next];
     const isNumber = item.startsWith('[');
-    const fits = typeof step === 'number' ? isNumber && step < Number(choices[0]) : step !== 'plain' && choices.includes(step);
+    const fits =
+      typeof step === 'number' ? isNumber && step < Number(choices[0]) : step !== 'plain' && choices.includes(step);
     if (!fits && !item.endsWith('?')) return undefined;
     const taken = fits ? steps[next++] : isNumber ? 0 : choices[0];
     // A driver without vertex blending or draw buffers takes no number after these, and none takes `plain`.
-    const isImplied = taken === 0 ? /modelview|color/.test(String(full.at(-1))) : /plain|primary|front/.test(`${taken}`);
+    const isImplied =
+      taken === 0 ? /modelview|color/.test(String(full.at(-1))) : /plain|primary|front/.test(`${taken}`);
     if (!isImplied) full.push(taken);
     if (isNumber || choices.length > 1) captured.push(String(taken));
   }
@@ -123,7 +128,8 @@ function fitRow([pattern, parts]: Row, steps: readonly Step[]): Resolved | undef
 
 function resolve(stage: Stage, steps: readonly Step[]): Resolved | undefined {
   for (const row of ROWS[stage]) {
-    const resolved = row[0].startsWith(`${steps[0]} ${steps[1]}`) || row[0].includes('weight') ? fitRow(row, steps) : undefined;
+    const resolved =
+      row[0].startsWith(`${steps[0]} ${steps[1]}`) || row[0].includes('weight') ? fitRow(row, steps) : undefined;
     if (resolved) return resolved;
   }
   return undefined;
@@ -166,7 +172,9 @@ export function readBindings(text: Scanner, stage: Stage, many: boolean): string
   return range(count).map((offset) => {
     const own = offset ? steps.with(-1, Number(steps.at(-1)) + offset) : steps;
     const kin = ROWS[stage].filter(([pattern]) => pattern.startsWith(`${steps[0]} ${steps[1]} `));
-    const help = kin.length ? `write ${kin.map(([pattern]) => describe(pattern)).join(' or ')}` : 'see docs/assembly.md';
+    const help = kin.length
+      ? `write ${kin.map(([pattern]) => describe(pattern)).join(' or ')}`
+      : 'see docs/assembly.md';
     return resolve(stage, own)?.name ?? text.fail(`a ${stage} program has no binding '${written}' here; ${help}`, span);
   });
 }

@@ -12,7 +12,8 @@ import { parseArb } from './parse.ts';
 export { parseArb };
 
 function bind({ stage, properties }: RegisterProgram, name: string, keepsRegisters: boolean): Binding {
-  if (name.startsWith('{')) return { name, parts: name.slice(1, -1).replaceAll(',', '').replaceAll('Infinity', '1e39') };
+  if (name.startsWith('{'))
+    return { name, parts: name.slice(1, -1).replaceAll(',', '').replaceAll('Infinity', '1e39') };
   const isBroadcast = stage === 'fragment' && name === 'result.color' && !properties.join().includes('draw_buffers');
   const builtIn = isBroadcast ? 'FragColor' : partsOf(stage, name);
   // Where registers are kept, a built-in stands for one only if it is that whole register and nothing more.

@@ -34,7 +34,9 @@ const DECAY = `MUL f.x, f, -${Math.LOG2E}; EX2_SAT f.x, f.x;`;
 export const EPILOGUES = new Map([
   [
     'ARB_position_invariant',
-    [...'xyzw'].map((lane, row) => `DP4 result.position.${lane}, state.matrix.mvp.row[${row}], vertex.position;`).join(''),
+    [...'xyzw']
+      .map((lane, row) => `DP4 result.position.${lane}, state.matrix.mvp.row[${row}], vertex.position;`)
+      .join(''),
   ],
   ['ARB_fog_linear', fog('SUB f.x, p.z, z; MUL_SAT f.x, f, p.w;')],
   ['ARB_fog_exp', fog(`MUL f.x, p, z; ${DECAY}`)],

@@ -193,7 +193,8 @@ class Parser {
     if (name === stage || (name === 'result' && this.#option)) return this.#binding(name);
     if (name === 'result') text.fail('a result cannot be read; keep its value in a TEMP');
     if (!name && !text.peek(/[\d.{]/y)) text.expected('an operand');
-    if (!name || name === 'state' || name === 'program') return this.#symbols.bind(text, this.#parameters(false)[0], span);
+    if (!name || name === 'state' || name === 'program')
+      return this.#symbols.bind(text, this.#parameters(false)[0], span);
     const meaning = this.#named();
     if (!('elements' in meaning)) {
       if (meaning.file === 'OUT' || meaning.file === 'ADDR')
@@ -246,7 +247,8 @@ class Parser {
     const { span } = text;
     const lanes = text.accept('.') ? this.#lanes(text.word('a swizzle'), span) : IDENTITY;
     if (isScalar && lanes.length > 1) text.fail(`${opcode} takes a scalar; pick one lane, as with '.x'`, span);
-    if (lanes.length !== 1 && lanes.length !== 4) text.fail('a swizzle has one letter or four; add or remove some', span);
+    if (lanes.length !== 1 && lanes.length !== 4)
+      text.fail('a swizzle has one letter or four; add or remove some', span);
     const swizzle = IDENTITY.map((lane) => lanes[lane] ?? lanes[0]);
     // ARB's RSQ takes the magnitude, which TGSI's does not.
     return { ...register, swizzle, absolute: opcode === 'RSQ', negate: opcode === 'RSQ' ? 0 : negate };

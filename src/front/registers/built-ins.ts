@@ -52,11 +52,14 @@ export class BuiltIns {
 
   reference(path: string, qualifiers: Qualifiers = {}): Node {
     const [stem, ...steps] = stepsOf(path);
-    return steps.reduce((base, step) => {
-      const { type } = base;
-      const index = type.kind === 'struct' ? type.fields.findIndex(({ name }) => name === step) : Number(step);
-      return this.#b.access(base, index);
-    }, this.#b.reference(this.#variable(stem, qualifiers)));
+    return steps.reduce(
+      (base, step) => {
+        const { type } = base;
+        const index = type.kind === 'struct' ? type.fields.findIndex(({ name }) => name === step) : Number(step);
+        return this.#b.access(base, index);
+      },
+      this.#b.reference(this.#variable(stem, qualifiers)),
+    );
   }
 
   /** The one vec4 that the register is, if it is just that. */

@@ -71,7 +71,9 @@ export class Declarations {
         if (!register.indirect || register.file === 'SAMP') continue;
         const buffers = register.indirectBuffer ? declarations.filter(({ file }) => file === 'CONST') : [register];
         for (const { buffer } of buffers) {
-          const key = register.array ? `${register.file}(${register.array})` : `all ${fileName({ ...register, buffer })}`;
+          const key = register.array
+            ? `${register.file}(${register.array})`
+            : `all ${fileName({ ...register, buffer })}`;
           wanted.set(key, { register: { ...register, buffer }, span });
         }
       }

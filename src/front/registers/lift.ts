@@ -156,9 +156,16 @@ export function lift(program: RegisterProgram, language: Language, report: Repor
     const module: Module = { stage, settings, variables: [], procedures: [], entries: [], span };
     const variables = new Variables(b, module, program, declarations, language, holdsBits);
     const shared = { b, program, language, report, declarations, variables, samplers: new Map<number, Node>() };
-    const declare = (name: string, at = span): Procedure => ({ name, parameters: [], result: voidType, body: [], span: at });
+    const declare = (name: string, at = span): Procedure => ({
+      name,
+      parameters: [],
+      result: voidType,
+      body: [],
+      span: at,
+    });
     const subroutines = new Map<number, Procedure>();
-    for (const [label, { opener }] of structure.subroutines) subroutines.set(label, declare(`sub${label}`, opener.span));
+    for (const [label, { opener }] of structure.subroutines)
+      subroutines.set(label, declare(`sub${label}`, opener.span));
     const main = declare('main');
     const define = (procedure: Procedure, statements: readonly Statement[]): void => {
       const isMain = procedure === main;

@@ -81,6 +81,8 @@ const withLaneY = (b: Builder, vector: Node, other: Node): Node =>
 
 /** Absent if the opcode's own operation says it all. */
 export function meaningOf(opcode: string, { keepsRegisters, zeroWins }: Language): Meaning | undefined {
-  const spelledOut = keepsRegisters ? undefined : ((zeroWins ? ZERO_WINS.get(opcode) : undefined) ?? GUARDED.get(opcode));
+  const spelledOut = keepsRegisters
+    ? undefined
+    : ((zeroWins ? ZERO_WINS.get(opcode) : undefined) ?? GUARDED.get(opcode));
   return spelledOut ?? COMPOUND.get(opcode);
 }

@@ -39,7 +39,7 @@ export class Scanner {
 
   /** Fails, saying what should have come next. */
   expected(what: string): never {
-    const found = this.peek(WORD) ?? this.peek(/[^]/uy);
+    const found = this.peek(WORD) ?? this.peek(/./suy);
     return this.fail(`expected ${what}, found ${found ? `'${found.slice(0, 40)}'` : 'the end of the text'}`);
   }
 

@@ -69,7 +69,7 @@ function addWrite(writes: Writes, name: string, register: Register, mask: number
 export function findStructure({ instructions }: RegisterProgram, report: Report): Structure {
   const structure: Structure = { main: [], subroutines: new Map(), writes: new Map() };
   const open: Construct[] = [];
-  instructions.forEach((instruction, position) => {
+  for (const [position, instruction] of instructions.entries()) {
     const { opcode, span, label = -1 } = instruction;
     const inner = open.at(-1);
     const part = inner?.parts.at(-1);
@@ -80,10 +80,14 @@ export function findStructure({ instructions }: RegisterProgram, report: Report)
         const help = inner ? `${CLOSERS.get(openerOf(inner).opcode)} must come first` : 'remove it';
         return report.fail(span, `this ${opcode} has no ${follows[0]} to belong to; ${help}`);
       }
-      if (!opcode.startsWith('END')) return void inner.parts.push({ opener: instruction, body: [] });
+      if (!opcode.startsWith('END')) {
+        inner.parts.push({ opener: instruction, body: [] });
+        continue;
+      }
       open.pop();
       const outer = open.at(-1);
-      for (const [name, { register, mask }] of inner.writes) addWrite((outer ?? structure).writes, name, register, mask);
+      for (const [name, { register, mask }] of inner.writes)
+        addWrite((outer ?? structure).writes, name, register, mask);
       if (outer) outer.calls ||= inner.calls;
     } else if (CLOSERS.has(opcode)) {
       const construct: Construct = { parts: [{ opener: instruction, body: [] }], writes: new Map(), calls: false };
@@ -101,7 +105,7 @@ export function findStructure({ instructions }: RegisterProgram, report: Report)
         addWrite((inner ?? structure).writes, registerName(destination), destination, destination.mask);
       body.push(instruction);
     }
-  });
+  }
   for (const { opcode, span } of open.map(openerOf).reverse())
     report.fail(span, `this ${opcode} is never closed; add ${CLOSERS.get(opcode)}`);
   return structure;

@@ -64,7 +64,11 @@ function samplerOf(context: Context, unit: number, { opcode, texture, span }: In
     samplers.set(unit, sampler);
   }
   const [have, want] = [sampler.type as TextureType, typeOf(wanted)];
-  if (have.dimension !== want.dimension || have.arrayed !== want.arrayed || (have.shadow !== want.shadow && !isQuery(opcode)))
+  if (
+    have.dimension !== want.dimension ||
+    have.arrayed !== want.arrayed ||
+    (have.shadow !== want.shadow && !isQuery(opcode))
+  )
     report.fail(span, `${language.samplerName(unit)} is also used as a ${have.name}; give ${wanted} a unit of its own`);
   return sampler;
 }
@@ -140,7 +144,8 @@ export function lookUp(context: Context, instruction: Instruction): Lane[] {
   const { sources, texture, span } = instruction;
   const unit = sources.at(-1) as Operand;
   const from = (index: number): Lane[] => lookUpIn(context, instruction, samplerOf(context, index, instruction));
-  if (unit.file !== 'SAMP') report.fail(span, `${instruction.opcode} needs a sampler as its last source, such as SAMP[0]`);
+  if (unit.file !== 'SAMP')
+    report.fail(span, `${instruction.opcode} needs a sampler as its last source, such as SAMP[0]`);
   declarations.require(unit, span);
   if (!unit.indirect) return from(unit.index);
   const fits = ({ file, index }: Register): boolean =>

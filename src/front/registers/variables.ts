@@ -2,7 +2,7 @@
 // Each holds floats, unless its bits must survive, when it holds ints.
 
 import type { Builder } from '../../ir/builder.ts';
-import { type Module, type Node, rootVariable, shapeOf, type Storage, type Variable } from '../../ir/module.ts';
+import { type Module, type Node, rootVariable, type Storage, shapeOf, type Variable } from '../../ir/module.ts';
 import type { Register, RegisterFile, RegisterProgram } from '../../ir/registers.ts';
 import { arrayType, type NumericType, numericType, range, type Type } from '../../ir/types.ts';
 import { BuiltIns } from './built-ins.ts';

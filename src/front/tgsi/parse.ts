@@ -125,7 +125,8 @@ class Parser {
     const file = this.#file();
     const readRange = (): number[] => [this.#index(file), ...(text.accept('..') ? [this.#index(file)] : [])];
     const [[first, last = first], [buffer] = []] = this.#brackets(file, readRange, ([number]) => number);
-    if (last < first || file === 'IMM') text.fail(`this declares no register; give a rising range, of any file but IMM`, span);
+    if (last < first || file === 'IMM')
+      text.fail(`this declares no register; give a rising range, of any file but IMM`, span);
     const words: string[] = [];
     const declaration: Declaration = { file, first, last, buffer, mask: this.#mask(), words, span };
     while (text.accept(',')) {
@@ -161,7 +162,8 @@ class Parser {
     const type = (text.match(/(FLT|U?INT)(32|64)/iy) ?? text.expected('a type such as FLT32')).toUpperCase();
     text.expect('{');
     const words = text.list(() => this.#number(type)).flat();
-    if (words.length !== 4) text.fail(`an immediate fills four lanes; give ${type.endsWith('64') ? 2 : 4} values`, span);
+    if (words.length !== 4)
+      text.fail(`an immediate fills four lanes; give ${type.endsWith('64') ? 2 : 4} values`, span);
     text.expect('}');
     immediates.push({ type: type as Immediate['type'], words });
   }
@@ -230,7 +232,10 @@ class Parser {
     const absolute = text.accept('|');
     const register = this.#register();
     if (isSampler ? register.file !== 'SAMP' : /SAMP|SVIEW/.test(register.file))
-      text.fail(`${register.file} cannot stand here; name ${isSampler ? 'a sampler, such as SAMP[0]' : 'a value'}`, span);
+      text.fail(
+        `${register.file} cannot stand here; name ${isSampler ? 'a sampler, such as SAMP[0]' : 'a value'}`,
+        span,
+      );
     const swizzle = this.#swizzle(lengths);
     if (absolute) text.expect('|');
     return { ...register, swizzle, absolute, negate };

@@ -15,8 +15,8 @@ export const declaredConstants = ({ declarations }: RegisterProgram): number =>
     0,
   );
 
-const constantBuffer = ({ stage }: RegisterProgram, { buffers }: Reflection): BufferInfo | undefined =>
-  buffers.find(({ kind, binding, stages }) => kind === 'uniform' && !binding && stages.includes(stage));
+const constantBuffer = ({ stage }: RegisterProgram, { buffers }: Reflection): BufferInfo =>
+  buffers.find(({ name, emittedName }) => name === stage && !emittedName) as BufferInfo;
 
 /** The registers in which uniforms leave lanes unused. One that no uniform is in may belong to the host. */
 export function spareLanes(program: RegisterProgram, reflection: Reflection): Shelf[] {
@@ -43,9 +43,7 @@ export const firstLiteralRegister = (program: RegisterProgram, inConstants: bool
 
 /** Adds the literals to the stage's buffer, so that `encodeUniforms` gives complete constant registers. */
 export function recordLiterals(shelves: readonly Shelf[], program: RegisterProgram, reflection: Reflection): void {
-  const { stage } = program;
-  const existing = constantBuffer(program, reflection);
-  const buffer = existing ?? { kind: 'uniform', name: stage, size: 0, stages: [stage] };
+  const buffer = constantBuffer(program, reflection);
   for (const { index, words } of shelves) {
     for (const lane of lanesIn(ALL)) {
       const word = words[lane];
@@ -58,5 +56,4 @@ export function recordLiterals(shelves: readonly Shelf[], program: RegisterProgr
       buffer.size = Math.max(buffer.size, (index + 1) * REGISTER_BYTES);
     }
   }
-  if (!existing && buffer.size) reflection.buffers.push(buffer);
 }

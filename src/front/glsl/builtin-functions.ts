@@ -250,7 +250,8 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
     ],
   ],
   [`${IMAGES} ARB_compute_shader`, [['memoryBarrier memoryBarrierBuffer memoryBarrierImage', 'f', '', intrinsic]]],
-  [COMPUTE, [['barrier memoryBarrierShared groupMemoryBarrier', 'f', '', intrinsic]], 'compute'],
+  [COMPUTE, [['memoryBarrierAtomicCounter', 'f', '', (b) => b.intrinsic('memoryBarrierBuffer', voidType, [])]]],
+[COMPUTE, [['barrier memoryBarrierShared groupMemoryBarrier', 'f', '', intrinsic]], 'compute'],
 ];
 
 function parameterType(word: string, scalar: ScalarKind, rows: number, columns: number): Type {

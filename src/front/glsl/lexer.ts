@@ -28,6 +28,7 @@ const STAR = 42;
 const DOT = 46;
 const SLASH = 47;
 const EQUALS = 61;
+const BACKSLASH = 92;
 
 const isBlank = (code: number): boolean => code === 32 || (code >= 9 && code <= 12);
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
@@ -103,6 +104,17 @@ export class Lexer {
     return position + 2 * this.#joinsPassed;
   }
 
+  #skipLineComment(start: number): number {
+    const text = this.#text;
+    const offset = this.#offsetOf(start);
+    const newline = text.indexOf('\n', start);
+    const end = newline < 0 ? text.length : newline;
+    const join = this.#joins[this.#joinsPassed];
+    if (join < end && /^\s*[^\s/]/.test(text.slice(join, end)))
+      this.#report.warn({ file: this.file, offset }, 'this comment ends in a backslash, so the next line is part of it');
+    return end;
+  }
+
   #scan(initialGap: Token['gap']): Token {
     const text = this.#text;
     const file = this.file;
@@ -115,12 +127,17 @@ export class Lexer {
         if (gap !== 'line') this.nextLineOffset = this.#offsetOf(start) + 1;
         gap = 'line';
       } else if (code === SLASH && text.charCodeAt(start + 1) === SLASH) {
-        const end = text.indexOf('\n', start);
-        start = (end < 0 ? text.length : end) - 1;
+        start = this.#skipLineComment(start) - 1;
       } else if (code === SLASH && text.charCodeAt(start + 1) === STAR) {
         const end = text.indexOf('*/', start + 2);
         if (end < 0) this.#report.fail({ file, offset: this.#offsetOf(start) }, "this comment never ends; add '*/'");
         start = end + 1;
+      } else if (code === BACKSLASH) {
+        // An editor may leave blanks after a line continuation.
+        let end = start + 1;
+        while (text[end] === ' ' || text[end] === '\t') end++;
+        if (text[end] !== '\n') break;
+        start = end;
       } else if (!isBlank(code)) break;
       if (gap === 'none') gap = 'space';
     }

@@ -48,7 +48,7 @@ export class Macros {
       const list = rest.slice(1, close);
       parameters = new Map(list.filter(isName).map(({ text }, index) => [text, index]));
       if (close < 0 || list.map(({ text }) => text).join(' ') !== [...parameters.keys()].join(' , '))
-        this.#report.error(rest[0], "a macro's parameters are different names, as in '(a, b)'");
+        this.#report.fail(rest[0], "a macro's parameters are different names, as in '(a, b)'");
       body = rest.slice(close + 1);
     }
     const stray = body.find(

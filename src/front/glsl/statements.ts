@@ -11,6 +11,7 @@ import { PACK420 } from './dialect.ts';
 import { checkBool, checkExpression, checkValue } from './expressions.ts';
 import { declareFunction } from './functions.ts';
 import { declareBlock } from './interface-blocks.ts';
+import { findType } from './names.ts';
 import { type Condition, type Expression, LONGEST_CHAIN, type Statement, type StatementOf } from './syntax.ts';
 import { setDefaultPrecision } from './type-syntax.ts';
 
@@ -62,9 +63,15 @@ function checkNested(context: Context, statement: Statement, flow: Flow): void {
   context.scoped(() => checkAll(context, contentsOf(statement), flow));
 }
 
+function checkExpressionStatement(context: Context, expression: Expression): void {
+  const { kind, token } = expression;
+  // `int;` is a declaration of nothing.
+  if (kind !== 'name' || !findType(context, token, context.lookUp(token.text))) checkExpression(context, expression);
+}
+
 function checkStatement(context: Context, statement: Statement, flow: Flow): void {
   context.b.span = statement.token;
-  if (statement.kind === 'expression') checkExpression(context, statement.expression);
+  if (statement.kind === 'expression') checkExpressionStatement(context, statement.expression);
   else if (statement.kind === 'compound') checkNested(context, statement, flow);
   else if (statement.kind === 'if') checkIf(context, statement, flow);
   else if (statement.kind === 'loop') context.scoped(() => checkLoop(context, statement, flow));

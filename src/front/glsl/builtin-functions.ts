@@ -251,7 +251,7 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
   ],
   [`${IMAGES} ARB_compute_shader`, [['memoryBarrier memoryBarrierBuffer memoryBarrierImage', 'f', '', intrinsic]]],
   [COMPUTE, [['memoryBarrierAtomicCounter', 'f', '', (b) => b.intrinsic('memoryBarrierBuffer', voidType, [])]]],
-[COMPUTE, [['barrier memoryBarrierShared groupMemoryBarrier', 'f', '', intrinsic]], 'compute'],
+  [COMPUTE, [['barrier memoryBarrierShared groupMemoryBarrier', 'f', '', intrinsic]], 'compute'],
 ];
 
 function parameterType(word: string, scalar: ScalarKind, rows: number, columns: number): Type {

@@ -37,7 +37,7 @@ function readParameter(context: Context, syntax: Variables): Parameter {
   const qualifiers = qualifiersFor(context, name, type, qualified);
   const variable: Variable = { name: name.text, type, storage: 'parameter', qualifiers, span: name, direction };
   if (syntax.declarators.length === 0) Object.assign(variable, { name: 'unused', synthetic: true });
- else context.checkName(name);
+  else context.checkName(name);
   return { variable, isConst: qualified.words.has('const') };
 }
 

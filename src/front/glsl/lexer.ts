@@ -111,7 +111,10 @@ export class Lexer {
     const end = newline < 0 ? text.length : newline;
     const join = this.#joins[this.#joinsPassed];
     if (join < end && /^\s*[^\s/]/.test(text.slice(join, end)))
-      this.#report.warn({ file: this.file, offset }, 'this comment ends in a backslash, so the next line is part of it');
+      this.#report.warn(
+        { file: this.file, offset },
+        'this comment ends in a backslash, so the next line is part of it',
+      );
     return end;
   }
 

@@ -57,7 +57,7 @@ export function countOperations(options: Options = { target: 'webgl2' }, samples
       count(op.divide, scalar, '64 random bits by a divisor of 1 to 64 bits, each width as likely', [long, ofAnyWidth]),
       count(op.divide, scalar, '64 random bits by 32 random bits', [long, () => BigInt(word())]),
       // A short divisor, and two whose reciprocals round in opposite directions.
-      ...[10n, 1_000_000_007n, 1_000_000_009n].map((divisor) =>
+      ...[10n, 1_000_000_007n, 1_000_000_011n].map((divisor) =>
         count(op.divide, scalar, `64 random bits by the constant ${divisor}`, [long, divisor]),
       ),
     ]),

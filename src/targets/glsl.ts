@@ -2,7 +2,7 @@
 // that a rule takes over: `%` of negative numbers, ties in `round` and in the packing functions, `smoothstep` with
 // reversed edges, half floats at the ends of their range, and `ldexp` and `frexp` beyond the normal numbers.
 
-import { costing, type Feature, type Limits, type Machine, type TargetProfile } from './profile.ts';
+import { costing, type Feature, freeCasts, type Limits, type Machine, type TargetProfile } from './profile.ts';
 
 export interface GlslDialect {
   /** As `#version` has it: 100, 300 or 310 for ES, or 330 and up. */
@@ -27,7 +27,7 @@ const ES100 = `${EVERYWHERE} abs.float sign.float min.float max.float clamp.floa
   held holdBool holdInt`;
 
 const ES300 = `${EVERYWHERE} abs sign min max clamp and or xor not shiftLeft shiftRight remainder.uint toUint trunc
-  roundEven isNan isInf floatBitsToUint uintBitsToFloat transpose determinant inverse sinh cosh tanh asinh acosh atanh`;
+  roundEven isNan isInf transpose determinant inverse sinh cosh tanh asinh acosh atanh`;
 
 const ES310 = `${ES300} bitCount bitfieldReverse findLSB findMSB bitfieldExtract bitfieldInsert`;
 
@@ -63,7 +63,7 @@ const limits: Limits = { attributes: 16, varyings: 15, colorOutputs: 8, samplers
 
 const machineWith = (operations: string, features: Feature[]): Machine => ({
   scalars: ['bool', 'int', 'uint', 'float'],
-  costs: costing(1, operations),
+  costs: { ...costing(1, operations), ...freeCasts },
   control: { branches: true, loops: 'any', calls: true },
   features,
   limits,

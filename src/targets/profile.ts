@@ -117,3 +117,6 @@ export function costing(cost: number, names: string): Record<string, number> {
       .map((name) => [name, cost]),
   );
 }
+
+/** For a machine whose registers have no types, so that reading the same bits as another kind is no instruction. */
+export const freeCasts = costing(0, 'floatBitsToUint uintBitsToFloat toInt.uint toUint.int');

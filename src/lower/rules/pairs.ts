@@ -11,7 +11,7 @@ import { uniformLane } from '../../ir/simplify.ts';
 import { hiddenZero } from '../hidden-zero.ts';
 import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
 import { like, negateIf } from './common.ts';
-import { LARGEST_FLOAT } from './float-terms.ts';
+import { finite, LARGEST_FLOAT } from './float-terms.ts';
 import { asPairs, closeTo } from './pair-terms.ts';
 
 type Splitter = (b: Builder, x: Node) => Node;
@@ -24,7 +24,7 @@ function corrected(b: Builder, estimate: Node, correction: Node): Node {
   const small = b.opaque(correction);
   const head = plus(b, estimate, small);
   const tail = minus(b, small, minus(b, head, estimate));
-  const isInRange = b.lessEqual(b.abs(head), LARGEST_FLOAT);
+  const isInRange = b.less(b.abs(head), LARGEST_FLOAT);
   return b.joinPair(b.select(isInRange, head, estimate), b.select(isInRange, tail, 0));
 }
 
@@ -85,8 +85,9 @@ export const pairRules: Rule[] = [
   rule('opaque-by-xor', op.opaque, ['float'], exact, (b, x) =>
     b.uintBitsToFloat(b.xor(b.floatBitsToUint(x), b.floatBitsToUint(hiddenZero(b)))),
   ),
-  rule('opaque-by-choosing', op.opaque, ['float'], exact, (b, x) =>
-    b.select(b.less(0, b.abs(hiddenZero(b))), hiddenZero(b), x),
+  // A choice would serve too, but drivers turn it into a branch, and then take many seconds to compile.
+  rule('opaque-by-max', op.opaque, ['float'], { domain: finite }, (b, x) =>
+    b.max(x, b.subtract(hiddenZero(b), LARGEST_FLOAT)),
   ),
 
   onPairs(

@@ -32,7 +32,7 @@ const NOT_FUNCTIONS =
   /^(add|subtract|negate|multiply|divide|remainder|saturate|reciprocal|less|select|and|or|xor|carry|borrow|low|high|head|tail|held|lit|dot\d|atan2|is[A-Z]|inverseS|shift|to|set|join|hold)/;
 
 const FAMILIES =
-  /^([biudhf]?vec[2-4]|d?mat[2-4](x[2-4])?|[iu]?(sampler|image)([1-3]D|Cube|Buffer|External)\w*|image(Load|Store|Size|Atomic\w+)|atomic(Add|Min|Max|And|Or|Xor|Exchange|CompSwap|Counter\w*)|memoryBarrier\w*|noise[1-4]|(texture|shadow|texelFetch)([1-3]D|Cube|Rect|Proj|Lod|Grad|Offset|Size|Gather|EXT)*)$/;
+  /^([biudhf]?vec[2-4]|d?mat[2-4](x[2-4])?|[iu]?(sampler|image)([1-3]D|Cube|Buffer|External)[A-Za-z\d]*|image(Load|Store|Size|Atomic[A-Za-z]+)|atomic(Add|Min|Max|And|Or|Xor|Exchange|CompSwap|Counter[A-Za-z]*)|memoryBarrier[A-Za-z]*|noise[1-4]|(texture|shadow|texelFetch)([1-3]D|Cube|Rect|Proj|Lod|Grad|Offset|Size|Gather|EXT)*)$/;
 
 let words: Set<string> | undefined;
 

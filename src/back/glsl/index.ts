@@ -33,8 +33,9 @@ const isBeyondGlsl = (type: Type): boolean =>
     ? type.fields.some(({ qualifiers: { offset, align } }) => offset !== undefined || align !== undefined)
     : isNumeric(type) && isWide(type.scalar);
 
-const needsRawBuffer = ({ type, storage, qualifiers }: Variable): boolean =>
-  contains(type, isBeyondGlsl) || (storage === 'uniform' && qualifiers.packing === 'std430');
+const needsRawBuffer = ({ type, storage, qualifiers, block }: Variable): boolean =>
+  (storage === 'buffer' || (storage === 'uniform' && block !== undefined)) &&
+  (contains(type, isBeyondGlsl) || (storage === 'uniform' && qualifiers.packing === 'std430'));
 
 function indexDemand(module: Module, dialect: GlslDialect): IndexDemand {
   const counters = has(dialect, 'modern') ? undefined : countersOf(module);

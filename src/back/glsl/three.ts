@@ -26,7 +26,7 @@ const MACROS = new Map(
 );
 
 const FUNCTIONS_AND_MACROS =
-  /^(saturate|luminance|linearToOutputTexel|toneMapping(Exposure)?|\w+ToneMapping|\w+Transfer[EO]{2}TF|RRTAndODTFit|agxDefaultContrastApprox|morphTexture|(USE|SHADER|LINEAR|TONE|SHADOWMAP)_[A-Z\d_]+|OPAQUE|(DOUBLE|FLIP)_SIDED|HIGH_PRECISION)$/;
+  /^(saturate|luminance|linearToOutputTexel|toneMapping(Exposure)?|\w+ToneMapping|\w+Transfer[EO]{2}TF|RRTAndODTFit|agxDefaultContrastApprox|morphTexture|(USE|SHADER|LINEAR|TONE|SHADOWMAP)(_[A-Z][A-Z\d]*)+|OPAQUE|(DOUBLE|FLIP)_SIDED|HIGH_PRECISION)$/;
 
 export const isReservedByThree = (name: string): boolean => FUNCTIONS_AND_MACROS.test(name);
 

@@ -6,7 +6,7 @@ import { elementType, type StructType, type Type } from '../../ir/types.ts';
 import { linkName } from '../../link/match.ts';
 
 export interface Naming {
-  /** Keywords, and the built-in types and functions that the output may name. */
+  /** Keywords, and the built-in types and functions that the output may name. False for `name_1`, `name_2`… */
   isReserved(name: string): boolean;
   /** Whether functions with different parameters may share a name. */
   readonly overloads: boolean;

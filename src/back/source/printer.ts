@@ -187,8 +187,9 @@ export abstract class Printer {
     const [x, y] = node.args;
     if (/^<=?$/.test(operator) && looksSwapped(node))
       return infix(this.code(y), operator.replace('<', '>'), this.code(x));
-    const right = mixes && y.type === x.type ? this.repeated(y) : undefined;
-    const left = mixes && y.type === x.type && !right ? this.repeated(x) : undefined;
+    const isShift = operator === '<<' || operator === '>>';
+    const right = mixes && (isShift || y.type === x.type) ? this.repeated(y) : undefined;
+    const left = mixes && y.type === x.type && !right && !isShift ? this.repeated(x) : undefined;
     return infix(left ?? this.code(x), operator, right ?? this.code(y));
   }
 

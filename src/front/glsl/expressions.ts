@@ -193,7 +193,7 @@ function checkLogical(context: Context, token: Token, left: Operand, right: Expr
     return valueOperand(isAnd ? b.and(node, arm.value.node) : b.or(node, arm.value.node), constant);
   }
   const result = b.temporary(isAnd ? 'both' : 'either', node);
-  b.branch(isAnd ? node : b.not(node), storing(context, arm, result));
+  b.branch(isAnd ? b.load(result) : b.not(b.load(result)), storing(context, arm, result));
   return valueOperand(b.load(result));
 }
 

@@ -68,6 +68,10 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
   const wrapper = options.preset === 'shadertoy' && shadertoyMain(context);
   if (wrapper) readDeclarations(context, wrapper);
   settleImplicitArrays(context);
+  // A member that gl_PerVertex only lists asks nothing of the target.
+  module.variables = module.variables.filter(
+    ({ name, staticallyUsed }) => staticallyUsed || !module.settings.perVertex?.includes(name),
+  );
   makeOutputsInvariant(context, preprocessor);
   return module;
 }

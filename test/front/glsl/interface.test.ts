@@ -127,3 +127,11 @@ test('noise gives zero, with a warning', () => {
   expect(nodesOf(module, 'store')[0].args[1].data).toEqual([0, 0, 0, 0]);
   expect(warnings[0].message).toMatch('noise4 always gives 0');
 });
+
+test('a member that gl_PerVertex lists and nothing uses is left out', () => {
+  const source =
+    '#version 450\nout gl_PerVertex { vec4 gl_Position; float gl_CullDistance[]; }; void main() { gl_Position = vec4(1); }';
+  const { variables, settings } = accepted(source, { stage: 'vertex' });
+  expect(variables.map(({ name }) => name)).toEqual(['gl_Position']);
+  expect(settings.perVertex).toEqual(['gl_Position', 'gl_CullDistance']);
+});

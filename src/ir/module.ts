@@ -49,7 +49,7 @@ export interface Variable {
   implicitlySized?: boolean;
   /** The source declares this built-in again, to qualify or to size it. */
   redeclared?: boolean;
-  /** What the host calls the elements of a uniform array, where that is not the array's name and an index. */
+  /** What the host calls the elements of a uniform array, where that is not the array's name and an index. An empty name is not the host's to set. */
   elementNames?: readonly string[];
   /** The register of a TGSI or ARB source, such as `IN` 2 with `GENERIC[0], PERSPECTIVE`, for output that keeps it. */
   register?: { file: string; index: number; buffer?: number; declaration?: string };
@@ -194,7 +194,7 @@ export type Node =
    * holds a sampler or an image is a reference of any kind, and is not written. Every other argument is a value.
    */
   | Shape<'call', Procedure>
-  /** `roles` names `args`. A shadow `sample` gives one float, and `size` gives as many ints as GLSL does. */
+  /** `roles` names `args`. A shadow `sample` gives one float, or where registers are kept the whole texel. `size` gives as many ints as GLSL does. */
   | Shape<'texture', { readonly action: TextureAction; readonly roles: readonly (keyof TextureOperands)[] }>
   | Intrinsic
   | If

@@ -56,7 +56,7 @@ function describeVariable(variable: Variable): Resource {
     } else if (leaf.type.kind === 'sampler') {
       const unit = unitOf(variable, samplers.length);
       samplers.push({ leaf, info: { name, type, emittedName: name, emittedType: type, unit, stages } });
-    } else {
+    } else if (name) {
       const initial =
         variable.initializer && leaf.path.reduce((value: Node, index) => value.args[index], variable.initializer);
       values.push({ leaf, info: { name, type, ...(initial && { initial: wordsOf(initial) }) } });

@@ -45,7 +45,8 @@ export class Capabilities {
     return price.perLane ? price.cost * types[0].rows * types[0].columns : price.cost;
   }
 
-  admits({ accuracy, operation }: Rule): boolean {
+  admits({ accuracy, operation, suits }: Rule): boolean {
+    if (suits?.(this.machine) === false) return false;
     const allowed = this.machine.tolerance?.[operation.name]?.absolute ?? 0;
     return !accuracy.approximate || (accuracy.absolute ?? Infinity) <= allowed;
   }

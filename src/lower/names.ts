@@ -37,7 +37,7 @@ const OTHER_NAMES = new Map(
     FMA: 'fma',
     EXP: 'expParts',
     LOG: 'logParts',
-    LIT: 'lit',
+    LIT: 'lit litPositive',
     SIN: 'sin',
     COS: 'cos',
     SCS: 'cosSin',

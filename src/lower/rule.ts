@@ -5,6 +5,7 @@ import type { Builder } from '../ir/builder.ts';
 import type { Node } from '../ir/module.ts';
 import type { Operation } from '../ir/operation.ts';
 import type { ScalarKind } from '../ir/types.ts';
+import type { Machine } from '../targets/profile.ts';
 
 /** The promise that the rule checker holds a rule to. A result may be off by the sum of the errors stated. */
 export interface Accuracy {
@@ -41,6 +42,8 @@ export interface Rule {
   readonly body: Expansion | { readonly library: string; readonly name: string };
   /** Set if the rule serves only some operands, such as a constant divisor. */
   readonly when?: (...operands: Node[]) => boolean;
+  /** Set if the rule keeps its promise, or is as cheap as it looks, only on some machines. */
+  readonly suits?: (machine: Machine) => boolean;
 }
 
 /** `when` may look only at which operands are constants, and at their values. */
@@ -54,6 +57,12 @@ export function rule(
 ): Rule {
   return { name, operation, scalars, accuracy, body, when };
 }
+
+/** Marks a rule that puts constants in the lanes of an operand, which costs moves where no swizzle can pick them. */
+export const padding = (row: Rule): Rule => ({
+  ...row,
+  suits: ({ registers }) => !registers || registers.swizzleConstants.length > 0,
+});
 
 /**
  * A rule too long for an expression: a GLSL function with the overload's own scalar types, from the text of a library.

@@ -14,7 +14,7 @@ const costsPerLane = costing(1, 'reciprocal inverseSqrt exp2 log2');
 
 const r300Vertex: Machine = {
   scalars: ['float'],
-  costs: { ...costs, ...costing(1, 'setLess setGreaterEqual distanceVector expParts') },
+  costs: { ...costs, ...costing(1, 'setLess setGreaterEqual distanceVector expParts logParts litPositive') },
   costsPerLane: { ...costsPerLane, pow: 1 },
   tolerance: parabola,
   control: straightLine,

@@ -13,7 +13,7 @@ export { parseArb };
 
 function bind({ stage, properties }: RegisterProgram, name: string, keepsRegisters: boolean): Binding {
   if (name.startsWith('{'))
-    return { name, parts: name.slice(1, -1).replaceAll(',', '').replaceAll('Infinity', '1e39') };
+    return { name: '', parts: keepsRegisters ? undefined : name.slice(1, -1).replaceAll(',', ' '), declaration: name };
   const isBroadcast = stage === 'fragment' && name === 'result.color' && !properties.join().includes('draw_buffers');
   const builtIn = isBroadcast ? 'FragColor' : partsOf(stage, name);
   // Where registers are kept, a built-in stands for one only if it is that whole register and nothing more.

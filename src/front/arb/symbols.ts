@@ -72,7 +72,8 @@ export class Symbols {
     if (array.indexed) return array.indexed;
     const number = ++this.#arrays;
     const registers = array.elements.map((element) => {
-      if (typeof element !== 'string') return this.allocate(text, 'CONST', span, `{${element.join(', ')}}`, number);
+      if (typeof element !== 'string')
+        return this.allocate(text, 'CONST', span, `{${element.join()}}`.replaceAll('Infinity', '1e39'), number);
       if (this.#indexed.has(element))
         text.fail(`${element} is twice in arrays that an address register indexes; bind it there only once`, span);
       this.#indexed.add(element);

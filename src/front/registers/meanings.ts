@@ -26,7 +26,6 @@ const COMPOUND = table({
   XPD: (b, x, y) => padded(b, b.cross(x, y), 1),
   UP2H: (b, x) => b.swizzle(b.unpackHalf2x16(x), [0, 1, 0, 1]),
   UP2US: (b, x) => b.swizzle(b.unpackUnorm2x16(x), [0, 1, 0, 1]),
-  ARL: (b, x) => b.toInt(b.floor(x)),
   ARR: (b, x) => b.toInt(b.roundEven(x)),
   UARL: (_, x) => x,
   UMAD: multiplyThenAdd,

@@ -18,7 +18,7 @@ export interface Reading {
 
 /** What an input, output, system value or constant is to the host and to the other stage. */
 export interface Binding {
-  /** The name of the register as a vector of its own. */
+  /** The name of the register as a vector of its own. Empty for a literal that is kept among constants. */
   readonly name: string;
   /**
    * If it is made of GLSL's built-ins instead, these from x on, separated by blanks: a number, `_` for a lane that means

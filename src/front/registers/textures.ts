@@ -74,7 +74,7 @@ function samplerOf(context: Context, unit: number, { opcode, texture, span }: In
 }
 
 function lookUpIn(context: Context, instruction: Instruction, sampler: Node): Lane[] {
-  const { b, registers, report, program } = context;
+  const { b, registers, report, program, language } = context;
   const { opcode, sources, texture, span } = instruction;
   const type = sampler.type as TextureType;
   const { dimension, arrayed, shadow, scalar } = type;
@@ -133,7 +133,8 @@ function lookUpIn(context: Context, instruction: Instruction, sampler: Node): La
   const level = hasSecond ? Math.max(lanesTaken, 4) : 3;
   if (hasLevels && opcode.startsWith('TXB') && program.stage === 'fragment') operands.bias = extra(level);
   if (hasLevels && /^TXL|LZ/.test(opcode)) operands.lod = opcode === 'TEX_LZ' ? b.zero(floatType) : extra(level);
-  if (!shadow) return emit('sample', texel, operands);
+  // Which lanes a comparison fills is the texture's own state, which only a program that keeps its registers can follow.
+  if (!shadow || language.keepsRegisters) return emit('sample', texel, operands);
   const [comparison] = emit('sample', floatType, operands);
   return [comparison, comparison, comparison, ...lanesIn(b.literal(floatType, 1))];
 }

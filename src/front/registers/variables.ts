@@ -128,10 +128,16 @@ export class Variables {
     const type = arrayType(this.#type(key, file), extent.count);
     const bindings = file === 'CONST' ? registers.map((register) => this.binding(register)) : [];
     if (bindings.length && bindings.every(({ parts }) => !parts)) {
-      const elementNames = bindings.map(({ name }) => this.hostName(name));
+      const elementNames = bindings.map(({ name }) => name && this.hostName(name));
       const declaration = bindings[0].declaration && bindings.map((binding) => binding.declaration).join(', ');
       const register = { file, index, buffer, declaration };
-      const reference = this.add({ name: elementNames[0], elementNames, type, storage: 'uniform', register });
+      const reference = this.add({
+        name: this.hostName(registerName(extent.first)),
+        elementNames,
+        type,
+        storage: 'uniform',
+        register,
+      });
       bindings.forEach(({ name }, offset) => {
         this.#places.set(`${file} ${name}`, { reference: b.access(reference, offset), key });
       });

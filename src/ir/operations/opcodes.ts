@@ -71,10 +71,28 @@ export const logParts = compound('logParts', [1], 4, ([x]) => {
   return [exponent, ldexp(magnitude, -exponent), logarithm, 1];
 });
 
-/** LIT, in which 0 to the power 0 is 1. */
-export const lit = compound('lit', [4], 4, ([diffuse, specular, , power]) => [
+const limited = (power: number): number => Math.min(Math.max(power, -128), 128);
+const lighting = (diffuse: number, highlight: number): number[] => [
   1,
   Math.max(diffuse, 0),
-  diffuse > 0 ? Math.max(specular, 0) ** Math.min(Math.max(power, -128), 128) : 0,
+  diffuse > 0 ? highlight : 0,
   1,
-]);
+];
+
+/** LIT, in which 0 to the power 0 is 1. */
+export const lit = compound('lit', [4], 4, ([diffuse, specular, , power]) =>
+  lighting(diffuse, Math.max(specular, 0) ** limited(power)),
+);
+
+/** LIT as Direct3D defines it and a Radeon computes it: a base that is not positive gives 0, whatever the power. */
+export const litPositive = compound('litPositive', [4], 4, ([diffuse, specular, , power]) =>
+  lighting(diffuse, specular > 0 ? specular ** limited(power) : 0),
+);
+
+/** ARL. */
+export const floorToInt = lanewise(
+  'floorToInt',
+  ['float'],
+  ['T', 'int'],
+  () => (x: number) => Math.min(Math.max(Math.floor(x), -(2 ** 31)), 2 ** 31 - 1),
+);

@@ -6,7 +6,7 @@ import { type Node, shapeOf } from '../../ir/module.ts';
 import { type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType } from '../../ir/types.ts';
-import { exact, type Rule, rule } from '../rule.ts';
+import { exact, padding, type Rule, rule } from '../rule.ts';
 import { kindOf, negateIf } from './common.ts';
 import { multiplyAdd, walkedRules } from './walks.ts';
 
@@ -27,7 +27,7 @@ const turned = (b: Builder, x: Node, turns: number): Node => b.swizzle(x, turns 
 
 export const geometryRules: Rule[] = [
   ...[op.dot2, op.dot3, op.dot4].flatMap(dotRules),
-  ...[op.dot2, op.dot3].map(paddedDot),
+  ...[op.dot2, op.dot3].map(paddedDot).map(padding),
 
   rule('cross-by-swizzles', op.cross, reals, exact, (b, x, y) =>
     multiplyAdd(b, b.negate(turned(b, x, 2)), turned(b, y, 1), b.multiply(turned(b, x, 1), turned(b, y, 2))),

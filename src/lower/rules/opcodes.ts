@@ -2,9 +2,10 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
+import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { floatType, numericType } from '../../ir/types.ts';
-import { type Accuracy, exact, type Rule } from '../rule.ts';
+import { floatType, numericType, vec4Type } from '../../ir/types.ts';
+import { type Accuracy, exact, padding, type Rule } from '../rule.ts';
 import { everyOperand, floatRule, isExactStep, moderate } from './float-terms.ts';
 
 const one = (b: Builder): Node => b.literal(floatType, 1);
@@ -15,6 +16,12 @@ const bySubtracting: Accuracy = {
   note: `the sign of x - y alone is shorter, but cannot tell NaN from two equal infinities; ${FLUSHING}`,
 };
 
+/** Where bools are held in floats, a comparison is itself built from these opcodes, and may take NaN lightly. */
+const byComparing = (operation: Operation, compare: (b: Builder, x: Node, y: Node) => Node): Rule => ({
+  ...floatRule(`${operation.name}-by-comparing`, operation, exact, (b, x, y) => b.toFloat(compare(b, x, y))),
+  suits: ({ scalars }) => scalars.includes('bool'),
+});
+
 const comparisons = [
   floatRule('setLess-by-sign', op.setLess, { note: FLUSHING }, (b, x, y) => b.selectNegative(b.subtract(x, y), 1, 0)),
   floatRule(
@@ -24,13 +31,13 @@ const comparisons = [
     (b, _, y) => b.selectNegative(b.negate(y), 1, 0),
     (x) => x.kind === 'constant' && x.data.every((lane) => lane === 0),
   ),
-  floatRule('setLess-by-comparing', op.setLess, exact, (b, x, y) => b.toFloat(b.less(x, y))),
+  byComparing(op.setLess, (b, x, y) => b.less(x, y)),
   floatRule('setLess-by-opposite', op.setLess, exact, (b, x, y) => {
     const atMost = b.setGreaterEqual(y, x);
     return b.multiplyAdd(b.negate(atMost), b.setGreaterEqual(x, y), atMost);
   }),
 
-  floatRule('setGreaterEqual-by-comparing', op.setGreaterEqual, exact, (b, x, y) => b.toFloat(b.lessEqual(y, x))),
+  byComparing(op.setGreaterEqual, (b, x, y) => b.lessEqual(y, x)),
   // The sum saturates to 1, or to 0 if it is NaN.
   floatRule('setGreaterEqual-by-sign', op.setGreaterEqual, bySubtracting, (b, x, y) =>
     b.selectNegative(b.subtract(x, y), 0, b.saturate(b.add(b.abs(x), b.add(b.abs(y), 1)))),
@@ -39,7 +46,7 @@ const comparisons = [
     b.subtract(b.setLess(-1, b.multiplyAdd(x, x, b.multiply(y, y))), b.setLess(x, y)),
   ),
 
-  floatRule('setEqual-by-comparing', op.setEqual, exact, (b, x, y) => b.toFloat(b.equal(x, y))),
+  byComparing(op.setEqual, (b, x, y) => b.equal(x, y)),
   floatRule('setEqual-by-order', op.setEqual, exact, (b, x, y) =>
     b.multiply(b.setGreaterEqual(x, y), b.setGreaterEqual(y, x)),
   ),
@@ -48,7 +55,7 @@ const comparisons = [
     b.selectNegative(b.negate(b.abs(b.subtract(x, y))), 0, b.saturate(b.multiplyAdd(x, y, 1))),
   ),
 
-  floatRule('setNotEqual-by-comparing', op.setNotEqual, exact, (b, x, y) => b.toFloat(b.notEqual(x, y))),
+  byComparing(op.setNotEqual, (b, x, y) => b.notEqual(x, y)),
   floatRule('setNotEqual-by-order', op.setNotEqual, exact, (b, x, y) =>
     b.multiplyAdd(b.negate(b.setGreaterEqual(x, y)), b.setGreaterEqual(y, x), 1),
   ),
@@ -90,15 +97,20 @@ const selections = [
 const LOG_OF_ZERO = -1e18;
 
 const compounds = [
-  floatRule('dotHomogeneous-by-dot4', op.dotHomogeneous, { eitherZero: true }, (b, x, y) =>
-    b.dot4(b.vector(x, one(b)), y),
+  padding(
+    floatRule('dotHomogeneous-by-dot4', op.dotHomogeneous, { eitherZero: true }, (b, x, y) =>
+      b.dot4(b.vector(x, one(b)), y),
+    ),
   ),
   floatRule('dotHomogeneous-by-dot3', op.dotHomogeneous, { eitherZero: true }, (b, x, y) =>
     b.add(b.dot3(x, b.swizzle(y, [0, 1, 2])), b.extract(y, 3)),
   ),
 
-  floatRule('distanceVector-by-lanes', op.distanceVector, exact, (b, x, y) =>
-    b.vector(one(b), b.multiply(b.extract(x, 1), b.extract(y, 1)), b.extract(x, 2), b.extract(y, 3)),
+  floatRule(
+    'distanceVector-by-lanes',
+    op.distanceVector,
+    { note: "R300's fragment unit has no swizzle that mixes 1 with other lanes, so there it takes three slots" },
+    (b, x, y) => b.vector(one(b), b.multiply(b.extract(x, 1), b.extract(y, 1)), b.extract(x, 2), b.extract(y, 3)),
   ),
 
   floatRule('expParts-by-lanes', op.expParts, exact, (b, x) => {
@@ -123,6 +135,24 @@ const compounds = [
   ),
 
   floatRule(
+    'lit-by-litPositive',
+    op.lit,
+    {
+      eitherZero: true,
+      domain: {
+        text: `${moderate.text}, and no negative power of 0`,
+        test: (x, y, z, w) => moderate.test(x, y, z, w) && (y > 0 || w >= 0),
+      },
+      note: 'raising the base to 1e-19 is shorter, but then 0 to the power 0.01 is 0.65',
+    },
+    (b, terms) => {
+      // Any positive base gives 1 to the power 0, and no other lane is raised.
+      const power = b.extract(terms, 3);
+      const isZero = b.setGreaterEqual(b.negate(b.abs(power)), 0);
+      return b.litPositive(b.multiplyAdd(isZero, b.constant(vec4Type, [0, 4e18, 0, 0]), terms));
+    },
+  ),
+  floatRule(
     'lit-by-logarithm',
     op.lit,
     {
@@ -144,4 +174,14 @@ const compounds = [
   ),
 ];
 
-export const opcodeRules: Rule[] = [...comparisons, ...selections, ...compounds];
+const addresses = [
+  floatRule('floorToInt-by-converting', op.floorToInt, exact, (b, x) => b.toInt(b.floor(x))),
+  floatRule(
+    'floorToInt-as-held',
+    op.floorToInt,
+    { domain: everyOperand('magnitudes up to 2^24', (x) => Math.abs(x) <= 2 ** 24) },
+    (b, x) => b.hold('int', b.floor(x)),
+  ),
+];
+
+export const opcodeRules: Rule[] = [...comparisons, ...selections, ...compounds, ...addresses];

@@ -6,6 +6,7 @@ import {
   coordinateCount,
   floatType,
   intType,
+  memberCount,
   type NumericType,
   numericType,
   range,
@@ -216,7 +217,7 @@ export const textureRules: readonly TextureRule[] = [
         );
       }
       const texel = next({ ...plain, result: vec4Type });
-      const depth = lookup.action === 'gather' ? texel : b.extract(texel, 0);
+      const depth = lookup.action === 'gather' ? texel : b.splat(b.extract(texel, 0), memberCount(lookup.result) || 1);
       return COMPARISONS[options.shadowCompare ?? 'lequal'](
         b,
         b.splat(b.saturate(shadowReference), shapeOf(depth).rows),

@@ -15,10 +15,12 @@ export function printArb({ program, steps, shelves, temporaries }: Finished, rep
   const options = new Set(program.properties);
   const arrays = new Set<Declaration>();
   const bindings = new Map<string, string>();
-  for (const { file, first, last, semantic } of declarations) {
+  for (const { file, first, last, semantic, words = [] } of declarations) {
     if (!semantic) continue;
     for (const offset of range(last - first + 1)) {
-      bindings.set(file + (first + offset), semantic.name.replace('#', `${semantic.index + offset}`));
+      // The elements of a kept array each have a binding of their own.
+      const own = words[offset - 1] ?? semantic.name.replace('#', `${semantic.index + offset}`);
+      bindings.set(file + (first + offset), own);
     }
   }
   const binding = (file: string, index: number): string => bindings.get(file + index) ?? `program.local[${index}]`;

@@ -1,6 +1,6 @@
 // Prints TGSI text, with the true target on each branch and every immediate exact.
 
-import type { Register } from '../../../ir/registers.ts';
+import type { Declaration, Register } from '../../../ir/registers.ts';
 import type { Finished } from '../finished.ts';
 import type { Shelf } from '../passes/pack-literals.ts';
 import { IDENTITY, positionsRead, type Step } from '../steps.ts';
@@ -43,10 +43,25 @@ function branchTargets(steps: readonly Step[]): number[] {
   return targets;
 }
 
+/** A consumer takes one declaration for each numbered buffer. In buffer 0, only neighbours are joined. */
+function joinConstants(declarations: readonly Declaration[]): Declaration[] {
+  const joined: Declaration[] = [];
+  const latest = new Map<number, Declaration>();
+  for (const declaration of declarations) {
+    const { file, buffer = 0, first, last } = declaration;
+    const open = file === 'CONST' ? latest.get(buffer) : undefined;
+    if (open && (buffer || open.last + 1 === first)) {
+      Object.assign(open, { first: Math.min(open.first, first), last: Math.max(open.last, last) });
+    } else if (file === 'CONST') latest.set(buffer, joined[joined.push({ ...declaration }) - 1]);
+    else joined.push(declaration);
+  }
+  return joined;
+}
+
 export function printTgsi({ program, steps, shelves, temporaries, arrays }: Finished): string {
   const loose = arrays[0]?.first ?? temporaries;
   const declarations = [
-    ...program.declarations.filter(({ file }) => file !== 'TEMP'),
+    ...joinConstants(program.declarations.filter(({ file }) => file !== 'TEMP')),
     ...(loose ? [{ file: 'TEMP', first: 0, last: loose - 1 } as const] : []),
     ...arrays,
   ];

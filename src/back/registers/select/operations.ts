@@ -85,6 +85,7 @@ const OPCODES: Record<string, string> = {
   expParts: 'EXP',
   logParts: 'LOG',
   lit: 'LIT',
+  litPositive: 'LIT',
 };
 
 /** These read x, and give the same in every lane. */

@@ -26,6 +26,7 @@ import {
 } from '../../../ir/types.ts';
 import { wordsOf as bitsOf } from '../../../link/resources.ts';
 import { ALL_LANES, type Demand } from '../../../optimize/demand.ts';
+import { flooredFloat, splitBias } from './indices.ts';
 import {
   type Home,
   isInLanes,
@@ -222,11 +223,29 @@ export class Selector {
     const variable = rootVariable(reference);
     const local = this.#locals.get(variable);
     const home = variable.storage === 'uniform' ? this.#homes.uniforms : this.#homes.ports;
-    const plus = this.#offset(partOf(reference));
+    const [plus, bias] = this.#address(partOf(reference), wholeOf(variable));
     return pieces.map((piece) => {
       const word = piece && (local ? wordAt(local, piece.offset) : home.word(variable, piece));
-      return word && plus ? { ...word, from: { ...(word.from as Source), plus } } : word;
+      const from = word?.from;
+      return from && plus ? { ...word, from: { ...from, index: from.index + bias, plus } } : word;
     });
+  }
+
+  /** What goes in the address register, and the registers that the operand adds to it. */
+  #address(part: Part, whole: Part): [plus: Word | undefined, bias: number] {
+    const [[index, stride] = [], ...others] = part.indices;
+    if (!index || stride !== 1 || others.length) return [this.#offset(part), 0];
+    const [, greatest = Infinity] = this.#writer.unit.indexOffsets ?? [];
+    const room = Math.min(whole.layout.size / REGISTER - 1, greatest) - Math.floor(part.offset / REGISTER);
+    const [rest, bias] = splitBias(index, room);
+    const unfloored = flooredFloat(rest);
+    const key = `${rest.id}`;
+    const word = this.#offsets.get(key) ?? {
+      ...(this.#words(unfloored ?? rest)[0] as Word),
+      floors: Boolean(unfloored),
+    };
+    this.#offsets.set(key, word);
+    return [word, bias];
   }
 
   /** The registers that a part's run-time indices add up to. */

@@ -162,9 +162,10 @@ export class Uniforms implements Home {
       const { layout } = wholeOf(variable);
       const number = this.#kept(variable)?.buffer;
       const size = (this.#starts.get(variable) as number) + layout.size;
-      const buffer = number
-        ? buffers.push({ kind: 'uniform', name: `${stage} CONST[${number}]`, size, stages: [stage] }) - 1
-        : own;
+      const name = `${stage} CONST[${number}]`;
+      let buffer = number ? buffers.findIndex((other) => other.name === name) : own;
+      if (buffer < 0) buffer = buffers.push({ kind: 'uniform', name, size, stages: [stage] }) - 1;
+      if (number) buffers[buffer].size = Math.max(buffers[buffer].size, size);
       for (const { leaf, info } of this.#resource(variable).values) {
         const offset = this.#offset(variable, partAtPath(variable, leaf.path));
         if (Number.isNaN(offset)) continue;

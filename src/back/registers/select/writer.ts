@@ -31,6 +31,8 @@ export interface Word {
   readonly negate?: boolean;
   /** For a bool: another word, which is zero exactly when it is false. */
   readonly truth?: Word;
+  /** For an index: it is a float, which the address register must floor. */
+  readonly floors?: boolean;
 }
 
 /** By lane. One that nothing needs is absent. */
@@ -88,7 +90,7 @@ export class Writer {
       return fits ? words : this.copy(words);
     });
     if (address && address !== this.#address) {
-      this.emit(this.hasIntegers ? 'UARL' : 'ARL', { file: 'ADDR', index: 0 }, [0], [[address]]);
+      this.emit(this.hasIntegers && !address.floors ? 'UARL' : 'ARL', { file: 'ADDR', index: 0 }, [0], [[address]]);
       this.#address = address;
       this.usesAddress = true;
     }

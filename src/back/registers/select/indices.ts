@@ -1,0 +1,27 @@
+// What the address register does for an index by itself: it floors a float, and an operand adds a constant to it.
+
+import type { Node } from '../../../ir/module.ts';
+import type { Operation } from '../../../ir/operation.ts';
+import * as op from '../../../ir/operations.ts';
+import { isOperation } from '../../../ir/simplify.ts';
+
+/** The operands of a scalar operation, or none. */
+const argumentsOf = (node: Node | undefined, operation: Operation): readonly Node[] =>
+  node && isOperation(node, operation) ? node.args : [];
+
+/** Splits a constant from 0 to `most` off a scalar sum. */
+export function splitBias(index: Node, most: number): [rest: Node, bias: number] {
+  const [rest, constant] = argumentsOf(index, op.add);
+  const bias = constant?.kind === 'constant' ? Number(constant.data[0]) : -1;
+  return bias >= 0 && bias <= most ? [rest, bias] : [index, 0];
+}
+
+/** The float of which a scalar is the floor, whether or not the machine has that operation. */
+export function flooredFloat(index: Node): Node | undefined {
+  const [whole = index] = argumentsOf(index, op.toInt);
+  const [direct] = argumentsOf(whole, op.floor);
+  const [minuend, negated] = argumentsOf(whole, op.add);
+  const [subtrahend] = argumentsOf(negated, op.negate);
+  const [fraction = subtrahend] = argumentsOf(subtrahend, op.saturate);
+  return direct ?? (argumentsOf(fraction, op.fract)[0] === minuend ? minuend : undefined);
+}

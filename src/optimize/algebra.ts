@@ -5,7 +5,7 @@ import { Builder } from '../ir/builder.ts';
 import { type Node, shapeOf } from '../ir/module.ts';
 import type { Operation, Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
-import { uniformLane } from '../ir/simplify.ts';
+import { isOperation, uniformLane } from '../ir/simplify.ts';
 import { floatType, isReal, type NumericType } from '../ir/types.ts';
 import type { Capabilities } from '../lower/capabilities.ts';
 
@@ -181,6 +181,17 @@ const inverting: Identity = (b, x) => {
   return root ? b.inverseSqrt(root) : b.mayRound(x) && operandsOf(b, x, op.reciprocal)[0];
 };
 
+/** Two matrices applied in turn cost far less than their product. */
+const transformingColumn: Identity = (b, matrix, vector) =>
+  isOperation(matrix, op.matrixTimesMatrix) &&
+  b.mayRound(vector) &&
+  b.matrixTimesVector(matrix.args[0], b.matrixTimesVector(matrix.args[1], vector));
+
+const transformingRow: Identity = (b, vector, matrix) =>
+  isOperation(matrix, op.matrixTimesMatrix) &&
+  b.mayRound(vector) &&
+  b.vectorTimesMatrix(b.vectorTimesMatrix(vector, matrix.args[0]), matrix.args[1]);
+
 const IDENTITIES = new Map<Operation, Identity>([
   [op.select, selecting],
   [op.selectNegative, selectingBySign],
@@ -193,6 +204,8 @@ const IDENTITIES = new Map<Operation, Identity>([
   [op.notEqual, eitherOrder((b, x, y) => intoSelect(b, op.notEqual, x, y))],
   [op.not, opposing],
   [op.toFloat, comparingAsFloat],
+  [op.matrixTimesVector, transformingColumn],
+  [op.vectorTimesMatrix, transformingRow],
   [op.pow, raising],
   [op.reciprocal, inverting],
 ]);

@@ -80,6 +80,8 @@ const logic = [
   onFloats('by-multiplying', op.and, ['bool'], exact, (b, x, y) => b.multiply(x, y)),
   onFloats('by-max', op.or, ['bool'], exact, (b, x, y) => b.max(x, y)),
   onFloats('by-subtracting', op.xor, ['bool'], exact, (b, x, y) => b.abs(b.subtract(x, y))),
+  rule('any-by-lanes', op.any, ['bool'], exact, (b, x) => b.members(x).reduce((found, lane) => b.or(found, lane))),
+  rule('all-by-lanes', op.all, ['bool'], exact, (b, x) => b.members(x).reduce((found, lane) => b.and(found, lane))),
   onFloats('by-counting', op.any, ['bool'], exact, (b, x) => b.less(0, b.dot(x, x))),
   onFloats('by-counting', op.all, ['bool'], exact, (b, x) => b.less(shapeOf(x).rows - 0.5, b.dot(x, x))),
   rule('select-by-sign', op.select, ['float'], exact, (b, condition, x, y) => ifHeld(b, b.held(condition), x, y)),
@@ -98,7 +100,6 @@ const conversions = [
   onFloats('of-held', op.toFloat, holdable, inRange, same),
   onFloats('of-held', op.toInt, ['bool', 'uint'], inRange, same),
   onFloats('of-held', op.toUint, ['bool'], exact, same),
-  onFloats('of-held', op.toBool, [...words, 'float'], inRange, (b, x) => b.notEqual(x, 0)),
   onFloats('by-truncating', op.toInt, ['float'], inRange, (b, x) => b.trunc(x)),
   onFloats('by-flooring', op.toUint, ['float'], inRange, (b, x) => b.floor(b.max(x, 0))),
 ];

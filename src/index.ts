@@ -2,15 +2,20 @@
 
 import { CompileError, type Diagnostic, Report } from './ir/diagnostics.ts';
 import type { Reflection } from './link/reflection.ts';
-import type { Options, Program, Shader, Source } from './options.ts';
+import type { Options, Program, Shader, Source, Target } from './options.ts';
+import type { TargetProfile } from './targets/profile.ts';
+import { profileFor } from './targets/resolve.ts';
 import { buildProgram } from './pipeline.ts';
 import { readSource } from './sources.ts';
 
 export type { Stage } from './ir/module.ts';
-export type { Target } from './options.ts';
-export type { TargetProfile } from './targets/profile.ts';
-export type { Diagnostic, Options, Program, Reflection, Shader, Source };
+export type { Diagnostic, Options, Program, Reflection, Shader, Source, Target, TargetProfile };
 export { CompileError };
+
+/** A copy of a target's profile, to change into one that describes another GPU. */
+export function profileOf(target: Target): TargetProfile {
+  return { version: 1, ...JSON.parse(JSON.stringify(profileFor(target, new Report()))) };
+}
 
 /** Compiles a program of one or more stages. Throws `CompileError` if it is wrong, or if the target cannot run it. */
 export function link(sources: Source[], options: Options): Program {

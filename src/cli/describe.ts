@@ -1,6 +1,7 @@
 // `lowbeam targets`, `rules` and `explain`.
 
 import { targets } from '../targets/index.ts';
+import type { TargetProfile } from '../targets/profile.ts';
 import { targetOf } from './flags.ts';
 
 function printTable(rows: readonly (readonly string[])[]): void {
@@ -14,9 +15,11 @@ function printTable(rows: readonly (readonly string[])[]): void {
     );
 }
 
+const stamped = (profile: TargetProfile): TargetProfile => ({ version: 1, ...profile });
+
 export function listTargets(name: string | undefined, { json }: { json?: boolean }): boolean {
   if (name !== undefined || json)
-    console.log(JSON.stringify(name === undefined ? targets : targetOf(name), undefined, 2));
+    console.log(JSON.stringify(name === undefined ? targets.map(stamped) : stamped(targetOf(name)), undefined, 2));
   else printTable(targets.map(({ name, description = '' }) => [name, description]));
   return true;
 }

@@ -9,14 +9,18 @@ function valueType(type: string): string {
   return rows * columns === 1 ? lane : `ArrayLike<${lane}>`;
 }
 
-export function declarationOf({ uniforms }: Reflection): string {
-  const members = uniforms.map(
-    ({ name, type }) => `  /** ${type} */\n  ${JSON.stringify(name)}?: ${valueType(type)};\n`,
-  );
+export function declarationOf({ uniforms, samplers }: Reflection): string {
+  const member = (name: string, type: string, value: string): string => `  /** ${type} */\n  ${JSON.stringify(name)}?: ${value};\n`;
+  const members = [
+    ...uniforms.map(({ name, type }) => member(name, type, valueType(type))),
+    ...samplers.map(({ name, type }) => member(name, `The texture unit of a ${type}, in WebGL`, 'number')),
+  ];
+  // An object type with no members would accept any name.
   return `// Written by lowbeam from the shader of the same name.
 import type { Reflection } from 'lowbeam';
 
-export type Uniforms = ${members.length ? `{\n${members.join('')}}` : 'Record<string, never>'};
+export type Uniforms = {
+${members.join('') || "  ''?: never;\n"}};
 
 export const code: string;
 export const reflection: Reflection<Uniforms>;

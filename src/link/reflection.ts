@@ -104,8 +104,11 @@ export interface VaryingInfo {
   location: number;
 }
 
-export interface Reflection {
+/** `Uniforms` is set by the declarations that `--types` writes, so that the host helpers can check names. */
+export interface Reflection<Uniforms = unknown> {
   version: 1;
+  /** Never present. */
+  readonly uniformTypes?: Uniforms;
   attributes: AttributeInfo[];
   /** Every declared uniform, also one that the optimiser removed. */
   uniforms: UniformInfo[];

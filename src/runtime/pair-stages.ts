@@ -3,15 +3,15 @@
 import type { Reflection, UniformInfo } from '../link/reflection.ts';
 
 /** What `link` gives, less what a host has no use for. */
-export interface CompiledProgram {
+export interface CompiledProgram<Uniforms = unknown> {
   vertex?: { code: string };
   fragment?: { code: string };
-  reflection: Reflection;
+  reflection: Reflection<Uniforms>;
 }
 
-interface CompiledStage {
+interface CompiledStage<Uniforms> {
   code: string;
-  reflection: Reflection;
+  reflection: Reflection<Uniforms>;
 }
 
 /** WGSL's stages meet by location alone, so a mismatch would draw with the wrong values. */
@@ -26,7 +26,7 @@ function checkVaryings({ varyings: outputs = [] }: Reflection, { varyings: input
 }
 
 /** A uniform that both stages have is then set once. */
-export function pairStages(vertex: CompiledStage, fragment: CompiledStage): Required<CompiledProgram> {
+export function pairStages<First, Second>(vertex: CompiledStage<First>, fragment: CompiledStage<Second>): Required<CompiledProgram<First & Second>> {
   const [first, second] = [vertex.reflection, fragment.reflection];
   if (vertex.code.includes('@vertex')) checkVaryings(first, second);
   const moved = (info: UniformInfo): UniformInfo => ({
@@ -56,5 +56,5 @@ export function pairStages(vertex: CompiledStage, fragment: CompiledStage): Requ
     ],
     outputs: second.outputs,
   };
-  return { vertex, fragment, reflection };
+  return { vertex, fragment, reflection: reflection as Reflection<First & Second> };
 }

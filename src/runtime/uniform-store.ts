@@ -6,7 +6,9 @@ import { unknownName } from './nearest.ts';
 import { laneOffset, type Shape, shapeOf, type Value, wordCount, writeWords } from './words.ts';
 
 /** Keys are source names, such as `lights[1].pos`. Matrices are flat, column by column. */
-export type UniformValues = Readonly<Record<string, Value | undefined>>;
+export type UniformValues<Uniforms = unknown> = unknown extends Uniforms
+  ? Readonly<Record<string, Value | undefined>>
+  : Readonly<Uniforms>;
 
 export interface Call {
   name: string;

@@ -7,13 +7,13 @@ import { shapeOf } from './words.ts';
 
 type Context = WebGLRenderingContext | WebGL2RenderingContext;
 
-export interface WebGLBindings {
+export interface WebGLBindings<Uniforms = unknown> {
   readonly program: WebGLProgram;
   /**
    * Makes the program current, binds its uniform blocks, and sends those of `values` that differ from last time.
    * A sampler's value is its texture unit.
    */
-  use(values?: UniformValues): void;
+  use(values?: UniformValues<Uniforms>): void;
   destroy(): void;
 }
 
@@ -52,7 +52,7 @@ function senderOf(gl: Context, program: WebGLProgram, { name, type, data }: Call
 }
 
 /** Every uniform starts at its initializer, or at zero. The new program is left current. */
-export function createProgram(context: Context, compiled: CompiledProgram): WebGLBindings {
+export function createProgram<Uniforms>(context: Context, compiled: CompiledProgram<Uniforms>): WebGLBindings<Uniforms> {
   // Only output for WebGL 2 has blocks.
   const gl = context as WebGL2RenderingContext;
   const program = linkProgram(gl, compiled);
@@ -92,7 +92,7 @@ export function createProgram(context: Context, compiled: CompiledProgram): WebG
     use(values) {
       gl.useProgram(program);
       for (const { point, buffer } of blocks) gl.bindBufferBase(gl.UNIFORM_BUFFER, point, buffer);
-      if (values) store.set(values, send);
+      if (values) store.set(values as UniformValues, send);
       store.flush(upload);
     },
     destroy() {

@@ -8,11 +8,11 @@ import { UniformStore, type UniformValues } from './uniform-store.ts';
 export type WebGPUResource =
   GPUBuffer | GPUBufferBinding | GPUTextureView | { view: GPUTextureView; sampler?: GPUSampler };
 
-export interface WebGPUBindings {
+export interface WebGPUBindings<Uniforms = unknown> {
   /** For the pipeline. */
   readonly layout: GPUPipelineLayout;
   /** Queues those of `values` that differ from last time. They hold for everything submitted afterwards. */
-  write(values: UniformValues): void;
+  write(values: UniformValues<Uniforms>): void;
   /**
    * One bind group for each index, from resources keyed by the source's names of samplers, images and blocks.
    * A uniform block that is left out gets the buffer that `write` fills.
@@ -88,11 +88,11 @@ function resourceFor({ name, entry }: Slot, given: WebGPUResource | undefined): 
 }
 
 /** Every uniform starts at its initializer, or at zero. `descriptors` may be `bindGroupLayouts` with changes. */
-export function createBindings(
+export function createBindings<Uniforms>(
   device: GPUDevice,
-  reflection: Reflection,
+  reflection: Reflection<Uniforms>,
   descriptors = bindGroupLayouts(reflection),
-): WebGPUBindings {
+): WebGPUBindings<Uniforms> {
   const layouts = descriptors.map((descriptor) => device.createBindGroupLayout(descriptor));
   const store = new UniformStore(reflection);
   const buffers = reflection.buffers.map(({ kind, name, size }) =>
@@ -104,7 +104,7 @@ export function createBindings(
   return {
     layout: device.createPipelineLayout({ bindGroupLayouts: layouts }),
     write(values) {
-      store.set(values);
+      store.set(values as UniformValues);
       store.flush(upload);
     },
     createGroups(resources = {}) {

@@ -50,34 +50,37 @@ export const features = [
 
 export type Feature = (typeof features)[number];
 
-export interface Limits {
-  /** Vertex attribute locations. */
-  attributes?: number;
-  /** Four-component varyings. */
-  varyings?: number;
-  colorOutputs?: number;
-  samplers?: number;
-  images?: number;
-  uniformBuffers?: number;
-  /** In one uniform buffer. */
-  uniformBytes?: number;
-  storageBuffers?: number;
-  sharedBytes?: number;
-  /** In one workgroup. */
-  invocations?: number;
-  /** The most that `local_size_z` may be. */
-  workgroupDepth?: number;
-  /** Issue slots of any kind. */
-  instructions?: number;
-  arithmetic?: number;
-  texture?: number;
-  indirections?: number;
-  temporaries?: number;
-  constants?: number;
-  branchDepth?: number;
-  loopDepth?: number;
-  loopTurns?: number;
-}
+export const limitNames = [
+  // Vertex attribute locations.
+  'attributes',
+  // Four-component varyings.
+  'varyings',
+  'colorOutputs',
+  'samplers',
+  'images',
+  'uniformBuffers',
+  // In one uniform buffer.
+  'uniformBytes',
+  'storageBuffers',
+  'sharedBytes',
+  // In one workgroup.
+  'invocations',
+  // The most that `local_size_z` may be.
+  'workgroupDepth',
+  // Issue slots of any kind.
+  'instructions',
+  'arithmetic',
+  'texture',
+  'indirections',
+  'temporaries',
+  'constants',
+  'branchDepth',
+  'loopDepth',
+  'loopTurns',
+] as const;
+
+/** A limit that is absent does not apply. */
+export type Limits = Partial<Record<(typeof limitNames)[number], number>>;
 
 /** One stage of a target. */
 export interface Machine {

@@ -3,10 +3,10 @@
 import { CompileError, type Diagnostic, Report } from './ir/diagnostics.ts';
 import type { Reflection } from './link/reflection.ts';
 import type { Options, Program, Shader, Source, Target } from './options.ts';
-import type { TargetProfile } from './targets/profile.ts';
-import { profileFor } from './targets/resolve.ts';
 import { buildProgram } from './pipeline.ts';
 import { readSource } from './sources.ts';
+import type { TargetProfile } from './targets/profile.ts';
+import { profileFor } from './targets/resolve.ts';
 
 export type { Stage } from './ir/module.ts';
 export type { Diagnostic, Options, Program, Reflection, Shader, Source, Target, TargetProfile };

@@ -10,7 +10,8 @@ function valueType(type: string): string {
 }
 
 export function declarationOf({ uniforms, samplers }: Reflection): string {
-  const member = (name: string, type: string, value: string): string => `  /** ${type} */\n  ${JSON.stringify(name)}?: ${value};\n`;
+  const member = (name: string, type: string, value: string): string =>
+    `  /** ${type} */\n  ${JSON.stringify(name)}?: ${value};\n`;
   const members = [
     ...uniforms.map(({ name, type }) => member(name, type, valueType(type))),
     ...samplers.map(({ name, type }) => member(name, `The texture unit of a ${type}, in WebGL`, 'number')),

@@ -11,7 +11,10 @@ export interface EncodedUniforms {
 }
 
 /** A missing key takes the uniform's initializer, else zero. A key that the program does not have throws. */
-export function encodeUniforms<Uniforms>(reflection: Reflection<Uniforms>, values: UniformValues<Uniforms>): EncodedUniforms {
+export function encodeUniforms<Uniforms>(
+  reflection: Reflection<Uniforms>,
+  values: UniformValues<Uniforms>,
+): EncodedUniforms {
   const store = new UniformStore(reflection);
   store.set(values as UniformValues);
   const buffers = reflection.buffers.flatMap(({ kind, name, emittedName, group, binding }, index) =>

@@ -26,7 +26,10 @@ function checkVaryings({ varyings: outputs = [] }: Reflection, { varyings: input
 }
 
 /** A uniform that both stages have is then set once. */
-export function pairStages<First, Second>(vertex: CompiledStage<First>, fragment: CompiledStage<Second>): Required<CompiledProgram<First & Second>> {
+export function pairStages<First, Second>(
+  vertex: CompiledStage<First>,
+  fragment: CompiledStage<Second>,
+): Required<CompiledProgram<First & Second>> {
   const [first, second] = [vertex.reflection, fragment.reflection];
   if (vertex.code.includes('@vertex')) checkVaryings(first, second);
   const moved = (info: UniformInfo): UniformInfo => ({

@@ -52,7 +52,10 @@ function senderOf(gl: Context, program: WebGLProgram, { name, type, data }: Call
 }
 
 /** Every uniform starts at its initializer, or at zero. The new program is left current. */
-export function createProgram<Uniforms>(context: Context, compiled: CompiledProgram<Uniforms>): WebGLBindings<Uniforms> {
+export function createProgram<Uniforms>(
+  context: Context,
+  compiled: CompiledProgram<Uniforms>,
+): WebGLBindings<Uniforms> {
   // Only output for WebGL 2 has blocks.
   const gl = context as WebGL2RenderingContext;
   const program = linkProgram(gl, compiled);

@@ -13,15 +13,19 @@ type Check = (value: unknown, path: string) => string[];
 const expecting =
   (wanted: string, test: (value: unknown) => boolean): Check =>
   (value, path) =>
-    test(value) ? [] : [`'${path}' ${value === undefined ? 'is missing' : `is ${JSON.stringify(value)}`}; it must be ${wanted}`];
+    test(value)
+      ? []
+      : [`'${path}' ${value === undefined ? 'is missing' : `is ${JSON.stringify(value)}`}; it must be ${wanted}`];
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const text = expecting('a string', (value) => typeof value === 'string');
 const flag = expecting('true or false', (value) => typeof value === 'boolean');
 const number = expecting('a number', Number.isFinite);
 const amount = expecting('a number, 0 or more', (value) => Number.isFinite(value) && Number(value) >= 0);
-const oneOf = (...choices: readonly unknown[]): Check => expecting(`one of ${choices.join(', ')}`, (value) => choices.includes(value));
+const oneOf = (...choices: readonly unknown[]): Check =>
+  expecting(`one of ${choices.join(', ')}`, (value) => choices.includes(value));
 
 const optional =
   (check: Check): Check =>
@@ -31,7 +35,9 @@ const optional =
 const listOf =
   (check: Check): Check =>
   (value, path) =>
-    Array.isArray(value) ? value.flatMap((item, index) => check(item, `${path}[${index}]`)) : expecting('a list', Array.isArray)(value, path);
+    Array.isArray(value)
+      ? value.flatMap((item, index) => check(item, `${path}[${index}]`))
+      : expecting('a list', Array.isArray)(value, path);
 
 const byOperation =
   (check: Check): Check =>
@@ -39,7 +45,9 @@ const byOperation =
     if (!isObject(value)) return expecting('an object', isObject)(value, path);
     return Object.entries(value).flatMap(([name, item]) => {
       const isOwnName = overloadsCalled(name).some(({ key, operation }) => key === name || operation.name === name);
-      return isOwnName ? check(item, `${path}.${name}`) : `'${path}.${name}' names no operation; use the names that \`lowbeam rules\` lists`;
+      return isOwnName
+        ? check(item, `${path}.${name}`)
+        : `'${path}.${name}' names no operation; use the names that \`lowbeam rules\` lists`;
     });
   };
 
@@ -50,7 +58,9 @@ function record<Shape>(fields: Record<keyof Shape, Check>): Check {
     const inside = (name: string): string => (path ? `${path}.${name}` : name);
     const unknown = Object.keys(value).filter((name) => !Object.hasOwn(fields, name));
     return [
-      ...unknown.map((name) => `'${inside(name)}' is not a field; did you mean '${nearest(name, Object.keys(fields))}'?`),
+      ...unknown.map(
+        (name) => `'${inside(name)}' is not a field; did you mean '${nearest(name, Object.keys(fields))}'?`,
+      ),
       ...checks.flatMap(([name, check]) => check(value[name], inside(name))),
     ];
   };

@@ -21,9 +21,15 @@ test('a change to a profile takes effect, also after it has been used', () => {
 test.each([
   [(profile) => delete profile.name, /'name' is missing; it must be a string/],
   [(profile) => Object.assign(profile, { version: 2 }), /'version' is 2/],
-  [(profile) => Object.assign(profile.fragment.limits, { temporary: 4 }), /'fragment.limits.temporary' is not a field; did you mean 'temporaries'/],
+  [
+    (profile) => Object.assign(profile.fragment.limits, { temporary: 4 }),
+    /'fragment.limits.temporary' is not a field; did you mean 'temporaries'/,
+  ],
   [(profile) => Object.assign(profile.fragment.costs, { flor: 1 }), /'fragment.costs.flor' names no operation/],
-  [(profile) => Object.assign(profile.fragment.costs, { add: -1 }), /'fragment.costs.add' is -1; it must be a number, 0 or more/],
+  [
+    (profile) => Object.assign(profile.fragment.costs, { add: -1 }),
+    /'fragment.costs.add' is -1; it must be a number, 0 or more/,
+  ],
   [(profile) => profile.vertex.scalars.unshift('f32'), /'vertex.scalars\[0\]' is "f32"; it must be one of bool, int/],
   [(profile) => delete profile.fragment.registers, /'fragment.registers' is missing/],
 ])('a faulty field is named: %#', (spoil, message) => {

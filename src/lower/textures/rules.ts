@@ -71,11 +71,11 @@ const isEmulated1D = ({ dimension }: TextureType, { lacks }: Setting): boolean =
 const COMPARISONS: Record<NonNullable<Options['shadowCompare']>, (b: Builder, reference: Node, depth: Node) => Node> = {
   never: (b, reference) => b.zero(reference.type),
   less: (b, reference, depth) => b.setLess(reference, depth),
-  equal: (b, reference, depth) => b.setEqual(reference, depth),
-  lequal: (b, reference, depth) => b.setGreaterEqual(depth, reference),
+  equal: (b, reference, depth) => b.toFloat(b.equal(reference, depth)),
+  lequal: (b, reference, depth) => b.toFloat(b.lessEqual(reference, depth)),
   greater: (b, reference, depth) => b.setLess(depth, reference),
-  notequal: (b, reference, depth) => b.setNotEqual(reference, depth),
-  gequal: (b, reference, depth) => b.setGreaterEqual(reference, depth),
+  notequal: (b, reference, depth) => b.toFloat(b.notEqual(reference, depth)),
+  gequal: (b, reference, depth) => b.toFloat(b.lessEqual(depth, reference)),
   always: (b, reference) => b.literal(shapeOf(reference), 1),
 };
 

@@ -37,7 +37,7 @@ export function moveResult(step: Step, target: Register, map: LaneMap): Step | u
   const old = step.destination?.mask ?? 0;
   const mask = map.reduce((lanes, from, lane) => (from >= 0 && (old >> from) & 1 ? lanes | (1 << lane) : lanes), 0);
   const moved = { ...step, destination: { file: target.file, index: target.index, mask } };
-  if (staysInPlace(map) || isScalar(step) || isDot(step)) return moved;
+  if (staysInPlace(map) || isScalar(step) || isDot(step) || step.opcode === 'DPH') return moved;
   if (!isLanewise(step) && !step.target) return undefined;
   moved.sources = step.sources.map((source) =>
     step.target && source.file !== 'SAMP' ? source : reswizzle(source, map),

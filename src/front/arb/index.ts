@@ -1,8 +1,10 @@
 // The ARB front end: the text of a vertex or fragment program to a register program, and that to a module.
 
+import { ensureGlobal } from '../../ir/around-main.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Module } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
+import { vec4Type } from '../../ir/types.ts';
 import type { Options, Source } from '../../options.ts';
 import { lift } from '../registers/lift.ts';
 import type { Binding, Language, Reading } from '../registers/reading.ts';
@@ -26,7 +28,7 @@ function bind({ stage, properties }: RegisterProgram, name: string, keepsRegiste
 }
 
 export function liftArb(program: RegisterProgram, report: Report, reading: Reading = {}): Module {
-  const { properties } = program;
+  const { stage, properties } = program;
   const language: Language = {
     ...reading,
     settings: {
@@ -38,7 +40,11 @@ export function liftArb(program: RegisterProgram, report: Report, reading: Readi
     bind: (_, declaration) => bind(program, declaration?.semantic?.name as string, !!reading.keepsRegisters),
     samplerName: (unit) => `texture[${unit}]`,
   };
-  return lift(program, language, report);
+  const module = lift(program, language, report);
+  // OpenGL draws a vertex only when it is given a position, so a host has one even for a program that reads none.
+  if (stage === 'vertex' && !reading.keepsRegisters)
+    ensureGlobal(module, { name: 'gl_Vertex', type: vec4Type, storage: 'input', staticallyUsed: false });
+  return module;
 }
 
 export function readArb(source: Source, _options: Partial<Options>, report: Report, reading?: Reading): Module {

@@ -5,15 +5,17 @@ import type { Operation } from '../../../ir/operation.ts';
 import * as op from '../../../ir/operations.ts';
 import { isOperation } from '../../../ir/simplify.ts';
 
-/** The operands of a scalar operation, or none. */
-const argumentsOf = (node: Node | undefined, operation: Operation): readonly Node[] =>
-  node && isOperation(node, operation) ? node.args : [];
+/** The operands of a scalar operation, or none. An integer that a float holds is that float. */
+function argumentsOf(node: Node | undefined, operation: Operation): readonly Node[] {
+  if (node && isOperation(node, op.holdInt)) return argumentsOf(node.args[0], operation);
+  return node && isOperation(node, operation) ? node.args : [];
+}
 
-/** Splits a constant from 0 to `most` off a scalar sum. */
-export function splitBias(index: Node, most: number): [rest: Node, bias: number] {
+/** Splits a constant from `least` to `most` off a scalar sum. */
+export function splitBias(index: Node, least: number, most: number): [rest: Node, bias: number] {
   const [rest, constant] = argumentsOf(index, op.add);
-  const bias = constant?.kind === 'constant' ? Number(constant.data[0]) : -1;
-  return bias >= 0 && bias <= most ? [rest, bias] : [index, 0];
+  const bias = constant?.kind === 'constant' ? Number(constant.data[0]) : Number.NaN;
+  return bias >= least && bias <= most ? [rest, bias] : [index, 0];
 }
 
 /** The float of which a scalar is the floor, whether or not the machine has that operation. */

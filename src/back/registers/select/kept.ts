@@ -10,8 +10,13 @@ export const keepsRegisters = ({ settings }: Module, { syntax }: RegisterUnit): 
 export const keptRegister = ({ register }: Variable, module: Module, unit: RegisterUnit): Variable['register'] =>
   keepsRegisters(module, unit) ? register : undefined;
 
+/** The number of a kept ARB array. TGSI indexes its constants without one. */
+export const keptArray = ({ register, elementNames }: Variable, { syntax }: RegisterUnit): number | undefined =>
+  syntax === 'arb' && register && elementNames ? register.index + 1 : undefined;
+
 /** Takes a variable that has a `register`. */
-export function keptDeclaration(variable: Variable, { syntax }: RegisterUnit): Declaration {
+export function keptDeclaration(variable: Variable, unit: RegisterUnit): Declaration {
+  const { syntax } = unit;
   const { file, index, buffer, declaration } = variable.register as NonNullable<Variable['register']>;
   const last = index + Math.ceil(wholeOf(variable).layout.size / REGISTER) - 1;
   const [semantic, ...words] = declaration ? declaration.split(', ') : [];
@@ -22,6 +27,7 @@ export function keptDeclaration(variable: Variable, { syntax }: RegisterUnit): D
     first: index,
     last,
     buffer,
+    array: keptArray(variable, unit),
     semantic: name ? { name, index: +number } : undefined,
     words,
     span,

@@ -44,6 +44,9 @@ import { KILL } from './prepare.ts';
 import { type LookupWords, selectLookup } from './textures.ts';
 import { float, literal, type Source, type Word, type Words, type Writer } from './writer.ts';
 
+/** Well within the 16 bits that TGSI has for an index. */
+const LONGEST_BIAS = 2048;
+
 function wordCount(type: Type): number {
   if (isScalarOrVector(type)) return type.rows * widthOf(type);
   if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + wordCount(field.type), 0);
@@ -223,21 +226,29 @@ export class Selector {
     const variable = rootVariable(reference);
     const local = this.#locals.get(variable);
     const home = variable.storage === 'uniform' ? this.#homes.uniforms : this.#homes.ports;
-    const [plus, bias] = this.#address(partOf(reference), wholeOf(variable));
-    return pieces.map((piece) => {
-      const word = piece && (local ? wordAt(local, piece.offset) : home.word(variable, piece));
+    const words = pieces.map((piece) => piece && (local ? wordAt(local, piece.offset) : home.word(variable, piece)));
+    const [plus, bias] = this.#address(
+      partOf(reference),
+      wholeOf(variable),
+      words.some((word) => word?.from?.array),
+    );
+    return words.map((word) => {
       const from = word?.from;
       return from && plus ? { ...word, from: { ...from, index: from.index + bias, plus } } : word;
     });
   }
 
   /** What goes in the address register, and the registers that the operand adds to it. */
-  #address(part: Part, whole: Part): [plus: Word | undefined, bias: number] {
+  #address(part: Part, whole: Part, namesArray: boolean): [plus: Word | undefined, bias: number] {
     const [[index, stride] = [], ...others] = part.indices;
     if (!index || stride !== 1 || others.length) return [this.#offset(part), 0];
-    const [, greatest = Infinity] = this.#writer.unit.indexOffsets ?? [];
-    const room = Math.min(whole.layout.size / REGISTER - 1, greatest) - Math.floor(part.offset / REGISTER);
-    const [rest, bias] = splitBias(index, room);
+    const { indexOffsets: [least, greatest] = [-LONGEST_BIAS, LONGEST_BIAS], syntax } = this.#writer.unit;
+    const own = Math.floor(part.offset / REGISTER);
+    // Where only its number tells which array an operand means, that number must stay inside the array.
+    const [rest, bias] =
+      namesArray || syntax === 'tgsi'
+        ? splitBias(index, least - own, greatest - own)
+        : splitBias(index, 0, Math.min(whole.layout.size / REGISTER - 1, greatest) - own);
     const unfloored = flooredFloat(rest);
     const key = `${rest.id}`;
     const word = this.#offsets.get(key) ?? {

@@ -10,7 +10,7 @@ import { layOutBlock, placeOf, roundUp } from '../../../link/layout.ts';
 import type { SamplerInfo } from '../../../link/reflection.ts';
 import type { Resource } from '../../../link/resources.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { keptDeclaration, keptRegister } from './kept.ts';
+import { keptArray, keptDeclaration, keptRegister } from './kept.ts';
 import { type Home, LANE, type Part, type Piece, partAt, REGISTER, type Reads, wholeOf, wordAt } from './layout.ts';
 import { textureTarget } from './textures.ts';
 import type { Word } from './writer.ts';
@@ -63,9 +63,10 @@ export class Uniforms implements Home {
       const buffer = (this.#bindings.blocks.get(this.#resource(variable)) as number) + Math.floor(offset / size);
       return wordAt({ file: 'CONST', index: 0, buffer }, offset % size);
     }
-    const buffer = this.#kept(variable)?.buffer;
+    const kept = this.#kept(variable);
+    const [buffer, array] = [kept?.buffer, kept && keptArray(variable, this.#unit)];
     return wordAt(
-      { file: 'CONST', index: 0, ...(buffer && { buffer }) },
+      { file: 'CONST', index: 0, ...(buffer && { buffer }), ...(array && { array }) },
       this.#offset(variable, leaf) + offset - leaf.offset,
     );
   }

@@ -1,0 +1,183 @@
+// Checks what the legaliser really emits for an operation on a machine, storage included, against what the rows of
+// its chain promise together.
+//
+// A chain of exact rows with no domain must be exact everywhere. For any other, the promise is worked out for each
+// input. It holds where every row meets operands inside its own domain. Its error is the top row's, plus how far that
+// row's expansion moves when each operation in it errs as much as its own chain may. No step of this looks at a row's
+// real error, and a chain must be tight on most ordinary operands, so the bound cannot grow to fit a fault.
+
+import { toWords } from '../../../src/execute/host/bindings.ts';
+import { callable } from '../../../src/execute/run.ts';
+import { hasError } from '../../../src/explain/accuracy.ts';
+import { operandTypes, rulesIn } from '../../../src/explain/chain.ts';
+import { bitsToDouble } from '../../../src/ir/ieee.ts';
+import { type Node, type Stage, shapeOf, walkModule } from '../../../src/ir/module.ts';
+import { evaluate, fit, type Lane, type Overload } from '../../../src/ir/operation.ts';
+import * as op from '../../../src/ir/operations.ts';
+import { isReal, type NumericType, range, type ScalarKind } from '../../../src/ir/types.ts';
+import type { Capabilities } from '../../../src/lower/capabilities.ts';
+import { legalise } from '../../../src/lower/legalise.ts';
+import { type Plan, planFor, type Step } from '../../../src/lower/plan.ts';
+import type { Rule } from '../../../src/lower/rule.ts';
+import { moduleComputing, ruleModule } from '../../../src/lower/trial.ts';
+import type { Options } from '../../../src/options.ts';
+import { loadLibrary, startCompilation } from '../../../src/pipeline.ts';
+import type { Machine, TargetProfile } from '../../../src/targets/profile.ts';
+import { type Operands, operandSource, picker } from './inputs.ts';
+import { type Allowance, allowances, distance, isInDomain, lastPlace } from './promise.ts';
+import type { Subject } from './sample.ts';
+
+export interface Setting {
+  readonly name: string;
+  readonly stage: Stage;
+  readonly options: Options;
+  readonly plan: Plan;
+}
+
+/** Where an operand has no meaning of its own on the machine, such as the two halves of a pair. */
+export const overloads: Overload[] = Object.values(op)
+  .filter(({ isPart, parts }) => !isPart && !parts)
+  .flatMap((operation) => [...operation.overloads.values()]);
+
+/** Each stage of a target, with exact and with fast doubles. */
+export function settingsOf(target: TargetProfile): Setting[] {
+  const stages = (['vertex', 'fragment', 'compute'] as const).filter((stage) => target[stage]);
+  return stages.flatMap((stage) =>
+    (['exact', 'fast'] as const).map((doubles) => ({
+      name: `${target.name} ${stage}${doubles === 'fast' ? ' with fast doubles' : ''}`,
+      stage,
+      options: { target, doubles },
+      plan: planFor(target[stage] as Machine, { doubles }, loadLibrary),
+    })),
+  );
+}
+
+/** The steps that the machine lowers: each overload as a scalar and as a vector, or in a few sizes. */
+export function loweredSteps({ plan }: Setting): Step[] {
+  const steps = overloads.flatMap((overload) => {
+    const sizes = overload.operation.sizes ? [[2, 3, 4], [3], [4]] : [[1], [2]];
+    return sizes.map(([n, m, k]) => plan.step(overload, operandTypes(overload, n, m, k)));
+  });
+  return [...new Set(steps)].filter(({ choice }) => choice);
+}
+
+const isPerfect = ({ accuracy }: Rule): boolean => !accuracy.domain && !accuracy.eitherZero && !hasError(accuracy);
+
+/** Gives a result as a chain may, by its promises alone, or undefined outside its domain. */
+type Model = (operands: Operands) => Allowance[] | undefined;
+
+/** The first two push every error the same way. */
+const TRIALS = 8;
+/** Errors that a few trials do not line up can still line up in a real run. */
+const MARGIN = 4;
+
+function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefined {
+  const { overload, types } = step;
+  const choice = args ? plan.specialise(step, args) : step.choice;
+  if (!choice) return undefined;
+  const { rule } = choice;
+  const module = ruleModule(rule, types, loadLibrary, args);
+  let trial = 0;
+  let isInside = true;
+  let isDisturbed = false;
+  const pick = picker();
+
+  function disturbed({ right, error, eitherZero }: Allowance, scalar: ScalarKind): Lane {
+    const direction = trial > 2 ? pick(3) - 1 : [0, 1, -1][trial];
+    if (typeof right === 'bigint' || direction === 0) return right;
+    if (right === 0 && error === 0 && eitherZero && isReal(scalar)) return direction * 0;
+    return error > 0 ? fit[scalar](right + direction * error) : right;
+  }
+
+  walkModule(module, (node) => {
+    if (node.kind !== 'operation') return;
+    const own = node.data;
+    const ownTypes = node.args.map(shapeOf);
+    const need = plan.step(own, ownTypes);
+    const mayErr = !rulesIn(need).every(isPerfect) || (need.choice && node.args.some(({ kind }) => kind === 'constant'));
+    const model = mayErr && modelOf(plan, need, node.args);
+    if (!model) return;
+    isDisturbed = true;
+    const known = new Map<string, Allowance[] | undefined>();
+    const whole = (operands: Operands): Lane[] => {
+      const key = operands.flat().map((lane) => (Object.is(lane, -0) ? '-0' : lane)).join();
+      if (!known.has(key)) known.set(key, model(operands));
+      const allowed = known.get(key);
+      if (trial === 0) isInside &&= allowed !== undefined;
+      return allowed?.map((lane) => disturbed(lane, own.result)) ?? evaluate(own, operands, ownTypes);
+    };
+    Object.assign(node, { data: { ...own, whole } });
+  });
+  if (!isDisturbed && isPerfect(rule)) return undefined;
+
+  const expansion = isDisturbed ? callable(module) : undefined;
+  return (operands) => {
+    if (!isInDomain(rule.accuracy, overload, operands)) return undefined;
+    const own = allowances(rule.accuracy, overload, operands, evaluate(overload, operands, types));
+    if (!expansion) return own;
+    isInside = true;
+    const runs: Lane[][] = [];
+    for (trial = 0; trial <= TRIALS && isInside; trial++) runs.push(expansion.call(...operands));
+    if (!isInside) return undefined;
+    return own.map(({ right, error, eitherZero }, lane) => {
+      const [plain, ...others] = runs.map((result) => result[lane]);
+      const moves = others.filter((other) => !Object.is(other, plain));
+      const spread = Math.max(0, ...moves.map((other) => distance(overload.result, Number(other), Number(plain))));
+      const rounding = spread && lastPlace(overload.result, Number(right));
+      return { right, error: error + MARGIN * spread + rounding, eitherZero: eitherZero || moves.length > 0 };
+    });
+  };
+}
+
+function storageOf(capabilities: Capabilities, { operands, result }: Overload): Subject['storage'] {
+  const store = (scalar: ScalarKind, lane: Lane): Lane[] => {
+    const kept = capabilities.representation(scalar);
+    if (kept === 'words') return toWords(scalar, lane);
+    return kept === 'pair' ? [op.head, op.tail].flatMap((part) => evaluate(part.overloads.get(scalar), [[lane]], [])) : [lane];
+  };
+  const join = (first: Lane, second: Lane): Lane => {
+    if (capabilities.representation(result) === 'pair') return second === 0 ? first : Number(first) + Number(second);
+    const bits = (BigInt(second) << 32n) | BigInt(first);
+    return result === 'double' ? bitsToDouble(bits) : fit[result](bits);
+  };
+  const isSplit = ['words', 'pair'].includes(capabilities.representation(result));
+  return {
+    store: (all) => all.map((lanes, index) => lanes.flatMap((lane) => store(operands[index], lane))),
+    fetch: (lanes) => (isSplit ? range(lanes.length / 2).map((at) => join(lanes[2 * at], lanes[2 * at + 1])) : lanes),
+  };
+}
+
+export function chainSubject({ stage, options, plan }: Setting, step: Step): Subject & { isExact: boolean } {
+  const { overload, types } = step;
+  const source = moduleComputing('chain', types, (b, operands) => b.operate(overload, operands));
+  const model = modelOf(plan, step);
+  const storage = storageOf(plan.capabilities, overload) as NonNullable<Subject['storage']>;
+  const isStorable = (scalar: ScalarKind, lane: Lane): boolean => {
+    const kept = plan.capabilities.representation(scalar);
+    if (kept === 'float') return Math.abs(Number(lane)) <= 2 ** 24;
+    const head = Math.fround(Number(lane));
+    return kept !== 'pair' || Object.is(head, lane) || head + Math.fround(Number(lane) - head) === lane;
+  };
+  return {
+    overload,
+    types,
+    module: legalise({ ...source, stage }, startCompilation(options)),
+    storage,
+    isExact: !model,
+    allow(operands, right) {
+      if (!operands.every((lanes, index) => lanes.every((lane) => isStorable(types[index].scalar, lane)))) return undefined;
+      return model && !overload.operation.derivative ? model(operands) : allowances({}, overload, operands, right);
+    },
+  };
+}
+
+/** The share of everyday operands, among those in the domain, on which a result must be right to two decimals. */
+export function tightness({ overload, types, allow }: Subject): number {
+  const next = operandSource(types as NumericType[], ['unit']);
+  const promised = range(24)
+    .map(() => next().map((lanes, index) => (types[index].scalar === 'double' ? lanes.map(Math.fround) : lanes)))
+    .map((operands) => allow(operands, evaluate(overload, operands, types)))
+    .filter((allowed) => allowed !== undefined);
+  const isTight = ({ right, error }: Allowance): boolean => error <= 0.01 * (Math.max(Math.abs(Number(right)), 1) || 1);
+  return promised.length ? promised.filter((allowed) => allowed.every(isTight)).length / promised.length : 1;
+}

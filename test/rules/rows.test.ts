@@ -1,0 +1,14 @@
+// Every row of the rule table, held to its own promise. A new row is checked with no test written for it.
+
+import { expect, test } from 'vitest';
+import { rules } from '../../src/lower/rules/index.ts';
+import { checkRow, overloadsOf } from './checker/rows.ts';
+
+test('rules have names of their own', () => {
+  const names = rules.map(({ name }) => name);
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+});
+
+test.for(rules.map((rule) => [rule.name, rule] as const))('%s', ([, rule]) => {
+  expect(overloadsOf(rule).flatMap((overload) => checkRow(rule, overload, { count: 1500, edges: 5000 }) ?? [])).toEqual([]);
+});

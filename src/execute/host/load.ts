@@ -1,5 +1,6 @@
 // Compiles sources for running: as they are written, or as what a target's back end makes of them.
 
+import { machineFor } from '../../compilation.ts';
 import type { Variable } from '../../ir/module.ts';
 import { contains, isNumeric, isWide } from '../../ir/types.ts';
 import { legalise } from '../../lower/legalise.ts';
@@ -9,7 +10,8 @@ import { buildProgram, linkSources, prepare, startCompilation } from '../../pipe
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
 import { loadModules } from './direct.ts';
 import type { Executable } from './executable.ts';
-import { loadGlsl } from './glsl.ts';
+import { loadGlsl, readBack } from './glsl.ts';
+import { loadRegisters } from './registers.ts';
 
 /** The options of a compile. Without `target`, the shader runs as it is written. */
 export type LoadOptions = Partial<Options> & InterpreterOptions;
@@ -31,8 +33,19 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
     return shader ? { source: shader.code, stage, fileName: `emitted ${stage} shader` } : [];
   });
   if (compilation.profile.output === 'glsl') return loadGlsl(emitted, program.reflection, options);
+  const linked = linkSources(sources, options);
+  const machine = machineFor(linked[0], compilation);
+  if (machine.registers) {
+    // Code in its source's own language drops in where the original stood, and needs no reflection.
+    const dropsIn = linked.every(({ settings }) => settings.language === machine.registers?.syntax);
+    if (!dropsIn) return loadRegisters(emitted, program.reflection, machine, options);
+    return loadModules(
+      readBack(() => linkSources(emitted, {})),
+      options,
+    );
+  }
   // lowbeam cannot read WGSL, so what runs is the IR from which it is printed. WGSL defines every integer result.
-  const prepared = prepare(linkSources(sources, options), compilation);
+  const prepared = prepare(linked, compilation);
   const modules = makeBuffersRaw(prepared, holdsWideValues).map((module) => legalise(module, compilation));
   return loadModules(modules, { ...options, poison: false });
 }

@@ -23,6 +23,11 @@ export function printArb({ program, steps, shelves, temporaries }: Finished, rep
       bindings.set(file + (first + offset), own);
     }
   }
+  if (
+    [...bindings.values()].some((name) => name.startsWith('result.color[')) &&
+    !program.properties.join().includes('draw_buffers')
+  )
+    options.add('ARB_draw_buffers');
   const binding = (file: string, index: number): string => bindings.get(file + index) ?? `program.local[${index}]`;
 
   const name = (register: Register): string => {

@@ -1,0 +1,93 @@
+// Reads emitted TGSI, ARB assembly or a listing back, and feeds it as a driver would: with the constant registers
+// that `encodeUniforms` makes, and with attributes and samplers where the reflection puts them.
+
+import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
+import type { Variable } from '../../ir/module.ts';
+import { isTexture, isWide, range } from '../../ir/types.ts';
+import { isSystemValue } from '../../link/link-varyings.ts';
+import type { Reflection } from '../../link/reflection.ts';
+import type { Source } from '../../options.ts';
+import { linkSources } from '../../pipeline.ts';
+import type { Machine } from '../../targets/profile.ts';
+import { scalarsOf } from '../interpreter/batch.ts';
+import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
+import { translateListing } from '../listing/translate.ts';
+import { toList } from './bindings.ts';
+import { type Executable, numericTypeNamed, startStages, type VertexSource } from './executable.ts';
+import { readBack } from './glsl.ts';
+import { attributeLocations, describeProgram, encode } from './reflected.ts';
+
+/** Registers hold bits, and the variable that stands for one holds floats or ints. */
+const lanesFor = ({ type }: Variable, words: readonly number[]): number[] =>
+  scalarsOf(type).map((scalar, index) => (scalar === 'float' ? bitsToFloat(words[index] ?? 0) : (words[index] ?? 0)));
+
+const numberIn = (name: string): number => Number(/(\d+)\]$/.exec(name)?.[1]);
+
+/** The constant registers behind a uniform. ARB's parameters go by their own numbers, and TGSI's by the register's. */
+function registersOf({ register, name, elementNames, type }: Variable, isArb: boolean): number[] {
+  if (isArb) return (elementNames ?? [name]).map(numberIn);
+  return range(scalarsOf(type).length / 4).map((offset) => (register?.index ?? 0) + offset);
+}
+
+export function loadRegisters(
+  emitted: readonly Source[],
+  reflection: Reflection,
+  machine: Machine,
+  options: InterpreterOptions,
+): Executable {
+  const syntax = machine.registers?.syntax;
+  const sources = emitted.map((shader) =>
+    syntax === 'listing' ? { ...shader, source: translateListing(shader.source) } : shader,
+  );
+  const stages = startStages(
+    readBack(() => linkSources(sources, {})),
+    options,
+  );
+  const withStorage = ({ module }: Interpreter, wanted: string): Variable[] =>
+    module.variables.filter((variable) => variable.storage === wanted && !isSystemValue(variable));
+
+  /** Gives each attribute as the words that a vertex buffer would hold. */
+  const asWords =
+    (source: VertexSource): VertexSource =>
+    (name, column) => {
+      const attribute = reflection.attributes.find((each) => each.name === name.replace(/\[.*/, ''));
+      const scalar = numericTypeNamed(attribute?.type.replace(/\[.*/, '') ?? '')?.scalar ?? 'float';
+      const isFloat = !isWide(scalar) && (scalar === 'float' || !machine.scalars.includes(scalar));
+      return source(name, column).map((lane) => (isFloat ? floatToBits(Number(lane)) : lane));
+    };
+  const attributes = reflection.attributes.map((attribute) => ({ ...attribute, emittedType: 'uvec4' }));
+
+  return {
+    stages,
+    ...describeProgram(reflection),
+    setUniforms(values) {
+      const { buffers } = encode(reflection, values);
+      for (const stage of Object.values(stages)) {
+        for (const variable of withStorage(stage, 'uniform')) {
+          if (isTexture(variable.type)) {
+            const sampler = reflection.samplers.find(
+              ({ emittedName }) => emittedName && variable.name.endsWith(emittedName),
+            );
+            stage.writeAll(variable, toList(values[sampler?.name ?? ''] ?? 0));
+            continue;
+          }
+          const number = variable.register?.buffer;
+          const buffer = buffers.find(({ name }) => name === (number ? `CONST[${number}]` : stage.module.stage));
+          const words = new Uint32Array(buffer?.bytes ?? new ArrayBuffer(0));
+          const own = registersOf(variable, syntax === 'arb').flatMap((index) =>
+            range(4).map((lane) => words[4 * index + lane]),
+          );
+          stage.writeAll(variable, lanesFor(variable, own));
+        }
+      }
+    },
+    setAttributes(invocation, source) {
+      const locations = attributeLocations(attributes, asWords(source));
+      for (const variable of stages.vertex ? withStorage(stages.vertex, 'input') : []) {
+        const location =
+          variable.qualifiers.location ?? attributes.find(({ name }) => name === variable.name)?.location;
+        stages.vertex?.write(variable, invocation, lanesFor(variable, (locations[location ?? -1] ?? []).map(Number)));
+      }
+    },
+  };
+}

@@ -21,7 +21,7 @@ import { prepare } from './prepare.ts';
 import { printArb } from './print/arb.ts';
 import { printListing } from './print/listing.ts';
 import { printTgsi } from './print/tgsi.ts';
-import { isControl, isLanewise, type Step } from './steps.ts';
+import { isControl, isLanewise, lanesIn, type Step, sameRegister } from './steps.ts';
 
 /** The choices that help one program and harm another. */
 interface Tactics extends Scheduling {
@@ -60,6 +60,12 @@ function tidy(program: RegisterProgram, unit: RegisterUnit): Step[] {
   return coalesce(removeDeadLanes(steps, unit), unit);
 }
 
+/** Allocation can give a move's two ends the same lanes. */
+function movesNothing({ opcode, destination, sources: [source], saturate }: Step): boolean {
+  if (opcode !== 'MOV' || !destination || saturate || source.negate || source.absolute) return false;
+  return sameRegister(destination, source) && lanesIn(destination.mask).every((lane) => source.swizzle[lane] === lane);
+}
+
 function attempt(
   tidied: readonly Step[],
   program: RegisterProgram,
@@ -88,13 +94,14 @@ function attempt(
   if (unit.pairing || machine.limits.indirections) steps = schedule(steps, machine, unit, tactics);
   if (unit.pairing) closeProgram(steps, machine, program.span);
   const literals = unit.syntax === 'tgsi' ? 0 : shelves.length - spare.length;
+  const allocation = allocate(steps, unit, program.declarations);
   return {
     program,
     unit,
-    steps,
+    steps: unit.syntax === 'tgsi' ? steps.filter((step) => !movesNothing(step)) : steps,
     shelves,
     constants: declaredConstants(program) + literals,
-    ...allocate(steps, unit, program.declarations),
+    ...allocation,
   };
 }
 

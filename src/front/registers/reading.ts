@@ -1,6 +1,6 @@
 // What the lifter is told about a register program, beside its instructions.
 
-import type { Settings, Variable } from '../../ir/module.ts';
+import type { Settings, Stage, Variable } from '../../ir/module.ts';
 import type { Declaration, Register } from '../../ir/registers.ts';
 import type { Qualifiers } from '../../ir/types.ts';
 import type { Source } from '../../options.ts';
@@ -15,6 +15,10 @@ export interface Reading {
   /** The program's other stage. Each stage has its own constants, so their names then start with the stage's. */
   readonly otherStage?: Source;
 }
+
+/** Gives the name by which the host knows something that each stage has apart. */
+export const hostName = ({ otherStage }: Reading, stage: Stage, name: string): string =>
+  otherStage && name ? `${stage}.${name}` : name;
 
 /** What an input, output, system value or constant is to the host and to the other stage. */
 export interface Binding {

@@ -55,7 +55,7 @@ function samplerOf(context: Context, unit: number, { opcode, texture, span }: In
       !!other.texture && !isQuery(other.opcode) && other.sources.at(-1)?.index === unit;
     const target = (isQuery(opcode) && program.instructions.find(isLookup)?.texture?.target) || wanted;
     sampler = variables.add({
-      name: variables.hostName(language.samplerName(unit)),
+      name: language.samplerName(unit),
       type: typeOf(target, viewOf(context, unit)[1]),
       storage: 'uniform',
       qualifiers: { binding: unit },

@@ -8,7 +8,7 @@ import { arrayType, type NumericType, numericType, range, type Type } from '../.
 import { BuiltIns } from './built-ins.ts';
 import { type Declarations, type Extent, registersOf } from './declarations.ts';
 import { BitFlow, gather, type Lane, lanesIn, survivesAsFloat } from './lanes.ts';
-import type { Binding, Language } from './reading.ts';
+import { type Binding, hostName, type Language } from './reading.ts';
 import { registerName } from './structure.ts';
 
 /** A vector in memory, and the key of its variable in the BitFlow. */
@@ -75,9 +75,8 @@ export class Variables {
     }
   }
 
-  /** Gives the name by which the host knows something that each stage has apart. */
-  hostName(name: string): string {
-    return this.#language.otherStage ? `${this.#module.stage}.${name}` : name;
+  #hostName(name: string): string {
+    return hostName(this.#language, this.#module.stage, name);
   }
 
   add(variable: Omit<Variable, 'span' | 'qualifiers'> & Partial<Variable>): Node {
@@ -106,7 +105,7 @@ export class Variables {
     } else {
       const consumer = file === 'OUT' ? this.#language.consumers?.find((input) => input.name === name) : undefined;
       const reference = this.add({
-        name: file === 'CONST' ? this.hostName(name) : name,
+        name: file === 'CONST' ? this.#hostName(name) : name,
         type: consumer?.type ?? (isFloat ? numericType('float', 4) : this.#type(key, file)),
         storage: STORAGE[file] as Storage,
         qualifiers: { ...consumer?.qualifiers, ...qualifiers },
@@ -128,11 +127,11 @@ export class Variables {
     const type = arrayType(this.#type(key, file), extent.count);
     const bindings = file === 'CONST' ? registers.map((register) => this.binding(register)) : [];
     if (bindings.length && bindings.every(({ parts }) => !parts)) {
-      const elementNames = bindings.map(({ name }) => name && this.hostName(name));
+      const elementNames = bindings.map(({ name }) => this.#hostName(name));
       const declaration = bindings[0].declaration && bindings.map((binding) => binding.declaration).join(', ');
       const register = { file, index, buffer, declaration };
       const reference = this.add({
-        name: this.hostName(registerName(extent.first)),
+        name: this.#hostName(registerName(extent.first)),
         elementNames,
         type,
         storage: 'uniform',

@@ -5,7 +5,7 @@ import type { Module, Settings, Variable } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import type { Options, Source } from '../../options.ts';
 import { lift } from '../registers/lift.ts';
-import type { Language, Reading } from '../registers/reading.ts';
+import { hostName, type Language, type Reading } from '../registers/reading.ts';
 import { parseTgsi } from './parse.ts';
 import { bindTgsi, isSet, propertyOf } from './semantics.ts';
 
@@ -43,7 +43,7 @@ export function liftTgsi(
         ? { ...binding, isFloat: true }
         : binding;
     },
-    samplerName: (unit) => `SAMP[${unit}]`,
+    samplerName: (unit) => hostName(reading, program.stage, `SAMP[${unit}]`),
     consumers: keepsRegisters ? [] : consumersOf(program, reading, report),
     zeroWins: isSet(program, 'LEGACY_MATH_RULES') || isSet(program, 'MUL_ZERO_WINS'),
   };

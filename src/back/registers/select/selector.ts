@@ -14,7 +14,7 @@ import {
 } from '../../../ir/module.ts';
 import * as op from '../../../ir/operations.ts';
 import type { Declaration } from '../../../ir/registers.ts';
-import { isOperation } from '../../../ir/simplify.ts';
+import { isOperation, uniformLane } from '../../../ir/simplify.ts';
 import {
   isNumeric,
   isScalarOrVector,
@@ -42,7 +42,7 @@ import {
 import { selectOperation } from './operations.ts';
 import { KILL } from './prepare.ts';
 import { type LookupWords, selectLookup } from './textures.ts';
-import { float, literal, type Source, type Word, type Words, type Writer } from './writer.ts';
+import { float, lanesIn, literal, type Source, type Word, type Words, type Writer } from './writer.ts';
 
 /** Well within the 16 bits that TGSI has for an index. */
 const LONGEST_BIAS = 2048;
@@ -159,11 +159,13 @@ export class Selector {
     const [reference, ...others] = node.args;
     const kind = /^interpolateAt(\w+)/.exec(node.data)?.[1] ?? this.#refuse(node, node.data);
     if (rootVariable(reference).storage !== 'input') this.#refuse(node, `${node.data} of a copy of an input`);
-    // The operand must be the input register itself, so each lane goes by itself.
-    return this.#load(reference, mask).map((word) => {
-      const operands = [[word], ...others.map((operand) => this.#words(operand))];
-      return word && this.#writer.compute(`INTERP_${kind.toUpperCase()}`, [0], operands)[0];
-    });
+    const places = others.map((operand) => this.#words(operand));
+    const sample = (words: Words): Words =>
+      this.#writer.compute(`INTERP_${kind.toUpperCase()}`, lanesIn(words), [words, ...places]);
+    // The operand must be the input register itself, so lanes that lie in several go one by one.
+    const words = this.#load(reference, mask);
+    const registers = new Set(words.flatMap((word) => word?.from?.index ?? []));
+    return registers.size === 1 ? sample(words) : words.map((word) => word && sample([word])[0]);
   }
 
   #statement(node: Node): void {
@@ -196,7 +198,10 @@ export class Selector {
     if (isOperation(condition, op.not) && reject.length) {
       [accept, reject, [test]] = [reject, accept, this.#words(condition.args[0])];
     }
-    this.#control(this.#writer.hasIntegers ? 'UIF' : 'IF', [test?.truth ?? test]);
+    const [subject, other] = condition.args;
+    if (condition.kind === 'operation' && condition.data.key === 'notEqual.float' && uniformLane(other) === 0) {
+      this.#control('IF', this.#words(subject));
+    } else this.#control(this.#writer.hasIntegers ? 'UIF' : 'IF', [test?.truth ?? test]);
     this.block(accept);
     if (reject.length) this.#control('ELSE');
     this.block(reject);

@@ -83,12 +83,14 @@ export class Writer {
   emit(opcode: string, into: Source | undefined, lanes: readonly number[], operands: readonly Words[]): Instruction {
     const isMove = opcode === 'MOV';
     let address = into?.plus;
-    const gathered = operands.map((words) => {
+    const gathered: Words[] = [];
+    for (const words of operands) {
       const plus = words.find((word) => word?.from)?.from?.plus;
       const fits = this.#groups(words, isMove).length === 1 && (!plus || plus === (address ?? plus));
       if (fits) address ??= plus;
-      return fits ? words : this.copy(words);
-    });
+      const twin = operands.findIndex((other) => range(4).every((lane) => other[lane] === words[lane]));
+      gathered.push(fits ? words : (gathered[twin] ?? this.copy(words)));
+    }
     if (address && address !== this.#address) {
       this.emit(this.hasIntegers && !address.floors ? 'UARL' : 'ARL', { file: 'ADDR', index: 0 }, [0], [[address]]);
       this.#address = address;

@@ -181,16 +181,26 @@ const inverting: Identity = (b, x) => {
   return root ? b.inverseSqrt(root) : b.mayRound(x) && operandsOf(b, x, op.reciprocal)[0];
 };
 
-/** Two matrices applied in turn cost far less than their product. */
-const transformingColumn: Identity = (b, matrix, vector) =>
-  isOperation(matrix, op.matrixTimesMatrix) &&
-  b.mayRound(vector) &&
-  b.matrixTimesVector(matrix.args[0], b.matrixTimesVector(matrix.args[1], vector));
+const isProduct = (matrix: Node): boolean => isOperation(matrix, op.matrixTimesMatrix);
 
-const transformingRow: Identity = (b, vector, matrix) =>
-  isOperation(matrix, op.matrixTimesMatrix) &&
-  b.mayRound(vector) &&
-  b.vectorTimesMatrix(b.vectorTimesMatrix(vector, matrix.args[0]), matrix.args[1]);
+/** The factors of a product of up to four matrices, which are cheaper to apply in turn than to multiply. */
+function factorsOf(b: Algebra, matrix: Node): readonly Node[] {
+  let factors = [matrix];
+  while (factors.length <= 4 && factors.some(isProduct)) {
+    factors = factors.flatMap((factor) => (isProduct(factor) ? factor.args : factor));
+  }
+  return factors.length <= 4 && b.mayRound(matrix) ? factors : [matrix];
+}
+
+const transformingColumn: Identity = (b, matrix, vector) => {
+  const factors = factorsOf(b, matrix);
+  return factors.length > 1 && factors.reduceRight((column, factor) => b.matrixTimesVector(factor, column), vector);
+};
+
+const transformingRow: Identity = (b, vector, matrix) => {
+  const factors = factorsOf(b, matrix);
+  return factors.length > 1 && factors.reduce((row, factor) => b.vectorTimesMatrix(row, factor), vector);
+};
 
 const IDENTITIES = new Map<Operation, Identity>([
   [op.select, selecting],
@@ -202,6 +212,7 @@ const IDENTITIES = new Map<Operation, Identity>([
   [op.max, eitherOrder(saturating(op.min, 1))],
   [op.equal, eitherOrder((b, x, y) => intoSelect(b, op.equal, x, y))],
   [op.notEqual, eitherOrder((b, x, y) => intoSelect(b, op.notEqual, x, y))],
+  [op.abs, (b, x) => [op.abs, op.negate].flatMap((sign) => operandsOf(b, x, sign)).map((inner) => b.abs(inner))[0]],
   [op.not, opposing],
   [op.toFloat, comparingAsFloat],
   [op.matrixTimesVector, transformingColumn],

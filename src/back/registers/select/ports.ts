@@ -160,11 +160,11 @@ export class Ports implements Home {
     return [port ? this.#binding(port, isOutput) : (kept?.declaration as string), index];
   }
 
-  /** An attribute's location is its register. ARB's generic attributes alias the built-in ones, and avoid those used. */
+  /** An attribute's location is its register. A driver takes only the first 16, so in text the user's fill the gaps. */
   #settleAttributes(): void {
     const { reflection, report, profile } = this.#compilation;
     const attributes = this.#module.variables.filter((input) => input.storage === 'input' && !isSystemValue(input));
-    const isAliased = this.#unit.syntax === 'arb';
+    const isAliased = this.#unit.syntax !== 'listing';
     const claims = attributes
       .filter(({ name, staticallyUsed }) => (name.startsWith('gl_') ? isAliased : staticallyUsed !== false))
       .map((variable) => ({

@@ -172,4 +172,8 @@ export function contains(type: Type, test: (part: Type) => boolean): boolean {
   return type.kind === 'struct' && type.fields.some((field) => contains(field.type, test));
 }
 
-export const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+export function range(count: number): number[] {
+  const indices: number[] = [];
+  for (let index = 0; index < count; index++) indices.push(index);
+  return indices;
+}

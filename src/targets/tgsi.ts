@@ -3,6 +3,7 @@
 import { costing, type Machine, type TargetProfile } from './profile.ts';
 import { tgsiUnit } from './register-unit.ts';
 
+// virglrenderer rejects DSQRT and U642D, so those two are lowered.
 const machine: Machine = {
   scalars: ['bool', 'int', 'uint', 'float', 'int64', 'uint64', 'double'],
   costs: {
@@ -14,11 +15,11 @@ const machine: Machine = {
     ...costing(
       1,
       `add multiply divide remainder min max less lessEqual equal notEqual select negate abs toFloat toInt toUint
-      toDouble and or xor not shiftLeft shiftRight multiplyAdd saturate selectNegative
+      and or xor not shiftLeft shiftRight multiplyAdd saturate selectNegative
       setLess setGreaterEqual setEqual setNotEqual sign.float sign.int floor.float ceil.float trunc.float
       roundEven.float round.float fract mix.float dot2.float dot3.float dot4.float lit distanceVector expParts logParts
       bitCount bitfieldReverse findLSB findMSB bitfieldExtract bitfieldInsert multiplyHigh.int multiplyHigh.uint
-      sqrt.double sign.int64 toInt64 toUint64`,
+      sign.int64 toInt64 toUint64 toDouble.bool toDouble.int toDouble.uint toDouble.int64 toDouble.float`,
     ),
   },
   costsPerLane: costing(1, 'reciprocal.float inverseSqrt.float sqrt.float exp2 log2 pow sin cos'),

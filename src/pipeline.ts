@@ -8,6 +8,7 @@ import { nowhere, Report } from './ir/diagnostics.ts';
 import type { Module, Stage } from './ir/module.ts';
 import { Linkage, linkStage } from './link/link-stage.ts';
 import { checkInterface } from './link/link-varyings.ts';
+import { interpolateConstantVaryings } from './lower/constant-varyings.ts';
 import { checkFeatures } from './lower/features.ts';
 import { reserveHiddenZero } from './lower/hidden-zero.ts';
 import { rewriteState } from './lower/state.ts';
@@ -75,7 +76,8 @@ export function prepare(linked: readonly Module[], compilation: Compilation): Mo
   for (const { stage, span } of linked) {
     if (!profile[stage]) report.fail(span, `${profile.name} has no ${stage} shaders; use another target`);
   }
-  const modules = rewriteTextures(rewriteState(linked.map(removeDeadCode), compilation), compilation);
+  const live = interpolateConstantVaryings(linked.map(removeDeadCode), compilation);
+  const modules = rewriteTextures(rewriteState(live, compilation), compilation);
   for (const module of modules) checkFeatures(module, compilation);
   if (compilation.options.doubles === 'fast') modules.forEach(reserveHiddenZero);
   report.throwIfFailed();

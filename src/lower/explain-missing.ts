@@ -32,7 +32,7 @@ export function explainMissing(step: Step, target: string, capabilities: Capabil
     return `${subject} with ${names} lowered: every way to do so needs one of those${reason}; lower fewer`;
   }
   const kinds = [step, ...missing].flatMap((other) => [other.overload.result, ...other.overload.operands]);
-  if (kinds.some((kind) => kind !== 'bool' && !scalars.includes(kind)) && !scalars.includes('uint')) {
+  if (kinds.some((kind) => kind !== 'bool' && kind !== 'float') && !scalars.includes('uint')) {
     return `${subject}: it has no true integers, and floats cannot do this exactly; use a target with integers`;
   }
   const nearest = [...new Set(missing.map(nameOf))].slice(0, 3);

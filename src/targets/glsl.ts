@@ -12,6 +12,8 @@ export interface GlslDialect {
   zeroesVariables?: boolean;
   /** An invocation may run on after `discard`, to serve its neighbours' derivatives. */
   runsAfterDiscard?: boolean;
+  /** A draw fails if the fragment stage has no colour output. */
+  needsColor?: boolean;
   /** Structs inside one another. */
   deepestStruct?: number;
   /** In one local or private variable, with every scalar and vector as 16 bytes. */
@@ -32,6 +34,7 @@ const ES300 = `${EVERYWHERE} abs sign min max clamp and or xor not shiftLeft shi
 const ES310 = `${ES300} bitCount bitfieldReverse findLSB findMSB bitfieldExtract bitfieldInsert`;
 
 const BASIC_FEATURES: Feature[] = [
+  'uniformBlocks',
   'pointSprites',
   'fragmentDepth',
   'textures',
@@ -43,7 +46,6 @@ const BASIC_FEATURES: Feature[] = [
 const ES300_FEATURES: Feature[] = [
   ...BASIC_FEATURES,
   'nonSquareMatrices',
-  'uniformBlocks',
   'flatVaryings',
   'centroidVaryings',
   'vertexId',
@@ -59,7 +61,7 @@ const ES300_FEATURES: Feature[] = [
 ];
 
 /** What nearly every device has, rather than the least that the specifications allow. */
-const limits: Limits = { attributes: 16, varyings: 15, colorOutputs: 8, samplers: 16 };
+const limits: Limits = { attributes: 16, varyings: 30, portableVaryings: 15, colorOutputs: 8, samplers: 16 };
 
 const machineWith = (operations: string, features: Feature[]): Machine => ({
   scalars: ['bool', 'int', 'uint', 'float'],
@@ -74,7 +76,14 @@ function drawingStages(vertex: Machine, fragmentFeatures: Feature[] = []): Pick<
   return { vertex, fragment: { ...vertex, costs, features: [...vertex.features, ...fragmentFeatures] } };
 }
 
-const webgl = { es: true, zeroesVariables: true, runsAfterDiscard: true, deepestStruct: 4, mostVariableBytes: 65536 };
+const webgl = {
+  es: true,
+  zeroesVariables: true,
+  runsAfterDiscard: true,
+  needsColor: true,
+  deepestStruct: 4,
+  mostVariableBytes: 65536,
+};
 
 export const webgl2: TargetProfile = {
   name: 'webgl2',

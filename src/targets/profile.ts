@@ -55,6 +55,8 @@ export const limitNames = [
   'attributes',
   // Four-component varyings.
   'varyings',
+  // How many of those every device has. Varyings are packed to stay within it, and passing it is a warning.
+  'portableVaryings',
   'colorOutputs',
   'samplers',
   'images',

@@ -113,6 +113,7 @@ export function profileProblems(profile: unknown): string[] {
     es: flag,
     zeroesVariables: optional(flag),
     runsAfterDiscard: optional(flag),
+    needsColor: optional(flag),
     deepestStruct: optional(amount),
     mostVariableBytes: optional(amount),
   });

@@ -11,6 +11,7 @@ import {
   type ScalarKind,
   type TextureType,
   type Type,
+  uintType,
 } from '../../ir/types.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { atom, binding, type Code, call, enclosed, floatText, laneNames, postfix, prefix } from '../source/code.ts';
@@ -71,6 +72,8 @@ export abstract class ExpressionPrinter extends Printer {
   }
 
   protected typeName(type: Type): string {
+    // Without uints, all that is left of one is an index.
+    if (type === uintType && !has(this.dialect, 'modern')) return 'int';
     const element = elementType(type);
     const isDeclared = element.kind === 'struct' && element.name !== 'gl_DepthRangeParameters';
     return (isDeclared ? this.structName(element) : element.name) + dimensionsOf(type);
@@ -122,7 +125,7 @@ export abstract class ExpressionPrinter extends Printer {
   }
 
   #functionName({ data: { operation }, type }: NodeOf<'operation'>): string {
-    return isConversion(operation.name) ? type.name : (FUNCTIONS.get(operation.name) ?? operation.name);
+    return isConversion(operation.name) ? this.typeName(type) : (FUNCTIONS.get(operation.name) ?? operation.name);
   }
 
   #operands({ data: { operation }, args }: NodeOf<'operation'>): Code[] {

@@ -1,7 +1,7 @@
 // The GLSL back end: reshapes each stage until its dialect can say all of it, and prints it.
 
 import { type BackEnd, type Compilation, machineFor } from '../../compilation.ts';
-import type { Module, Node, Variable } from '../../ir/module.ts';
+import { type Module, type Node, rootVariable, type Variable } from '../../ir/module.ts';
 import { contains, isNumeric, isTexture, isWide, type Type } from '../../ir/types.ts';
 import { describeResources } from '../../link/resources.ts';
 import { legalise } from '../../lower/legalise.ts';
@@ -23,7 +23,7 @@ import { GlslPrinter } from './print.ts';
 import { reflectResources } from './reflect.ts';
 import { refuseUnspeakable } from './refuse.ts';
 import { replaceSwitches } from './replace-switches.ts';
-import { assignBindings, dropUnusedResources } from './resources.ts';
+import { assignBindings, dropUnusedResources, loosenBlocks } from './resources.ts';
 import { type IndexDemand, searchIndices } from './search-indices.ts';
 import { declaredByThree, globalsOfThree, isReservedByThree } from './three.ts';
 import { zeroVariables } from './zero-variables.ts';
@@ -42,6 +42,7 @@ function indexDemand(module: Module, dialect: GlslDialect): IndexDemand {
   return ({ args: [base, index] }: Node) => {
     const isResource = contains(base.type, isTexture) || (base.kind === 'variable' && base.data.block);
     if (isResource) return has(dialect, 'indexedResources') ? undefined : 'constant';
+    if (module.stage === 'fragment' && rootVariable(base).storage === 'output') return 'constant';
     // Section 5 of GLSL ES 1.00's Appendix A lets a vertex shader index its uniforms freely.
     const isFree = module.stage === 'vertex' && base.kind === 'variable' && base.data.storage === 'uniform';
     return !counters || isFree || indexExpression(index, counters) ? undefined : 'counter';
@@ -77,6 +78,7 @@ export const emitGlsl: BackEnd = (linked, compilation) => {
     isReserved: (name) => isReserved(name) || (isThree && isReservedByThree(name)),
   };
   const nesting = new Retyping({ wrapsInnerArrays: true });
+  for (const module of linked) loosenBlocks(module, compilation);
   const settled = makeBuffersRaw(settlePorts(linked, compilation, naming), needsRawBuffer);
   const resources = describeResources(settled, compilation);
   const modules = settled.map((module) => reshape(module, compilation, nesting));

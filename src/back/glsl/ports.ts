@@ -1,9 +1,10 @@
 // Settles the inputs and outputs for a dialect of GLSL.
 
 import { type Compilation, machineFor } from '../../compilation.ts';
-import { makePrivate } from '../../ir/around-main.ts';
+import { ensureGlobal, makePrivate } from '../../ir/around-main.ts';
 import type { Module, Variable } from '../../ir/module.ts';
-import { contains, elementType, isNumeric, type NumericType, type Type } from '../../ir/types.ts';
+import { contains, elementType, isNumeric, type NumericType, type Type, vec4Type } from '../../ir/types.ts';
+import { isColorOutput } from '../../link/interface/host-facing.ts';
 import { type InterfaceDialect, settleInterface } from '../../link/interface.ts';
 import { varyingsOf } from '../../link/link-varyings.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
@@ -40,7 +41,7 @@ function refuseIntegerPorts({ variables }: Module, { report, profile }: Compilat
 }
 
 export function settlePorts(modules: readonly Module[], compilation: Compilation, naming: Naming): Module[] {
-  const isModern = has(compilation.profile.glsl as GlslDialect, 'modern');
+  const glsl = compilation.profile.glsl as GlslDialect;
   const { features } = machineFor(modules[0], compilation);
   const dialect: InterfaceDialect = {
     keeps: (type, role) =>
@@ -49,7 +50,11 @@ export function settlePorts(modules: readonly Module[], compilation: Compilation
     legalName: (name) => legalName(name, naming),
     spell: ({ name }) => name,
   };
-  if (isModern) return settleInterface(modules, compilation, dialect);
+  const fragment = modules.find(({ stage }) => stage === 'fragment');
+  if (fragment && glsl.needsColor && !compilation.options.exports && !fragment.variables.some(isColorOutput)) {
+    ensureGlobal(fragment, { name: 'gl_FragColor', type: vec4Type, storage: 'output' });
+  }
+  if (has(glsl, 'modern')) return settleInterface(modules, compilation, dialect);
   for (const module of modules) {
     // A varying that only `flat` could carry has been refused if anything reads it.
     for (const varying of varyingsOf(module)) if (isWhole(varying.type)) makePrivate(varying);

@@ -64,7 +64,7 @@ export class GlslPrinter extends ExpressionPrinter {
     if (!options.exports && options.preset !== 'three') {
       head.line(`#version ${dialect.version}${dialect.es && dialect.version > 100 ? ' es' : ''}`);
     }
-    for (const extension of this.extensions) head.line(`#extension GL_${extension} : require`);
+    for (const extension of this.extensions) head.line(`#extension GL_${extension} : enable`);
     if (dialect.es && !options.exports) for (const type of ['float', 'int']) head.line(`precision highp ${type};`);
     head.append(structs);
     head.append(globals);
@@ -121,12 +121,13 @@ export class GlslPrinter extends ExpressionPrinter {
       this.#members(out, opening, struct, block.hasInstanceName ? name + dimensionsOf(type) : '', variable);
       return;
     }
+    // A `const` scalar would be folded by the driver, which then rejects what is out of range.
+    const isTable = type.kind === 'array' && !this.placement.isWritten(variable);
     let text = this.#typed(name, type, qualifiers);
     if (storage === 'uniform') text = words(layout(qualifiers.format, binding), ...memory, storage, text);
     else if (storage === 'shared') text = words(storage, text);
     else if (storage !== 'private') text = words(this.#portQualifiers(variable), text);
-    else if (initializer)
-      text = words(!this.placement.isWritten(variable) && 'const', text, '=', this.code(initializer).text);
+    else if (initializer) text = words(isTable && 'const', text, '=', this.code(initializer).text);
     if (byThree) out.line(`#ifndef ${byThree}`);
     out.line(`${text};`, span);
     if (byThree) out.line('#endif');

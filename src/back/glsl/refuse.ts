@@ -7,7 +7,6 @@ import { uniformLane } from '../../ir/simplify.ts';
 import { elementType, type TextureType, type Type } from '../../ir/types.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { vectorCount } from '../source/printer.ts';
-import { has } from './dialect.ts';
 import { lacksLod } from './expressions.ts';
 
 const ES_IMAGE_FORMATS = /^(rgba(32f|16f|8|8_snorm|(32|16|8)u?i)|r32(f|u?i))$/;
@@ -72,18 +71,8 @@ function checkLookup(node: NodeOf<'texture'>): Complaint {
 function checkNode(node: Node, dialect: GlslDialect): Complaint {
   if (node.kind === 'declare') return checkVariable(node.data, dialect);
   if (node.kind === 'texture') return checkLookup(node);
-  if (node.kind === 'intrinsic') {
-    return dialect.es && /^image(Atomic|Samples)/.test(node.data) && `has no ${node.data}; use a storage buffer`;
-  }
-  if (has(dialect, 'modern') || node.kind !== 'operation' || node.data.scalar !== 'int') return undefined;
-  const huge = node.args
-    .flatMap((operand) => (operand.kind === 'constant' ? operand.data : []))
-    .find((lane) => Math.abs(Number(lane)) > 2 ** 24);
-  return (
-    huge !== undefined &&
-    node.data.result === 'int' &&
-    `may keep integers in floats, which cannot hold ${huge} exactly; stay within 2^24, or use another target`
-  );
+  const isMissing = node.kind === 'intrinsic' && dialect.es && /^image(Atomic|Samples)/.test(node.data);
+  return isMissing && `has no ${node.data}; use a storage buffer`;
 }
 
 export function refuseUnspeakable(module: Module, compilation: Compilation): void {

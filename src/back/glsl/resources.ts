@@ -1,8 +1,22 @@
 // Decides which uniforms and blocks the output declares, and where it binds those that only the shader can bind.
 
-import { isReference, type Module, rootVariable, type Variable, walkModule } from '../../ir/module.ts';
+import type { Compilation } from '../../compilation.ts';
+import { isReference, type Module, rootVariable, sourceOf, type Variable, walkModule } from '../../ir/module.ts';
 import { elementType, type Type } from '../../ir/types.ts';
+import type { GlslDialect } from '../../targets/glsl.ts';
 import type { Machine } from '../../targets/profile.ts';
+import { has } from './dialect.ts';
+
+/** GLSL ES 1.00 has no uniform blocks, so each becomes a uniform of a struct type, whose leaves keep their names. */
+export function loosenBlocks({ variables }: Module, { profile, report }: Compilation): void {
+  for (const variable of has(profile.glsl as GlslDialect, 'modern') ? [] : variables) {
+    const { block, storage, span, name } = variable;
+    if (!block || storage !== 'uniform') continue;
+    report.warn(span, `${profile.name} has no uniform buffers; set the members of '${block.name}' as plain uniforms`);
+    const instance = block.hasInstanceName ? name : `${name}_block`;
+    Object.assign(variable, { origin: { ...sourceOf(variable) }, block: undefined, name: instance });
+  }
+}
 
 /** An unused uniform may have a type that the dialect lacks. An unused block stays, since the host can still find it. */
 export function dropUnusedResources(module: Module, { features }: Machine): void {

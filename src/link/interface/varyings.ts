@@ -133,7 +133,7 @@ function spread(
 /** Fills four-lane ports lane by lane. Only pieces that are interpolated alike can share one. */
 function pack(
   varyings: readonly Varying[],
-  limit: number,
+  { limit, portable }: { limit: number; portable: number },
   makeName: (wanted: string) => string,
   compilation: Compilation,
 ): Piece[] {
@@ -172,6 +172,10 @@ function pack(
     { limit, what: 'four-component varyings', target: profile.name },
     report,
   );
+  if (claims.length > portable && claims.length <= limit) {
+    const cause = `the shader needs ${claims.length} four-component varyings, and some ${profile.name} devices have ${portable}`;
+    report.warn(claims[portable].variable.span, `${cause}; use fewer to run on all of them`);
+  }
   return pieces;
 }
 
@@ -180,14 +184,16 @@ export function settleVaryings(
   makeName: (wanted: string) => string,
   compilation: Compilation,
 ): void {
-  const limit = Math.min(...stages.map(({ module }) => machineFor(module, compilation).limits.varyings ?? Infinity));
+  const limits = stages.map(({ module }) => machineFor(module, compilation).limits);
+  const limit = Math.min(...limits.map(({ varyings }) => varyings ?? Infinity));
+  const portable = Math.min(limit, ...limits.map(({ portableVaryings }) => portableVaryings ?? Infinity));
   const varyings = pairUp(stages);
   // An output that the other stage does not read stays while there is room, for transform feedback.
   const read = stages.length === 1 ? varyings : varyings.filter((varying) => varying[1]?.variable.staticallyUsed);
   const pieces =
-    spread(varyings, limit, makeName, compilation) ??
-    spread(read, limit, makeName, compilation) ??
-    pack(read, limit, makeName, compilation);
+    spread(varyings, portable, makeName, compilation) ??
+    spread(read, portable, makeName, compilation) ??
+    pack(read, { limit, portable }, makeName, compilation);
   for (const stage of stages) {
     const ports = new Map<Wire, Variable>();
     const connections = new Map<Variable, Connection[]>();

@@ -116,6 +116,23 @@ const lowBits = (b: Builder, x: Node, mask: Node): Node => {
   return b.multiplyAdd(b.floor(b.multiply(x, b.reciprocal(modulus))), b.negate(modulus), x);
 };
 
+const isMask = (node: Node): boolean => Number(uniformLane(node)) >= 0 && isHeld(Number(uniformLane(node)) * 2);
+
+/** `x & y` when either is a constant: the low bits up to the end of each run of ones, less those up to its start. */
+function sharedBits(b: Builder, x: Node, y: Node): Node {
+  const [value, mask] = isMask(y) ? [x, Number(uniformLane(y))] : [y, Number(uniformLane(x))];
+  let sum: Node | undefined;
+  for (let place = 32 - Math.clz32(mask); place > 0; place--) {
+    const edge = ((mask >> (place - 1)) & 1) - ((mask >> place) & 1);
+    if (!edge) continue;
+    const part = lowBits(b, value, b.literal(shapeOf(value), 2 ** place - 1));
+    sum = sum ? b.apply(edge > 0 ? op.add : op.subtract, sum, part) : part;
+  }
+  return sum ?? b.zero(value.type);
+}
+
+const hasMask = (x: Node, y: Node): boolean => isMask(x) || isMask(y);
+
 const arithmetic = [
   onFloats(
     'of-held',
@@ -156,6 +173,32 @@ const arithmetic = [
     (b, x) => b.subtract(-1, x),
   ),
   onFloats('of-held', op.and, words, inRange, lowBits, (_, mask) => isLowMask(mask)),
+  onFloats('with-held-constant', op.and, words, inRange, sharedBits, hasMask),
+  onFloats(
+    'with-held-constant',
+    op.or,
+    words,
+    resultInRange((x, y) => x | y),
+    (b, x, y) => b.add(b.subtract(x, sharedBits(b, x, y)), y),
+    hasMask,
+  ),
+  onFloats(
+    'with-held-constant',
+    op.xor,
+    words,
+    resultInRange((x, y) => x ^ y),
+    (b, x, y) => b.add(b.subtract(x, sharedBits(b, x, y)), b.subtract(y, sharedBits(b, x, y))),
+    hasMask,
+  ),
+  // A longer shift is there to push bits out at the top.
+  onFloats(
+    'of-held',
+    op.shiftLeft,
+    words,
+    resultInRange((x, count) => x * 2 ** count),
+    (b, x, count) => b.multiply(x, b.exp2(count)),
+    (_, count) => Number(uniformLane(count)) <= 16,
+  ),
   onFloats(
     'of-held',
     op.shiftRight,

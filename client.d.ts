@@ -5,77 +5,103 @@ declare module 'lowbeam:shader' {
 
   export const code: string;
   export const reflection: Reflection;
+  const shader: { code: string; reflection: Reflection };
+  export default shader;
 }
 
 declare module 'lowbeam:program' {
   export * from 'lowbeam:shader';
   export const vertex: { code: string };
   export const fragment: { code: string };
+  const program: typeof import('lowbeam:shader').default & Record<'vertex' | 'fragment', { code: string }>;
+  export default program;
 }
 
 declare module '*.vert' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.frag' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.comp' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.vs' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.fs' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.vsh' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.fsh' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.glsl' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.tgsi' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.vp' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*.fp' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*?target=webgl2' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*?target=webgl1' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*?target=webgpu' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*?target=glsl330' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*?target=essl310' {
   export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
 }
 declare module '*?link' {
   export * from 'lowbeam:program';
+  export { default } from 'lowbeam:program';
 }
 declare module '*?link&target=webgl2' {
   export * from 'lowbeam:program';
+  export { default } from 'lowbeam:program';
 }
 declare module '*?link&target=webgl1' {
   export * from 'lowbeam:program';
+  export { default } from 'lowbeam:program';
 }
 declare module '*?link&target=webgpu' {
   export * from 'lowbeam:program';
+  export { default } from 'lowbeam:program';
 }
 declare module '*?link&target=glsl330' {
   export * from 'lowbeam:program';
+  export { default } from 'lowbeam:program';
 }
 declare module '*?link&target=essl310' {
   export * from 'lowbeam:program';
+  export { default } from 'lowbeam:program';
 }

@@ -25,5 +25,7 @@ ${members.join('') || "  ''?: never;\n"}};
 
 export const code: string;
 export const reflection: Reflection<Uniforms>;
+declare const shader: { code: string; reflection: Reflection<Uniforms> };
+export default shader;
 `;
 }

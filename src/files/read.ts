@@ -5,7 +5,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import type { Options } from '../options.ts';
 
 /** A file descriptor of 0 is standard input. */
-export const readText = (path: string | 0): string => readFileSync(path, 'utf8');
+export const readText = (path: string | 0): string => new TextDecoder().decode(readFileSync(path));
 
 export const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 

@@ -1,16 +1,14 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { build } from 'vite';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { chromiumPath, projectRoot, useBrowser } from '../support/browser.ts';
+import { useFolder } from '../support/folders.ts';
 
 describe.skipIf(!chromiumPath)('the playground', () => {
-  const outDir = mkdtempSync(join(tmpdir(), 'playground-'));
+  const outDir = useFolder();
   const errors = [];
   beforeAll(() => build({ root: join(projectRoot, 'playground'), logLevel: 'error', build: { outDir } }));
-  afterAll(() => rmSync(outDir, { recursive: true }));
   const browsing = useBrowser(outDir);
 
   async function open(state = {}) {

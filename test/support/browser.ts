@@ -23,6 +23,9 @@ const FLAGS = [
   '--enable-unsafe-swiftshader',
   '--enable-unsafe-webgpu',
   '--use-webgpu-adapter=swiftshader',
+  // Without these two, presenting a WebGPU canvas crashes the GPU process.
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
   '--disable-angle-features=warmUpPipelineCacheAtLink',
 ];
 

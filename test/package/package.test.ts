@@ -1,0 +1,175 @@
+// Each way into lowbeam, from the packed tarball in an empty folder. The users' files are those of docs/bundlers.md.
+
+import { spawnSync } from 'node:child_process';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { PNG } from 'pngjs';
+import { createServer, build as viteBuild } from 'vite';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { chromiumPath, projectRoot, useBrowser } from '../support/browser.ts';
+import { useFolder, writeFiles } from '../support/folders.ts';
+import { installLowbeam } from './install.ts';
+import { codeBlocks, filesIn } from './markdown.ts';
+
+const root = useFolder();
+const run = (command) => spawnSync(command, { cwd: root, shell: true, encoding: 'utf8' });
+const succeeds = (command) => {
+  const { status, stdout, stderr } = run(command);
+  expect({ command, status, said: status ? stdout + stderr : '' }).toEqual({ command, status: 0, said: '' });
+  return stdout;
+};
+const PAGES = ['webgl', 'webgpu', 'three', 'toy'];
+let packed = [];
+
+beforeAll(() => {
+  packed = installLowbeam(root, ['three', 'vite', 'rollup', 'esbuild', 'webpack', 'typescript']);
+  cpSync(join(projectRoot, 'examples'), join(root, 'examples'), { recursive: true });
+  writeFiles(root, filesIn('docs/bundlers.md'));
+  for (const page of PAGES)
+    writeFiles(root, { [`${page}.html`]: `<canvas></canvas><script type="module" src="./${page}.js"></script>` });
+});
+
+test('the package holds only what users need', () => {
+  expect(packed.filter((path) => !/^(dist\/.*\.(js|d\.ts)|examples\/\w+\.frag)$/.test(path)).sort()).toEqual([
+    'LICENSE',
+    'README.md',
+    'client.d.ts',
+    'package.json',
+  ]);
+});
+
+test("the README's command works", () => {
+  expect(succeeds('npx lowbeam compile examples/hash.frag --target webgl2')).toMatch(/^#version 300 es/);
+});
+
+test.each(['README.md', 'docs/library.md'])('the JavaScript in %s runs', (page) => {
+  const scripts = codeBlocks(page).filter(({ language }) => language === 'js');
+  expect(scripts).not.toEqual([]);
+  for (const { code } of scripts) {
+    writeFiles(root, { 'snippet.js': code });
+    // Each example ends by logging something, and its last comment says what.
+    expect(succeeds('node snippet.js').trim()).toBe(/\/\/ (.*)\n$/.exec(code)[1]);
+  }
+});
+
+test('the commands in docs/command.md run', () => {
+  const lines = codeBlocks('docs/command.md').flatMap(({ language, code }) =>
+    language === 'sh' ? code.trim().split('\n') : [],
+  );
+  expect(lines).not.toEqual([]);
+  for (const line of lines) succeeds(line.replace(/^lowbeam/, 'node node_modules/lowbeam/dist/cli.js'));
+});
+
+test('imports have types, and a misspelt uniform fails the type check', () => {
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    module: 'preserve',
+    target: 'es2022',
+    types: ['lowbeam/client'],
+  };
+  writeFiles(root, {
+    'tsconfig.json': JSON.stringify({ compilerOptions, files: ['typed.ts', 'shaders.d.ts', 'imports.ts'] }),
+    'imports.ts': `import { code } from './cover.vert'; import { vertex } from './plane.frag?link&preset=three';
+      import program from './plane.frag?link&target=webgpu'; import { createBindings } from 'lowbeam/runtime';
+      export const texts: string[] = [code, vertex.code, program.fragment.code];
+      export const bind = (device: GPUDevice) => createBindings(device, program.reflection).write({ anything: 1 });`,
+  });
+  expect(run('node node_modules/typescript/bin/tsc').stdout).toMatch(/^typed.ts.*Unused '@ts-expect-error'[^\n]*\n$/);
+  succeeds('npx lowbeam compile square.frag --target webgl2 --types');
+  succeeds('node node_modules/typescript/bin/tsc');
+});
+
+const BUILDS = {
+  rollup: `const bundle = await (await import('rollup')).rollup({ input: entry, plugins }); await bundle.write({ file: out });`,
+  esbuild: `await (await import('esbuild')).build({ entryPoints: [entry], bundle: true, format: 'esm', outfile: out, plugins });`,
+  webpack: `const config = { mode: 'production', entry, plugins, experiments: { outputModule: true },
+      output: { path: process.cwd(), filename: out, library: { type: 'module' } } };
+    (await import('webpack')).default(config, (error, stats) => { if (error || stats.hasErrors()) throw error ?? stats.toString(); });`,
+};
+
+describe.each(Object.keys(BUILDS))('%s', (bundler) => {
+  function build(source) {
+    writeFiles(root, {
+      'wrong.frag': 'void main() {\n\n  gl_FragColor = missing;\n}',
+      'entry.js': source,
+      'build.js': `import lowbeam from 'lowbeam/${bundler}';
+        const [entry, out, plugins] = ['./entry.js', '${bundler}.out.js', [lowbeam({ target: 'webgl2' })]];
+        ${BUILDS[bundler]}`,
+    });
+  }
+
+  test('builds the same import for two targets, without the compiler', async () => {
+    build(
+      "export { code, reflection } from './square.frag'; export { code as wgsl } from './square.frag?target=webgpu';",
+    );
+    succeeds('node build.js');
+    const file = join(root, `${bundler}.out.js`);
+    const { code, wgsl, reflection } = await import(pathToFileURL(file).href);
+    expect([code.slice(0, 15), wgsl.includes('@fragment'), reflection.uniforms[0].name]).toEqual([
+      '#version 300 es',
+      true,
+      'root',
+    ]);
+    expect(readFileSync(file).length).toBeLessThan(6000);
+  });
+
+  test('fails at the right line', () => {
+    build("export { code } from './wrong.frag';");
+    expect(run('node build.js')).toMatchObject({ status: 1, stderr: expect.stringMatching(/wrong.frag:3:18: error/) });
+  });
+});
+
+describe.skipIf(!chromiumPath)('Vite, in Chromium', () => {
+  const browsing = useBrowser(join(root, 'dist'));
+  const input = PAGES.map((page) => join(root, `${page}.html`));
+  beforeAll(() => viteBuild({ root, logLevel: 'error', build: { rollupOptions: { input } } }));
+
+  async function centre() {
+    const { data, width, height } = PNG.sync.read(await browsing.page.locator('canvas').screenshot());
+    const start = 4 * (width * (height >> 1) + (width >> 1));
+    return [...data.subarray(start, start + 3)];
+  }
+
+  test.each(PAGES)('the %s example draws green', async (page) => {
+    await browsing.page.goto(`${browsing.url}/${page}.html`);
+    await expect.poll(centre, { timeout: 60_000 }).toEqual([0, 255, 0]);
+  });
+
+  test('the compiler stays out of the bundle', () => {
+    const assets = readdirSync(join(root, 'dist/assets')).map((name) =>
+      readFileSync(join(root, 'dist/assets', name), 'utf8'),
+    );
+    expect(assets.join()).not.toContain('CompileError');
+  });
+
+  test('a change to an include reloads the page, and an error in it shows in the overlay', async () => {
+    writeFiles(root, {
+      'tint.glsl': 'const vec4 tint = vec4(0, 0, 1, 1);',
+      'live.frag': '#include "tint.glsl"\nvoid main() { gl_FragColor = tint; }',
+      'live.js': readFileSync(join(root, 'webgl.js'), 'utf8')
+        .replace('square.frag', 'live.frag')
+        .replace(/use\(.*\)/, 'use()'),
+      'live.html': '<canvas></canvas><script type="module" src="./live.js"></script>',
+    });
+    const server = await createServer({
+      root,
+      logLevel: 'silent',
+      server: { host: '127.0.0.1', port: 0 },
+      optimizeDeps: { noDiscovery: true },
+    });
+    try {
+      await browsing.page.goto(`${(await server.listen()).resolvedUrls.local[0]}live.html`);
+      await expect.poll(centre, { timeout: 60_000 }).toEqual([0, 0, 255]);
+      writeFiles(root, { 'tint.glsl': 'const vec4 tint = vec4(1, 1, 0, 1);' });
+      await expect.poll(() => centre().catch(() => []), { timeout: 60_000 }).toEqual([255, 255, 0]);
+      writeFiles(root, { 'tint.glsl': '\nconst vec4 tint = blue;' });
+      expect(await browsing.page.locator('vite-error-overlay .file').textContent({ timeout: 60_000 })).toMatch(
+        /tint.glsl:2:18/,
+      );
+    } finally {
+      await server.close();
+    }
+  });
+});

@@ -84,10 +84,9 @@ export function prepare(linked: readonly Module[], compilation: Compilation): Mo
   return modules;
 }
 
-export function buildProgram(sources: readonly Source[], options: Options, report = new Report()): Program {
-  const compilation = startCompilation(options, report);
-  const { profile, reflection, lowerings } = compilation;
-  const modules = prepare(linkSources(sources, options, report), compilation);
+export function emitProgram(linked: readonly Module[], compilation: Compilation): Program {
+  const { profile, report, reflection, lowerings } = compilation;
+  const modules = prepare(linked, compilation);
   const emitted = BACK_ENDS[profile.output](modules, compilation);
   report.throwIfFailed();
   const { workgroupSize } = modules[0].settings;
@@ -97,4 +96,9 @@ export function buildProgram(sources: readonly Source[], options: Options, repor
     program[stage] = { ...emitted[index], lowerings: lowerings[stage] };
   });
   return program;
+}
+
+export function buildProgram(sources: readonly Source[], options: Options, report = new Report()): Program {
+  const compilation = startCompilation(options, report);
+  return emitProgram(linkSources(sources, options, report), compilation);
 }

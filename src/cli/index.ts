@@ -7,8 +7,8 @@ import { ExecutionError } from '../execute/index.ts';
 import { CompileError } from '../ir/diagnostics.ts';
 import { checkFiles } from './check.ts';
 import { compileFiles } from './compile.ts';
-import { listTargets } from './describe.ts';
-import { addSourceFlags, collect, targetFlag } from './flags.ts';
+import { explain, listRules, listTargets } from './describe.ts';
+import { addLoweringFlags, addSourceFlags, collect, targetFlag } from './flags.ts';
 import { locate } from './locate.ts';
 import { parseSize, runShader } from './run.ts';
 import { plain, say, showDiagnostics, UsageError } from './terminal.ts';
@@ -107,6 +107,23 @@ program
   .option('--json', 'print every profile')
   .addHelpText('after', examples('targets', 'targets r500 > my-gpu.json'))
   .action(succeeding(listTargets));
+
+program
+  .command('rules')
+  .description('list the rules, each with its operation and its accuracy')
+  .addOption(targetFlag())
+  .addHelpText('after', examples('rules', 'rules --target r300'))
+  .action(succeeding(listRules));
+
+addLoweringFlags(program.command('explain').addOption(targetFlag().makeOptionMandatory()))
+  .description('show how a target computes an operation: the chain of rules, its cost and accuracy, and the code')
+  .argument('<operation>', 'its name in GLSL or in `lowbeam rules`, or an opcode; add a type as in divide.uint64')
+  .addOption(new Option('--stage <stage>').choices(['vertex', 'fragment']).default('fragment'))
+  .addHelpText(
+    'after',
+    examples('explain findMSB --target webgl2', 'explain divide.double --target webgpu', 'explain LIT --target r300'),
+  )
+  .action(succeeding(explain));
 
 // A reader such as `head` may stop before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

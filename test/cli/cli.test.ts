@@ -167,3 +167,19 @@ test('help has examples, and targets lists all nine', () => {
   expect(lowbeam('compile --help')).toMatchObject({ status: 0, stdout: expect.stringContaining('Examples:') });
   expect(lowbeam('targets').stdout.trim().split('\n')).toHaveLength(9);
 });
+
+test('explain gives the chain, its cost and accuracy, and the code', () => {
+  expect(lowbeam('explain findMSB.uint --target webgl2').stdout).toMatch(
+    /^findMSB\(uint\): findMSB-[\w-]+, cost \d+, exact\n[\s\S]*int example\(uint a\)/,
+  );
+  expect(lowbeam('explain SIN --target r300').stdout).toMatch(/absolute, which is worse than GLSL allows[\s\S]*FRC/);
+  expect(lowbeam('explain bitCount --target r300')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('no true integers'),
+  });
+});
+
+test('rules lists the table, or what one target uses', () => {
+  expect(lowbeam('rules').stdout).toMatch(/^findMSB +uint.* exact$/m);
+  expect(lowbeam('rules --target r300').stdout).not.toContain('findMSB');
+});

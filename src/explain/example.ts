@@ -1,0 +1,52 @@
+// The code that a target gets for one operation by itself.
+
+import { Builder } from '../ir/builder.ts';
+import { type Module, type Node, type Stage, shapeOf, type Variable } from '../ir/module.ts';
+import { range, vec4Type, voidType } from '../ir/types.ts';
+import { moduleComputing, type Use } from '../lower/trial.ts';
+import type { Options, Shader } from '../options.ts';
+import { emitProgram, startCompilation } from '../pipeline.ts';
+
+/** A register machine has no functions to show, so the operands are uniforms and the result is an output. */
+function shaderComputing({ overload, types }: Use, stage: Stage): Module {
+  const b = new Builder();
+  const { span } = b;
+  const common = { qualifiers: {}, span, staticallyUsed: true, staticallyWritten: true };
+  const uniforms = types.map((type, index): Variable => ({ ...common, name: 'abcd'[index], type, storage: 'uniform' }));
+  const output: Variable = {
+    ...common,
+    name: stage === 'vertex' ? 'gl_Position' : 'gl_FragColor',
+    type: vec4Type,
+    storage: 'output',
+  };
+  const body = b.body(() => {
+    const result = b.operate(
+      overload,
+      uniforms.map((uniform) => b.load(b.reference(uniform))),
+    );
+    const columns = result.type.kind === 'matrix' ? b.members(result) : [result];
+    const shown = columns.map((column) => b.convert('float', column)).reduce((sum: Node, column) => b.add(sum, column));
+    b.store(b.reference(output), shown, range(shapeOf(shown).rows));
+  });
+  const main = { name: 'main', parameters: [], result: voidType, body, span };
+  return {
+    stage,
+    settings: { language: 'glsl' },
+    variables: [...uniforms, output],
+    procedures: [main],
+    entries: [main],
+    span,
+  };
+}
+
+export function exampleCode(use: Use, stage: Stage, options: Options): string {
+  const asLibrary = startCompilation({ ...options, exports: ['example'] });
+  const [module, compilation] =
+    asLibrary.profile.output === 'registers'
+      ? [shaderComputing(use, stage), startCompilation(options)]
+      : [
+          { ...moduleComputing('example', use.types, (b, operands) => b.operate(use.overload, operands)), stage },
+          asLibrary,
+        ];
+  return (emitProgram([module], compilation)[stage] as Shader).code;
+}

@@ -79,7 +79,7 @@ export function prepare(linked: readonly Module[], compilation: Compilation): Mo
   const live = interpolateConstantVaryings(linked.map(removeDeadCode), compilation);
   const modules = rewriteTextures(rewriteState(live, compilation), compilation);
   for (const module of modules) checkFeatures(module, compilation);
-  if (compilation.options.doubles === 'fast') modules.forEach(reserveHiddenZero);
+  for (const module of modules) reserveHiddenZero(module, compilation);
   report.throwIfFailed();
   return modules;
 }

@@ -1,15 +1,21 @@
-// What a float's exponent field tells or changes. No driver can reason these away, as it may `x != x`.
+// What a float's exponent tells or changes. No driver can reason a test of bits away, as it may `x != x`.
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, exact, type Rule, rule } from '../rule.ts';
 import { like } from './common.ts';
+import { moderate } from './float-terms.ts';
 
 const LEAST_NORMAL = 2 ** -126;
 
 const normal: Accuracy = {
   domain: { text: 'x is not subnormal', test: (x) => x === 0 || !(Math.abs(x) < LEAST_NORMAL) },
+};
+
+const modestPower = {
+  text: 'a power from -126 to 127',
+  test: (_: number, power: number) => power >= -126 && power <= 127,
 };
 
 const magnitudeBits = (b: Builder, x: Node): Node => b.and(b.floatBitsToUint(x), 0x7fffffff);
@@ -46,4 +52,18 @@ export const floatBitRules: Rule[] = [
   rule('frexpExponent-from-bits', op.frexpExponent, ['float'], normal, (b, x) =>
     b.select(isOrdinary(b, fieldOf(b, x)), b.subtract(fieldOf(b, x), 126), 0),
   ),
+
+  // These serve a machine that holds integers in floats, and so cannot see a float's bits.
+  rule('ldexp-by-exp2', op.ldexp, ['float'], { domain: modestPower }, (b, x, power) =>
+    b.multiply(x, b.exp2(b.held(power))),
+  ),
+
+  rule('frexp-by-ldexp', op.frexp, ['float'], { domain: moderate }, (b, x) => b.ldexp(x, b.negate(b.frexpExponent(x)))),
+
+  // The logarithm may round across a whole number, so it only finds the nearest power of two to compare with.
+  rule('frexpExponent-by-logarithm', op.frexpExponent, ['float'], { domain: moderate }, (b, x) => {
+    const magnitude = b.add(b.abs(x), b.multiply(b.setEqual(x, 0), 0.75));
+    const nearest = b.floor(b.add(b.log2(magnitude), 0.5));
+    return b.holdInt(b.add(nearest, b.setGreaterEqual(magnitude, b.exp2(nearest))));
+  }),
 ];

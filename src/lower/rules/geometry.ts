@@ -6,8 +6,9 @@ import { type Node, shapeOf } from '../../ir/module.ts';
 import { type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType } from '../../ir/types.ts';
-import { exact, padding, type Rule, rule } from '../rule.ts';
+import { type Accuracy, exact, padding, type Rule, rule } from '../rule.ts';
 import { kindOf, negateIf } from './common.ts';
+import { everyOperand, floatRule } from './float-terms.ts';
 import { multiplyAdd, walkedRules } from './walks.ts';
 
 const dotRules = (operation: Operation): Rule[] =>
@@ -24,6 +25,20 @@ const paddedDot = (operation: Operation): Rule =>
   });
 
 const turned = (b: Builder, x: Node, turns: number): Node => b.swizzle(x, turns === 1 ? [1, 2, 0] : [2, 0, 1]);
+
+/** The refracted ray means nothing where k is negative, but `abs` keeps it from being NaN. */
+function refraction(b: Builder, incident: Node, normal: Node, ratio: Node): [k: Node, refracted: Node] {
+  const one = b.literal(shapeOf(ratio), 1);
+  const cosine = b.dot(normal, incident);
+  const k = multiplyAdd(b, b.negate(b.multiply(ratio, ratio)), multiplyAdd(b, b.negate(cosine), cosine, one), one);
+  const scale = multiplyAdd(b, ratio, cosine, b.sqrt(b.abs(k)));
+  return [k, multiplyAdd(b, b.negate(scale), normal, b.multiply(ratio, incident))];
+}
+
+const small: Accuracy = {
+  eitherZero: true,
+  domain: everyOperand('magnitudes up to 2^16', (x) => Math.abs(x) <= 2 ** 16),
+};
 
 export const geometryRules: Rule[] = [
   ...[op.dot2, op.dot3, op.dot4].flatMap(dotRules),
@@ -44,16 +59,20 @@ export const geometryRules: Rule[] = [
     negateIf(b, b.less(b.dot(reference, incident), 0), b.negate(normal)),
   ),
 
+  floatRule('faceforward-by-multiplying', op.faceforward, exact, (b, normal, incident, reference) =>
+    b.multiply(normal, b.multiplyAdd(b.setLess(b.dot(reference, incident), 0), 2, -1)),
+  ),
+
   rule('reflect-by-formula', op.reflect, reals, exact, (b, incident, normal) =>
     multiplyAdd(b, b.multiply(b.dot(normal, incident), -2), normal, incident),
   ),
 
-  // The root of a negative k is never used, and `abs` keeps it from being NaN where a choice is made by arithmetic.
-  rule('refract-by-formula', op.refract, reals, exact, (b, incident, normal, ratio) => {
-    const one = b.literal(shapeOf(ratio), 1);
-    const cosine = b.dot(normal, incident);
-    const k = multiplyAdd(b, b.negate(b.multiply(ratio, ratio)), multiplyAdd(b, b.negate(cosine), cosine, one), one);
-    const scale = multiplyAdd(b, ratio, cosine, b.sqrt(b.abs(k)));
-    return b.select(b.less(k, 0), 0, multiplyAdd(b, b.negate(scale), normal, b.multiply(ratio, incident)));
+  rule('refract-by-choosing', op.refract, reals, exact, (b, incident, normal, ratio) => {
+    const [k, refracted] = refraction(b, incident, normal, ratio);
+    return b.select(b.less(k, 0), 0, refracted);
+  }),
+  floatRule('refract-by-multiplying', op.refract, small, (b, incident, normal, ratio) => {
+    const [k, refracted] = refraction(b, incident, normal, ratio);
+    return b.multiply(refracted, b.setGreaterEqual(k, 0));
   }),
 ];

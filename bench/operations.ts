@@ -1,11 +1,19 @@
 // How many 32-bit operations the long lowerings take: executed on average, and written once every call is inlined.
 // Copies, bit casts and packing are free, and a vector operation counts once for each lane.
 
-import { fit, type Lane, type Operation, type Overload } from '../src/ir/operation.ts';
+import { toWords } from '../src/execute/host/bindings.ts';
+import { operationCount } from '../src/execute/interpreter/operations.ts';
+import { callable } from '../src/execute/run.ts';
+import { operandTypes } from '../src/explain/chain.ts';
+import { type Module, type Procedure, walk } from '../src/ir/module.ts';
+import type { Lane, Operation, Overload } from '../src/ir/operation.ts';
 import * as op from '../src/ir/operations.ts';
-import { numericType, range, type ScalarKind } from '../src/ir/types.ts';
-import type { Options } from '../src/options.ts';
-import { codeSize, Lowered } from './lowered.ts';
+import { type NumericType, range, type ScalarKind } from '../src/ir/types.ts';
+import { legalise } from '../src/lower/legalise.ts';
+import { moduleComputing } from '../src/lower/trial.ts';
+import type { Options, Target } from '../src/options.ts';
+import { startCompilation } from '../src/pipeline.ts';
+import { picker } from '../test/rules/checker/inputs.ts';
 
 export interface OperationCount {
   /** Such as `divide.uint64`. */
@@ -16,46 +24,56 @@ export interface OperationCount {
   size: number;
 }
 
-/** A Weyl sequence through an integer hash: the same on every run. */
-export function randomWords(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    const first = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    const second = Math.imul(first ^ (first >>> 15), 0x735a2d97);
-    return (second ^ (second >>> 15)) >>> 0;
-  };
+/** A function that draws an operand, or a constant that the compiler sees. */
+type Draw = (() => Lane) | bigint;
+
+/** The operations written in a procedure, with a callee's counted at every call, since drivers inline them. */
+export function codeSize({ body }: Procedure): number {
+  let size = 0;
+  walk(body, (node) => {
+    size += node.kind === 'operation' ? operationCount(node) : node.kind === 'call' ? codeSize(node.data) : 0;
+  });
+  return size;
 }
 
-export function countOperations(options: Options = { target: 'webgl2' }, samples = 20_000): OperationCount[] {
-  const word = randomWords(1);
-  const long = (): bigint => (BigInt(word()) << 32n) | BigInt(word());
-  const ofAnyWidth = (): bigint => (long() | (1n << 63n)) >> BigInt(word() % 64);
-  const positive = (): number => (1 + Number(long() >> 12n) / 2 ** 52) * 2 ** ((word() % 41) - 20);
-  const real = (): number => (word() & 1 ? positive() : -positive());
+/** A module whose entry computes one operation on the target. An operand with an entry in `constants` is that. */
+export function lowered(
+  overload: Overload,
+  types: readonly NumericType[],
+  options: Options,
+  constants: readonly (Lane | undefined)[] = [],
+): Module {
+  const source = moduleComputing('subject', types, (b, operands) =>
+    b.apply(overload.operation, ...operands.map((operand, index) => constants[index] ?? operand)),
+  );
+  return legalise(source, startCompilation(options));
+}
 
-  function count(
-    operation: Operation,
-    scalar: ScalarKind,
-    operands: string,
-    draws: (Lane | (() => Lane))[],
-  ): OperationCount {
+/** The target must keep 64-bit values as words. */
+export function countOperations(target: Target = 'webgl2', samples = 20_000): OperationCount[] {
+  const pick = picker();
+  const bits = (width: number): bigint => range(width).reduce((all) => all * 2n + BigInt(pick(2)), 0n);
+  const long = (): bigint => bits(64);
+  const ofAnyWidth = (): bigint => (long() | (1n << 63n)) >> bits(6);
+  const positive = (): number => (1 + Number(bits(52)) / 2 ** 52) * 2 ** (pick(41) - 20);
+  const real = (): number => (pick(2) ? positive() : -positive());
+
+  function count(operation: Operation, scalar: ScalarKind, operands: string, draws: Draw[]): OperationCount {
     const overload = operation.overloads.get(scalar) as Overload;
-    const types = overload.operands.map((kind) => numericType(kind));
-    const constants = draws.map((draw) => (typeof draw === 'function' ? undefined : draw));
-    const lowered = new Lowered(overload, types, options, constants);
-    lowered.run(
-      range(samples).map(() => draws.map((draw) => [fit[scalar](typeof draw === 'function' ? draw() : draw)])),
-    );
-    const size = codeSize(lowered.module.entries[0]);
-    return { operation: overload.key, operands, executed: lowered.executed / samples, size };
+    const constants = draws.map((draw) => (typeof draw === 'bigint' ? draw : undefined));
+    const module = lowered(overload, operandTypes(overload, 1), { target }, constants);
+    const routine = callable(module);
+    const call = (): number[][] => draws.map((draw) => toWords(scalar, typeof draw === 'bigint' ? draw : draw()));
+    routine.callEach(range(samples).map(call));
+    const [executed, size] = [routine.operations / samples, codeSize(module.entries[0])];
+    return { operation: overload.key, operands, executed, size };
   }
 
   const exponents = 'exponents within ±20';
   return [
     ...(['uint64', 'int64'] as const).flatMap((scalar) => [
       count(op.divide, scalar, '64 random bits by a divisor of 1 to 64 bits, each width as likely', [long, ofAnyWidth]),
-      count(op.divide, scalar, '64 random bits by 32 random bits', [long, () => BigInt(word())]),
+      count(op.divide, scalar, '64 random bits by 32 random bits', [long, () => bits(32)]),
       // A short divisor, and two whose reciprocals round in opposite directions.
       ...[10n, 1_000_000_007n, 1_000_000_011n].map((divisor) =>
         count(op.divide, scalar, `64 random bits by the constant ${divisor}`, [long, divisor]),

@@ -9,8 +9,8 @@ import type { Module, Stage } from './ir/module.ts';
 import { Linkage, linkStage } from './link/link-stage.ts';
 import { checkInterface } from './link/link-varyings.ts';
 import { interpolateConstantVaryings } from './lower/constant-varyings.ts';
+import { prepareFastDoubles } from './lower/fast-doubles.ts';
 import { checkFeatures } from './lower/features.ts';
-import { reserveHiddenZero } from './lower/hidden-zero.ts';
 import { rewriteState } from './lower/state.ts';
 import { rewriteTextures } from './lower/textures.ts';
 import { removeDeadCode } from './optimize/remove-dead-code.ts';
@@ -79,7 +79,7 @@ export function prepare(linked: readonly Module[], compilation: Compilation): Mo
   const live = interpolateConstantVaryings(linked.map(removeDeadCode), compilation);
   const modules = rewriteTextures(rewriteState(live, compilation), compilation);
   for (const module of modules) checkFeatures(module, compilation);
-  for (const module of modules) reserveHiddenZero(module, compilation);
+  for (const module of modules) prepareFastDoubles(module, compilation);
   report.throwIfFailed();
   return modules;
 }

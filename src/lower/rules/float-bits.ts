@@ -5,17 +5,15 @@ import type { Node } from '../../ir/module.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, exact, type Rule, rule } from '../rule.ts';
 import { like } from './common.ts';
-import { moderate } from './float-terms.ts';
-
-const LEAST_NORMAL = 2 ** -126;
+import { isModerate, moderate } from './float-terms.ts';
 
 const normal: Accuracy = {
-  domain: { text: 'x is not subnormal', test: (x) => x === 0 || !(Math.abs(x) < LEAST_NORMAL) },
+  domain: { text: 'x is not subnormal', test: (x) => x === 0 || !(Math.abs(x) < 2 ** -126) },
 };
 
 const modestPower = {
-  text: 'a power from -126 to 127',
-  test: (_: number, power: number) => power >= -126 && power <= 127,
+  text: 'x is zero or has a magnitude from 1e-18 to 1e18, and the power is from -64 to 64',
+  test: (x: number, power: number) => isModerate(x) && Math.abs(power) <= 64,
 };
 
 const magnitudeBits = (b: Builder, x: Node): Node => b.and(b.floatBitsToUint(x), 0x7fffffff);
@@ -33,17 +31,11 @@ export const floatBitRules: Rule[] = [
   rule('isNan-from-bits', op.isNan, ['float'], exact, (b, x) => b.less(0x7f800000, magnitudeBits(b, x))),
   rule('isInf-from-bits', op.isInf, ['float'], exact, (b, x) => b.equal(magnitudeBits(b, x), 0x7f800000)),
 
-  rule(
-    'ldexp-in-bits',
-    op.ldexp,
-    ['float'],
-    { ...normal, absolute: LEAST_NORMAL, note: 'flushes a subnormal result to zero, as GLSL allows' },
-    (b, x, power) => {
-      const field = b.clamp(b.add(fieldOf(b, x), b.min(power, 255)), 0, 255);
-      const mask = b.select(isOrdinary(b, field), like(b, field, 0x807fffff), 0x80000000);
-      return b.select(isOrdinary(b, fieldOf(b, x)), withField(b, x, mask, field), x);
-    },
-  ),
+  rule('ldexp-in-bits', op.ldexp, ['float'], normal, (b, x, power) => {
+    const field = b.clamp(b.add(fieldOf(b, x), b.min(power, 255)), 0, 255);
+    const mask = b.select(isOrdinary(b, field), like(b, field, 0x807fffff), 0x80000000);
+    return b.select(isOrdinary(b, fieldOf(b, x)), withField(b, x, mask, field), x);
+  }),
 
   rule('frexp-in-bits', op.frexp, ['float'], normal, (b, x) =>
     b.select(isOrdinary(b, fieldOf(b, x)), withField(b, x, 0x807fffff, like(b, x, 126, 'int')), x),

@@ -2,13 +2,12 @@
 // integers on a machine that holds those in floats.
 
 import type { Builder } from '../../ir/builder.ts';
-import { bitsToDouble } from '../../ir/ieee.ts';
 import type { Node } from '../../ir/module.ts';
 import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, type Rule, rule } from '../rule.ts';
 import { like } from './common.ts';
-import { asPairs, closeTo, isPair } from './pair-terms.ts';
+import { asPairs, isPair } from './pair-terms.ts';
 
 const SIGN = 0x80000000;
 
@@ -44,18 +43,18 @@ function bitsOfPair(b: Builder, x: Node): Node {
   return b.add(b.joinInt64(b.shiftLeft(head, 29), b.or(high, sign)), b.toInt64(b.toInt(b.roundEven(units))));
 }
 
+const fromWords: Accuracy = {
+  ulps: 32,
+  absolute: 2 ** -98,
+  domain: { text: 'the magnitude is below 2^127', test: (_, high) => (high & ~SIGN) < (1023 + 127) << 20 },
+};
+
 const held: Accuracy = {
   domain: { text: 'sums of two floats, with magnitudes up to 2^24', test: (x) => isPair(x) && Math.abs(x) <= 2 ** 24 },
 };
 
 export const pairConversionRules: Rule[] = [
-  rule(
-    'pair-from-words',
-    op.joinDouble,
-    ['uint'],
-    closeTo(32, (low, high) => bitsToDouble((BigInt(high) << 32n) | BigInt(low))),
-    pairFromWords,
-  ),
+  rule('pair-from-words', op.joinDouble, ['uint'], fromWords, pairFromWords),
   rule('low-word-of-pair', op.low, ['double'], asPairs, (b, x) => b.low(bitsOfPair(b, x))),
   rule('high-word-of-pair', op.high, ['double'], asPairs, (b, x) => b.high(bitsOfPair(b, x))),
 

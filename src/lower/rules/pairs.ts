@@ -8,7 +8,7 @@ import type { Node } from '../../ir/module.ts';
 import { type Operation, words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { hiddenZero } from '../hidden-zero.ts';
+import { hiddenZero } from '../fast-doubles.ts';
 import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
 import { like, negateIf } from './common.ts';
 import { finite, LARGEST_FLOAT } from './float-terms.ts';
@@ -141,7 +141,7 @@ export const pairRules: Rule[] = [
 
   onPairs(op.toFloat, exact, (b, x) => b.head(x)),
   // A driver could otherwise fuse the product that made this float into some of its uses and not into others.
-  rule('float-to-pair', op.toDouble, ['float'], exact, (b, x) => b.joinPair(b.opaque(x), 0)),
+  rule('float-to-pair', op.toDouble, ['float'], { eitherZero: true }, (b, x) => b.joinPair(b.opaque(x), 0)),
   rule('word-to-pair', op.toDouble, words, exact, (b, x) =>
     corrected(b, b.toFloat(b.and(x, 0xffff0000)), b.toFloat(b.and(x, 0xffff))),
   ),

@@ -1,0 +1,37 @@
+// What fast doubles need beside their rules. They hide values from the driver behind a zero that it cannot know to be
+// zero: a uniform that the host need never set, since a uniform starts as zero.
+
+import { type Compilation, machineFor } from '../compilation.ts';
+import { ensureGlobal } from '../ir/around-main.ts';
+import type { Builder } from '../ir/builder.ts';
+import { type Module, type Node, type Variable, walkModule } from '../ir/module.ts';
+import { contains, floatType, isNumeric, type Type } from '../ir/types.ts';
+
+const declareZero = (owner: Module | Builder): Variable =>
+  ensureGlobal(owner, { name: 'hiddenZero_', type: floatType, storage: 'uniform', synthetic: true });
+
+export const hiddenZero = (b: Builder): Node => b.load(b.reference(declareZero(b)));
+
+const isDouble = (type: Type): boolean => isNumeric(type) && type.scalar === 'double';
+
+const leavesRange = (x: number): boolean =>
+  x !== 0 && Number.isFinite(x) && (Math.abs(x) < 2 ** -126 || !Number.isFinite(Math.fround(x)));
+
+/** The doubles in a constant that become zero or infinite as floats. */
+function lostDoubles(node: Node): number[] {
+  if (node.kind !== 'constant') return [];
+  const own = isDouble(node.type) ? node.data.map(Number).filter(leavesRange) : [];
+  return [...own, ...node.args.flatMap(lostDoubles)];
+}
+
+/** Warns of constants that no pair holds, and adds the uniform now, since a back end may list those before it lowers. */
+export function prepareFastDoubles(module: Module, compilation: Compilation): void {
+  if (compilation.options.doubles !== 'fast' || machineFor(module, compilation).scalars.includes('double')) return;
+  walkModule(module, (node) => {
+    if ([node, ...node.args].some(({ type }) => contains(type, isDouble))) declareZero(module);
+    const [lost] = node.args.flatMap(lostDoubles);
+    if (lost === undefined) return;
+    const cause = `fast doubles have only a float's range, so ${lost} becomes ${Math.abs(lost) < 1 ? 'zero' : 'infinite'}`;
+    compilation.report.warn(node.span, `${cause}; rescale it, or use exact doubles`);
+  });
+}

@@ -1,6 +1,7 @@
 // The GLSL targets. An operation is absent where drivers get it wrong or leave it open for inputs that people use, so
 // that a rule takes over: `%` of negative numbers, ties in `round` and in the packing functions, `smoothstep` with
-// reversed edges, half floats at the ends of their range, and `ldexp` and `frexp` beyond the normal numbers.
+// reversed edges, half floats at the ends of their range, `tanh` of large and `asinh` of negative numbers, and `ldexp`
+// and `frexp` beyond the normal numbers.
 
 import { costing, type Feature, freeCasts, type Limits, type Machine, type TargetProfile } from './profile.ts';
 
@@ -29,7 +30,7 @@ const ES100 = `${EVERYWHERE} abs.float sign.float min.float max.float clamp.floa
   held holdBool holdInt`;
 
 const ES300 = `${EVERYWHERE} abs sign min max clamp and or xor not shiftLeft shiftRight remainder.uint toUint trunc
-  roundEven isNan isInf transpose determinant inverse sinh cosh tanh asinh acosh atanh`;
+  roundEven isNan isInf transpose determinant inverse sinh cosh acosh atanh`;
 
 const ES310 = `${ES300} bitCount bitfieldReverse findLSB findMSB bitfieldExtract bitfieldInsert`;
 

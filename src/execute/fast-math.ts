@@ -83,5 +83,5 @@ export function withFastMath(module: Module): Module {
     canInline &&= kind !== 'intrinsic';
   });
   if (!canInline || module.stage === 'compute') return new Copier(new FastMathBuilder()).module(module);
-  return inline(module, new FastMathBuilder(), { branch: 0, loop: 0 }, new Report());
+  return inline(module, new FastMathBuilder(), { branch: 0, loop: 0, indexingLoop: 0 }, new Report()).module;
 }

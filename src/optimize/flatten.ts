@@ -34,6 +34,8 @@ export class Flattener extends Forwarder<Scope> {
   protected readonly summaries: Summaries;
   /** False after a jump, until control flow meets again. */
   protected alive = true;
+  /** How many discards, and jumps out of real loops, have been emitted. */
+  protected realJumps = 0;
   readonly #heaviestFlattened: number;
 
   /** A branch that weighs no more than `heaviestFlattened` becomes selects. */
@@ -177,6 +179,7 @@ export class Flattener extends Forwarder<Scope> {
   }
 
   #reallyJump(jump: 'break' | 'discard', prepare?: () => void): void {
+    this.realJumps++;
     this.b.if(this.path(), () => {
       prepare?.();
       this.b.jump(jump);

@@ -1,10 +1,13 @@
 // What a pass must know of a statement before it copies it. Each statement and procedure is looked at once.
 
 import { type Block, blocksOf, type Node, type Procedure, rootVariable, type Variable } from '../ir/module.ts';
+import { isIndexedAtRunTime } from './forward-stores.ts';
 
 export interface Summary {
   /** The operations that run if every branch is taken. Infinity if it loops, calls, or has an effect of its own. */
   weight: number;
+  /** Whether it indexes by a run-time value, or calls something that might. */
+  indexes: boolean;
   /** Whether it can jump out of itself in each way. */
   break: boolean;
   continue: boolean;
@@ -38,15 +41,17 @@ export class Summaries {
   }
 
   ofBlock(block: Block): Summary {
-    const summary: Summary = { weight: 0, break: false, continue: false, return: false };
+    const summary: Summary = { weight: 0, indexes: false, break: false, continue: false, return: false };
     for (const node of block) {
       const { kind } = node;
       if (kind === 'operation' || kind === 'texture') summary.weight++;
       else if (kind === 'break' || kind === 'continue' || kind === 'return') summary[kind] = true;
       else if (UNBOUNDED.includes(kind)) summary.weight = Infinity;
+      summary.indexes ||= kind === 'call' || node.args.some(isIndexedAtRunTime);
       if (blocksOf(node).length === 0) continue;
       const inner = this.of(node);
       summary.weight += inner.weight;
+      summary.indexes ||= inner.indexes;
       summary.break ||= inner.break;
       summary.continue ||= inner.continue;
       summary.return ||= inner.return;

@@ -2,8 +2,8 @@
 // `break` is certain. A loop that does not end so within its allowance stays a loop, with no step and no `continue`.
 
 import type { Builder } from '../ir/builder.ts';
-import type { Loop, Module, Node } from '../ir/module.ts';
-import { Flattener } from './flatten.ts';
+import type { Block, Loop, Module, Node } from '../ir/module.ts';
+import { Flattener, type Scope } from './flatten.ts';
 import type { Cell } from './forward-stores.ts';
 
 /** How much code is worth making, in operations, to be rid of control flow. */
@@ -12,18 +12,27 @@ export interface Allowance {
   readonly branch: number;
   /** A loop is unrolled if that makes no more, and takes no more turns. */
   readonly loop: number;
+  /** The same, for a loop that indexes by a run-time value, which unrolling may make a constant. */
+  readonly indexingLoop: number;
+  /** A loop that stays is still followed this far, to learn how many turns it takes. */
+  readonly turnsCounted?: number;
 }
 
+/** The operations that following a loop may go through. */
+const LONGEST_COUNT = 10_000;
+
 export class Unroller extends Flattener {
+  /** By the body of a loop that stays: its turns, or Infinity if they pass `turnsCounted`. Absent if unknown. */
+  readonly turns = new Map<Block, number>();
   /** The operations and texture reads emitted so far. */
   #weight = 0;
-  readonly #allowance: number;
-  /** Trying each once keeps the time for nested loops from doubling with every level. */
-  readonly #refused = new Set<Loop>();
+  readonly #allowance: Allowance;
+  /** With their turns. Trying each once keeps the time for nested loops from doubling with every level. */
+  readonly #refused = new Map<Loop, number | undefined>();
 
   constructor(b: Builder, module: Module, allowance: Allowance) {
     super(b, module, allowance.branch);
-    this.#allowance = allowance.loop;
+    this.#allowance = allowance;
   }
 
   protected override node(node: Node): Node | undefined {
@@ -45,27 +54,39 @@ export class Unroller extends Flattener {
     const { b } = this;
     const procedure = this.regions[this.targetOf('return')];
     const { exit } = procedure;
+    const jumps = this.realJumps;
+    const { turnsCounted = 0, indexingLoop, loop: plainLoop } = this.#allowance;
+    const allowed = this.summaries.of(loop).indexes ? indexingLoop : plainLoop;
     const start = this.#weight;
-    let ended = false;
-    const turns = (): void => {
-      for (let turn = 0; this.alive && Math.max(turn, this.#weight - start) <= this.#allowance; turn++) {
-        this.#turn(loop);
+    let turns: number | undefined;
+    let isWorthIt = true;
+    const run = (): void => {
+      const scope = this.regions.at(-1) as Scope;
+      for (let turn = 0; turns === undefined; turn++) {
+        const weight = this.#weight - start;
+        isWorthIt = Math.max(turn, weight) <= allowed;
+        // Once it may have ended, more turns can only show an upper bound, which is not worth the time.
+        const mayHaveEnded = scope.exit !== undefined || procedure.exit !== exit || this.realJumps > jumps;
+        if (!isWorthIt && (!turnsCounted || mayHaveEnded || weight > LONGEST_COUNT)) return;
+        if (!isWorthIt && turn > turnsCounted) turns = Infinity;
+        else this.#turn(loop);
+        if (!this.alive) turns = turn;
       }
-      ended = !this.alive;
     };
-    let block: Node[] = [];
+    let block: Block = [];
     const values = this.tentatively({ before: new Map() }, () => {
-      block = b.block(() => this.catching('break', turns));
+      block = b.block(() => this.catching('break', run));
     });
-    if (ended) {
+    if (isWorthIt) {
       b.splice(block);
       this.adopt(values);
     } else {
       procedure.exit = exit;
+      this.alive = true;
       this.#weight = start;
-      this.#refused.add(loop);
+      this.#refused.set(loop, turns);
     }
-    return ended;
+    return isWorthIt;
   }
 
   /** Each cell that the loop may change goes round it in a variable of its own. So does each of `others`. */
@@ -98,6 +119,8 @@ export class Unroller extends Flattener {
     this.alive = true;
     this.locate(loop);
     b.loop(body);
+    const turns = this.#refused.get(loop);
+    if (turns !== undefined) this.turns.set(body, turns);
     load();
   }
 }

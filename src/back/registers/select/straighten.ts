@@ -3,34 +3,32 @@
 
 import { type Compilation, machineFor } from '../../../compilation.ts';
 import { Copier } from '../../../ir/copy.ts';
-import { type Loop, type Module, type Node, rootVariable, walk, walkModule } from '../../../ir/module.ts';
+import { type Module, type Node, rootVariable, walkModule } from '../../../ir/module.ts';
+import * as op from '../../../ir/operations.ts';
 import { contains, isTexture } from '../../../ir/types.ts';
 import { legalise } from '../../../lower/legalise.ts';
 import { planFor } from '../../../lower/plan.ts';
 import { Algebra } from '../../../optimize/algebra.ts';
 import { fuse } from '../../../optimize/fuse.ts';
-import { inline } from '../../../optimize/inline.ts';
+import { type Inlined, inline } from '../../../optimize/inline.ts';
 import { removeDeadCode } from '../../../optimize/remove-dead-code.ts';
 import { selectIndexed } from '../../../optimize/select-indexed.ts';
 import type { Allowance } from '../../../optimize/unroll.ts';
 import type { Machine } from '../../../targets/profile.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { checkFlattened, LONGEST_UNROLLING } from './check-flattened.ts';
 import { prepare } from './prepare.ts';
-
-/** The operations that unrolling one loop may make where there are no loops: far more than any such machine holds. */
-const LONGEST_UNROLLING = 20_000;
 
 /** Where control flow is a choice, it is worth about this many operations to be rid of it. */
 const BRANCH_WORTH = 16;
-const LOOP_WORTH = 32;
+const LOOP_WORTH = 48;
 
-function allowanceOf({ control, registers, limits }: Machine): Allowance {
-  // Where nothing can be indexed, a loop that stays pays for a row of selects at each index.
-  const worth = registers?.indexed.includes('TEMP') ? LOOP_WORTH : (limits.instructions ?? LONGEST_UNROLLING);
-  return {
-    branch: control.branches ? BRANCH_WORTH : Infinity,
-    loop: control.loops === 'any' ? worth : LONGEST_UNROLLING,
-  };
+function allowanceOf({ control, registers, limits }: Machine, canSelect: boolean): Allowance {
+  const branch = control.branches ? (canSelect ? BRANCH_WORTH : 1) : Infinity;
+  if (control.loops !== 'any') return { branch, loop: LONGEST_UNROLLING, indexingLoop: LONGEST_UNROLLING };
+  // Where little can be indexed, a loop that stays pays for a row of selects at each index.
+  const indexingLoop = registers?.indexed.includes('TEMP') ? LOOP_WORTH : (limits.instructions ?? LONGEST_UNROLLING);
+  return { branch, loop: LOOP_WORTH, indexingLoop, turnsCounted: limits.loopTurns };
 }
 
 /** The address register counts whole registers of one buffer. */
@@ -41,38 +39,13 @@ function canIndex({ args: [base], type }: Node, { indexed }: RegisterUnit): bool
   return indexed.includes('TEMP') && storage === 'local' ? true : storage === 'uniform' && indexed.includes('CONST');
 }
 
-function count(module: Module, kind: Node['kind']): number {
+/** How often the code declares a local or reads an output back. */
+function memoryUses(module: Module): number {
   let found = 0;
-  walkModule(module, (node) => {
-    if (node.kind === kind) found++;
+  walkModule(module, ({ kind, args }) => {
+    if (kind === 'declare' || (kind === 'load' && rootVariable(args[0]).storage === 'output')) found++;
   });
   return found;
-}
-
-/** The name of a uniform or an input that decides when the loop ends. */
-function boundOf({ data: { body } }: Loop): string | undefined {
-  const pending = new Set<Node>();
-  walk(body, (node) => {
-    if (node.kind === 'if' && node.data.accept.at(-1)?.kind === 'break' && !pending.size) pending.add(node.args[0]);
-  });
-  for (const node of pending) {
-    if (node.kind === 'variable' && node.data.storage !== 'local') return node.data.name;
-    for (const argument of node.args) pending.add(argument);
-  }
-  return undefined;
-}
-
-function checkLoop(loop: Loop, { control, limits }: Machine, { report, profile }: Compilation): void {
-  if (control.loops === 'any') {
-    const cause = `${profile.name} ends a loop after ${limits.loopTurns} turns`;
-    if (limits.loopTurns) report.warn(loop.span, `${cause}; make sure that this one takes no more`);
-    return;
-  }
-  const bound = boundOf(loop);
-  const reason = bound
-    ? `'${bound}' is not known until the shader runs; count up to a constant, and break on reaching '${bound}'`
-    : `it does not end within ${LONGEST_UNROLLING} operations; count up to a small constant`;
-  report.error(loop.span, `${profile.name} has no loops, and this one cannot be unrolled: ${reason}`);
 }
 
 export function straighten(source: Module, compilation: Compilation): Module {
@@ -85,27 +58,21 @@ export function straighten(source: Module, compilation: Compilation): Module {
   const builder = (): Algebra => new Algebra(capabilities, isExact);
 
   // Unrolling turns indices into constants, and so frees more variables, which a second round forwards.
-  const flatten = (module: Module, allowance: Allowance): Module => {
+  const flatten = (module: Module, allowance: Allowance): Inlined => {
     const once = inline(module, builder(), allowance, report);
-    const direct = selectIndexed(once, (access) => canIndex(access, machine.registers as RegisterUnit), report);
-    return direct !== once || count(once, 'declare') || count(once, 'load')
-      ? inline(direct, builder(), allowance, report)
-      : once;
+    const direct = selectIndexed(once.module, (access) => canIndex(access, machine.registers as RegisterUnit), report);
+    return direct !== once.module || memoryUses(direct) ? inline(direct, builder(), allowance, report) : once;
   };
 
-  const allowance = allowanceOf(machine);
-  let module = flatten(source, allowance);
-  walkModule(module, (node) => node.kind === 'loop' && checkLoop(node, machine, compilation));
-  report.throwIfFailed();
-  module = prepare(module, builder());
-  const locals = count(module, 'declare');
-  module = legalise(module, compilation);
-  if (module.procedures.length > 1 || count(module, 'declare') > locals) {
-    // The user's loops stay as they are, since unrolling would not put a condition on a prepared discard.
-    module = legalise(
-      flatten(module, machine.control.loops === 'any' ? { ...allowance, loop: -1 } : allowance),
-      compilation,
-    );
+  const allowance = allowanceOf(machine, builder().has(op.selectNegative) || machine.scalars.includes('bool'));
+  const flat = flatten(source, allowance);
+  checkFlattened(flat, compilation);
+  let module = legalise(prepare(flat.module, builder()), compilation);
+  if (module.procedures.length > 1 || memoryUses(module) > memoryUses(flat.module)) {
+    // Lowering has brought routines in. No loop that can stay is unrolled now, since a prepared discard cannot be flattened.
+    const afterwards =
+      machine.control.loops === 'any' ? { branch: allowance.branch, loop: -1, indexingLoop: -1 } : allowance;
+    module = legalise(flatten(module, afterwards).module, compilation);
   }
   module = legalise(removeDeadCode(new Copier(builder()).module(module)), compilation);
   return precise ? module : fuse(module, builder());

@@ -66,6 +66,8 @@ export class Writer {
   readonly hasIntegers: boolean;
   /** What the address register holds. */
   #address: Word | undefined;
+  /** The copies made in this stretch of straight-line code, by the words that they hold. */
+  readonly #gathered = new Map<string, Words>();
 
   constructor(unit: RegisterUnit, hasIntegers: boolean, span: Span) {
     this.unit = unit;
@@ -83,14 +85,12 @@ export class Writer {
   emit(opcode: string, into: Source | undefined, lanes: readonly number[], operands: readonly Words[]): Instruction {
     const isMove = opcode === 'MOV';
     let address = into?.plus;
-    const gathered: Words[] = [];
-    for (const words of operands) {
+    const gathered = operands.map((words) => {
       const plus = words.find((word) => word?.from)?.from?.plus;
       const fits = this.#groups(words, isMove).length === 1 && (!plus || plus === (address ?? plus));
       if (fits) address ??= plus;
-      const twin = operands.findIndex((other) => range(4).every((lane) => other[lane] === words[lane]));
-      gathered.push(fits ? words : (gathered[twin] ?? this.copy(words)));
-    }
+      return fits ? words : this.#gather(words);
+    });
     if (address && address !== this.#address) {
       this.emit(this.hasIntegers && !address.floors ? 'UARL' : 'ARL', { file: 'ADDR', index: 0 }, [0], [[address]]);
       this.#address = address;
@@ -111,6 +111,7 @@ export class Writer {
   control(opcode: string, ...operands: Words[]): void {
     this.emit(opcode, undefined, [], operands);
     this.#address = undefined;
+    this.#gathered.clear();
   }
 
   /** One instruction into a new temporary, whose words it gives. */
@@ -131,7 +132,7 @@ export class Writer {
         .filter((part) => part.length);
       // What a temporary holds can usually be computed in place instead.
       const isMoved = ([lane]: number[]): boolean => words[lane]?.from?.file !== 'TEMP' || isModified(words[lane]);
-      if (groups.length > 1) moves += groups.filter(isMoved).length;
+      if (groups.length > 1 && !this.#gathered.has(keyOf(words))) moves += groups.filter(isMoved).length;
     }
     const into = this.temporary();
     for (const part of parts.length - 1 > moves ? [lanes] : parts) {
@@ -152,9 +153,17 @@ export class Writer {
     return wordsOf(into, lanesIn(words));
   }
 
+  /** As `copy`, but once for all that need these words. One that is indexed may be written in between. */
+  #gather(words: Words): Words {
+    const key = keyOf(words);
+    const copy = this.#gathered.get(key) ?? this.copy(words);
+    if (!words.some((word) => word?.from?.plus || word?.from?.array)) this.#gathered.set(key, copy);
+    return copy;
+  }
+
   /** The same bits with no modifier, for an opcode that does not take them as floats. */
   plain(words: Words): Words {
-    return words.some(isModified) ? this.copy(words) : words;
+    return words.some(isModified) ? this.#gather(words) : words;
   }
 
   /** Takes words that one operand can give. */
@@ -204,6 +213,14 @@ export class Writer {
     return groups;
   }
 }
+
+const keyOf = (words: Words): string =>
+  lanesIn(words)
+    .map((lane) => {
+      const { from, lane: own, bits, absolute = false, negate = false } = words[lane] as Word;
+      return [lane, from?.file, from?.buffer, from?.index, !from?.plus, own, bits, absolute, negate];
+    })
+    .join();
 
 const isModified = (word: Word | undefined): boolean => Boolean(word?.negate || word?.absolute);
 

@@ -1,0 +1,57 @@
+// Reports the loops that are left after unrolling and that the machine cannot run, and warns where the shader's language
+// promises more of integers than floats can keep.
+
+import { type Compilation, machineFor } from '../../../compilation.ts';
+import { type Loop, type Node, walk, walkModule } from '../../../ir/module.ts';
+import type { Inlined } from '../../../optimize/inline.ts';
+import type { Machine } from '../../../targets/profile.ts';
+
+/** The operations that unrolling one loop may make where there are no loops: far more than any such machine holds. */
+export const LONGEST_UNROLLING = 20_000;
+
+/** What can leave the range in which floats are exact, from operands well inside it. */
+const RISKY_IN_FLOATS = /^(multiply|shiftLeft|divide|remainder)\.u?int$/;
+
+/** The name of a uniform or an input that decides when the loop ends. */
+function boundOf({ data: { body } }: Loop): string | undefined {
+  const pending = new Set<Node>();
+  walk(body, (node) => {
+    if (node.kind === 'if' && node.data.accept.at(-1)?.kind === 'break' && !pending.size) pending.add(node.args[0]);
+  });
+  for (const node of pending) {
+    if (node.kind === 'variable' && node.data.storage !== 'local') return node.data.name;
+    for (const argument of node.args) pending.add(argument);
+  }
+  return undefined;
+}
+
+function checkLoop(loop: Loop, turns: number | undefined, machine: Machine, { report, profile }: Compilation): void {
+  if (machine.control.loops === 'any') {
+    const { loopTurns } = machine.limits;
+    const cause = `${profile.name} ends a loop after ${loopTurns} turns`;
+    if (turns === Infinity) report.error(loop.span, `${cause}, and this one takes more; split it into nested loops`);
+    else if (loopTurns && turns === undefined)
+      report.warn(loop.span, `${cause}; make sure that this one takes no more`);
+    return;
+  }
+  const bound = boundOf(loop);
+  const reason = bound
+    ? `'${bound}' is not known until the shader runs; count up to a constant, and break on reaching '${bound}'`
+    : `it does not end within ${LONGEST_UNROLLING} operations; count up to a small constant`;
+  report.error(loop.span, `${profile.name} has no loops, and this one cannot be unrolled: ${reason}`);
+}
+
+export function checkFlattened({ module, turns }: Inlined, compilation: Compilation): void {
+  const { report, profile } = compilation;
+  const machine = machineFor(module, compilation);
+  // Before GLSL 1.30 and ES 3.00, an integer has only 16 bits to rely on.
+  let owesWarning = !machine.scalars.includes('int') && (module.settings.version ?? 0) >= 130;
+  walkModule(module, (node) => {
+    if (node.kind === 'loop') checkLoop(node, turns.get(node.data.body), machine, compilation);
+    if (!owesWarning || node.kind !== 'operation' || !RISKY_IN_FLOATS.test(node.data.key)) return;
+    const cause = `${profile.name} keeps integers in floats, which do not wrap at 32 bits`;
+    report.warn(node.span, `${cause}; keep products below 2^24, and what is divided below 2^20`);
+    owesWarning = false;
+  });
+  report.throwIfFailed();
+}

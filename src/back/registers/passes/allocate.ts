@@ -47,10 +47,23 @@ function lifetimes(steps: readonly Step[], unit: RegisterUnit): Lifetime[] {
   return all.filter(Boolean).sort((a, b) => a.start - b.start);
 }
 
-function inputsRead(steps: readonly Step[]): number[] {
-  const found = new Set<number>();
-  for (const step of steps) forEachRead(step, ({ file, index }) => file === 'IN' && found.add(index));
-  return [...found].sort((a, b) => a - b);
+/** For each input that is read, in order, the last moment at which each of its lanes is needed. */
+function inputLifetimes(steps: readonly Step[]): [input: number, until: number[]][] {
+  const all = new Map<number, number[]>();
+  let depth = 0;
+  let moment = 0;
+  for (const step of steps.toReversed()) {
+    // What a loop reads is needed until the loop ends.
+    if (depth === 0) moment = step.position * 2;
+    depth += +(step.opcode === 'ENDLOOP') - +(step.opcode === 'BGNLOOP');
+    forEachRead(step, ({ file, index }, lanes) => {
+      if (file !== 'IN') return;
+      const until = all.get(index) ?? [0, 0, 0, 0];
+      for (const lane of lanesIn(lanes)) until[lane] ||= moment;
+      all.set(index, until);
+    });
+  }
+  return [...all].sort(([a], [b]) => a - b);
 }
 
 export interface Allocation {
@@ -63,14 +76,10 @@ export interface Allocation {
 
 export function allocate(steps: readonly Step[], unit: RegisterUnit, declarations: readonly Declaration[]): Allocation {
   const temporaries = new Temporaries(steps, unit);
-  const inputs = unit.inputsInTemporaries ? inputsRead(steps) : [];
+  const arrivals = unit.inputsInTemporaries ? inputLifetimes(steps) : [];
+  const inputs = arrivals.map(([input]) => input);
   /** For each register and lane, the last moment at which it is taken. */
-  const taken = inputs.map(() => [0, 0, 0, 0]);
-  for (const step of inputs.length ? steps : []) {
-    forEachRead(step, ({ file, index }, lanes) => {
-      for (const lane of file === 'IN' ? lanesIn(lanes) : []) taken[inputs.indexOf(index)][lane] = step.position * 2;
-    });
-  }
+  const taken = arrivals.map(([, until]) => until);
   const assigned: number[] = [];
   // A paired unit's schedule has settled which half each lane is in.
   const usable = (lanes: number): number => (!unit.pairing ? ALL : lanes & ALPHA ? 0 : RGB);

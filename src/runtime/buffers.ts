@@ -1,16 +1,24 @@
 // Lays values out as the bytes of a storage buffer or a uniform block, and reads such bytes back.
 //
-// A key is a leaf's name in the source, such as `count` or `Particles.items[3].mass`. With its indices left blank, as
-// in `items[].mass`, it stands for that leaf of every element, and its lanes are one flat list.
+// A key is a leaf's name in the source with its indices left blank, such as `count` or `Particles.items[].mass`.
+// Its value has the lanes of that leaf in every element, as one flat list.
 
 import type { Place, Reflection } from '../link/reflection.ts';
-import { unknownName } from './nearest.ts';
-import { laneOffset, type Scalar, type Shape, shapeOf, type Value, writeLane } from './words.ts';
+import { indexOfName, unknownName } from './nearest.ts';
+import {
+  checkCount,
+  type Lanes,
+  laneOffset,
+  lanesOf,
+  type Shape,
+  STORAGE,
+  shapeOf,
+  type Value,
+  writeLane,
+} from './words.ts';
 
-type Lanes = Float32Array | Float64Array | Int32Array | Uint32Array | BigInt64Array | BigUint64Array;
-
-/** A single bool is a boolean, and those of a vector or an array are 0 or 1. */
-export type BufferValues = Record<string, Scalar | Lanes>;
+/** A bool is 0 or 1. */
+export type BufferValues = Record<string, number | bigint | Lanes>;
 
 /** The leaves that one key stands for, within one element of a run-time sized array. */
 interface Column {
@@ -18,38 +26,28 @@ interface Column {
   readonly places: Place[];
 }
 
-interface Contents {
-  readonly columns: Map<string, Column>;
-  /** The keys that cover every leaf once. */
-  readonly keys: Set<string>;
-  /** Where the run-time sized array starts, or the size if there is none. */
-  start: number;
-  stride: number;
-}
-
-function contentsOf({ buffers, uniforms }: Reflection, block: string): Contents {
-  const names = buffers.map(({ name }) => name);
-  const index = names.indexOf(block);
-  if (index < 0) throw unknownName('block', block, names);
-  const { size, members = uniforms } = buffers[index];
-  const contents: Contents = { columns: new Map(), keys: new Set(), start: size, stride: 0 };
-  for (const { name, type, places } of members) {
-    const place = places?.find(({ buffer }) => buffer === index);
+/** `start` is where the run-time sized array starts, or the size if there is none, and `stride` is that array's. */
+function contentsOf(
+  { buffers, uniforms }: Reflection,
+  block: string,
+): { columns: Map<string, Column>; start: number; stride: number } {
+  const index = indexOfName('block', block, buffers);
+  const { size, members } = buffers[index];
+  const columns = new Map<string, Column>();
+  let start = size;
+  let stride = 0;
+  for (const { name, type, places } of members ?? uniforms) {
+    const place = places?.find(({ buffer }) => members || buffer === index);
     if (!place) continue;
-    // The index of a block in an array of blocks stays.
-    const start = name.startsWith(`${block}.`) ? block.length : 0;
-    const key = name.slice(0, start) + name.slice(start).replace(/\[\d+/g, '[');
-    contents.keys.add(key);
-    for (const own of new Set([key, name])) {
-      const column = contents.columns.get(own) ?? { shape: shapeOf(type), places: [] };
-      contents.columns.set(own, column);
-      column.places.push(place);
-    }
+    const key = name.replace(/\[\d+/g, '[');
+    const column = columns.get(key) ?? { shape: shapeOf(type), places: [] };
+    columns.set(key, column);
+    column.places.push(place);
     if (!place.arrayStride) continue;
-    contents.stride = place.arrayStride;
-    contents.start = Math.min(contents.start, place.offset);
+    stride = place.arrayStride;
+    start = Math.min(start, place.offset);
   }
-  return contents;
+  return { columns, start, stride };
 }
 
 const lanesPerElement = ({ shape, places }: Column): number => shape.rows * shape.columns * places.length;
@@ -71,18 +69,16 @@ export function encodeBuffer(
   values: Readonly<Record<string, Value>> = {},
   length = 0,
 ): ArrayBuffer {
-  const { columns, keys, start, stride } = contentsOf(reflection, block);
+  const { columns, start, stride } = contentsOf(reflection, block);
   let elements = length;
   const lists = Object.entries(values).map(([key, value]) => {
     const column = columns.get(key);
-    if (!column) throw unknownName('member', key, [...keys]);
+    if (!column) throw unknownName('member', key, [...columns.keys()]);
     const lanes = typeof value === 'object' ? value : [value];
     const count = lanesPerElement(column);
-    const isOpen = column.places[0].arrayStride;
-    if (isOpen ? lanes.length % count : lanes.length !== count) {
-      throw new RangeError(`'${key}' takes ${isOpen ? 'a multiple of ' : ''}${count} values, not ${lanes.length}`);
-    }
-    if (isOpen) elements = Math.max(elements, lanes.length / count);
+    const given = column.places[0].arrayStride ? Math.ceil(lanes.length / count) : undefined;
+    checkCount(key, lanes.length, count * (given ?? 1));
+    elements = Math.max(elements, given ?? 0);
     return { column, lanes };
   });
   const view = new DataView(new ArrayBuffer(start + elements * stride));
@@ -94,35 +90,17 @@ export function encodeBuffer(
   return view.buffer;
 }
 
-const READERS = {
-  f: [Float32Array, 'getFloat32'],
-  d: [Float64Array, 'getFloat64'],
-  i: [Int32Array, 'getInt32'],
-  u: [Uint32Array, 'getUint32'],
-  b: [Uint32Array, 'getUint32'],
-  i64: [BigInt64Array, 'getBigInt64'],
-  u64: [BigUint64Array, 'getBigUint64'],
-} as const;
-
 /** Gives a copy, so a mapped range can be unmapped at once. A scalar is a plain value, and all else a typed array. */
-export function decodeBuffer(
-  reflection: Reflection,
-  block: string,
-  bytes: ArrayBuffer | ArrayBufferView,
-): BufferValues {
-  const { columns, keys, start, stride } = contentsOf(reflection, block);
-  const view = ArrayBuffer.isView(bytes)
-    ? new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength)
-    : new DataView(bytes);
-  if (view.byteLength < start) throw new RangeError(`'${block}' takes at least ${start} bytes, not ${view.byteLength}`);
-  const entries = [...keys].map((key) => {
-    const column = columns.get(key) as Column;
+export function decodeBuffer(reflection: Reflection, block: string, bytes: ArrayBuffer): BufferValues {
+  const { columns, start, stride } = contentsOf(reflection, block);
+  const view = new DataView(bytes);
+  const entries = [...columns].map(([key, column]) => {
     const { kind } = column.shape;
-    const [List, read] = READERS[kind as keyof typeof READERS];
-    const elements = column.places[0].arrayStride ? Math.floor((view.byteLength - start) / stride) : 1;
-    const lanes: Lanes = new List(elements * lanesPerElement(column));
-    for (let lane = 0; lane < lanes.length; lane++) lanes[lane] = view[read](offsetOf(column, lane), true);
-    return [key, lanes.length !== 1 || key.includes('[]') ? lanes : kind === 'b' ? lanes[0] !== 0 : lanes[0]];
+    const elements = column.places[0].arrayStride ? Math.floor((bytes.byteLength - start) / stride) : 1;
+    const lanes = lanesOf(kind, elements * lanesPerElement(column));
+    for (let lane = 0; lane < lanes.length; lane++)
+      lanes[lane] = view[`get${STORAGE[kind]}`](offsetOf(column, lane), true);
+    return [key, lanes.length === 1 && !key.includes('[') ? lanes[0] : lanes];
   });
   return Object.fromEntries(entries);
 }

@@ -21,7 +21,12 @@ export function nearest(name: string, candidates: readonly string[]): string | u
 /** `what` is a kind of thing that a program has, such as `uniform`, and `known` has the names of all those. */
 export function unknownName(what: string, name: string, known: readonly string[]): Error {
   const suggestion = nearest(name, known);
-  return new Error(
-    `the program has no ${what} '${name}'; ${suggestion ? `the nearest is '${suggestion}'` : 'it has none at all'}`,
-  );
+  return new Error(`the program has no ${what} '${name}'${suggestion ? `; the nearest is '${suggestion}'` : ''}`);
+}
+
+/** Throws if no item has the name. */
+export function indexOfName(what: string, name: string, items: readonly { name: string }[]): number {
+  const names = items.map((item) => item.name);
+  if (!names.includes(name)) throw unknownName(what, name, names);
+  return names.indexOf(name);
 }

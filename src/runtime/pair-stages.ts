@@ -1,6 +1,6 @@
 // Joins two stages that were compiled apart, as a bundler compiles them, into what `link` would have given.
 
-import type { Reflection, UniformInfo } from '../link/reflection.ts';
+import type { Reflection } from '../link/reflection.ts';
 
 /** What `link` gives, less what a host has no use for. */
 export interface CompiledProgram<Uniforms = unknown> {
@@ -14,50 +14,31 @@ interface CompiledStage<Uniforms> {
   reflection: Reflection<Uniforms>;
 }
 
-/** WGSL's stages meet by location alone, so a mismatch would draw with the wrong values. */
-function checkVaryings({ varyings: outputs = [] }: Reflection, { varyings: inputs = [] }: Reflection): void {
-  for (const { name, location } of inputs) {
-    const output = outputs.find((varying) => varying.name === name);
-    if (!output || output.location === location) continue;
-    throw new Error(
-      `the stages put '${name}' at locations ${output.location} and ${location}; declare the same varyings in both, give them layout(location), or link the stages together`,
-    );
-  }
-}
-
 /** A uniform that both stages have is then set once. */
 export function pairStages<First, Second>(
   vertex: CompiledStage<First>,
   fragment: CompiledStage<Second>,
 ): Required<CompiledProgram<First & Second>> {
   const [first, second] = [vertex.reflection, fragment.reflection];
-  if (vertex.code.includes('@vertex')) checkVaryings(first, second);
-  const moved = (info: UniformInfo): UniformInfo => ({
-    ...info,
-    places: info.places?.map((place) => ({ ...place, buffer: place.buffer + first.buffers.length })),
-  });
+  // WGSL's stages meet by location alone, so a mismatch would draw with the wrong values.
+  for (const { name, location } of (vertex.code.includes('@vertex') && second.varyings) || []) {
+    if (first.varyings?.some((output) => output.name === name && output.location !== location)) {
+      throw new Error(`'${name}' has a different location in each stage; see varyingLocations`);
+    }
+  }
   const uniforms = new Map(first.uniforms.map((info) => [info.name, info]));
-  for (const info of second.uniforms.map(moved)) {
-    const { name, type, initial, calls, places = [] } = uniforms.get(info.name) ?? { ...info, places: [] };
-    if (type !== info.type) throw new Error(`'${name}' is a ${type} in one stage and a ${info.type} in the other`);
-    uniforms.set(name, {
-      name,
-      type,
-      initial: initial ?? info.initial,
-      calls: calls ?? info.calls,
-      places: [...places, ...(info.places ?? [])],
-    });
+  for (const info of second.uniforms) {
+    const known = uniforms.get(info.name);
+    const places = (info.places ?? []).map((place) => ({ ...place, buffer: place.buffer + first.buffers.length }));
+    uniforms.set(info.name, { ...known, ...info, places: places.concat(known?.places ?? []) });
   }
   const reflection: Reflection = {
-    ...first,
+    ...second,
+    attributes: first.attributes,
     uniforms: [...uniforms.values()],
     samplers: [...first.samplers, ...second.samplers],
     images: [...first.images, ...second.images],
-    buffers: [
-      ...first.buffers,
-      ...second.buffers.map((buffer) => ({ ...buffer, members: buffer.members?.map(moved) })),
-    ],
-    outputs: second.outputs,
+    buffers: [...first.buffers, ...second.buffers],
   };
   return { vertex, fragment, reflection: reflection as Reflection<First & Second> };
 }

@@ -3,7 +3,7 @@
 
 import type { Reflection, UniformInfo } from '../link/reflection.ts';
 import { unknownName } from './nearest.ts';
-import { laneOffset, type Shape, shapeOf, type Value, wordCount, writeWords } from './words.ts';
+import { laneOffset, lanesOf, type Shape, shapeOf, type Value, wordCount, writeWords } from './words.ts';
 
 /** Keys are source names, such as `lights[1].pos`. Matrices are flat, column by column. */
 export type UniformValues<Uniforms = unknown> = unknown extends Uniforms
@@ -55,8 +55,9 @@ export class UniformStore {
     for (const info of reflection.uniforms) {
       const shape = shapeOf(info.type);
       const calls = (info.calls ?? []).map(({ name, type, words }) => {
+        // `gl.uniform*` takes a bool as an int.
         const { kind } = shapeOf(type);
-        return { name, type, data: new (kind === 'f' ? Float32Array : kind === 'u' ? Uint32Array : Int32Array)(words) };
+        return { name, type, data: lanesOf(kind === 'b' ? 'i' : kind, words) as Call['data'] };
       });
       const leaf = { info, shape, words: new Uint32Array(info.initial ?? new Array(wordCount(shape))), calls };
       this.leaves.set(info.name, leaf);
@@ -72,7 +73,7 @@ export class UniformStore {
       const value = values[name];
       if (value === undefined) continue;
       const { words } = leaf;
-      writeWords(scratch, leaf.info, leaf.shape, value);
+      writeWords(scratch, name, leaf.shape, value);
       let differs = false;
       for (let index = 0; index < words.length; index++) {
         const word = scratch.getUint32(index * 4, true);
@@ -116,7 +117,7 @@ export class UniformStore {
 
   #unknown(key: string): Error {
     return this.#reflection.samplers.some(({ name }) => name === key)
-      ? new Error(`'${key}' is a sampler; bind it through reflection.samplers`)
+      ? new Error(`'${key}' is a sampler; see reflection.samplers`)
       : unknownName('uniform', key, [...this.leaves.keys()]);
   }
 }

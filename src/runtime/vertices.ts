@@ -1,8 +1,8 @@
 // Interleaves attributes in one vertex buffer. A 64-bit attribute travels as words, four to a location.
 
 import type { AttributeInfo, Reflection } from '../link/reflection.ts';
-import { unknownName } from './nearest.ts';
-import { type Scalar, type Shape, shapeOf, writeLane } from './words.ts';
+import { indexOfName } from './nearest.ts';
+import { checkCount, type Scalar, type Shape, shapeOf, writeLane } from './words.ts';
 
 /** A `GPUVertexBufferLayout`, which `setVertexLayout` applies in WebGL. */
 export interface VertexLayout {
@@ -12,14 +12,11 @@ export interface VertexLayout {
 
 /** An array's elements count as more columns. */
 function attributeNamed({ attributes }: Reflection, name: string): AttributeInfo & Shape {
-  const names = attributes.map((attribute) => attribute.name);
-  const attribute = attributes[names.indexOf(name)];
-  if (!attribute) throw unknownName('attribute', name, names);
+  const attribute = attributes[indexOfName('attribute', name, attributes)];
   const [element, ...lengths] = attribute.type.split('[');
   const shape = shapeOf(element);
   const columns = lengths.reduce((count, length) => count * Number.parseInt(length, 10), shape.columns);
-  // WebGL 1 takes integers as floats.
-  return { ...attribute, ...shape, columns, kind: /^(float|vec\d)$/.test(attribute.emittedType) ? 'f' : shape.kind };
+  return { ...attribute, ...shape, columns };
 }
 
 /** The layout of a buffer that holds these attributes in this order, or else all that the program has. */
@@ -56,14 +53,10 @@ export function encodeVertices(
   const count = first ? Math.ceil(values[first.name].length / (first.rows * first.columns)) : 0;
   const view = new DataView(new ArrayBuffer(count * layout.arrayStride));
   let start = 0;
-  for (const { name, type, kind, rows, columns, width } of attributes) {
+  for (const { name, kind, rows, columns, width } of attributes) {
     const list = values[name];
     const lanes = rows * columns;
-    if (list.length !== count * lanes) {
-      throw new RangeError(
-        `'${name}' is a ${type}, so ${count} vertices take ${count * lanes} values, not ${list.length}`,
-      );
-    }
+    checkCount(name, list.length, count * lanes);
     for (let lane = 0; lane < list.length; lane++) {
       const offset = Math.floor(lane / lanes) * layout.arrayStride + start + (lane % lanes) * width * 4;
       writeLane(view, offset, kind, list[lane]);

@@ -18,7 +18,7 @@ export interface WebGLBindings<Uniforms = unknown> {
 }
 
 function linkProgram(gl: Context, { vertex, fragment, reflection }: CompiledProgram): WebGLProgram {
-  if (!vertex || !fragment) throw new Error('WebGL needs a vertex and a fragment shader; link both, or use pairStages');
+  if (!vertex || !fragment) throw new Error('the program needs a vertex and a fragment shader');
   const program = gl.createProgram();
   const shaders = [vertex, fragment].map(({ code }, index) => {
     // WebGL 1 compiles an extension only once the context has been asked for it.
@@ -37,7 +37,7 @@ function linkProgram(gl: Context, { vertex, fragment, reflection }: CompiledProg
   if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program;
   const log = [...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(program)].join('\n');
   gl.deleteProgram(program);
-  throw new Error(`WebGL refused the program: ${log.trim()}`);
+  throw new Error(log);
 }
 
 function senderOf(gl: Context, program: WebGLProgram, { name, type, data }: Call): () => void {
@@ -76,30 +76,29 @@ export function createProgram<Uniforms>(
     );
     send(leaf);
   }
-  let spare = 0;
-  const blocks = buffers.map(({ name, emittedName = name, binding, size }) => {
-    while (buffers.some((other) => other.binding === spare)) spare++;
-    const block = { point: binding ?? spare++, buffer: gl.createBuffer() };
-    const index = gl.getUniformBlockIndex(program, emittedName);
-    if (index !== gl.INVALID_INDEX) gl.uniformBlockBinding(program, index, block.point);
-    gl.bindBuffer(gl.UNIFORM_BUFFER, block.buffer);
+  // Each block takes the binding point of its place in the list.
+  const blocks = buffers.map(({ emittedName, size }, point) => {
+    const buffer = gl.createBuffer();
+    const index = gl.getUniformBlockIndex(program, emittedName as string);
+    if (index !== gl.INVALID_INDEX) gl.uniformBlockBinding(program, index, point);
+    gl.bindBuffer(gl.UNIFORM_BUFFER, buffer);
     gl.bufferData(gl.UNIFORM_BUFFER, size, gl.DYNAMIC_DRAW);
-    return block;
+    return buffer;
   });
   const upload = (index: number, view: DataView, start: number, size: number): void => {
-    gl.bindBuffer(gl.UNIFORM_BUFFER, blocks[index].buffer);
+    gl.bindBuffer(gl.UNIFORM_BUFFER, blocks[index]);
     gl.bufferSubData(gl.UNIFORM_BUFFER, start, view, start, size);
   };
   return {
     program,
     use(values) {
       gl.useProgram(program);
-      for (const { point, buffer } of blocks) gl.bindBufferBase(gl.UNIFORM_BUFFER, point, buffer);
+      for (let point = 0; point < blocks.length; point++) gl.bindBufferBase(gl.UNIFORM_BUFFER, point, blocks[point]);
       if (values) store.set(values as UniformValues, send);
       store.flush(upload);
     },
     destroy() {
-      for (const { buffer } of blocks) gl.deleteBuffer(buffer);
+      for (const buffer of blocks) gl.deleteBuffer(buffer);
       gl.deleteProgram(program);
     },
   };

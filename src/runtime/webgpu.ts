@@ -82,9 +82,7 @@ function resourceFor({ name, entry }: Slot, given: WebGPUResource | undefined): 
       ? given && { buffer: given }
       : (whole.view ?? given);
   if (resource) return resource as GPUBindingResource;
-  throw new Error(
-    `'${name}' needs ${entry.buffer ? 'a buffer' : entry.sampler ? '{ view, sampler }' : 'a texture view'}`,
-  );
+  throw new Error(`'${name}' needs a ${entry.buffer ? 'buffer' : entry.sampler ? 'sampler' : 'view'}`);
 }
 
 /** Every uniform starts at its initializer, or at zero. `descriptors` may be `bindGroupLayouts` with changes. */
@@ -95,8 +93,8 @@ export function createBindings<Uniforms>(
 ): WebGPUBindings<Uniforms> {
   const layouts = descriptors.map((descriptor) => device.createBindGroupLayout(descriptor));
   const store = new UniformStore(reflection);
-  const buffers = reflection.buffers.map(({ kind, name, size }) =>
-    kind === 'uniform' ? device.createBuffer({ label: name, size, usage: UNIFORM_AND_COPY_DESTINATION }) : undefined,
+  const buffers = reflection.buffers.map(({ kind, size }) =>
+    kind === 'uniform' ? device.createBuffer({ size, usage: UNIFORM_AND_COPY_DESTINATION }) : undefined,
   );
   const upload = (index: number, view: DataView<ArrayBuffer>, start: number, size: number): void =>
     device.queue.writeBuffer(buffers[index] as GPUBuffer, start, view, start, size);
@@ -124,8 +122,9 @@ export function createBindings<Uniforms>(
 }
 
 /** How many workgroups cover this many invocations along each axis: the arguments of `dispatchWorkgroups`. */
-export function workgroupCounts({ workgroupSize }: Reflection, x: number, y = 1, z = 1): [number, number, number] {
-  if (!workgroupSize) throw new Error('the program has no compute shader');
-  const [width, height, depth] = workgroupSize;
-  return [Math.ceil(x / width), Math.ceil(y / height), Math.ceil(z / depth)];
+export function workgroupCounts(
+  { workgroupSize = [1, 1, 1] }: Reflection,
+  ...invocations: number[]
+): [number, number, number] {
+  return workgroupSize.map((size, axis) => Math.ceil((invocations[axis] ?? 1) / size)) as [number, number, number];
 }

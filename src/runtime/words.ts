@@ -1,13 +1,14 @@
 // JavaScript values as the 32-bit words that a shader reads. A 64-bit lane is two words, the low one first.
 
-import type { Place, UniformInfo } from '../link/reflection.ts';
+import type { Place } from '../link/reflection.ts';
 
 export type Scalar = number | bigint | boolean;
 export type Value = Scalar | ArrayLike<Scalar>;
 
+export type Kind = keyof typeof STORAGE;
+
 export interface Shape {
-  /** `f`, `d`, `i`, `u`, `b`, `i64` or `u64`. */
-  readonly kind: string;
+  readonly kind: Kind;
   readonly rows: number;
   readonly columns: number;
   /** Words in one lane. */
@@ -17,7 +18,7 @@ export interface Shape {
 /** Reads a GLSL type name, such as `uint64_t` or `dmat2x3`. */
 export function shapeOf(type: string): Shape {
   const [, size, rows = size] = /(?:vec|mat)(\d)(?:x(\d))?/.exec(type) ?? ['', '1'];
-  const kind = (/^[dbiu]/.exec(type)?.[0] ?? 'f') + (type.includes('64') ? '64' : '');
+  const kind = ((/^[dbiu]/.exec(type)?.[0] ?? 'f') + (type.includes('64') ? '64' : '')) as Kind;
   return {
     kind,
     rows: Number(rows),
@@ -28,24 +29,39 @@ export function shapeOf(type: string): Shape {
 
 export const wordCount = ({ rows, columns, width }: Shape): number => rows * columns * width;
 
-export function writeLane(view: DataView, offset: number, kind: string, lane: Scalar): void {
+/** The word in the names of each kind's typed array and `DataView` methods. */
+export const STORAGE = {
+  f: 'Float32',
+  d: 'Float64',
+  i: 'Int32',
+  u: 'Uint32',
+  b: 'Uint32',
+  i64: 'BigInt64',
+  u64: 'BigUint64',
+} as const;
+
+export type Lanes = InstanceType<(typeof globalThis)[`${(typeof STORAGE)[Kind]}Array`]>;
+
+export const lanesOf = (kind: Kind, count: number): Lanes => new globalThis[`${STORAGE[kind]}Array`](count);
+
+export function writeLane(view: DataView, offset: number, kind: Kind, lane: Scalar): void {
   if (kind === 'f') view.setFloat32(offset, Number(lane), true);
   else if (kind === 'd') view.setFloat64(offset, Number(lane), true);
   else if (kind === 'b') view.setUint32(offset, lane ? 1 : 0, true);
-  else if (kind.length > 1)
-    view.setBigUint64(offset, typeof lane === 'number' ? BigInt(Math.trunc(lane)) : BigInt(lane), true);
-  else view.setUint32(offset, typeof lane === 'bigint' ? Number(BigInt.asUintN(32, lane)) : Number(lane), true);
+  else if (kind.length > 1) view.setBigUint64(offset, BigInt(typeof lane === 'number' ? Math.trunc(lane) : lane), true);
+  else view.setUint32(offset, Number(typeof lane === 'bigint' ? BigInt.asUintN(32, lane) : lane), true);
+}
+
+/** `name` is what the lanes are for. */
+export function checkCount(name: string, given: number, wanted: number): void {
+  if (given !== wanted) throw new RangeError(`'${name}' takes ${wanted} value${wanted === 1 ? '' : 's'}, not ${given}`);
 }
 
 /** Writes a leaf's lanes side by side, from the start of `view`. */
-export function writeWords(view: DataView, { name, type }: UniformInfo, shape: Shape, value: Value): void {
+export function writeWords(view: DataView, name: string, shape: Shape, value: Value): void {
   const count = shape.rows * shape.columns;
   const isList = typeof value === 'object';
-  if ((isList ? value.length : 1) !== count) {
-    throw new RangeError(
-      `'${name}' is a ${type} and takes ${count} value${count > 1 ? 's' : ''}, not ${isList ? value.length : 1}`,
-    );
-  }
+  checkCount(name, isList ? value.length : 1, count);
   for (let lane = 0; lane < count; lane++)
     writeLane(view, lane * shape.width * 4, shape.kind, isList ? value[lane] : value);
 }

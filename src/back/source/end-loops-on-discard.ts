@@ -28,7 +28,7 @@ function loopsAfterDiscard(module: Module): Set<Node> {
         for (const inner of blocksOf(node)) after = visit(inner, after);
         if (node.kind !== 'loop' || !after) continue;
         // A counted loop ends by itself, and may hold lookups whose derivatives need every invocation.
-        if (!findCounter(block, position)) loops.add(node);
+        if (!findCounter(block, position)?.bound) loops.add(node);
         if (!atStart) for (const inner of blocksOf(node)) visit(inner, true);
       }
     }

@@ -4,7 +4,7 @@
 import type { Compilation } from '../../compilation.ts';
 import { ensureGlobal } from '../../ir/around-main.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { type Module, type Node, rootVariable, shapeOf, type Variable, walkModule } from '../../ir/module.ts';
+import { type Module, type Node, shapeOf, type Variable, walkModule } from '../../ir/module.ts';
 import {
   elementType,
   type Field,
@@ -43,20 +43,24 @@ type Height = (b: Builder) => Node;
 
 function readsRow(module: Module, position: Variable): boolean {
   let reads = false;
-  const isPosition = (node: Node): boolean => node.kind === 'load' && rootVariable(node.args[0]) === position;
+  const isPosition = (node: Node): boolean => node.kind === 'variable' && node.data === position;
   walkModule(module, (node) => {
-    reads ||= node.args.some(isPosition) && (node.kind !== 'swizzle' || node.data.includes(1));
+    const [first] = node.args;
+    const isIndexed = first?.kind === 'access' && isPosition(first.args[0]);
+    const takesValue = node.args.some(({ kind, args }) => kind === 'load' && isPosition(args[0]));
+    reads ||= isIndexed || (takesValue && (node.kind !== 'swizzle' || node.data.includes(1)));
   });
   return reads;
 }
 
 /** Reads the target's height, if the shader needs `gl_FragCoord.y` counted from the other end than WebGPU's. */
 function heightFor(module: Module, { options, report }: Compilation): Height | undefined {
-  const find = (wanted: string): Variable | undefined => module.variables.find(({ name }) => name === wanted);
-  const position = find('gl_FragCoord');
+  const position = module.variables.find(({ name }) => name === 'gl_FragCoord');
   if (!position || !options.flipY !== !module.settings.originUpperLeft || !readsRow(module, position)) return undefined;
-  const resolution = options.preset === 'shadertoy' && find('iResolution');
-  if (resolution) return (b) => b.extract(b.load(b.reference(resolution)), 1);
+  if (options.preset === 'shadertoy') {
+    const resolution = ensureGlobal(module, { name: 'iResolution', type: numericType('float', 3), storage: 'uniform' });
+    return (b) => b.extract(b.load(b.reference(resolution)), 1);
+  }
   const height = targetHeight(module);
   report.warn(
     position.span,

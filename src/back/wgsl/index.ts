@@ -31,7 +31,13 @@ export const emitWgsl: BackEnd = (linked, compilation) => {
   );
   for (const module of modules) checkLimits(module, compilation);
   const names = Names.of(modules, { isReserved, overloads: false }, options.minify);
-  const usages = modules.map(surveyUsage);
+  for (const entry of modules[0].entries.filter((entry) => names[0].get(entry) !== entry.name)) {
+    report.error(
+      entry.span,
+      `WGSL cannot export '${entry.name}' under that name, which is reserved or overloaded; rename it`,
+    );
+  }
+  const usages = modules.map((module) => surveyUsage(module, report));
   const bindings = bindResources(modules, usages, names, compilation);
   // Negating y turns every triangle over.
   if (options.flipY && modules[0].stage !== 'compute') reflection.frontFace = 'cw';

@@ -74,10 +74,11 @@ export function compareAndSwap(b: Builder, [reference, expected, wanted]: readon
  * kind of memory that the shader ever orders is ordered at every `barrier()`.
  */
 export function barriersOf(module: Module): string[] {
-  const barriers = new Set(['workgroupBarrier']);
+  const barriers = new Set<string>();
   const hasImages = module.variables.some(({ type }) => type.kind === 'image');
   walkModule(module, (node) => {
     if (node.kind !== 'intrinsic') return;
+    if (node.data === 'barrier') barriers.add('workgroupBarrier');
     if (/emoryBarrier(Buffer)?$/.test(node.data)) barriers.add('storageBarrier');
     if (/emoryBarrier(Image)?$/.test(node.data) && hasImages) barriers.add('textureBarrier');
   });

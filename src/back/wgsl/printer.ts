@@ -277,11 +277,14 @@ export class WgslPrinter extends Printer {
     const last = step.at(-1);
     const exit = isExit(last) || last?.kind === 'break' ? last : undefined;
     this.out.line('loop {', span);
-    this.block(body);
-    this.out.line('continuing {');
-    this.block(exit ? step.slice(0, -1) : step);
-    if (exit) this.out.line(`break if ${exit.kind === 'if' ? this.#leaving(exit) : 'true'};`, exit.span);
-    this.out.line('}');
+    // The step is inside the body's scope, so it must not declare the body's names again.
+    this.names.scope(() => {
+      for (const node of this.statementsOf(body)) this.statement(node);
+      this.out.line('continuing {');
+      this.block(exit ? step.slice(0, -1) : step);
+      if (exit) this.out.line(`break if ${exit.kind === 'if' ? this.#leaving(exit) : 'true'};`, exit.span);
+      this.out.line('}');
+    });
     this.out.line('}');
   }
 

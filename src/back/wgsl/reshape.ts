@@ -175,10 +175,13 @@ class Reshaper extends Copier {
     if (name.startsWith('image')) return this.#callsOn(args[0]).image(name, type, args.slice(1));
     if (name === 'length') return b.toInt(b.intrinsic('arrayLength', uintType, args));
     if (name === 'atomicCompSwap') return compareAndSwap(b, args);
-    if (name === 'barrier') {
-      this.#barriers ??= barriersOf(this.#module);
-      for (const barrier of this.#barriers) b.intrinsic(barrier, voidType, []);
-    } else if (!name.includes('emoryBarrier')) return b.intrinsic(name, type, args);
+    if (!/barrier/i.test(name)) return b.intrinsic(name, type, args);
+    this.#barriers ??= barriersOf(this.#module);
+    if (name === 'barrier') for (const barrier of this.#barriers) b.intrinsic(barrier, voidType, []);
+    else if (!this.#barriers.includes('workgroupBarrier')) {
+      const message = `WebGPU orders memory only at barrier(), so ${name}() does nothing; use atomics, or another dispatch`;
+      this.#compilation.report.warn(b.span, message);
+    }
     return undefined;
   }
 

@@ -1,5 +1,6 @@
 // Finds how a reshaped module uses its resources, since WGSL's declarations and WebGPU's layouts must say so.
 
+import type { Report } from '../../ir/diagnostics.ts';
 import { isReference, type Module, rootVariable, type Variable, walkModule } from '../../ir/module.ts';
 
 export interface Usage {
@@ -13,7 +14,7 @@ export interface Usage {
   readonly written: Set<Variable>;
 }
 
-export function surveyUsage(module: Module): Usage {
+export function surveyUsage(module: Module, report: Report): Usage {
   const usage: Usage = { named: new Set(), sampled: new Set(), loaded: new Set(), written: new Set() };
   const { named, sampled, loaded, written } = usage;
   walkModule(module, (node) => {
@@ -22,6 +23,10 @@ export function surveyUsage(module: Module): Usage {
       if (!isReference(args[index])) continue;
       const variable = rootVariable(args[index]);
       if (variable.storage === 'uniform' || variable.storage === 'buffer') named.add(variable);
+      // Only an entry point has these.
+      if (variable.storage === 'input' || variable.storage === 'output') {
+        report.fail(node.span, `a WGSL library cannot use '${variable.name}'; make it a parameter`);
+      }
       const action = kind === 'texture' ? node.data.action : kind === 'intrinsic' ? node.data : kind;
       // A callee comes before its callers, so what its parameters need is known.
       if (action === 'sample' || action === 'gather' || (kind === 'call' && sampled.has(node.data.parameters[index]))) {

@@ -170,7 +170,7 @@ test('help has examples, and targets lists all nine', () => {
 
 test('explain gives the chain, its cost and accuracy, and the code', () => {
   expect(lowbeam('explain findMSB.uint --target webgl2').stdout).toMatch(
-    /^findMSB\(uint\): findMSB-[\w-]+, cost \d+, exact\n[\s\S]*int example\(uint a\)/,
+    /^findMSB\(uint\): findMSB-[\w-]+, cost \d+, exact\n[\s\S]*int example\(highp uint a\)/,
   );
   expect(lowbeam('explain SIN --target r300').stdout).toMatch(/absolute, which is worse than GLSL allows[\s\S]*FRC/);
   expect(lowbeam('explain bitCount --target r300')).toMatchObject({

@@ -34,7 +34,7 @@ export const arb: TargetProfile = {
   },
   fragment: {
     ...common,
-    costs: { ...costs, saturate: 1, selectNegative: 1, mix: 1 },
+    costs: { ...costs, saturate: 0, selectNegative: 1, mix: 1 },
     costsPerLane: { ...costsPerLane, sin: 1, cos: 1 },
     features: [
       'nonSquareMatrices',

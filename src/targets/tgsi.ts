@@ -9,13 +9,13 @@ const machine: Machine = {
   costs: {
     ...costing(
       0,
-      `negate.float abs.float floatBitsToUint uintBitsToFloat low high joinInt64 joinUint64 joinDouble
+      `negate.float abs.float saturate floatBitsToUint uintBitsToFloat low high joinInt64 joinUint64 joinDouble
       toInt.uint toUint.int toInt64.uint64 toUint64.int64`,
     ),
     ...costing(
       1,
       `add multiply divide remainder min max less lessEqual equal notEqual select negate abs toFloat toInt toUint
-      and or xor not shiftLeft shiftRight multiplyAdd saturate selectNegative
+      and or xor not shiftLeft shiftRight multiplyAdd selectNegative
       setLess setGreaterEqual setEqual setNotEqual sign.float sign.int floor.float ceil.float trunc.float
       roundEven.float round.float fract mix.float dot2.float dot3.float dot4.float lit distanceVector expParts logParts
       bitCount bitfieldReverse findLSB findMSB bitfieldExtract bitfieldInsert multiplyHigh.int multiplyHigh.uint

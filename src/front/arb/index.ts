@@ -23,7 +23,7 @@ function bind({ stage, properties }: RegisterProgram, name: string, keepsRegiste
   const [, location] = /^vertex\.attrib\[(\d+)/.exec(name) ?? /^result\.color\[(\d+)/.exec(name) ?? [];
   const isColor = stage === 'fragment' && name.startsWith('result.color');
   const parts = isKept ? undefined : builtIn;
-  const qualifiers = !parts && (location || isColor) ? { location: Number(location ?? 0) } : {};
+  const qualifiers = parts === 'Vertex' || (!parts && (location || isColor)) ? { location: Number(location ?? 0) } : {};
   return { name, parts, qualifiers, declaration: name, isFloat: true };
 }
 

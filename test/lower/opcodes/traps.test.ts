@@ -1,0 +1,52 @@
+// The inputs on which a well-known expansion of an opcode is wrong, on every machine and not just the one that it was for.
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { runShaderTest } from '../../../src/execute/index.ts';
+import { FORMS, runOnce, tgsi } from '../../support/assembly.ts';
+
+const cases = new URL('../../cases/', import.meta.url);
+const { rows } = JSON.parse(readFileSync(new URL('traps.json', cases), 'utf8'));
+
+const MACHINES = [...Object.values(FORMS).flat(), ['arb', 'fragment'], ['arb', 'vertex'], ['webgl2', 'fragment']];
+const REGISTERS = { d: 'TEMP[0]', a: 'CONST[1]', b: 'CONST[2]', c: 'CONST[3]' };
+
+/** Rounding an infinity costs a step more where saturating is not free, and is left out there. */
+const roundsOnlyFiniteValues = (target, stage) => target === 'webgl2' || (stage === 'vertex' && target !== 'r500');
+
+describe.each(MACHINES)('on %s, in a %s shader', (target, stage) => {
+  const applies = ({ kind, id }) =>
+    kind === 'instruction' && !(/^(flr|ceil)-infinity/.test(id) && roundsOnlyFiniteValues(target, stage));
+
+  test.each(rows.filter(applies))('$id', ({ instruction, registers, expected, tolerance = 0 }) => {
+    const text = instruction.replace(/(?<![.\w])[a-d]\b/g, (name) => REGISTERS[name]);
+    const source = tgsi(stage, `MOV TEMP[0], CONST[0]\n${text}\nMOV OUT[0], TEMP[0]`);
+    const constants = [...'dabc'].map((name) => (registers[name] ?? [0, 0, 0, 0]).map(Number));
+    const [opcode] = instruction.split(/[_ ]/);
+    const lanes = runOnce(source, constants, { target, lower: target.startsWith('r') ? [] : [opcode] });
+    const wanted = expected.map((lane) => Math.fround(Number(lane)));
+    const isRight = (lane, index) => lane === wanted[index] || Math.abs(lane - wanted[index]) <= tolerance;
+    expect(lanes.map((lane, index) => (isRight(lane, index) ? wanted[index] : lane))).toEqual(wanted);
+  });
+
+  test.each([
+    ['41.0', '41.0', 0],
+    ['-41.0', '41.0', 0],
+    ['47.0', '-47.0', 0],
+    ['-1.0', '41.0', 40],
+  ])('mod(%s, %s) is %d', (x, y, rest) => {
+    const output = stage === 'vertex' ? 'gl_Position' : 'gl_FragColor';
+    const source = `uniform float x, y; void main() { ${output} = vec4(mod(x, y)); }`;
+    expect(runOnce(source, { x: Number(x), y: Number(y) }, { target }, stage)[0] + 0).toBe(rest);
+  });
+});
+
+const files = readdirSync(new URL('traps/', cases));
+const LOWER = ['DST', 'LIT', 'LOG', 'POW', 'LRP', 'DP3', 'DP4', 'FLR'];
+
+describe.each(['tgsi', 'arb', 'r300', 'r500'])('the trap shaders on %s', (target) => {
+  test.each(files.filter((name) => target === 'tgsi' || !name.startsWith('double')))('%s', (name) => {
+    const text = readFileSync(new URL(`traps/${name}`, cases), 'utf8');
+    for (const lower of [[], LOWER]) expect(runShaderTest(text, { target, lower })).toMatchObject({ outcome: 'pass' });
+  });
+});

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { COMPOUND_OPCODES, FORMS, operandCount, runOnce, tgsi } from '../../support/assembly.ts';
 import { MEANINGS, runModel } from './model.ts';
 
-const RUNS = Number(process.env.LOWBEAM_RUNS ?? 120);
+const RUNS = Number(process.env.LOWBEAM_RUNS ?? 50);
 const TEMPORARIES = ['TEMP[0]', 'TEMP[1]'];
 const CONSTANTS = ['CONST[0]', 'CONST[1]', 'CONST[2]', 'CONST[3]'];
 

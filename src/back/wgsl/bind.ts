@@ -2,6 +2,7 @@
 // all that in the reflection, and refuses what a WebGPU device cannot bind.
 
 import { type Compilation, machineFor } from '../../compilation.ts';
+import { floatToBits } from '../../ir/ieee.ts';
 import { type Module, type Stage, sourceOf, type Variable } from '../../ir/module.ts';
 import { isTexture, type StructType, type TextureType } from '../../ir/types.ts';
 import { describeBlock } from '../../link/blocks.ts';
@@ -217,6 +218,10 @@ export function bindResources(
   compilation: Compilation,
 ): Bindings {
   const resources = describeResources(modules, compilation);
+  // OpenGL supplies this itself, and its range is that of WebGPU's default viewport.
+  for (const info of compilation.reflection.uniforms) {
+    if (/^gl_DepthRange\.(far|diff)/.test(info.name)) info.initial = [floatToBits(1)];
+  }
   const used = new Map<Resource, Bound & { name: string }>();
   modules.forEach(({ variables, stage }, index) => {
     for (const variable of variables.filter((variable) => usages[index].named.has(variable))) {

@@ -145,9 +145,10 @@ export class EntryPoint {
       const isColor = storage === 'output' && this.#module.stage === 'fragment';
       return { name, type: isColor ? numericType(element.scalar, 4) : type, qualifiers };
     }
+    // One that is only declared again must not replace the depth or the coverage with zero.
+    if (!variable.staticallyUsed && variable.name !== 'gl_Position') return undefined;
     const builtIn = BUILT_INS.get(variable.name);
     if (builtIn) return { name, type: element.name === 'int' ? uintType : type, qualifiers, builtIn };
-    if (variable.staticallyUsed === false) return undefined;
     if (variable.name.startsWith('gl_Point')) {
       const outcome = storage === 'input' ? 'is always (0.5, 0.5)' : 'is ignored';
       report.warn(

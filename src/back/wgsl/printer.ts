@@ -26,8 +26,6 @@ import { atomicCells, type Cell, isExchange } from './memory.ts';
 import { functionName, spellNumeric, spellTexture } from './spelling.ts';
 import type { Usage } from './usage.ts';
 
-const LARGEST_FLOAT = 2 ** 128 - 2 ** 104;
-
 const isPointer = ({ direction = 'in' }: Variable): boolean => direction !== 'in';
 
 function attributesOf({ builtIn, qualifiers }: Port, isVarying: boolean): string {
@@ -133,7 +131,7 @@ export class WgslPrinter extends Printer {
   protected literal(scalar: ScalarKind, lane: Lane): Code {
     const value = Number(lane);
     if (scalar !== 'float') return atom(scalar === 'bool' ? `${value > 0}` : `${value}${scalar === 'uint' ? 'u' : ''}`);
-    if (Number.isFinite(value)) return atom(Math.abs(value) === LARGEST_FLOAT ? `${value}` : floatText(value));
+    if (Number.isFinite(value)) return atom(floatText(value));
     // WGSL rejects a constant expression that is infinite or NaN, and a call of a function is never one.
     this.#fromBits ??= this.names.fresh('floatFromBits');
     return atom(`${this.#fromBits}(0x${floatToBits(value).toString(16)}u)`);

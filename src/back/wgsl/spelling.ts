@@ -43,8 +43,8 @@ export function texelFormat(format: string): string | undefined {
   return isCore ? channels + TEXEL_KINDS.get(kind) : undefined;
 }
 
-// WGSL's keywords and reserved words, and then the predeclared names that the output may use. Those that GLSL has as
-// keywords too are missing only if no version of GLSL lets a user take them.
+// WGSL's keywords and reserved words, less those of GLSL's control flow, and then the predeclared names that the
+// output may use.
 const RESERVED = `alias case const_assert continuing default diagnostic enable fn let loop override requires switch var
   NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become binding_array cast
   catch class co_await co_return co_yield coherent column_major common compile compile_fragment concept const_cast

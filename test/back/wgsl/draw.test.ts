@@ -124,29 +124,21 @@ describe.skipIf(!chromiumPath)('drawing in Chromium', () => {
   });
 
   test.each([
-    ['if', (body) => `if (uv.x > color.x) { color.y++; ${body} }`],
-    ['else if', (body) => `if (uv.x < color.x) color.y--; else ${body}`],
-    ['for', (body) => `for (int i = 0; i < turns; i++) { ${body} }`],
-    ['do', (body) => `do { ${body} } while (turns < 0);`],
-    ['switch', (body) => `switch (turns) { case 1: ${body} }`],
-  ])('Chromium takes the deepest nest of %s that lowbeam does', async (_, wrap) => {
-    let deepest = '';
-    let body = 'color.x = 1.0;';
-    for (let depth = 0; depth < 200; depth++) {
-      body = wrap(body);
-      const source = `${HEAD}in vec2 uv; out vec4 color; uniform int turns; void main() { ${body} }`;
-      try {
-        deepest = compile(source, { stage: 'fragment', target: 'webgpu' }).code;
-      } catch (error) {
-        expect(error.message).toMatch(/nested too deeply for WGSL/);
-        expect(depth).toBeGreaterThan(29);
-        break;
-      }
-    }
+    ['if', 62, (body) => `if (uv.x > color.x) { color.y++; ${body} }`],
+    ['for', 61, (body) => `for (int i = 0; i < turns; i++) { ${body} }`],
+    ['do', 61, (body) => `do { ${body} } while (turns < 0);`],
+    ['switch', 41, (body) => `switch (turns) { case 1: ${body} }`],
+  ])('Chromium takes the deepest nest of %s that lowbeam does', async (_, most, wrap) => {
+    const nest = (depth) => Array.from({ length: depth }).reduce(wrap, 'color.x = 1.0;');
+    const attempt = (depth) => {
+      const source = `${HEAD}in vec2 uv; out vec4 color; uniform int turns; void main() { ${nest(depth)} }`;
+      return compile(source, { stage: 'fragment', target: 'webgpu' }).code;
+    };
+    expect(() => attempt(most + 1)).toThrow(/nested too deeply for WGSL/);
     const messages = await browsing.page.evaluate(async (code) => {
       const device = await (await navigator.gpu.requestAdapter()).requestDevice();
       return (await device.createShaderModule({ code }).getCompilationInfo()).messages.map(({ message }) => message);
-    }, deepest);
+    }, attempt(most));
     expect(messages).toEqual([]);
   });
 });

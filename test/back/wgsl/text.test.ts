@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { compile } from '../../../src/index.ts';
+import { encodeUniforms } from '../../../src/runtime/index.ts';
 import { build, COVER, HEAD, refusal, validateWithNaga } from './support.ts';
 
 const fragment = (text) => ({ fragment: `in vec2 uv; out vec4 color;\n${text}` });
@@ -56,6 +57,13 @@ describe('the output', () => {
     }
   });
 
+  test('writes no depth for a gl_FragDepth that is only declared', () => {
+    const { code } = build(
+      fragment('layout(depth_any) out float gl_FragDepth; void main() { color.xy = uv; }'),
+    ).fragment;
+    expect(code).not.toContain('frag_depth');
+  });
+
   test('leaves a discard alone where no loop can follow it', () => {
     const { code } = build(
       fragment('void main() { while (color.x < uv.x) color++; if (uv.y < 0.5) discard; }'),
@@ -104,6 +112,11 @@ describe('the reflection', () => {
     expect(warnings).toHaveLength(names.length);
   });
 
+  test('gl_DepthRange starts as the default viewport has it', () => {
+    const { reflection } = build(fragment('void main() { color.x = gl_DepthRange.far; }'));
+    expect([...new Float32Array(encodeUniforms(reflection, {}).buffers[0].bytes)]).toEqual([0, 1, 1, 0]);
+  });
+
   test('Shadertoy takes the height from iResolution', () => {
     const source = 'void mainImage(out vec4 color, vec2 place) { color = place.xyxy; }';
     const { code, warnings } = compile(source, { target: 'webgpu', preset: 'shadertoy' });
@@ -114,6 +127,7 @@ describe('the reflection', () => {
 
 describe('what WebGPU does differently is a warning', () => {
   test.each([
+    [fragment('layout(early_fragment_tests) in; void main() {}'), /ignores early_fragment_tests/],
     [{ vertex: 'void main() { gl_PointSize = 4.0; }' }, /gl_PointSize is ignored/],
     [fragment('void main() { color = gl_PointCoord.xyxy; }'), /gl_PointCoord is always/],
     [
@@ -134,6 +148,7 @@ describe('what WebGPU cannot do is a located error', () => {
   const store = 'imageStore(picture, ivec2(0), vec4(0))';
 
   test.each([
+    [fragment('in vec4 v[15];\nvoid main() { color = v[int(uv.x)] * float(gl_FrontFacing); }'), /needs 17 varyings/],
     [fragment(samplers), /^2: 'maps\[16\]' is one more than the 16 samplers/],
     [fragment(blocks('uniform', 12)), /^2: 'B\[11\]' is one more than the 12 uniform buffers/],
     [fragment(blocks('buffer', 9)), /^2: 'B\[8\]' is one more than the 8 storage buffers/],

@@ -168,7 +168,9 @@ const compounds = [
     (b, terms) => {
       const floors = b.constant(numericType('float', 3), [0, 0, -128]);
       const [diffuse, specular, power] = b.members(b.max(b.swizzle(terms, [0, 1, 3]), floors));
-      const highlight = b.exp2(b.multiply(b.max(LOG_OF_ZERO, b.log2(specular)), b.min(power, 128)));
+      // GLSL and WGSL leave the logarithm of 0 undefined, and some drivers give -127.
+      const logarithm = b.selectNegative(b.negate(specular), b.log2(specular), LOG_OF_ZERO);
+      const highlight = b.exp2(b.multiply(logarithm, b.min(power, 128)));
       return b.vector(one(b), diffuse, b.selectNegative(b.negate(diffuse), highlight, 0), one(b));
     },
   ),

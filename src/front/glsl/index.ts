@@ -7,6 +7,7 @@ import { voidType } from '../../ir/types.ts';
 import type { Options, Source } from '../../options.ts';
 import { Context } from './context.ts';
 import { settleImplicitArrays } from './declarations.ts';
+import { isForWebGl } from './default-version.ts';
 import { COMPUTE, Dialect } from './dialect.ts';
 import type { Token } from './lexer.ts';
 import { Parser } from './parse.ts';
@@ -54,6 +55,7 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
   const file = new SourceFile(source.source, source.fileName);
   const span = { file, offset: 0 };
   const dialect = new Dialect(report, options.lenient ?? false);
+  if (!options.preset && isForWebGl(file.text)) dialect.setVersion(span, 100, undefined);
   const preprocessor = new Preprocessor(dialect, options, report);
   const prelude = options.preset && applyPreset(options.preset, stage, preprocessor, span);
   for (const [name, value] of Object.entries(options.defines ?? {})) preprocessor.define(name, value);

@@ -223,8 +223,12 @@ export class Preprocessor {
       );
       return;
     }
-    if (this.#output.length > 0)
-      dialect.tolerate(directive, "'#extension' comes after the first declaration; move it to the top");
+    if (this.#output.length > 0) {
+      const message = "'#extension' comes after the first declaration; move it to the top";
+      // To enable what this version does not offer is never more than a warning, wherever it is asked.
+      if (behavior === 'enable' && !dialect.advertises(name.slice(3))) report.warn(directive, message);
+      else dialect.tolerate(directive, message);
+    }
     // The parser sees only the final state, so a late 'disable' must not take a feature from the code above it.
     const enable = (extension: string): void => {
       if (behavior !== 'disable' || this.#output.length === 0) dialect.enable(extension, behavior !== 'disable');

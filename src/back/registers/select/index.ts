@@ -15,6 +15,7 @@ import { surveyReads, widthOf } from './layout.ts';
 import { Ports } from './ports.ts';
 import { piecesStored, Selector } from './selector.ts';
 import { straighten } from './straighten.ts';
+import { keepTablesInConstants } from './tables.ts';
 import { type Bindings, Uniforms } from './uniforms.ts';
 import { planDeclared, planRead, type VaryingPlan } from './varyings.ts';
 import { literal, Writer } from './writer.ts';
@@ -114,6 +115,8 @@ function selectStage(
 
 /** The fragment stage goes first, so that the vertex stage computes only what it reads. */
 export function selectInstructions(modules: readonly Module[], compilation: Compilation): RegisterProgram[] {
+  for (const module of modules)
+    keepTablesInConstants(module, machineFor(module, compilation).registers as RegisterUnit);
   const bindings: Bindings = {
     resources: describeResources(modules, compilation),
     blocks: new Map(),

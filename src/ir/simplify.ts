@@ -59,6 +59,7 @@ const IDENTITIES = new Map<Operation, Identity>([
   [op.shiftLeft, shiftIdentity],
   [op.shiftRight, shiftIdentity],
   [op.select, (_, __, condition, x, y) => (x === y || holds(condition, 1) ? x : holds(condition, 0) && y)],
+  [op.notEqual, (_, type, x, y) => holds(y, 0) && isOperation(x, op.toFloat) && x.args[0].type === type && x.args[0]],
   [op.saturate, (_, __, x) => isOperation(x, op.saturate) && x],
   [op.negate, undoes(op.negate)],
   [op.not, undoes(op.not)],

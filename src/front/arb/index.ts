@@ -18,8 +18,8 @@ function bind({ stage, properties }: RegisterProgram, name: string, keepsRegiste
     return { name: '', parts: keepsRegisters ? undefined : name.slice(1, -1).replaceAll(',', ' '), declaration: name };
   const isBroadcast = stage === 'fragment' && name === 'result.color' && !properties.join().includes('draw_buffers');
   const builtIn = isBroadcast ? 'FragColor' : partsOf(stage, name);
-  // Where registers are kept, a built-in stands for one only if it is that whole register and nothing more.
-  const isKept = keepsRegisters && (name.startsWith('state') || !/^\w+$/.test(builtIn ?? ''));
+  // Where registers are kept, a built-in stands for one only if it is that whole register, or is the depth.
+  const isKept = keepsRegisters && (name.startsWith('state') || !/^\w+$|FragDepth/.test(builtIn ?? ''));
   const [, location] = /^vertex\.attrib\[(\d+)/.exec(name) ?? /^result\.color\[(\d+)/.exec(name) ?? [];
   const isColor = stage === 'fragment' && name.startsWith('result.color');
   const parts = isKept ? undefined : builtIn;

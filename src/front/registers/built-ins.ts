@@ -6,6 +6,9 @@ import { arrayType, floatType, type Qualifiers, vec4Type } from '../../ir/types.
 import { builtinVariables, tableType } from '../glsl/builtin-variables.ts';
 import { gather, type Lane, lanesIn } from './lanes.ts';
 
+/** A FACE input tells the side by its sign. */
+export const SIDE = '±1';
+
 const isPath = (part: string): boolean => /^[A-Z]/.test(part);
 const stepsOf = (path: string): string[] => path.match(/\w+/g) ?? [];
 
@@ -67,6 +70,12 @@ export class BuiltIns {
     return /^[A-Z][\w.[\]]*$/.test(parts) && !parts.includes('.row') ? this.reference(parts, qualifiers) : undefined;
   }
 
+  /** The variable that the register holds, if it holds all of one and nothing of any other. */
+  sole(parts: string, qualifiers: Qualifiers): Variable | undefined {
+    const [path, other] = new Set(parts.replace(SIDE, 'FrontFacing').split(' ').filter(isPath));
+    return /^\w+$/.test(path ?? '') && !other ? this.#variable(path, qualifiers) : undefined;
+  }
+
   /** The matrix and the number of the row, if the register is a row of a matrix. */
   row(parts: string): [matrix: Node, row: number] | undefined {
     const [path, row] = parts.split('.row');
@@ -79,8 +88,7 @@ export class BuiltIns {
     if (matrix) return b.members(matrix).map((value) => ({ value, index }));
     return parts.split(' ').flatMap((part) => {
       if (isPath(part)) return lanesIn(b.load(this.reference(part, qualifiers)));
-      // A FACE input tells the side by its sign.
-      if (part !== '±1') return lanesIn(b.literal(floatType, Number(part.replace('_', '0'))));
+      if (part !== SIDE) return lanesIn(b.literal(floatType, Number(part.replace('_', '0'))));
       return lanesIn(b.select(b.load(this.reference('FrontFacing')), b.literal(floatType, 1), -1));
     });
   }

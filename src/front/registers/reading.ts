@@ -25,7 +25,7 @@ export interface Binding {
   /** The name of the register as a vector of its own. Empty for a literal that is kept among constants. */
   readonly name: string;
   /**
-   * If it is made of GLSL's built-ins instead, these from x on, separated by blanks: a number, `_` for a lane that means
+   * If it is made of GLSL's built-ins instead, these from x on, separated by blanks: a number, `SIDE`, `_` for a lane that means
    * nothing, or a path without the `gl_`, such as `TexCoord[2]`, `Fog.end` or `TextureMatrix[1].row[3]`.
    */
   readonly parts?: string;

@@ -100,7 +100,8 @@ export class Variables {
     if (place) return place;
     if (parts) {
       const reference = this.builtIns.whole(parts, qualifiers);
-      if (reference?.kind === 'variable') reference.data.register = kept;
+      const variable = this.builtIns.sole(parts, qualifiers);
+      if (variable) variable.register = kept;
       place = reference && { reference, key };
     } else {
       const consumer = file === 'OUT' ? this.#language.consumers?.find((input) => input.name === name) : undefined;

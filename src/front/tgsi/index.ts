@@ -4,6 +4,7 @@ import type { Report } from '../../ir/diagnostics.ts';
 import type { Module, Settings, Variable } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import type { Options, Source } from '../../options.ts';
+import { SIDE } from '../registers/built-ins.ts';
 import { lift } from '../registers/lift.ts';
 import { hostName, type Language, type Reading } from '../registers/reading.ts';
 import { parseTgsi } from './parse.ts';
@@ -29,11 +30,11 @@ export function liftTgsi(
     settings.originUpperLeft = propertyOf(program, 'FS_COORD_ORIGIN') !== 'LOWER_LEFT';
     settings.pixelCenterInteger = propertyOf(program, 'FS_COORD_PIXEL_CENTER') === 'INTEGER';
   }
-  // The state rewrites find colours and the facing by their GLSL names, and set the alpha only of floats.
+  // The state rewrites find colours, the depth and the facing by their GLSL names, and set the alpha only of floats.
   const isKept = (parts = ''): boolean =>
     keepsRegisters &&
-    !/^(Position|FragCoord|(Front|Back)?(Secondary)?Color)$/.test(parts) &&
-    !(options.twoSidedColor && /^(±|FrontFacing)/.test(parts));
+    !/^(Position|FragCoord|(Front|Back)?(Secondary)?Color)$|FragDepth/.test(parts) &&
+    !(options.twoSidedColor && (parts.startsWith(SIDE) || parts.startsWith('FrontFacing')));
   const language: Language = {
     ...reading,
     settings,

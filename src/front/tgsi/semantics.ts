@@ -3,6 +3,7 @@
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Declaration, Register, RegisterProgram } from '../../ir/registers.ts';
 import { type Qualifiers, range } from '../../ir/types.ts';
+import { SIDE } from '../registers/built-ins.ts';
 import type { Binding } from '../registers/reading.ts';
 import { registerName } from '../registers/structure.ts';
 
@@ -42,7 +43,7 @@ const BUILT_INS: Record<string, Record<string, string>> = {
     COLOR1: 'SecondaryColor',
     BCOLOR0: 'BackColor',
     BCOLOR1: 'BackSecondaryColor',
-    FACE0: '±1 0 0 1',
+    FACE0: `${SIDE} 0 0 1`,
   },
   'fragment SV': {
     ...FRAGMENT_VALUES,

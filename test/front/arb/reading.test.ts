@@ -116,6 +116,16 @@ test('the reflection uses the names of the conventions', () => {
   expect(names(compile(fragment, { target: 'webgl2' }).reflection.uniforms)).toBe('program.local[1]');
 });
 
+test('ARB output has each parameter at its own number, and puts a uniform of its own past them', () => {
+  const source = fp(`TEMP t; TEX t, fragment.texcoord, texture, RECT;
+    MAD t, t, program.env[3], program.local[1]; MUL result.color, t, state.fog.color;`);
+  const { code, reflection } = compile(source, { target: 'arb', clampCoords: { s: [0] } });
+  const placeOf = ({ buffer, offset }) => `${reflection.buffers[buffer].name} ${offset / 16}`;
+  const places = reflection.uniforms.map(({ places = [] }) => places.map(placeOf).join());
+  expect(places).toEqual(['fragment program.env 3', 'fragment 1', '', 'fragment 3']);
+  expect(code).toContain('program.local[3]');
+});
+
 test('a file reads the same however it was saved', () => {
   const clean = fp('MOV result.color.rgb, fragment.color.bgra;');
   const saved = `\uFEFF${clean.replace('MOV', '# größer → 色 \u2028 MOV\n\tMOV').replaceAll('\n', '\r\n').trimEnd()} notes`;

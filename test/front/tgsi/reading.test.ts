@@ -196,6 +196,21 @@ describe('the interface', () => {
     expect(compile(vertex, { target: 'tgsi' }).code).toContain('MOV OUT[2], CONST[2][1]');
   });
 
+  test('gives the state rewrites its colours, and adds to TGSI output only the registers that they need', () => {
+    const source = `FRAG
+      DCL IN[0], COLOR, LINEAR, CENTROID DCL IN[1], FACE, CONSTANT DCL OUT[0], COLOR DCL OUT[1], POSITION
+      MUL OUT[0], IN[0], IN[1].xxxx MOV OUT[1].z, IN[0].wwww END`;
+    const { code, reflection } = compile(source, { target: 'tgsi', twoSidedColor: true, forceAlphaOne: true });
+    expect(code.match(/DCL IN.*/g).sort()).toEqual([
+      'DCL IN[0], COLOR, LINEAR, CENTROID',
+      'DCL IN[1], FACE, CONSTANT',
+      'DCL IN[2], BCOLOR, LINEAR, CENTROID',
+    ]);
+    expect(code.match(/OUT\[1\]\.\w+/g)).toEqual(['OUT[1].z']);
+    expect(code).toMatch(/MOV OUT\[0\]\.w, IMM/);
+    expect(reflection.outputs).toHaveLength(1);
+  });
+
   test('keeps the bits of an integer output in TGSI output', () => {
     expect(compile(fragment('MOV OUT[0], IMM[0]', INTEGERS), { target: 'tgsi' }).code).toMatch(/4294967295|0xffffffff/);
   });

@@ -10,6 +10,12 @@ export const keepsRegisters = ({ settings }: Module, { syntax }: RegisterUnit): 
 export const keptRegister = ({ register }: Variable, module: Module, unit: RegisterUnit): Variable['register'] =>
   keepsRegisters(module, unit) ? register : undefined;
 
+/** Which of ARB's two sets of parameters a kept constant is in, and where. The driver fills any other by itself. */
+export function keptParameter(name: string): { isLocal: boolean; offset: number } | undefined {
+  const [, set, number] = /program\.(local|env)\[(\d+)\]$/.exec(name) ?? [];
+  return set ? { isLocal: set === 'local', offset: Number(number) * REGISTER } : undefined;
+}
+
 /** The number of a kept ARB array. TGSI indexes its constants without one. */
 export const keptArray = ({ register, elementNames }: Variable, { syntax }: RegisterUnit): number | undefined =>
   syntax === 'arb' && register && elementNames ? register.index + 1 : undefined;

@@ -132,7 +132,10 @@ export class Selector {
         return this.#words(first).slice(start);
       }
       case 'operation': {
-        const operands = node.args.map((operand) => this.#words(operand, node.data.operation.sizes ? ALL_LANES : mask));
+        // ARB's RSQ takes the magnitude by itself.
+        const skipsAbs = this.#writer.unit.syntax === 'arb' && isOperation(node, op.inverseSqrt);
+        const args = skipsAbs && isOperation(first, op.abs) ? first.args : node.args;
+        const operands = args.map((operand) => this.#words(operand, node.data.operation.sizes ? ALL_LANES : mask));
         return selectOperation(this.#writer, node, operands, lanes) ?? this.#refuse(node, node.data.key);
       }
       case 'texture': {

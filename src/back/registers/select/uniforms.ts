@@ -10,7 +10,7 @@ import { layOutBlock, placeOf, roundUp } from '../../../link/layout.ts';
 import type { SamplerInfo } from '../../../link/reflection.ts';
 import type { Resource } from '../../../link/resources.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { keptArray, keptDeclaration, keptRegister } from './kept.ts';
+import { keptArray, keptDeclaration, keptParameter, keptRegister } from './kept.ts';
 import { type Home, LANE, type Part, type Piece, partAt, REGISTER, type Reads, wholeOf, wordAt } from './layout.ts';
 import { textureTarget } from './textures.ts';
 import type { Word } from './writer.ts';
@@ -112,6 +112,11 @@ export class Uniforms implements Home {
       this.#starts.set(variable, kept.index * REGISTER);
       this.declarations.push(declaration);
       if (!kept.buffer) this.#size = Math.max(this.#size, (declaration.last + 1) * REGISTER);
+      // A uniform of the compiler's own becomes a local parameter, past those that the source has.
+      for (const { leaf } of this.#resource(variable).values) {
+        const parameter = keptParameter(leaf.name);
+        if (parameter?.isLocal) this.#size = Math.max(this.#size, parameter.offset + REGISTER);
+      }
     }
     const leaves: [Variable, Part][] = [];
     for (const variable of values.filter((value) => !this.#starts.has(value))) {
@@ -159,17 +164,24 @@ export class Uniforms implements Home {
     const { stage } = this.#module;
     const { scalars } = machineFor(this.#module, this.#compilation);
     const own = buffers.push({ kind: 'uniform', name: stage, size: this.#size, stages: [stage] }) - 1;
+    /** A kept register outside the stage's own buffer. */
+    const apart = (suffix: string, offset: number): number => {
+      const name = `${stage} ${suffix}`;
+      let buffer = buffers.findIndex((other) => other.name === name);
+      if (buffer < 0) buffer = buffers.push({ kind: 'uniform', name, size: 0, stages: [stage] }) - 1;
+      buffers[buffer].size = Math.max(buffers[buffer].size, offset + REGISTER);
+      return buffer;
+    };
     for (const variable of variables) {
       const { layout } = wholeOf(variable);
-      const number = this.#kept(variable)?.buffer;
-      const size = (this.#starts.get(variable) as number) + layout.size;
-      const name = `${stage} CONST[${number}]`;
-      let buffer = number ? buffers.findIndex((other) => other.name === name) : own;
-      if (buffer < 0) buffer = buffers.push({ kind: 'uniform', name, size, stages: [stage] }) - 1;
-      if (number) buffers[buffer].size = Math.max(buffers[buffer].size, size);
+      const kept = this.#kept(variable);
       for (const { leaf, info } of this.#resource(variable).values) {
-        const offset = this.#offset(variable, partAtPath(variable, leaf.path));
-        if (Number.isNaN(offset)) continue;
+        const isBound = kept && this.#unit.syntax === 'arb';
+        const parameter = isBound ? keptParameter(leaf.name) : undefined;
+        const offset = isBound ? parameter?.offset : this.#offset(variable, partAtPath(variable, leaf.path));
+        if (offset === undefined || Number.isNaN(offset)) continue;
+        const suffix = kept?.buffer ? `CONST[${kept.buffer}]` : parameter?.isLocal === false && 'program.env';
+        const buffer = suffix ? apart(suffix, offset) : own;
         const asFloat = isNumeric(leaf.type) && leaf.type.scalar !== 'float' && !scalars.includes('uint');
         info.places = [
           ...(info.places ?? []),

@@ -43,9 +43,9 @@ export function texelFormat(format: string): string | undefined {
   return isCore ? channels + TEXEL_KINDS.get(kind) : undefined;
 }
 
-// WGSL's keywords and reserved words, less those of GLSL's control flow, and then the predeclared names that the
-// output may use.
-const RESERVED = `alias case const_assert continuing default diagnostic enable fn let loop override requires switch var
+// WGSL's keywords and reserved words, and then the predeclared names that the output may use.
+const RESERVED = `alias break case const const_assert continue continuing default diagnostic discard do else enable false
+  fn for if let loop override requires return struct switch true var while
   NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become binding_array cast
   catch class co_await co_return co_yield coherent column_major common compile compile_fragment concept const_cast
   consteval constexpr constinit crate debugger decltype delete demote demote_to_helper dynamic_cast enum explicit export

@@ -143,7 +143,11 @@ function pack(
     leavesAcross(varying).map((leaf) => {
       const qualifiers = qualifiersOf(varying, leaf, compilation);
       const types = portTypes(leaf.type) as NumericType[];
-      const type = numericType(types[0].scalar === 'float' ? 'float' : 'uint', 4);
+      // What is flat travels as bits, so floats and integers can share a port.
+      const type = numericType(
+        types[0].scalar === 'float' && qualifiers.interpolation !== 'flat' ? 'float' : 'uint',
+        4,
+      );
       const key = `${type.name} ${qualifiers.interpolation ?? 'smooth'} ${qualifiers.sampling}`;
       const parts: Piece['parts'] = [];
       for (let left = types.reduce((sum, { rows }) => sum + rows, 0); left > 0; ) {

@@ -39,6 +39,14 @@ describe('the output', () => {
     expect(code).toContain('textureSample(array_1, array_1_sampler, uv)');
   });
 
+  test("gives up an assembly program's names, and minified ones, where they are keywords", () => {
+    const program =
+      '!!ARBfp1.0\nTEMP if, const; MOV if, fragment.color; MUL const, if, if; MOV result.color, const;\nEND';
+    const locals = `void main() { ${repeat(600, (i) => `float v${i} = uv.x + color.x; color.x += v${i};`)} }`;
+    expect(() => validateWithNaga(compile(program, { target: 'webgpu' }).code)).not.toThrow();
+    expect(build(fragment(locals), { minify: true }).fragment.code).not.toMatch(/var (do|if|fn)=/);
+  });
+
   test('carries interpolation, invariance and the sample built-ins', () => {
     const varyings = (word) =>
       `flat ${word} int id; noperspective centroid ${word} float edge; sample ${word} vec2 fine;`;

@@ -1,0 +1,64 @@
+// lowbeam and its peers, each as a function from a fragment shader to WGSL.
+
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { compileFunction } from 'node:vm';
+
+export type Translate = (source: string) => string;
+
+interface Emscripten {
+  compileGLSL(source: string, stage: string): Uint32Array;
+  HEAPU8: Uint8Array;
+  _malloc(size: number): number;
+  _free(address: number): void;
+  _spirv_to_wgsl(address: number, size: number): void;
+  _return_string_callback(address: number, length: number): void;
+}
+
+/** Babylon.js ships glslang and Tint as WebAssembly, each with a script that is meant for a page. */
+export const babylonAsset = (name: string, extension: string): Buffer =>
+  readFileSync(`node_modules/@babylonjs/core/assets/${name}/${name}.${extension}`);
+
+async function startBabylonModule(name: string): Promise<[Emscripten]> {
+  const create = compileFunction(`${babylonAsset(name, 'js')};return Module`, ['process', 'module', 'exports'])(
+    undefined,
+    {},
+    {},
+  );
+  const settings = { wasmBinary: babylonAsset(name, 'wasm') };
+  await new Promise<void>((started) => create(Object.assign(settings, { onRuntimeInitialized: () => started() })));
+  // In a list, because the module has a `then` that would never settle.
+  return [settings as unknown as Emscripten];
+}
+
+export const loadBuilt = (): Promise<typeof import('../src/index.ts')> =>
+  import(pathToFileURL(resolve('dist/index.js')).href);
+
+export const COMPILERS: Record<string, () => Promise<Translate>> = {
+  async lowbeam() {
+    const { compile } = await loadBuilt();
+    return (source) => compile(source, { stage: 'fragment', target: 'webgpu' }).code;
+  },
+
+  async naga() {
+    const { translate } = await import('naga-wasm');
+    return (source) => translate({ from: 'glsl', to: 'wgsl', source, parse: { stage: 'fragment' } });
+  },
+
+  async 'glslang + Tint'() {
+    const [[glslang], [tint]] = await Promise.all(['glslang', 'twgsl'].map(startBabylonModule));
+    return (source) => {
+      const words = glslang.compileGLSL(source, 'fragment');
+      const address = tint._malloc(words.byteLength);
+      let code = '';
+      tint.HEAPU8.set(new Uint8Array(words.buffer, words.byteOffset, words.byteLength), address);
+      tint._return_string_callback = (start, length) => {
+        code = new TextDecoder().decode(tint.HEAPU8.subarray(start, start + length));
+      };
+      tint._spirv_to_wgsl(address, words.byteLength);
+      tint._free(address);
+      return code;
+    };
+  },
+};

@@ -1,0 +1,48 @@
+// npm run bench -- [SECTION...] [--games FOLDER]. Prints the tables of docs/performance.md.
+
+import { parseArgs } from 'node:util';
+import { comparePeers, measureGrowth } from './compile-time.ts';
+import { babylonAsset } from './compilers.ts';
+import { compareInstructions, formatComparisons } from './instructions.ts';
+import { timeMandelbrot } from './mandelbrot.ts';
+import { table } from './measure.ts';
+import { countOperations } from './operations.ts';
+import { entrySize, kilobytes } from './size.ts';
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { games: { type: 'string' } } });
+
+function compareSizes(): string {
+  const files = ['glslang', 'twgsl'].flatMap((name) =>
+    ['js', 'wasm'].map((extension) => babylonAsset(name, extension)),
+  );
+  const peer = files.reduce((sum, file) => sum + kilobytes(file), 0);
+  const sizes = [
+    ['`lowbeam`', entrySize('index')],
+    ['`lowbeam/runtime`', entrySize('runtime')],
+    ['glslang + Tint', peer],
+  ] as const;
+  return table(
+    ['Download', 'kB, gzipped', 'Ratio to glslang + Tint'],
+    sizes.map(([name, size]) => [name, size, size / peer]),
+  );
+}
+
+const SECTIONS: Record<string, () => string | Promise<string>> = {
+  peers: comparePeers,
+  size: compareSizes,
+  growth: measureGrowth,
+  operations: () =>
+    table(
+      ['Operation', 'Operands', 'Executed', 'Code size'],
+      countOperations().map(({ operation, operands, executed, size }) => [operation, operands, executed, size]),
+    ),
+  instructions: () =>
+    values.games ? formatComparisons(compareInstructions(values.games)) : 'Skipped: it needs --games FOLDER.',
+  mandelbrot: timeMandelbrot,
+};
+
+for (const name of positionals.length ? positionals : Object.keys(SECTIONS)) {
+  if (!Object.hasOwn(SECTIONS, name))
+    throw new Error(`there is no section '${name}'; choose from ${Object.keys(SECTIONS).join(', ')}`);
+  console.log(`## ${name}\n\n${await SECTIONS[name]()}\n`);
+}

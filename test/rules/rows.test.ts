@@ -10,5 +10,7 @@ test('rules have names of their own', () => {
 });
 
 test.for(rules.map((rule) => [rule.name, rule] as const))('%s', ([, rule]) => {
-  expect(overloadsOf(rule).flatMap((overload) => checkRow(rule, overload, { count: 1500, edges: 5000 }) ?? [])).toEqual([]);
+  expect(overloadsOf(rule).flatMap((overload) => checkRow(rule, overload, { count: 1500, edges: 5000 }) ?? [])).toEqual(
+    [],
+  );
 });

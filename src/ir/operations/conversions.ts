@@ -87,9 +87,16 @@ export const tail = lanewise(
   () => (x: number) => (Number.isFinite(Math.fround(x)) ? x - Math.fround(x) : 0),
   isPart,
 );
-export const joinPair = lanewise('joinPair', ['float'], ['T', 'T', 'double'], () => (x: number, y: number) => x + y, {
-  parts: [head, tail],
-});
+/** A tail of zero keeps the sign of a head of zero. */
+export const joinPair = lanewise(
+  'joinPair',
+  ['float'],
+  ['T', 'T', 'double'],
+  () => (x: number, y: number) => (y === 0 ? x : x + y),
+  {
+    parts: [head, tail],
+  },
+);
 
 /** Gives its operand, in such a way that a driver can neither fuse nor regroup arithmetic across it. */
 export const opaque = lanewise('opaque', ['float'], ['T', 'T'], () => Number);

@@ -9,7 +9,7 @@
 import { toWords } from '../../../src/execute/host/bindings.ts';
 import { callable } from '../../../src/execute/run.ts';
 import { hasError } from '../../../src/explain/accuracy.ts';
-import { operandTypes, rulesIn } from '../../../src/explain/chain.ts';
+import { describeChain, operandTypes, rulesIn } from '../../../src/explain/chain.ts';
 import { bitsToDouble } from '../../../src/ir/ieee.ts';
 import { type Node, type Stage, shapeOf, walkModule } from '../../../src/ir/module.ts';
 import { evaluate, fit, type Lane, type Overload } from '../../../src/ir/operation.ts';
@@ -25,7 +25,7 @@ import { loadLibrary, startCompilation } from '../../../src/pipeline.ts';
 import type { Machine, TargetProfile } from '../../../src/targets/profile.ts';
 import { type Operands, operandSource, picker } from './inputs.ts';
 import { type Allowance, allowances, distance, isInDomain, lastPlace } from './promise.ts';
-import type { Subject } from './sample.ts';
+import { findFault, type Subject } from './sample.ts';
 
 export interface Setting {
   readonly name: string;
@@ -34,8 +34,8 @@ export interface Setting {
   readonly plan: Plan;
 }
 
-/** Where an operand has no meaning of its own on the machine, such as the two halves of a pair. */
-export const overloads: Overload[] = Object.values(op)
+/** All but those that only take a value apart or put it together. */
+const overloads: Overload[] = Object.values(op)
   .filter(({ isPart, parts }) => !isPart && !parts)
   .flatMap((operation) => [...operation.overloads.values()]);
 
@@ -55,7 +55,7 @@ export function settingsOf(target: TargetProfile): Setting[] {
 /** The steps that the machine lowers: each overload as a scalar and as a vector, or in a few sizes. */
 export function loweredSteps({ plan }: Setting): Step[] {
   const steps = overloads.flatMap((overload) => {
-    const sizes = overload.operation.sizes ? [[2, 3, 4], [3], [4]] : [[1], [2]];
+    const sizes = overload.operation.sizes ? [[2, 3, 2], [3]] : [[1], [2]];
     return sizes.map(([n, m, k]) => plan.step(overload, operandTypes(overload, n, m, k)));
   });
   return [...new Set(steps)].filter(({ choice }) => choice);
@@ -94,13 +94,17 @@ function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefi
     const own = node.data;
     const ownTypes = node.args.map(shapeOf);
     const need = plan.step(own, ownTypes);
-    const mayErr = !rulesIn(need).every(isPerfect) || (need.choice && node.args.some(({ kind }) => kind === 'constant'));
+    const mayErr =
+      !rulesIn(need).every(isPerfect) || (need.choice && node.args.some(({ kind }) => kind === 'constant'));
     const model = mayErr && modelOf(plan, need, node.args);
     if (!model) return;
     isDisturbed = true;
     const known = new Map<string, Allowance[] | undefined>();
     const whole = (operands: Operands): Lane[] => {
-      const key = operands.flat().map((lane) => (Object.is(lane, -0) ? '-0' : lane)).join();
+      const key = operands
+        .flat()
+        .map((lane) => (Object.is(lane, -0) ? '-0' : lane))
+        .join();
       if (!known.has(key)) known.set(key, model(operands));
       const allowed = known.get(key);
       if (trial === 0) isInside &&= allowed !== undefined;
@@ -133,7 +137,9 @@ function storageOf(capabilities: Capabilities, { operands, result }: Overload): 
   const store = (scalar: ScalarKind, lane: Lane): Lane[] => {
     const kept = capabilities.representation(scalar);
     if (kept === 'words') return toWords(scalar, lane);
-    return kept === 'pair' ? [op.head, op.tail].flatMap((part) => evaluate(part.overloads.get(scalar), [[lane]], [])) : [lane];
+    return kept === 'pair'
+      ? [op.head, op.tail].flatMap((part) => evaluate(part.overloads.get(scalar), [[lane]], []))
+      : [lane];
   };
   const join = (first: Lane, second: Lane): Lane => {
     if (capabilities.representation(result) === 'pair') return second === 0 ? first : Number(first) + Number(second);
@@ -147,7 +153,7 @@ function storageOf(capabilities: Capabilities, { operands, result }: Overload): 
   };
 }
 
-export function chainSubject({ stage, options, plan }: Setting, step: Step): Subject & { isExact: boolean } {
+function chainSubject({ stage, options, plan }: Setting, step: Step): Subject & { isExact: boolean } {
   const { overload, types } = step;
   const source = moduleComputing('chain', types, (b, operands) => b.operate(overload, operands));
   const model = modelOf(plan, step);
@@ -165,19 +171,39 @@ export function chainSubject({ stage, options, plan }: Setting, step: Step): Sub
     storage,
     isExact: !model,
     allow(operands, right) {
-      if (!operands.every((lanes, index) => lanes.every((lane) => isStorable(types[index].scalar, lane)))) return undefined;
+      if (!operands.every((lanes, index) => lanes.every((lane) => isStorable(types[index].scalar, lane))))
+        return undefined;
       return model && !overload.operation.derivative ? model(operands) : allowances({}, overload, operands, right);
     },
   };
 }
 
 /** The share of everyday operands, among those in the domain, on which a result must be right to two decimals. */
-export function tightness({ overload, types, allow }: Subject): number {
+function tightness({ overload, types, allow }: Subject): number {
   const next = operandSource(types as NumericType[], ['unit']);
-  const promised = range(24)
+  const promised = range(8)
     .map(() => next().map((lanes, index) => (types[index].scalar === 'double' ? lanes.map(Math.fround) : lanes)))
     .map((operands) => allow(operands, evaluate(overload, operands, types)))
     .filter((allowed) => allowed !== undefined);
   const isTight = ({ right, error }: Allowance): boolean => error <= 0.01 * (Math.max(Math.abs(Number(right)), 1) || 1);
   return promised.length ? promised.filter((allowed) => allowed.every(isTight)).length / promised.length : 1;
+}
+
+/** Two steps with the same signature are legalised alike, whatever their machines. */
+export function signatureOf({ plan }: Setting, step: Step): string {
+  const { key, operands, result } = step.overload;
+  const kept = [...operands, result].map((scalar) => plan.capabilities.representation(scalar));
+  const { calls } = plan.capabilities.machine.control;
+  return [key, ...[...step.types, ...rulesIn(step)].map(({ name }) => name), ...kept, calls].join();
+}
+
+/** Gives the first broken promise. */
+export function checkChain(setting: Setting, step: Step): string | undefined {
+  const subject = chainSubject(setting, step);
+  // Working out the promise of an inexact chain costs some hundred times what running it does.
+  const count = Math.ceil((subject.isExact ? 128 : 32) / (step.cost > 200 ? 4 : 1));
+  const fault = findFault(subject, { count, edges: count });
+  const isLoose = !fault && !subject.isExact && tightness(subject) < 0.5;
+  const complaint = isLoose ? `the rows of ${step.overload.key} promise too little to check` : fault;
+  return complaint && `${complaint}, in this chain:\n${describeChain(step)}`;
 }

@@ -29,7 +29,7 @@ const DOUBLE_EDGES = signed([
 const fromWhole = (scalar: ScalarKind, value: bigint): Lane =>
   fit[scalar](isLong(scalar) ? value : Number(BigInt.asIntN(isReal(scalar) ? 64 : 32, value)));
 
-const fromBits = (scalar: ScalarKind, bits: bigint): Lane => {
+export const fromBits = (scalar: ScalarKind, bits: bigint): Lane => {
   if (!isReal(scalar)) return fromWhole(scalar, bits);
   return scalar === 'float' ? bitsToFloat(Number(BigInt.asUintN(32, bits))) : bitsToDouble(BigInt.asUintN(64, bits));
 };
@@ -44,7 +44,9 @@ export function edgesOf(scalar: ScalarKind): Lane[] {
 function bitPatterns(width: number): fc.Arbitrary<bigint> {
   const place = fc.integer({ min: 0, max: width });
   const any = fc.bigInt({ min: 0n, max: (1n << BigInt(width)) - 1n });
-  const runs = fc.array(place, { maxLength: 5 }).map((ends) => ends.reduce((bits, end) => bits ^ ((1n << BigInt(end)) - 1n), 0n));
+  const runs = fc
+    .array(place, { maxLength: 5 })
+    .map((ends) => ends.reduce((bits, end) => bits ^ ((1n << BigInt(end)) - 1n), 0n));
   return fc.oneof(
     any,
     runs,
@@ -60,7 +62,10 @@ function realPatterns(scalar: ScalarKind): fc.Arbitrary<bigint> {
   const fields = fc.oneof(near(bias, bias + 1), near(bias, 66), near(bias, 6), near(0, width), near(2 * bias, 2));
   return fc
     .tuple(fc.boolean(), fields, bitPatterns(width))
-    .map(([isNegative, field, fraction]) => (BigInt(field + Number(isNegative) * 2 * (bias + 1)) << BigInt(width)) | fraction);
+    .map(
+      ([isNegative, field, fraction]) =>
+        (BigInt(field + Number(isNegative) * 2 * (bias + 1)) << BigInt(width)) | fraction,
+    );
 }
 
 const within = (scalar: ScalarKind, low: number, high: number): fc.Arbitrary<Lane> =>
@@ -72,7 +77,9 @@ const within = (scalar: ScalarKind, low: number, high: number): fc.Arbitrary<Lan
 const FAMILIES = {
   edge: (scalar) => fc.constantFrom(...edgesOf(scalar)),
   pattern: (scalar) =>
-    (isReal(scalar) ? realPatterns(scalar) : bitPatterns(isWide(scalar) ? 64 : 32)).map((bits) => fromBits(scalar, bits)),
+    (isReal(scalar) ? realPatterns(scalar) : bitPatterns(isWide(scalar) ? 64 : 32)).map((bits) =>
+      fromBits(scalar, bits),
+    ),
   unit: (scalar) => (isReal(scalar) ? within(scalar, 0, 1) : within(scalar, 0, 34)),
   ordinary: (scalar) => (isReal(scalar) ? within(scalar, -4, 4) : within(scalar, -3000, 3000)),
   whole: (scalar) => fc.integer({ min: -70, max: 70 }).map((value) => fromWhole(scalar, BigInt(value))),
@@ -89,7 +96,10 @@ export function poolOf(scalar: ScalarKind, family: Family, size = POOL_SIZE): La
   const key = `${scalar} ${family} ${size}`;
   if (!pools.has(key)) {
     const seed = SEED + Object.keys(FAMILIES).indexOf(family);
-    pools.set(key, scalar === 'bool' ? [0, 1] : fc.sample(FAMILIES[family](scalar), { seed, numRuns: size, unbiased: true }));
+    pools.set(
+      key,
+      scalar === 'bool' ? [0, 1] : fc.sample(FAMILIES[family](scalar), { seed, numRuns: size, unbiased: true }),
+    );
   }
   return pools.get(key) as Lane[];
 }
@@ -115,21 +125,28 @@ function relativeOf(scalar: ScalarKind, value: Lane, pick: (bound: number) => nu
   return fromBits(scalar, bits + BigInt(pick(5) - 2));
 }
 
-/** Every combination of edge values for one or two operands. Each lane of a vector starts elsewhere in the list. */
-export function edgeOperands(types: readonly NumericType[]): Operands[] {
-  if (types.length > 2) return [];
+/** Every combination of edge values, or `most` of them. Each lane of a vector starts elsewhere in the list. */
+export function edgeOperands(types: readonly NumericType[], most: number): Operands[] {
+  const pick = picker();
   const edges = types.map(({ scalar }) => edgesOf(scalar));
   const count = edges.reduce((product, { length }) => product * length, 1);
-  return range(count).map((index) =>
-    types.map(({ rows, columns }, operand) => {
-      const place = operand ? Math.floor(index / edges[0].length) : index;
-      return range(rows * columns).map((lane) => edges[operand][(place + 7 * lane) % edges[operand].length]);
-    }),
-  );
+  return range(Math.min(count, most)).map((index) => {
+    let rest = count > most ? pick(count) : index;
+    return types.map(({ rows, columns }, operand) => {
+      const own = edges[operand];
+      const place = rest % own.length;
+      rest = Math.floor(rest / own.length);
+      return range(rows * columns).map((lane) => own[(place + 7 * lane) % own.length]);
+    });
+  });
 }
 
 /** An endless supply. Mostly all the operands are of one family, so that narrow domains are met too. */
-export function operandSource(types: readonly NumericType[], families = ALL_FAMILIES, poolSize = POOL_SIZE): () => Operands {
+export function operandSource(
+  types: readonly NumericType[],
+  families = ALL_FAMILIES,
+  poolSize = POOL_SIZE,
+): () => Operands {
   const pick = picker();
   const choices = types.map(({ scalar }) => families.map((family) => poolOf(scalar, family, poolSize)));
   const mixes = families.length > 1;
@@ -141,7 +158,9 @@ export function operandSource(types: readonly NumericType[], families = ALL_FAMI
       const pool = choices[index][pick(4) ? common : pick(families.length)];
       const lanes: Lane[] = [];
       for (let lane = 0; lane < rows * columns; lane++) {
-        lanes.push(isRelative ? relativeOf(scalar, operands[0][lane % operands[0].length], pick) : pool[pick(pool.length)]);
+        lanes.push(
+          isRelative ? relativeOf(scalar, operands[0][lane % operands[0].length], pick) : pool[pick(pool.length)],
+        );
       }
       operands.push(lanes);
     }

@@ -49,6 +49,16 @@ export function allowances(accuracy: Accuracy, overload: Overload, operands: Ope
   });
 }
 
+/** Undefined if no lane is in the domain. A lane of a vector that is outside it may be anything. */
+export function promisedBy(accuracy: Accuracy, overload: Overload, operands: Operands, right: Lane[]) {
+  const { domain } = accuracy;
+  const isInside = right.map((_, lane) => domain?.test(...(lanesBehind(overload, operands, lane) as number[])) ?? true);
+  if (!isInside.includes(true)) return undefined;
+  return allowances(accuracy, overload, operands, right).map((allowed, lane) =>
+    isInside[lane] ? allowed : { ...allowed, error: Infinity, eitherZero: true },
+  );
+}
+
 /** An infinite float counts as the value after the largest, so that an error of a few places may overflow. */
 export function distance(scalar: ScalarKind, first: number, second: number): number {
   if (first === second || Object.is(first, second)) return 0;

@@ -11,7 +11,7 @@ import type { Rule } from '../../../src/lower/rule.ts';
 import { procedureComputing, ruleModule } from '../../../src/lower/trial.ts';
 import { loadLibrary } from '../../../src/pipeline.ts';
 import { edgesOf, operandSource, picker, poolOf } from './inputs.ts';
-import { allowances, isInDomain } from './promise.ts';
+import { isInDomain, promisedBy } from './promise.ts';
 import { type Effort, findFault, type Subject, withConstants } from './sample.ts';
 
 const SIZES = [2, 3, 4];
@@ -38,7 +38,11 @@ const constantsIn = (operands: readonly Node[]) =>
   operands.map((operand) => (operand.kind === 'constant' ? lanesOf(operand) : undefined));
 
 /** Operands that the row's `when` accepts, some of them constants. A constant is the same in every lane. */
-function acceptedOperands({ when, accuracy }: Rule, overload: Overload, types: readonly NumericType[]): Node[][] {
+export function acceptedOperands(
+  { when, accuracy }: Rule,
+  overload: Overload,
+  types: readonly NumericType[],
+): Node[][] {
   const b = new Builder();
   const pick = picker();
   const candidates = types.map(({ scalar }) => likelyConstants(scalar));
@@ -49,9 +53,16 @@ function acceptedOperands({ when, accuracy }: Rule, overload: Overload, types: r
   procedureComputing(b, 'operands', types, (unknowns) => {
     for (let attempt = 0; attempt < 4000 && found.size < VARIANTS; attempt++) {
       const unknown = types.length > 1 ? pick(types.length) : -1;
-      const values = candidates.map((lanes) => (pick(2) ? lanes[pick(lanes.length)] : lanes[pick(Math.min(8, lanes.length))]));
+      const values = candidates.map((lanes) =>
+        pick(2) ? lanes[pick(lanes.length)] : lanes[pick(Math.min(8, lanes.length))],
+      );
       const operands = types.map((type, index) =>
-        index === unknown || pick(4) === 0 ? unknowns[index] : b.constant(type, range(type.rows * type.columns).map(() => values[index])),
+        index === unknown || pick(4) === 0
+          ? unknowns[index]
+          : b.constant(
+              type,
+              range(type.rows * type.columns).map(() => values[index]),
+            ),
       );
       if (when?.(...operands) && canBeInDomain(operands)) found.set(operands.map(({ id }) => id).join(), operands);
     }
@@ -67,7 +78,7 @@ export function rowSubject(rule: Rule, overload: Overload, types: readonly Numer
     types,
     module: ruleModule(rule, types, loadLibrary, operands),
     constants: operands && constantsIn(operands),
-    allow: (lanes, right) => (isInDomain(accuracy, overload, lanes) ? allowances(accuracy, overload, lanes, right) : undefined),
+    allow: (lanes, right) => promisedBy(accuracy, overload, lanes, right),
   };
 }
 
@@ -87,7 +98,10 @@ export function checkRow(rule: Rule, overload: Overload, effort: Effort): string
     const lanes = Math.max(...subject.types.map(({ rows, columns }) => rows * columns));
     const share = (total: number): number => Math.ceil(Math.max(total / subjects.length / lanes, 20));
     const isPlain = lanes === 1 && !subject.constants;
-    const fault = findFault(subject, isPlain ? effort : { ...effort, count: share(effort.count), edges: share(effort.edges) });
+    const fault = findFault(
+      subject,
+      isPlain ? effort : { ...effort, count: share(effort.count), edges: share(effort.edges) },
+    );
     if (fault) return fault;
   }
   return undefined;

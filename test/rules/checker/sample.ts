@@ -1,7 +1,7 @@
 // Runs an expansion on many operands, with undefined results poisoned, and holds each result to what is promised.
 
 import { undefinedWhen } from '../../../src/execute/interpreter/poison.ts';
-import { callable } from '../../../src/execute/run.ts';
+import { type Callable, callable } from '../../../src/execute/run.ts';
 import type { Module } from '../../../src/ir/module.ts';
 import { evaluate, type Lane, type Overload } from '../../../src/ir/operation.ts';
 import { type NumericType, range } from '../../../src/ir/types.ts';
@@ -41,7 +41,9 @@ function isUndefined(overload: Overload, operands: Operands): boolean {
   // lowbeam does promise the remainder of a negative operand.
   if (overload.key === 'remainder.int') return operands[1].includes(0);
   const test = undefinedWhen(overload);
-  return test !== undefined && operands[0].some((_, lane) => test(...(lanesBehind(overload, operands, lane) as number[])));
+  return (
+    test !== undefined && operands[0].some((_, lane) => test(...(lanesBehind(overload, operands, lane) as number[])))
+  );
 }
 
 /** Squares of four pixels on which each lane is a plane, so that fine and coarse derivatives agree. */
@@ -53,34 +55,39 @@ function planes({ rows }: NumericType, count: number): Operands[] {
   });
 }
 
-/** Gives the first broken promise, in words. */
-export function findFault(subject: Subject, effort: Effort): string | undefined {
-  const { overload, types, module, constants, storage } = subject;
-  const inQuads = overload.operation.derivative === true;
-  const runner = (poison: boolean) => {
-    const { callEach } = callable(module, { poison, inQuads });
-    return (calls: Operands[]) => (storage ? callEach(calls.map(storage.store)).map(storage.fetch) : callEach(calls));
-  };
-  const run = runner(true);
-  let runForgiving: typeof run | undefined;
-  const reference = inQuads && callable(moduleComputing('reference', types, (b, args) => b.operate(overload, args)), { inQuads });
-  let checked = 0;
+export class SubjectChecker {
+  /** How many operand sets have been inside the domain. */
+  checked = 0;
+  readonly #subject: Subject;
+  readonly #inQuads: boolean;
+  readonly #poisoned: Callable;
+  #plain: Callable | undefined;
 
-  function check(drawn: Operands[]): string | undefined {
+  constructor(subject: Subject) {
+    this.#subject = subject;
+    this.#inQuads = subject.overload.operation.derivative === true;
+    this.#poisoned = callable(subject.module, { poison: true, inQuads: this.#inQuads });
+  }
+
+  /** Gives the first broken promise, in words. */
+  check(drawn: Operands[]): string | undefined {
+    const { overload, module, constants, allow } = this.#subject;
     const all = constants ? drawn.map((operands) => withConstants(operands, constants)) : drawn;
-    const rights = reference ? reference.callEach(all) : all.map((operands) => evaluate(overload, operands, types));
-    const cases = all.flatMap((operands, index) => {
-      const allowed = subject.allow(operands, rights[index]);
-      return allowed ? { operands, allowed } : [];
+    const cases = this.#rightResults(all).flatMap((right, index) => {
+      const allowed = allow(all[index], right);
+      return allowed ? { operands: all[index], allowed } : [];
     });
-    checked += cases.length;
-    const results = run(cases.map(({ operands }) => operands));
+    this.checked += cases.length;
+    const results = this.#run(
+      this.#poisoned,
+      cases.map(({ operands }) => operands),
+    );
     for (const [index, { operands, allowed }] of cases.entries()) {
       const isRight = (result: Lane[]): boolean =>
         result.length === allowed.length && result.every((lane, at) => isAllowed(overload.result, lane, allowed[at]));
       if (isRight(results[index])) continue;
-      runForgiving ??= runner(false);
-      const isRightUnpoisoned = isRight(runForgiving([operands])[0]);
+      this.#plain ??= callable(module);
+      const isRightUnpoisoned = !this.#inQuads && isRight(this.#run(this.#plain, [operands])[0]);
       if (isRightUnpoisoned && isUndefined(overload, operands)) continue;
       const fault = describeFault(overload, operands, results[index], allowed);
       return isRightUnpoisoned ? `${fault}, because it leans on a result that GLSL leaves undefined` : fault;
@@ -88,19 +95,35 @@ export function findFault(subject: Subject, effort: Effort): string | undefined 
     return undefined;
   }
 
-  if (inQuads) return check(planes(types[0], effort.count));
-  const edges = edgeOperands(types);
-  const pick = picker();
-  const fault = check(edges.length > effort.edges ? range(effort.edges).map(() => edges[pick(edges.length)]) : edges);
-  if (fault) return fault;
+  /** An evaluator knows no neighbours, so a derivative is what the executor makes of it. */
+  #rightResults(all: Operands[]): Lane[][] {
+    const { overload, types } = this.#subject;
+    if (!this.#inQuads) return all.map((operands) => evaluate(overload, operands, types));
+    const reference = moduleComputing('reference', types, (b, operands) => b.operate(overload, operands));
+    return callable(reference, { inQuads: true }).callEach(all);
+  }
+
+  #run({ callEach }: Callable, calls: Operands[]): Lane[][] {
+    const { storage } = this.#subject;
+    return storage ? callEach(calls.map(storage.store)).map(storage.fetch) : callEach(calls);
+  }
+}
+
+/** Gives the first broken promise, in words. */
+export function findFault(subject: Subject, effort: Effort): string | undefined {
+  const { overload, types } = subject;
+  const checker = new SubjectChecker(subject);
+  if (overload.operation.derivative) return checker.check(planes(types[0], effort.count));
+  let fault = checker.check(edgeOperands(types, effort.edges));
   const next = operandSource(types, undefined, effort.poolSize);
-  checked = 0;
-  for (let drawn = 0; checked < effort.count; ) {
-    if (drawn > RAREST * (checked + 10)) return `only ${checked} of ${drawn} operand sets are in the domain of ${overload.key}`;
+  checker.checked = 0;
+  for (let drawn = 0; !fault && checker.checked < effort.count; ) {
+    const { checked } = checker;
+    if (drawn > RAREST * (checked + 10))
+      return `only ${checked} of ${drawn} operand sets are in the domain of ${overload.key}`;
     const count = Math.min(Math.max(effort.count - checked, 16), CHUNK);
     drawn += count;
-    const found = check(range(count).map(next));
-    if (found) return found;
+    fault = checker.check(range(count).map(next));
   }
-  return undefined;
+  return fault;
 }

@@ -16,7 +16,8 @@ import { overloadsOf, rowSubject } from '../test/rules/checker/rows.ts';
 import { findFault } from '../test/rules/checker/sample.ts';
 import { type Sweep, sweepOf } from './prove/exhaust.ts';
 import { currentRecord, hashOf, keyOf, type ProofRecord, readRecords, writeRecords } from './prove/records.ts';
-import { solve, startSolver } from './prove/solve.ts';
+import { solve } from './prove/solve.ts';
+import { startSolver } from './prove/z3.ts';
 
 interface Job {
   key: string;

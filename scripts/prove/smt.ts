@@ -112,6 +112,7 @@ function realMeanings(scalar: ScalarKind): Record<string, Meaning> {
     },
     mod: (x, y) => subtract(x, multiply(y, floor(divide(x, y)))),
     mix: (x, y, weight) => add(multiply(x, subtract(own(1), weight)), multiply(y, weight)),
+    floorToInt: (x) => convert(scalar, 'int', floor(x)),
     step: (edge, x) => `(ite (fp.lt ${x} ${edge}) ${own(0)} ${own(1)})`,
     sign: (x) => `(ite (fp.lt ${x} ${own(0)}) ${own(-1)} ${set('fp.gt')(x, own(0))})`,
     saturate: (x) => `(ite (fp.gt ${x} ${own(0)}) ${extremes.min(x, own(1))} ${own(0)})`,
@@ -146,7 +147,7 @@ export function undefinedTerm(
     `(or (bvugt ${offset} ${word(32)}) (bvugt ${size} ${word(32)}) (bvugt (bvadd ${offset} ${size}) ${word(32)}))`;
   const notWithin = (least: number, beyond: number): string =>
     `(not (and (fp.geq ${x} ${literal('float', least)}) (fp.lt ${x} ${literal('float', beyond)})))`;
-  if (key === 'toInt.float') return notWithin(-(2 ** 31), 2 ** 31);
+  if (key === 'toInt.float' || key === 'floorToInt.float') return notWithin(-(2 ** 31), 2 ** 31);
   if (key === 'toUint.float') return notWithin(0, 2 ** 32);
   if (scalar !== 'int' && scalar !== 'uint') return undefined;
   if (operation.name.startsWith('shift')) return `(bvuge ${y} ${word(32)})`;

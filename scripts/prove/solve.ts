@@ -1,6 +1,5 @@
 // Asks Z3 whether any operands make an exact rule differ from its operation.
 
-import { init } from 'z3-solver';
 import { hasError } from '../../src/explain/accuracy.ts';
 import type { Overload } from '../../src/ir/operation.ts';
 import { isReal, range, type ScalarKind } from '../../src/ir/types.ts';
@@ -10,31 +9,9 @@ import { rowSubject, shapesOf } from '../../test/rules/checker/rows.ts';
 import { type Subject, SubjectChecker } from '../../test/rules/checker/sample.ts';
 import { literal, Script, undefinedTerm } from './smt.ts';
 import { Inexpressible, unfold } from './unfold.ts';
+import type { Solver } from './z3.ts';
 
 export type Verdict = { outcome: 'proved' } | { outcome: 'broken' | 'open'; reason: string };
-
-export interface Solver {
-  /** Runs SMT-LIB commands in a context of their own. */
-  ask(commands: string, seconds: number): Promise<string>;
-  stop(): void;
-}
-
-export async function startSolver(): Promise<Solver> {
-  const { Z3, em } = await init();
-  return {
-    async ask(commands, seconds) {
-      const config = Z3.mk_config();
-      const context = Z3.mk_context(config);
-      Z3.del_config(config);
-      try {
-        return await Z3.eval_smtlib2_string(context, `(set-option :timeout ${seconds * 1000})\n${commands}`);
-      } finally {
-        Z3.del_context(context);
-      }
-    },
-    stop: () => em.PThread.terminateAllThreads(),
-  };
-}
 
 function atMost(scalar: ScalarKind, x: string, most: number): string {
   if (scalar === 'bool') return 'true';
@@ -53,7 +30,8 @@ export const DOMAINS = new Map<string, (scalar: ScalarKind, x: string) => string
   ['magnitudes up to 2^24', (scalar, x) => atMost(scalar, x, 2 ** 24)],
 ]);
 
-function query({ overload, types, module }: Subject, { domain, eitherZero }: Accuracy): string {
+/** Gives the assertions that a counterexample must meet, and the name of each lane of each operand. */
+function query({ overload, types, module }: Subject, { domain, eitherZero }: Accuracy): [string, string[][]] {
   const script = new Script();
   const unknowns = types.map(({ scalar, rows, columns }) => range(rows * columns).map(() => script.declare(scalar)));
   const operands = unknowns.map((lanes) => lanes.map(([term]) => term));
@@ -69,22 +47,17 @@ function query({ overload, types, module }: Subject, { domain, eitherZero }: Acc
   );
   const restrict = DOMAINS.get(domain?.text ?? '') ?? (() => 'true');
   const premises = operands.flatMap((lanes, index) => lanes.map((x) => `(assert ${restrict(types[index].scalar, x)})`));
-  const names = unknowns.flat().map(([, name]) => name);
+  const names = unknowns.map((lanes) => lanes.map(([, name]) => name));
   const goal = `(assert (not (and ${agrees.join(' ')})))`;
-  return [...script.lines, ...premises, goal, '(check-sat)', `(get-value (${names.join(' ')}))`].join('\n');
+  return [[...script.lines, ...premises, goal].join('\n'), names];
 }
 
 async function solveSubject(solver: Solver, subject: Subject, accuracy: Accuracy, seconds: number): Promise<Verdict> {
-  const answer = await solver.ask(query(subject, accuracy), seconds);
-  if (answer.startsWith('unsat')) return { outcome: 'proved' };
-  if (answer.startsWith('(error') && !/cancel|memory/.test(answer)) throw new Error(`Z3 refused the query: ${answer}`);
-  if (!answer.startsWith('sat')) return { outcome: 'open', reason: `Z3 gave up after ${seconds} s` };
-  const model = Array.from(answer.matchAll(/#x[\da-f]+|true|false/g), ([word]) =>
-    word.startsWith('#') ? BigInt(`0${word.slice(1)}`) : BigInt(word === 'true'),
-  );
-  const operands = subject.types.map(({ scalar, rows, columns }) =>
-    model.splice(0, rows * columns).map((pattern) => fromBits(scalar, pattern)),
-  );
+  const [assertions, names] = query(subject, accuracy);
+  const answer = await solver.satisfy(assertions, seconds);
+  if (answer === 'impossible') return { outcome: 'proved' };
+  if (answer === 'unknown') return { outcome: 'open', reason: `Z3 gave up after ${seconds} s` };
+  const operands = subject.types.map(({ scalar }, index) => names[index].map((name) => fromBits(scalar, answer.get(name) ?? 0n)));
   const checker = new SubjectChecker(subject);
   const fault = checker.check([operands]);
   if (fault) return { outcome: 'broken', reason: fault };

@@ -85,7 +85,7 @@ export function unfold(module: Module, operands: readonly string[][], language: 
         return [];
       }
       default:
-        throw new Inexpressible(`it has a ${node.kind}`);
+        throw new Inexpressible('it has a loop that does not unroll');
     }
   }
 

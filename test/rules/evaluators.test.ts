@@ -8,9 +8,12 @@ import * as op from '../../src/ir/operations.ts';
 import { range, type ScalarKind } from '../../src/ir/types.ts';
 import { edgeOperands, operandSource } from './checker/inputs.ts';
 
+const overloadOf = (name: string, scalar: ScalarKind) =>
+  Object.values(op).find((operation) => operation.name === name)?.overloads.get(scalar);
+
 /** `expected` gives undefined where it has nothing to say. */
 function hold(name: string, scalar: ScalarKind, expected) {
-  const overload = op[name].overloads.get(scalar);
+  const overload = overloadOf(name, scalar);
   const types = operandTypes(overload, 1);
   let compared = 0;
   for (const operands of [...edgeOperands(types, 3000), ...range(1500).map(operandSource(types))]) {
@@ -74,10 +77,10 @@ describe.for(integers)('%s against BigInt', (scalar) => {
     ...Object.fromEntries(['toInt', 'toUint', 'toInt64', 'toUint64'].map((name) => [name, (x) => x])),
   };
 
-  test.for(Object.keys(meanings).filter((name) => op[name].overloads.has(scalar)))('%s', (name) => {
+  test.for(Object.keys(meanings).filter((name) => overloadOf(name, scalar)))('%s', (name) => {
     hold(name, scalar, (...lanes: Lane[]) => {
       const value = meanings[name](...lanes.map(BigInt));
-      return value === undefined ? undefined : wrapped(op[name].overloads.get(scalar).result, value);
+      return value === undefined ? undefined : wrapped(overloadOf(name, scalar).result, value);
     });
   });
 });

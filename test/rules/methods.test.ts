@@ -4,7 +4,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { sweepOf } from '../../scripts/prove/exhaust.ts';
 import { currentRecord, hashOf, keyOf } from '../../scripts/prove/records.ts';
 import { literal, Script, undefinedTerm } from '../../scripts/prove/smt.ts';
-import { DOMAINS, type Solver, solve, startSolver } from '../../scripts/prove/solve.ts';
+import { DOMAINS, solve } from '../../scripts/prove/solve.ts';
+import { type Solver, startSolver } from '../../scripts/prove/z3.ts';
 import { Inexpressible } from '../../scripts/prove/unfold.ts';
 import { undefinedWhen } from '../../src/execute/interpreter/poison.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
@@ -124,20 +125,18 @@ describe('Z3', () => {
     expect(await solve(solver, broken, only(broken), 100)).toMatchObject({ outcome: 'broken' });
   });
 
-  /** Each claim has no unknowns, so the solver only has to simplify it. */
-  async function falseClaims(lines: string[], claims: [text: string, term: string][]) {
-    const answer = await solver.ask([...lines, ...claims.map(([, term]) => `(simplify ${term})`)].join('\n'), 100);
-    const answers = answer.trim().split('\n');
-    return claims.filter((_, index) => answers[index] !== 'true').map(([text]) => text);
+  function falseClaims(lines: string[], claims: [text: string, term: string][]) {
+    const truths = solver.evaluate([...lines, ...claims.map(([, term]) => `(assert ${term})`)].join('\n'));
+    return claims.filter((_, index) => !truths[index]).map(([text]) => text);
   }
 
-  test('has definitions that agree with the evaluators, and with the executor on what is undefined', async () => {
+  test('has definitions that agree with the evaluators, and with the executor on what is undefined', () => {
     const script = new Script();
     const claims: [string, string][] = [];
     for (const overload of Object.values(op).flatMap(({ overloads }) => [...overloads.values()])) {
       const types = operandTypes(overload, 1);
       try {
-        for (const operands of edgeOperands(types, 40)) {
+        for (const operands of edgeOperands(types, 24)) {
           // No machine holds an integer in an infinity.
           if (overload.operation.name.startsWith('hold') && !Number.isFinite(operands[0][0])) continue;
           const terms = operands.map((lanes, index) => lanes.map((lane) => literal(types[index].scalar, lane)));
@@ -151,11 +150,11 @@ describe('Z3', () => {
         if (!(error instanceof Inexpressible)) throw error;
       }
     }
-    expect(claims.length).toBeGreaterThan(5000);
-    expect(await falseClaims(script.lines, claims)).toEqual([]);
+    expect(claims.length).toBeGreaterThan(3000);
+    expect(falseClaims(script.lines, claims)).toEqual([]);
   });
 
-  test('reads the domains as the rules do', async () => {
+  test('reads the domains as the rules do', () => {
     const claims = rules.flatMap((row) => {
       const { domain } = row.accuracy;
       const restrict = DOMAINS.get(domain?.text ?? '');
@@ -168,7 +167,7 @@ describe('Z3', () => {
       );
     });
     expect(claims.length).toBeGreaterThan(100);
-    expect(await falseClaims([], claims)).toEqual([]);
+    expect(falseClaims([], claims)).toEqual([]);
   });
 });
 

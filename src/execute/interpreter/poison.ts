@@ -21,6 +21,7 @@ export function undefinedWhen({ operation, scalar, result }: Overload): Test | u
     case 'remainder':
       return (x, y) => x < 0 || y <= 0;
     case 'toInt':
+    case 'floorToInt':
       return scalar === 'float' ? (x) => !(x >= -0x80000000 && x < 0x80000000) : undefined;
     case 'toUint':
       return scalar === 'float' ? (x) => !(x >= 0 && x < 0x100000000) : undefined;

@@ -57,7 +57,9 @@ async function solveSubject(solver: Solver, subject: Subject, accuracy: Accuracy
   const answer = await solver.satisfy(assertions, seconds);
   if (answer === 'impossible') return { outcome: 'proved' };
   if (answer === 'unknown') return { outcome: 'open', reason: `Z3 gave up after ${seconds} s` };
-  const operands = subject.types.map(({ scalar }, index) => names[index].map((name) => fromBits(scalar, answer.get(name) ?? 0n)));
+  const operands = subject.types.map(({ scalar }, index) =>
+    names[index].map((name) => fromBits(scalar, answer.get(name) ?? 0n)),
+  );
   const checker = new SubjectChecker(subject);
   const fault = checker.check([operands]);
   if (fault) return { outcome: 'broken', reason: fault };

@@ -9,7 +9,9 @@ import { range, type ScalarKind } from '../../src/ir/types.ts';
 import { edgeOperands, operandSource } from './checker/inputs.ts';
 
 const overloadOf = (name: string, scalar: ScalarKind) =>
-  Object.values(op).find((operation) => operation.name === name)?.overloads.get(scalar);
+  Object.values(op)
+    .find((operation) => operation.name === name)
+    ?.overloads.get(scalar);
 
 /** `expected` gives undefined where it has nothing to say. */
 function hold(name: string, scalar: ScalarKind, expected) {

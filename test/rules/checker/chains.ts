@@ -78,7 +78,9 @@ function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefi
   const { rule } = choice;
   const module = ruleModule(rule, types, loadLibrary, args);
   let trial = 0;
-  let isInside = true;
+  /** What each inexact operation may give, in the order in which the plain run met them. */
+  let met: (Allowance[] | undefined)[] = [];
+  let calls = 0;
   let isDisturbed = false;
   const pick = picker();
 
@@ -99,16 +101,12 @@ function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefi
     const model = mayErr && modelOf(plan, need, node.args);
     if (!model) return;
     isDisturbed = true;
-    const known = new Map<string, Allowance[] | undefined>();
     const whole = (operands: Operands): Lane[] => {
-      const key = operands
-        .flat()
-        .map((lane) => (Object.is(lane, -0) ? '-0' : lane))
-        .join();
-      if (!known.has(key)) known.set(key, model(operands));
-      const allowed = known.get(key);
-      if (trial === 0) isInside &&= allowed !== undefined;
-      return allowed?.map((lane) => disturbed(lane, own.result)) ?? evaluate(own, operands, ownTypes);
+      const right = evaluate(own, operands, ownTypes);
+      // A disturbed run takes the errors that the plain one found, since finding them again would nest exponentially.
+      if (trial === 0) met.push(model(operands));
+      const allowed = met[calls++];
+      return right.map((lane, index) => disturbed({ error: 0, eitherZero: false, ...allowed?.[index], right: lane }, own.result));
     };
     Object.assign(node, { data: { ...own, whole } });
   });
@@ -119,16 +117,23 @@ function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefi
     if (!isInDomain(rule.accuracy, overload, operands)) return undefined;
     const own = allowances(rule.accuracy, overload, operands, evaluate(overload, operands, types));
     if (!expansion) return own;
-    isInside = true;
+    met = [];
     const runs: Lane[][] = [];
-    for (trial = 0; trial <= TRIALS && isInside; trial++) runs.push(expansion.call(...operands));
-    if (!isInside) return undefined;
+    for (trial = 0; trial <= TRIALS; trial++) {
+      calls = 0;
+      runs.push(expansion.call(...operands));
+      if (met.includes(undefined)) return undefined;
+    }
+    // An integer or a bool is right or it is not, whatever floats it was computed in.
+    if (!isReal(overload.result)) return own;
     return own.map(({ right, error, eitherZero }, lane) => {
       const [plain, ...others] = runs.map((result) => result[lane]);
       const moves = others.filter((other) => !Object.is(other, plain));
       const spread = Math.max(0, ...moves.map((other) => distance(overload.result, Number(other), Number(plain))));
       const rounding = spread && lastPlace(overload.result, Number(right));
-      return { right, error: error + MARGIN * spread + rounding, eitherZero: eitherZero || moves.length > 0 };
+      // Beside a pole, an error that may pass the result itself may be anything.
+      const isSwamped = MARGIN * spread > Math.max(Math.abs(Number(right)), 1);
+      return { right, error: isSwamped ? Infinity : error + MARGIN * spread + rounding, eitherZero: eitherZero || moves.length > 0 };
     });
   };
 }

@@ -1,0 +1,17 @@
+import { runStage, type StageRun } from '../../src/execute/run.ts';
+import { linkSources } from '../../src/pipeline.ts';
+
+/** Runs a fragment shader that writes `result`, and gives that output for each invocation. */
+export function results(declarations: string, body: string, run?: StageRun, type = 'vec4') {
+  const source = `#version 460
+    #extension GL_ARB_gpu_shader_int64 : enable
+    out ${type} result;
+    ${declarations}
+    void main() { ${body} }`;
+  const [module] = linkSources([{ source, stage: 'fragment' }], {});
+  return runStage(module, run).outputs.map((outputs) => outputs?.result);
+}
+
+export const each = (name: string, values: readonly (number | number[])[]) => ({
+  inputs: values.map((value) => ({ [name]: value })),
+});

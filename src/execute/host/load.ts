@@ -33,19 +33,21 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
     return shader ? { source: shader.code, stage, fileName: `emitted ${stage} shader` } : [];
   });
   if (compilation.profile.output === 'glsl') return loadGlsl(emitted, program.reflection, options);
+  // WGSL and the register machines define what GLSL leaves open.
+  const unpoisoned = { ...options, poison: false };
   const linked = linkSources(sources, options);
   const machine = machineFor(linked[0], compilation);
   if (machine.registers) {
     // Code in its source's own language drops in where the original stood, and needs no reflection.
     const dropsIn = linked.every(({ settings }) => settings.language === machine.registers?.syntax);
-    if (!dropsIn) return loadRegisters(emitted, program.reflection, machine, options);
+    if (!dropsIn) return loadRegisters(emitted, program.reflection, machine, unpoisoned);
     return loadModules(
       readBack(() => linkSources(emitted, {})),
-      options,
+      unpoisoned,
     );
   }
-  // lowbeam cannot read WGSL, so what runs is the IR from which it is printed. WGSL defines every integer result.
+  // lowbeam cannot read WGSL, so what runs is the IR from which it is printed.
   const prepared = prepare(linked, compilation);
   const modules = makeBuffersRaw(prepared, holdsWideValues).map((module) => legalise(module, compilation));
-  return loadModules(modules, { ...options, poison: false });
+  return loadModules(modules, unpoisoned);
 }

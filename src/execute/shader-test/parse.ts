@@ -95,7 +95,10 @@ function parseVertexData(lines: readonly Line[]): ShaderTest['vertexData'] {
   return data;
 }
 
-/** Blank lines stand for the text before the section, so that a message gives the line in the file. */
+/**
+ * Blank lines stand for the text before the section, so that a message gives the line in the file, unless the
+ * shader itself asks for its line.
+ */
 function sourceOf({ name, start, lines }: Section, version: string): Source | undefined {
   if (['require', 'test', 'vertex data'].includes(name)) return undefined;
   const [, stage, kind] = /^(vertex|fragment) (shader|program|shader passthrough)$/.exec(name) ?? [];
@@ -104,14 +107,14 @@ function sourceOf({ name, start, lines }: Section, version: string): Source | un
   const body = kind.endsWith('passthrough')
     ? `${input} vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }`
     : lines.join('\n');
-  const gap = '\n'.repeat(start);
-  if (kind === 'program') {
-    const header = `!!ARB${stage[0]}p1.0`;
-    return { source: header + gap + body.replace(header, ''), stage: stage as Stage, language: 'arb' };
-  }
-  // The directive stays on the first line, where GLSL ES wants it.
-  const [directive = `#version ${version}`] = /#version .*/.exec(body) ?? [];
-  return { source: directive + gap + body.replace(directive, ''), stage: stage as Stage, language: 'glsl' };
+  const language = kind === 'program' ? 'arb' : 'glsl';
+  // The header goes on the first line, where GLSL ES and ARB assembly want it.
+  const own = /^[ \t]*(#[ \t]*version\b.*|!!ARB[vf]p1\.0)/m.exec(body)?.[0] ?? '';
+  const header = own.trim() || (language === 'arb' ? `!!ARB${stage[0]}p1.0` : `#version ${version}`);
+  const source = body.includes('__LINE__')
+    ? `${own ? '' : `${header}\n`}${body}`
+    : header + '\n'.repeat(start) + body.replace(own, '');
+  return { source, stage: stage as Stage, language };
 }
 
 export function parseShaderTest(text: string): ShaderTest {

@@ -106,7 +106,9 @@ function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefi
       // A disturbed run takes the errors that the plain one found, since finding them again would nest exponentially.
       if (trial === 0) met.push(model(operands));
       const allowed = met[calls++];
-      return right.map((lane, index) => disturbed({ error: 0, eitherZero: false, ...allowed?.[index], right: lane }, own.result));
+      return right.map((lane, index) =>
+        disturbed({ error: 0, eitherZero: false, ...allowed?.[index], right: lane }, own.result),
+      );
     };
     Object.assign(node, { data: { ...own, whole } });
   });
@@ -133,7 +135,11 @@ function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefi
       const rounding = spread && lastPlace(overload.result, Number(right));
       // Beside a pole, an error that may pass the result itself may be anything.
       const isSwamped = MARGIN * spread > Math.max(Math.abs(Number(right)), 1);
-      return { right, error: isSwamped ? Infinity : error + MARGIN * spread + rounding, eitherZero: eitherZero || moves.length > 0 };
+      return {
+        right,
+        error: isSwamped ? Infinity : error + MARGIN * spread + rounding,
+        eitherZero: eitherZero || moves.length > 0,
+      };
     });
   };
 }

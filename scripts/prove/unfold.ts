@@ -39,7 +39,8 @@ function asStage(module: Module): Module {
 
 function straightened(module: Module): Module {
   try {
-    return inline(asStage(module), new Builder(), { branch: Infinity, loop: MOST_OPERATIONS }, new Report());
+    const allowance = { branch: Infinity, loop: MOST_OPERATIONS, indexingLoop: MOST_OPERATIONS };
+    return inline(asStage(module), new Builder(), allowance, new Report()).module;
   } catch (error) {
     throw error instanceof CompileError ? new Inexpressible('it is too long') : error;
   }

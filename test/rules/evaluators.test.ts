@@ -18,7 +18,10 @@ function hold(name: string, scalar: ScalarKind, expected) {
   const overload = overloadOf(name, scalar);
   const types = operandTypes(overload, 1);
   let compared = 0;
-  for (const operands of [...edgeOperands(types, 3000), ...range(1500).map(operandSource(types))]) {
+  const drawn = [operandSource(types), operandSource(types, ['pattern', 'unit'])].flatMap((next) =>
+    range(1000).map(next),
+  );
+  for (const operands of [...edgeOperands(types, 2000), ...drawn]) {
     const wanted = expected(...operands.flat());
     if (wanted === undefined) continue;
     compared++;

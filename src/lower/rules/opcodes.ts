@@ -176,14 +176,11 @@ const compounds = [
   ),
 ];
 
+const asIndex: Accuracy = { domain: everyOperand('magnitudes up to 2^24', (x) => Math.abs(x) <= 2 ** 24) };
+
 const addresses = [
-  floatRule('floorToInt-by-converting', op.floorToInt, exact, (b, x) => b.toInt(b.floor(x))),
-  floatRule(
-    'floorToInt-as-held',
-    op.floorToInt,
-    { domain: everyOperand('magnitudes up to 2^24', (x) => Math.abs(x) <= 2 ** 24) },
-    (b, x) => b.hold('int', b.floor(x)),
-  ),
+  floatRule('floorToInt-by-converting', op.floorToInt, asIndex, (b, x) => b.toInt(b.floor(x))),
+  floatRule('floorToInt-as-held', op.floorToInt, asIndex, (b, x) => b.hold('int', b.floor(x))),
 ];
 
 export const opcodeRules: Rule[] = [...comparisons, ...selections, ...compounds, ...addresses];

@@ -170,6 +170,19 @@ const comparingAsFloat: Identity = (b, x) => {
   return undefined;
 };
 
+/** A float that is 0 or 1 needs no test of whether it is above 0. */
+const testingAgain: Identity = (b, x, y) => {
+  const [held] = is(y, 0) ? operandsOf(b, x, op.negate) : is(x, 0) ? [y] : [];
+  return held && isZeroOrOne(b, held, 4) && held;
+};
+
+function isZeroOrOne(b: Builder, node: Node, depth: number): boolean {
+  const comes = (operation: Operation): boolean => operandsOf(b, node, operation).length > 0;
+  if ([op.setLess, op.setGreaterEqual, op.setEqual, op.setNotEqual].some(comes)) return true;
+  const operands = depth ? [op.multiply, op.max].flatMap((operation) => operandsOf(b, node, operation)) : [];
+  return operands.length > 0 && operands.every((operand) => isZeroOrOne(b, operand, depth - 1));
+}
+
 const raising: Identity = (b, x, y) => {
   if (!b.mayRound(x)) return undefined;
   if (is(y, 2)) return b.multiply(x, x);
@@ -213,6 +226,7 @@ const IDENTITIES = new Map<Operation, Identity>([
   [op.equal, eitherOrder((b, x, y) => intoSelect(b, op.equal, x, y))],
   [op.notEqual, eitherOrder((b, x, y) => intoSelect(b, op.notEqual, x, y))],
   [op.abs, (b, x) => [op.abs, op.negate].flatMap((sign) => operandsOf(b, x, sign)).map((inner) => b.abs(inner))[0]],
+  [op.setLess, testingAgain],
   [op.not, opposing],
   [op.toFloat, comparingAsFloat],
   [op.matrixTimesVector, transformingColumn],

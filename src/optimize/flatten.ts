@@ -1,6 +1,6 @@
 // Turns branches into selects: both arms run, and each cell then takes the value of the arm that was meant.
 // A jump out of flattened code leaves its values and its condition at its target, where they are joined likewise.
-// The few effects that cannot be undone (a discard, a store to memory, leaving a real loop) are given a condition.
+// The few effects that cannot be undone (a discard, a store to memory, leaving a real loop) stay in a real `if`.
 // A switch always becomes a row of ifs.
 
 import type { Builder } from '../ir/builder.ts';
@@ -34,8 +34,6 @@ export class Flattener extends Forwarder<Scope> {
   protected readonly summaries: Summaries;
   /** False after a jump, until control flow meets again. */
   protected alive = true;
-  /** How many discards, and jumps out of real loops, have been emitted. */
-  protected realJumps = 0;
   readonly #heaviestFlattened: number;
 
   /** A branch that weighs no more than `heaviestFlattened` becomes selects. */
@@ -81,10 +79,7 @@ export class Flattener extends Forwarder<Scope> {
   }
 
   protected override storeInMemory(reference: Node, value: Node, lanes?: readonly number[]): void {
-    const { b } = this;
-    const path = this.path();
-    const old = (): Node => (lanes ? b.swizzle(b.load(reference), lanes) : b.load(reference));
-    b.store(reference, path.kind === 'constant' && path.data[0] ? value : choose(b, path, value, old()), lanes);
+    this.b.if(this.path(), () => this.b.store(reference, value, lanes));
   }
 
   protected branch(condition: Node, flat: boolean, emitters: readonly (() => void)[]): void {
@@ -179,7 +174,6 @@ export class Flattener extends Forwarder<Scope> {
   }
 
   #reallyJump(jump: 'break' | 'discard', prepare?: () => void): void {
-    this.realJumps++;
     this.b.if(this.path(), () => {
       prepare?.();
       this.b.jump(jump);

@@ -114,12 +114,12 @@ class Inliner extends Unroller {
 
 export interface Inlined {
   readonly module: Module;
-  readonly turns: Unroller['turns'];
+  readonly brief: Unroller['brief'];
 }
 
 /** `b` is a new Builder, which decides how much is simplified on the way. */
 export function inline(module: Module, b: Builder, allowance: Allowance, report: Report): Inlined {
   const inliner = new Inliner(b, module, allowance, report);
   const variables = module.variables.filter(({ storage }) => storage !== 'private');
-  return { module: removeDeadCode({ ...inliner.module(module), variables }), turns: inliner.turns };
+  return { module: removeDeadCode({ ...inliner.module(module), variables }), brief: inliner.brief };
 }

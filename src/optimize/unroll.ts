@@ -14,7 +14,7 @@ export interface Allowance {
   readonly loop: number;
   /** The same, for a loop that indexes by a run-time value, which unrolling may make a constant. */
   readonly indexingLoop: number;
-  /** A loop that stays is still followed this far, to learn how many turns it takes. */
+  /** A loop that stays is still followed this far, to learn whether it ends by then. */
   readonly turnsCounted?: number;
 }
 
@@ -22,13 +22,13 @@ export interface Allowance {
 const LONGEST_COUNT = 10_000;
 
 export class Unroller extends Flattener {
-  /** By the body of a loop that stays: its turns, or Infinity if they pass `turnsCounted`. Absent if unknown. */
-  readonly turns = new Map<Block, number>();
+  /** The bodies of the loops that stay, and are known to end within `turnsCounted`. */
+  readonly brief = new Set<Block>();
   /** The operations and texture reads emitted so far. */
   #weight = 0;
   readonly #allowance: Allowance;
-  /** With their turns. Trying each once keeps the time for nested loops from doubling with every level. */
-  readonly #refused = new Map<Loop, number | undefined>();
+  /** With whether each is brief. Trying each once keeps the time for nested loops from doubling with every level. */
+  readonly #refused = new Map<Loop, boolean>();
 
   constructor(b: Builder, module: Module, allowance: Allowance) {
     super(b, module, allowance.branch);
@@ -54,23 +54,20 @@ export class Unroller extends Flattener {
     const { b } = this;
     const procedure = this.regions[this.targetOf('return')];
     const { exit } = procedure;
-    const jumps = this.realJumps;
     const { turnsCounted = 0, indexingLoop, loop: plainLoop } = this.#allowance;
     const allowed = this.summaries.of(loop).indexes ? indexingLoop : plainLoop;
     const start = this.#weight;
-    let turns: number | undefined;
     let isWorthIt = true;
+    let hasEnded = false;
     const run = (): void => {
       const scope = this.regions.at(-1) as Scope;
-      for (let turn = 0; turns === undefined; turn++) {
+      for (let turn = 0; !hasEnded; turn++) {
         const weight = this.#weight - start;
         isWorthIt = Math.max(turn, weight) <= allowed;
-        // Once it may have ended, more turns can only show an upper bound, which is not worth the time.
-        const mayHaveEnded = scope.exit !== undefined || procedure.exit !== exit || this.realJumps > jumps;
-        if (!isWorthIt && (!turnsCounted || mayHaveEnded || weight > LONGEST_COUNT)) return;
-        if (!isWorthIt && turn > turnsCounted) turns = Infinity;
-        else this.#turn(loop);
-        if (!this.alive) turns = turn;
+        // A loop that may already have ended is seldom one whose end is known, so following it is not worth the time.
+        if (!isWorthIt && (turn >= turnsCounted || scope.exit || weight > LONGEST_COUNT)) return;
+        this.#turn(loop);
+        hasEnded = !this.alive;
       }
     };
     let block: Block = [];
@@ -84,7 +81,7 @@ export class Unroller extends Flattener {
       procedure.exit = exit;
       this.alive = true;
       this.#weight = start;
-      this.#refused.set(loop, turns);
+      this.#refused.set(loop, hasEnded);
     }
     return isWorthIt;
   }
@@ -119,8 +116,7 @@ export class Unroller extends Flattener {
     this.alive = true;
     this.locate(loop);
     b.loop(body);
-    const turns = this.#refused.get(loop);
-    if (turns !== undefined) this.turns.set(body, turns);
+    if (this.#refused.get(loop)) this.brief.add(body);
     load();
   }
 }

@@ -39,6 +39,11 @@ function numberIn(word: number, kind: string): number {
   return kind === 'f' ? scratch.getFloat32(0) : kind === 'i' ? word | 0 : word;
 }
 
+function heldInFloat(name: string, value: number): number {
+  if (Math.abs(value) <= 2 ** 24) return value;
+  throw new RangeError(`the target keeps '${name}' in a float, which cannot hold ${value}; stay within 16777216`);
+}
+
 export class UniformStore {
   readonly leaves = new Map<string, Leaf>();
   /** One for each of the reflection's buffers. That of a storage buffer is empty. */
@@ -96,7 +101,7 @@ export class UniformStore {
     }
   }
 
-  #spread({ info: { places }, shape, words, calls }: Leaf): void {
+  #spread({ info: { name, places }, shape, words, calls }: Leaf): void {
     let next = 0;
     for (const { data } of calls) {
       // Each typed array converts the number to its own kind, which is how WebGL 1 gets a uint as a float.
@@ -107,7 +112,7 @@ export class UniformStore {
       const block = this.blocks[place.buffer];
       for (let index = 0; index < words.length; index++) {
         const offset = laneOffset(place, shape, Math.floor(index / shape.width)) + (index % shape.width) * 4;
-        if (place.asFloat) block.view.setFloat32(offset, numberIn(words[index], shape.kind), true);
+        if (place.asFloat) block.view.setFloat32(offset, heldInFloat(name, numberIn(words[index], shape.kind)), true);
         else block.view.setUint32(offset, words[index], true);
         block.start = Math.min(block.start, offset);
         block.end = Math.max(block.end, offset + 4);

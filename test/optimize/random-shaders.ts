@@ -1,7 +1,14 @@
 // Random fragment shaders that are dense in control flow, calls, aggregates and run-time indices. Every value is a
 // small whole number, so any order of the arithmetic gives exactly the same picture.
 
-export const uniforms = { u: [3, -2, 0, 1], count: 3, flag: true, 'table[0]': [1, 2], 'table[1]': [-3, 0], 'table[2]': [2, 2] };
+export const uniforms = {
+  u: [3, -2, 0, 1],
+  count: 3,
+  flag: true,
+  'table[0]': [1, 2],
+  'table[1]': [-3, 0],
+  'table[2]': [2, 2],
+};
 
 const GLOBALS = `#version 130
 uniform vec4 u;
@@ -37,12 +44,17 @@ export function randomShader(seed, runTimeLoops) {
   let counters: string[] = [];
 
   const index = (length, depth) =>
-    oneOf(`${below(length)}`, counters.length && (() => `${oneOf(...counters)} % ${length}`), () => `int(abs(${value(1, depth - 1)})) % ${length}`);
+    oneOf(
+      `${below(length)}`,
+      counters.length && (() => `${oneOf(...counters)} % ${length}`),
+      () => `int(abs(${value(1, depth - 1)})) % ${length}`,
+    );
 
   const value = (length, depth) => {
     const type = length > 1 ? `vec${length}` : 'float';
     const part = () => value(length, depth - 1);
-    if (depth <= 0) return oneOf(() => `${oneOf('u', 'g', 'a', 'a', 'b')}.${swizzle(length)}`, `${type}(${below(5) - 2}.0)`);
+    if (depth <= 0)
+      return oneOf(() => `${oneOf('u', 'g', 'a', 'a', 'b')}.${swizzle(length)}`, `${type}(${below(5) - 2}.0)`);
     return oneOf(
       part,
       () => `(${part()} ${oneOf('+', '-')} ${part()})`,

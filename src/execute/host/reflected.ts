@@ -3,6 +3,7 @@
 import { isWide, type NumericType, range } from '../../ir/types.ts';
 import type { AttributeInfo, Reflection } from '../../link/reflection.ts';
 import { encodeUniforms } from '../../runtime/encode-uniforms.ts';
+import { ExecutionError } from '../interpreter/batch.ts';
 import { type Scalar, toWords, type Values } from './bindings.ts';
 import { type Executable, numericTypeNamed, type VertexSource } from './executable.ts';
 
@@ -40,5 +41,9 @@ export function describeProgram(reflection: Reflection): Omit<Executable, 'stage
 /** Encodes the values that are not samplers or images. */
 export function encode(reflection: Reflection, values: Values): ReturnType<typeof encodeUniforms> {
   const given = reflection.uniforms.filter(({ name }) => Object.hasOwn(values, name));
-  return encodeUniforms(reflection, Object.fromEntries(given.map(({ name }) => [name, values[name]])));
+  try {
+    return encodeUniforms(reflection, Object.fromEntries(given.map(({ name }) => [name, values[name]])));
+  } catch (error) {
+    throw error instanceof RangeError ? new ExecutionError(error.message) : error;
+  }
 }

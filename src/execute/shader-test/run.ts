@@ -61,6 +61,14 @@ function runCommands({ commands, width, height, vertexData }: ShaderTest, state:
   return PASS;
 }
 
+/** A target that compares depths in the shader must be told how, as a driver would tell it from the texture's state. */
+function comparisonOf({ commands }: ShaderTest): TestOptions['shadowCompare'] {
+  const named = commands.flatMap(
+    ({ text }) => /compare_func\s+(never|less|greater|always|(l|g|not)?equal)\b/.exec(text)?.[1] ?? [],
+  );
+  return (named[0] ?? 'greater') as TestOptions['shadowCompare'];
+}
+
 /** Throws only for a fault of lowbeam's own. With a GLSL target, what GLSL leaves undefined comes out as noise. */
 export function runShaderTest(text: string, options: TestOptions = {}): TestResult {
   const test = catching(ExecutionError, () => parseShaderTest(text));
@@ -68,7 +76,8 @@ export function runShaderTest(text: string, options: TestOptions = {}): TestResu
   const sources = test.sources.map((source) => ({ ...source, fileName: options.fileName }));
   const linkError = test.commands.find((command) => /^link\s+error/.test(command.text));
   if (linkError) return expectLinkError(linkError, sources, options);
-  const program = catching(CompileError, () => load(sources, { poison: options.target !== undefined, ...options }));
+  const defaults = { poison: options.target !== undefined, shadowCompare: comparisonOf(test) };
+  const program = catching(CompileError, () => load(sources, { ...defaults, ...options }));
   if (!(program instanceof CompileError)) return runCommands(test, new ProgramState(program));
   const { message, diagnostics } = program;
   const isWrong = catching(CompileError, () => linkSources(sources, options)) instanceof CompileError;

@@ -12,6 +12,9 @@ export const LONGEST_UNROLLING = 20_000;
 /** What can leave the range in which floats are exact, from operands well inside it. */
 const RISKY_IN_FLOATS = /^(multiply|shiftLeft|divide|remainder)\.u?int$/;
 
+/** What exists only to deal with wrapping. */
+const NEEDS_WRAPPING = /^(carry|borrow|multiplyHigh)$/;
+
 /** The name of a uniform or an input that decides when the loop ends. */
 function boundOf({ data: { body } }: Loop): string | undefined {
   const pending = new Set<Node>();
@@ -25,13 +28,12 @@ function boundOf({ data: { body } }: Loop): string | undefined {
   return undefined;
 }
 
-function checkLoop(loop: Loop, turns: number | undefined, machine: Machine, { report, profile }: Compilation): void {
+function checkLoop(loop: Loop, isBrief: boolean, machine: Machine, { report, profile }: Compilation): void {
   if (machine.control.loops === 'any') {
     const { loopTurns } = machine.limits;
-    const cause = `${profile.name} ends a loop after ${loopTurns} turns`;
-    if (turns === Infinity) report.error(loop.span, `${cause}, and this one takes more; split it into nested loops`);
-    else if (loopTurns && turns === undefined)
-      report.warn(loop.span, `${cause}; make sure that this one takes no more`);
+    if (!loopTurns || isBrief) return;
+    const cause = `${profile.name} ends this loop after ${loopTurns * (loopTurns - 1)} turns`;
+    report.warn(loop.span, `${cause}; make sure that it takes no more`);
     return;
   }
   const bound = boundOf(loop);
@@ -41,17 +43,20 @@ function checkLoop(loop: Loop, turns: number | undefined, machine: Machine, { re
   report.error(loop.span, `${profile.name} has no loops, and this one cannot be unrolled: ${reason}`);
 }
 
-export function checkFlattened({ module, turns }: Inlined, compilation: Compilation): void {
+export function checkFlattened({ module, brief }: Inlined, compilation: Compilation): void {
   const { report, profile } = compilation;
   const machine = machineFor(module, compilation);
+  const cause = `${profile.name} keeps integers in floats, which do not wrap at 32 bits`;
   // Before GLSL 1.30 and ES 3.00, an integer has only 16 bits to rely on.
-  let owesWarning = !machine.scalars.includes('int') && (module.settings.version ?? 0) >= 130;
+  let owesWarning = (module.settings.version ?? 0) >= 130;
   walkModule(module, (node) => {
-    if (node.kind === 'loop') checkLoop(node, turns.get(node.data.body), machine, compilation);
-    if (!owesWarning || node.kind !== 'operation' || !RISKY_IN_FLOATS.test(node.data.key)) return;
-    const cause = `${profile.name} keeps integers in floats, which do not wrap at 32 bits`;
-    report.warn(node.span, `${cause}; keep products below 2^24, and what is divided below 2^20`);
-    owesWarning = false;
+    if (node.kind === 'loop') checkLoop(node, brief.has(node.data.body), machine, compilation);
+    if (node.kind !== 'operation' || machine.scalars.includes('int')) return;
+    if (NEEDS_WRAPPING.test(node.data.operation.name)) report.error(node.span, `${cause}; use a target with integers`);
+    else if (owesWarning && RISKY_IN_FLOATS.test(node.data.key)) {
+      report.warn(node.span, `${cause}; keep products below 2^24, and what is divided below 2^20`);
+      owesWarning = false;
+    }
   });
   report.throwIfFailed();
 }

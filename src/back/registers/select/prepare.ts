@@ -1,12 +1,23 @@
 // Takes a module that calls nothing, and restates in ordinary operations what register machines do in their own way:
-// a conditional discard tests signs, a face is a float, and a projector cannot go with a level or a gradient.
+// a conditional discard tests signs, a face is a float, a projector cannot go with a level or a gradient, and a loop
+// may have only so many turns.
 
 import { Copier } from '../../../ir/copy.ts';
-import { type Module, type Node, type NodeOf, shapeOf, textureOperands, type Variable } from '../../../ir/module.ts';
+import {
+  type Block,
+  type Module,
+  type Node,
+  type NodeOf,
+  shapeOf,
+  textureOperands,
+  type Variable,
+} from '../../../ir/module.ts';
 import * as op from '../../../ir/operations.ts';
 import { uniformLane } from '../../../ir/simplify.ts';
 import { floatType, voidType } from '../../../ir/types.ts';
 import { type Algebra, operandsOf } from '../../../optimize/algebra.ts';
+import type { Inlined } from '../../../optimize/inline.ts';
+import type { Limits } from '../../../targets/profile.ts';
 
 /** The intrinsic that discards if any lane of its argument is negative. */
 export const KILL = 'discardIfNegative';
@@ -14,6 +25,15 @@ export const KILL = 'discardIfNegative';
 const isFace = ({ name, register }: Variable): boolean => name === 'gl_FrontFacing' && register?.file !== 'SV';
 
 class Preparer extends Copier<Algebra> {
+  readonly #brief: Inlined['brief'];
+  readonly #loopTurns: number | undefined;
+
+  constructor(b: Algebra, brief: Inlined['brief'], loopTurns: number | undefined) {
+    super(b);
+    this.#brief = brief;
+    this.#loopTurns = loopTurns;
+  }
+
   override module(module: Module): Module {
     for (const face of module.variables.filter(isFace)) this.variables.set(face, { ...face, type: floatType });
     return super.module(module);
@@ -25,10 +45,30 @@ class Preparer extends Copier<Algebra> {
     if (node.kind === 'load' && first.kind === 'variable' && isFace(first.data))
       return b.less(0, b.load(this.value(first)));
     if (node.kind === 'texture' && node.data.roles.includes('projector')) return this.#project(node);
-    if (node.kind !== 'if' || node.data.accept[0]?.kind !== 'discard') return super.node(node);
-    b.intrinsic(KILL, voidType, [b.vector(...this.#negativeWhen(this.value(first), 4))]);
-    this.nodes(node.data.reject);
+    if (node.kind === 'loop' && this.#loopTurns && !this.#brief.has(node.data.body)) {
+      this.#lengthen(node.data.body, this.#loopTurns - 1);
+    } else if (node.kind === 'if' && node.data.accept[0]?.kind === 'discard') {
+      b.intrinsic(KILL, voidType, [b.vector(...this.#negativeWhen(this.value(first), 4))]);
+      this.nodes(node.data.reject);
+    } else return super.node(node);
     return undefined;
+  }
+
+  /** Leaves the loop before the machine would, and starts it again from a loop around it. */
+  #lengthen(body: Block, turns: number): void {
+    const { b } = this;
+    const rounds = b.block(() => {
+      const left = b.temporary('turnsLeft', b.literal(floatType, turns));
+      const turn = b.block(() => {
+        this.nodes(body);
+        const after = b.add(b.load(left), -1);
+        b.store(left, after);
+        b.if(b.equal(after, 0), () => b.jump('break'));
+      });
+      b.loop(turn);
+      b.if(b.notEqual(b.load(left), 0), () => b.jump('break'));
+    });
+    b.loop(rounds);
   }
 
   /** At most `room` floats, of which one is negative exactly when a lane of the condition is true. None is -0. */
@@ -66,4 +106,5 @@ class Preparer extends Copier<Algebra> {
   }
 }
 
-export const prepare = (module: Module, b: Algebra): Module => new Preparer(b).module(module);
+export const prepare = ({ module, brief }: Inlined, b: Algebra, { loopTurns }: Limits): Module =>
+  new Preparer(b, brief, loopTurns).module(module);

@@ -39,11 +39,13 @@ function canIndex({ args: [base], type }: Node, { indexed }: RegisterUnit): bool
   return indexed.includes('TEMP') && storage === 'local' ? true : storage === 'uniform' && indexed.includes('CONST');
 }
 
-/** How often the code declares a local or reads an output back. */
+/** How often the code declares a local, reads an output back, or stores under a condition. */
 function memoryUses(module: Module): number {
   let found = 0;
-  walkModule(module, ({ kind, args }) => {
-    if (kind === 'declare' || (kind === 'load' && rootVariable(args[0]).storage === 'output')) found++;
+  walkModule(module, (node) => {
+    const readsOutput = node.kind === 'load' && rootVariable(node.args[0]).storage === 'output';
+    if (node.kind === 'declare' || readsOutput || (node.kind === 'if' && node.data.accept[0]?.kind === 'store'))
+      found++;
   });
   return found;
 }
@@ -67,8 +69,10 @@ export function straighten(source: Module, compilation: Compilation): Module {
   const allowance = allowanceOf(machine, builder().has(op.selectNegative) || machine.scalars.includes('bool'));
   const flat = flatten(source, allowance);
   checkFlattened(flat, compilation);
-  let module = legalise(prepare(flat.module, builder()), compilation);
-  if (module.procedures.length > 1 || memoryUses(module) > memoryUses(flat.module)) {
+  const prepared = prepare(flat, builder(), machine.limits);
+  const locals = memoryUses(prepared);
+  let module = legalise(prepared, compilation);
+  if (module.procedures.length > 1 || memoryUses(module) > locals) {
     // Lowering has brought routines in. No loop that can stay is unrolled now, since a prepared discard cannot be flattened.
     const afterwards =
       machine.control.loops === 'any' ? { branch: allowance.branch, loop: -1, indexingLoop: -1 } : allowance;

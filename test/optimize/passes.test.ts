@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { Builder } from '../../src/ir/builder.ts';
+import { Report } from '../../src/ir/diagnostics.ts';
+import { walkModule } from '../../src/ir/module.ts';
+import { validate } from '../../src/ir/validate.ts';
+import { inline } from '../../src/optimize/inline.ts';
+import { selectIndexed } from '../../src/optimize/select-indexed.ts';
+import { linkSources } from '../../src/pipeline.ts';
+import { randomShader } from './random-shaders.ts';
+
+const FLAT = { branch: Infinity, loop: 1000, indexingLoop: 1000 };
+const KEEP = { branch: -1, loop: -1, indexingLoop: -1 };
+
+const read = (source) => linkSources([{ source, stage: 'fragment' }], {})[0];
+const shader = (body, globals = '') =>
+  read(
+    `#version 130\nuniform vec4 u; uniform int n; ${globals}\nvoid main() { vec4 a = u; ${body} gl_FragColor = a; }`,
+  );
+
+function inlined(module, allowance) {
+  const result = inline(module, new Builder(), allowance, new Report()).module;
+  validate(result);
+  return result;
+}
+
+function census(module) {
+  const counts = {};
+  walkModule(module, (node) => {
+    const name = node.kind === 'operation' ? node.data.operation.name : node.kind;
+    counts[name] = (counts[name] ?? 0) + 1;
+  });
+  return counts;
+}
+
+describe('inline', () => {
+  test('forwards stores through calls, structs and single lanes', () => {
+    const globals = 'struct S { vec4 v[2]; }; void put(out S s, float x) { s.v[1].y = x; }';
+    const counts = census(inlined(shader('S s; put(s, a.w); a = vec4(s.v[1].y);', globals), KEEP));
+    expect(counts).toEqual({ load: 1, swizzle: 1, store: 1 });
+  });
+
+  test('joins an early return with one select', () => {
+    const globals = 'vec4 f(vec4 v) { if (v.x > 0.0) return -v; return v * v; }';
+    const counts = census(inlined(shader('a = f(a);', globals), FLAT));
+    expect([counts.select, counts.if, counts.call]).toEqual([1, undefined, undefined]);
+  });
+
+  test('unrolls past a conditional break, with the counter still constant', () => {
+    const counts = census(inlined(shader('int i = 0; while (i < 3) { if (i == n) break; a *= u; i++; }'), FLAT));
+    expect([counts.multiply, counts.equal, counts.add, counts.loop]).toEqual([3, 3, undefined, undefined]);
+  });
+
+  test('keeps a loop whose end is not known, and a branch that is too heavy', () => {
+    const module = shader('for (int i = 0; i < n; i++) a *= u; if (a.x > 0.0) a = a * a + u;');
+    const counts = census(inlined(module, { ...FLAT, branch: 1 }));
+    expect([counts.loop, counts.multiply, counts.select]).toEqual([1, 2, undefined]);
+  });
+
+  test.each([1, 2, 3, 4, 5, 6])('leaves valid code with no call, switch, continue or return (seed %i)', (seed) => {
+    for (const allowance of [FLAT, KEEP]) {
+      const counts = census(inlined(read(randomShader(seed, true)), allowance));
+      expect(['call', 'switch', 'continue', 'return'].filter((kind) => counts[kind])).toEqual([]);
+    }
+  });
+
+  test('refuses calls that nest too deep', () => {
+    const chain = Array.from({ length: 450 }, (_, i) => `vec4 f${i + 1}(vec4 v) { return f${i}(v) + u; }`).join('\n');
+    const module = shader('a = f450(a);', `vec4 f0(vec4 v) { return v; }\n${chain}`);
+    expect(() => inlined(module, FLAT)).toThrow(/nest deeper here than the limit of 400/);
+  });
+
+  test('refuses calls that double at every level', () => {
+    const chain = Array.from({ length: 40 }, (_, i) => `void f${i + 1}() { f${i}(); f${i}(); }`).join('\n');
+    const module = shader('f40(); a = g;', `vec4 g; void f0() { g = u; }\n${chain}`);
+    expect(() => inlined(module, FLAT)).toThrow(/longer than the limit of \d+ steps/);
+  }, 30_000);
+});
+
+describe('selectIndexed', () => {
+  const module = shader('a = table[n];', 'uniform vec4 table[4];');
+
+  test('chooses among the elements', () => {
+    const selected = selectIndexed(module, () => false, new Report());
+    validate(selected);
+    expect(census(selected).select).toBe(3);
+  });
+
+  test('leaves what the machine can index', () => {
+    expect(selectIndexed(module, () => true, new Report())).toBe(module);
+  });
+});

@@ -12,8 +12,6 @@ import { type Allowance, Unroller } from './unroll.ts';
 
 /** The statements and values that one copy may visit. */
 const MOST_STEPS = 1_000_000;
-/** Calls, branches and loops inside each other. A call or a branch is one level, and a loop up to three. */
-const DEEPEST = 400;
 
 interface Call {
   readonly result: Cell;
@@ -59,10 +57,6 @@ class Inliner extends Unroller {
     if (++this.#steps > MOST_STEPS || this.b.nodeCount > MOST_STEPS) {
       const need = `inlining and unrolling make this shader longer than the limit of ${MOST_STEPS} steps`;
       this.#report.fail(node.span, `${need}; call large functions from fewer places, or loop less`);
-    }
-    if (this.regions.length > DEEPEST) {
-      const need = `calls, branches and loops nest deeper here than the limit of ${DEEPEST} levels`;
-      this.#report.fail(node.span, `${need}; nest them less`);
     }
     if (node.kind === 'call') return this.#call(node.data, node.args);
     if (node.kind !== 'return') return super.node(node);

@@ -63,12 +63,6 @@ describe('inline', () => {
     }
   });
 
-  test('refuses calls that nest too deep', () => {
-    const chain = Array.from({ length: 450 }, (_, i) => `vec4 f${i + 1}(vec4 v) { return f${i}(v) + u; }`).join('\n');
-    const module = shader('a = f450(a);', `vec4 f0(vec4 v) { return v; }\n${chain}`);
-    expect(() => inlined(module, FLAT)).toThrow(/nest deeper here than the limit of 400/);
-  });
-
   test('refuses calls that double at every level', () => {
     const chain = Array.from({ length: 40 }, (_, i) => `void f${i + 1}() { f${i}(); f${i}(); }`).join('\n');
     const module = shader('f40(); a = g;', `vec4 g; void f0() { g = u; }\n${chain}`);

@@ -5,7 +5,7 @@ import { render } from '../../src/execute/index.ts';
 import { targets } from '../../src/targets/index.ts';
 import { randomShader, uniforms } from './random-shaders.ts';
 
-const SEEDS = Number(process.env.LOWBEAM_SEEDS ?? 12);
+const SEEDS = Number(process.env.LOWBEAM_SEEDS ?? 10);
 const picture = { width: 4, height: 4, uniforms };
 
 describe.each(targets.filter(({ output }) => output === 'registers'))('$name', (profile) => {

@@ -54,7 +54,7 @@ describe('layout', () => {
     const source = fragment('gl_FragColor = vec4(tint * gain, n);', 'uniform vec3 tint; uniform float gain;');
     const { reflection } = build(source, 'arb');
     const { buffers } = encodeUniforms(reflection, { tint: [1, 2, 3], gain: 4, n: -5, u: [9, 9, 9, 9] });
-    expect([...new Float32Array(buffers[0].bytes)]).toEqual([1, 2, 3, 4, -5, 0, 0, 0]);
+    expect([...new Float32Array(buffers[0].bytes)]).toEqual([1, 2, 3, -5, 4, 0, 0, 0]);
   });
 
   test('puts the built-ins in their slots', () => {

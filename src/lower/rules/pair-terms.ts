@@ -20,7 +20,7 @@ export const asPairs: Accuracy = {
   },
 };
 
-/** The error counts that of rounding the operands to pairs. 512 units of a double's last place leave 44 bits. */
+/** The error counts that of rounding the operands to pairs. 256 units of a double's last place leave 44 bits. */
 export function closeTo(ulps: number, result: (...operands: number[]) => number): Accuracy {
   const test = (...lanes: number[]): boolean => [...lanes, result(...lanes)].every(isInRange);
   return { ulps, eitherZero: true, domain: { text: `the operands and the result are ${RANGE}`, test } };

@@ -11,6 +11,8 @@ export interface AttributeInfo {
   emittedName: string;
   /** In the output language's spelling: the type of what is at `location`. */
   emittedType: string;
+  /** The other variables that carry it, if the output needs several. WebGL 1 must bind each to its location. */
+  parts?: { emittedName: string; location: number }[];
 }
 
 /** One `gl.uniform*` call, which takes the leaf's next `words` 32-bit words. A 64-bit lane is two, the low one first. */

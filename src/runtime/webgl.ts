@@ -32,7 +32,8 @@ function linkProgram(gl: Context, { vertex, fragment, reflection }: CompiledProg
     gl.deleteShader(shader);
     return shader;
   });
-  for (const { location, emittedName } of reflection.attributes) gl.bindAttribLocation(program, location, emittedName);
+  const inputs = reflection.attributes.flatMap((attribute) => [attribute, ...(attribute.parts ?? [])]);
+  for (const { location, emittedName } of inputs) gl.bindAttribLocation(program, location, emittedName);
   gl.linkProgram(program);
   if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program;
   const log = [...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(program)].join('\n');

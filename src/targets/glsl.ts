@@ -119,6 +119,7 @@ export const glsl330: TargetProfile = {
       ...ES300_FEATURES,
       'noperspectiveVaryings',
       'clipDistances',
+      'primitiveId',
       'dualSourceBlending',
       'fragCoordConventions',
       'textures1D',

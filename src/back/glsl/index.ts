@@ -59,6 +59,7 @@ function reshape(source: Module, compilation: Compilation, nesting: Retyping): M
   // A switch's tests are operations, which the machine may lack.
   if (!isModern) module = replaceSwitches(module);
   module = legalise(module, compilation);
+  dropUnusedResources(module, machine);
   if (dialect.runsAfterDiscard && machine.control.loops === 'any') module = endLoopsOnDiscard(module);
   if (!machine.features.includes('arraysOfArrays')) module = retype(module, nesting);
   if (isModern) module = searchIndices(module, indexDemand(module, dialect), report);
@@ -83,7 +84,6 @@ export const emitGlsl: BackEnd = (linked, compilation) => {
   const resources = describeResources(settled, compilation);
   const modules = settled.map((module) => reshape(module, compilation, nesting));
   for (const module of modules) {
-    dropUnusedResources(module, machineFor(module, compilation));
     refuseUnspeakable(module, compilation);
     for (const variable of module.variables) {
       const isGiven = variable.name === 'gl_DepthRange' || (isThree && declaredByThree(module, variable));

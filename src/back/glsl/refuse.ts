@@ -1,12 +1,15 @@
 // What a dialect has no way to say, beyond the missing features that every target refuses alike.
 
-import type { Compilation } from '../../compilation.ts';
+import { type Compilation, machineFor } from '../../compilation.ts';
 import type { Span } from '../../ir/diagnostics.ts';
 import { type Module, type Node, type NodeOf, textureOperands, type Variable, walkModule } from '../../ir/module.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { elementType, type TextureType, type Type } from '../../ir/types.ts';
+import { contains, elementType, isTexture, type TextureType, type Type } from '../../ir/types.ts';
+import { leavesOf } from '../../link/leaves.ts';
+import { isSystemValue } from '../../link/link-varyings.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { vectorCount } from '../source/printer.ts';
+import { has } from './dialect.ts';
 import { lacksLod } from './expressions.ts';
 
 const ES_IMAGE_FORMATS = /^(rgba(32f|16f|8|8_snorm|(32|16|8)u?i)|r32(f|u?i))$/;
@@ -42,7 +45,7 @@ function checkVariable(
   { es, deepestStruct = Infinity, mostVariableBytes = Infinity }: GlslDialect,
 ): Complaint {
   const { name, type, storage, block } = variable;
-  if (/^gl_(Base|DrawID)/.test(name)) return `has no ${name}; pass it in a uniform`;
+  if (/^gl_(Base|DrawID|Cull|Layer|Viewport)/.test(name)) return `has no ${name}; use a uniform or a varying instead`;
   if (structDepth(type) - Number(!!block) > deepestStruct) {
     return `nests structs at most ${deepestStruct} deep, counting arrays inside arrays; flatten the type of '${name}'`;
   }
@@ -55,9 +58,11 @@ function checkVariable(
   return es && elementType(type).kind === 'image' && checkImage(variable);
 }
 
-function checkLookup(node: NodeOf<'texture'>): Complaint {
+function checkLookup(node: NodeOf<'texture'>, { es }: GlslDialect): Complaint {
   const { sampler, lod, bias, offset, gradientX } = textureOperands(node);
   const texture = sampler.type as TextureType;
+  if (es && texture.dimension === '2DMS' && texture.arrayed)
+    return `has no ${texture.name}; use one texture for each layer`;
   if (offset && offset.kind !== 'constant')
     return 'takes only constant texel offsets; add the offset to the coordinate';
   if (offset?.kind === 'constant' && offset.data.some((lane) => lane < -8 || lane > 7)) {
@@ -70,19 +75,39 @@ function checkLookup(node: NodeOf<'texture'>): Complaint {
 
 function checkNode(node: Node, dialect: GlslDialect): Complaint {
   if (node.kind === 'declare') return checkVariable(node.data, dialect);
-  if (node.kind === 'texture') return checkLookup(node);
+  if (node.kind === 'texture') return checkLookup(node, dialect);
   const isMissing = node.kind === 'intrinsic' && dialect.es && /^image(Atomic|Samples)/.test(node.data);
   return isMissing && `has no ${node.data}; use a storage buffer`;
 }
 
+/** A library has no `main` in which to stand in for an input or an output that the dialect lacks. */
+function checkLibraryPort(variable: Variable, dialect: GlslDialect): Complaint {
+  const { name, storage } = variable;
+  const isOwn = name.startsWith('gl_') ? isSystemValue(variable) : has(dialect, 'modern') || storage === 'input';
+  return (
+    (storage === 'input' || storage === 'output') &&
+    !isOwn &&
+    `cannot name '${name}' in a library; pass it as a parameter`
+  );
+}
+
+function warnOfSamplers({ variables, stage }: Module, most: number, { report, profile }: Compilation): void {
+  const samplers = variables.filter(({ type }) => contains(type, isTexture));
+  const count = samplers.flatMap((variable) => leavesOf(variable)).filter(({ type }) => type.kind === 'sampler').length;
+  if (count <= most) return;
+  const cause = `the ${stage} shader has ${count} samplers, and many ${profile.name} devices have ${most}`;
+  report.warn(samplers[samplers.length - 1].span, `${cause}; use fewer, or an array texture`);
+}
+
 export function refuseUnspeakable(module: Module, compilation: Compilation): void {
-  const { report, profile } = compilation;
+  const { report, profile, options } = compilation;
   const dialect = profile.glsl as GlslDialect;
   const refuse = (span: Span, complaint: Complaint): void => {
     if (complaint) report.error(span, `${profile.name} ${complaint}`);
   };
   for (const variable of [...module.variables, ...module.procedures.flatMap(({ parameters }) => parameters)]) {
-    refuse(variable.span, checkVariable(variable, dialect));
+    refuse(variable.span, checkVariable(variable, dialect) || (options.exports && checkLibraryPort(variable, dialect)));
   }
+  warnOfSamplers(module, machineFor(module, compilation).limits.samplers ?? Infinity, compilation);
   walkModule(module, (node) => refuse(node.span, checkNode(node, dialect)));
 }

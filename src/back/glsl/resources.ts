@@ -18,7 +18,10 @@ export function loosenBlocks({ variables }: Module, { profile, report }: Compila
   }
 }
 
-/** An unused uniform may have a type that the dialect lacks. An unused block stays, since the host can still find it. */
+/**
+ * An unused uniform may have a type that the dialect lacks, and an unused gl_FragDepth must not be written with zero.
+ * An unused block stays, since the host can still find it.
+ */
 export function dropUnusedResources(module: Module, { features }: Machine): void {
   const used = new Set<Variable>();
   walkModule(module, ({ args }) => {
@@ -26,8 +29,8 @@ export function dropUnusedResources(module: Module, { features }: Machine): void
   });
   const stays = (variable: Variable): boolean => {
     const { storage, block, name } = variable;
-    if (used.has(variable) || storage === 'output') return true;
-    if (storage === 'input') return !name.startsWith('gl_');
+    if (used.has(variable)) return true;
+    if (storage === 'input' || storage === 'output') return !name.startsWith('gl_');
     return block !== undefined && features.includes(storage === 'buffer' ? 'storageBuffers' : 'uniformBlocks');
   };
   module.variables = module.variables.filter(stays);

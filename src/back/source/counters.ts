@@ -1,12 +1,21 @@
 // Finds the variable that counts a loop's turns, and the indices that GLSL ES 1.00 takes: those made of counters.
 
-import { type Block, type Loop, type Module, type Node, type Variable, walk, walkModule } from '../../ir/module.ts';
+import {
+  type Block,
+  type Loop,
+  type Module,
+  type Node,
+  rootVariable,
+  type Variable,
+  walk,
+  walkModule,
+} from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { floatType, intType } from '../../ir/types.ts';
 import { Summaries } from '../../optimize/summarise.ts';
-import { writtenBy } from './placement.ts';
+import { isOwnedByCall, writtenBy } from './placement.ts';
 import { isExit } from './printer.ts';
 
 export interface Counter {
@@ -22,7 +31,10 @@ export interface Counter {
 }
 
 const COMPARISONS: readonly Operation[] = [op.less, op.lessEqual, op.equal, op.notEqual];
-const LARGEST_INDEX = 24;
+// These keep the search linear in the size of the shader.
+const LARGEST_EXPRESSION = 24;
+const MOST_CANDIDATES = 8;
+const FARTHEST_START = 500;
 
 const variableIn = (node: Node | undefined): Variable | undefined =>
   node?.kind === 'variable' ? node.data : undefined;
@@ -40,7 +52,7 @@ function writesIn(block: Block, variable: Variable): Node[] {
 
 /** The constant that the variable holds after these nodes, if they decide it. */
 function startOf(variable: Variable, before: Block, end: number): number | undefined {
-  for (let index = end - 1; index >= 0; index--) {
+  for (let index = end - 1; index >= Math.max(0, end - FARTHEST_START); index--) {
     const node = before[index];
     const isDeclared = node.kind === 'declare' && node.data === variable;
     if (!isDeclared && !writesIn([node], variable).length) continue;
@@ -53,23 +65,28 @@ function startOf(variable: Variable, before: Block, end: number): number | undef
 
 function conjuncts(condition: Node): Node[] {
   const parts = [condition];
-  for (const part of parts) if (isOperation(part, op.and) && parts.length < LARGEST_INDEX) parts.push(...part.args);
+  for (const part of parts)
+    if (isOperation(part, op.and) && parts.length < LARGEST_EXPRESSION) parts.push(...part.args);
   return parts;
+}
+
+/** By how much the node moves an int or a float of the procedure's own, if it is `x += constant` or `x -= constant`. */
+function strideOf({ kind, args: [target, sum] }: Node): number {
+  const variable = kind === 'store' ? variableIn(target) : undefined;
+  if (!variable || (variable.type !== intType && variable.type !== floatType) || !isOwnedByCall(variable)) return 0;
+  const sign = isOperation(sum, op.add) ? 1 : isOperation(sum, op.subtract) ? -1 : 0;
+  const [old, amount] = sign > 0 && sum.args[0].kind === 'constant' ? sum.args.toReversed() : sum.args;
+  return sign && loads(old, variable) && amount.kind === 'constant' ? sign * Number(amount.data[0]) : 0;
 }
 
 function counterFrom(increment: Node, block: Block, position: number): Counter | undefined {
   const { body, step } = (block[position] as Loop).data;
-  const [target, sum] = increment.args;
-  const variable = increment.kind === 'store' ? variableIn(target) : undefined;
-  if (!variable || (variable.type !== intType && variable.type !== floatType)) return undefined;
-  const sign = isOperation(sum, op.add) ? 1 : isOperation(sum, op.subtract) ? -1 : 0;
-  const [old, amount] = sign > 0 && sum.args[0].kind === 'constant' ? sum.args.toReversed() : sum.args;
   const inside = [...body, ...step];
-  if (!sign || !loads(old, variable) || !inside.includes(old) || amount.kind !== 'constant') return undefined;
-  const isOwn = variable.storage === 'local' || variable.storage === 'parameter';
-  const start = isOwn && writesIn(inside, variable).length === 1 ? startOf(variable, block, position) : undefined;
-  const stride = sign * Number(amount.data[0]);
-  if (start === undefined || !stride || !Number.isFinite(start + stride)) return undefined;
+  const [variable, stride] = [rootVariable(increment.args[0]), strideOf(increment)];
+  const isSteady =
+    increment.args[1].args.some((old) => inside.includes(old)) && writesIn(inside, variable).length === 1;
+  const start = isSteady ? startOf(variable, block, position) : undefined;
+  if (start === undefined || !Number.isFinite(start + stride)) return undefined;
   const exit = body.find((node) => !isValue(node));
   const test = isExit(exit) && exit.data.accept.length && isOperation(exit.args[0], op.not) && exit.args[0].args[0];
   const isBound = (node: Node): boolean =>
@@ -84,7 +101,8 @@ function counterFrom(increment: Node, block: Block, position: number): Counter |
 export function findCounter(block: Block, position: number): Counter | undefined {
   const { body, step } = (block[position] as Loop).data;
   const everyTurn = new Summaries([]).ofBlock(body).continue ? step : [...step, ...body];
-  const counters = everyTurn.flatMap((node) => counterFrom(node, block, position) ?? []);
+  const increments = everyTurn.filter(strideOf).slice(0, MOST_CANDIDATES);
+  const counters = increments.flatMap((increment) => counterFrom(increment, block, position) ?? []);
   return counters.find(({ bound }) => bound) ?? counters[0];
 }
 
@@ -101,7 +119,7 @@ export function countersOf(module: Module): Set<Variable> {
 export function indexExpression(index: Node, counters: ReadonlySet<Variable>): Node[] | undefined {
   const parts = [index];
   for (const part of parts) {
-    if (part.kind === 'operation' && !part.data.operation.derivative && parts.length < LARGEST_INDEX)
+    if (part.kind === 'operation' && !part.data.operation.derivative && parts.length < LARGEST_EXPRESSION)
       parts.push(...part.args);
     else if (part.kind !== 'constant' && !(part.kind === 'load' && counters.has(variableIn(part.args[0]) as Variable)))
       return undefined;

@@ -40,7 +40,7 @@ interface Facts {
   isInline: boolean;
 }
 
-const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';
+export const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';
 
 /** Other invocations write these too, and two buffers may be the same memory. */
 const isShared = ({ storage }: Variable): boolean => storage === 'buffer' || storage === 'shared';

@@ -81,20 +81,27 @@ export function settleAttributes(stage: StageInterface, makeName: NameMaker, com
     const { name, type } = variable;
     const location = locations[index];
     const pieces = stage.pieces(variable, 'attribute');
-    const [{ slots }] = connectFrom(
+    const connections = connectFrom(
       stage,
       variable,
       pieces,
       (piece) => (piece === pieces[0] ? location : undefined),
       makeName,
     );
-    const { name: emittedName, type: emitted } = slots[0].port;
+    const [{ name: emittedName, type: emitted }, ...others] = connections.flatMap(({ slots }) =>
+      slots.map(({ port }) => port),
+    );
+    const parts = others.map(({ name, qualifiers }) => ({
+      emittedName: name,
+      location: qualifiers.location as number,
+    }));
     reflection.attributes.push({
       name,
       type: type.name,
       location,
       emittedName,
       emittedType: stage.dialect.spell(emitted),
+      ...(parts.length > 0 && { parts }),
     });
   });
 }

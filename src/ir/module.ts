@@ -213,6 +213,8 @@ export const isJump = ({ kind }: Node): boolean =>
 /** The type of a node that is known to be a scalar, a vector or a matrix. */
 export const shapeOf = (node: Node): NumericType => node.type as NumericType;
 
+export const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';
+
 export const sourceOf = (variable: Variable): Variable => variable.origin ?? variable;
 
 export function rootVariable(reference: Node): Variable {

@@ -4,6 +4,7 @@
 import {
   type Block,
   blocksOf,
+  isOwnedByCall,
   type Module,
   type Node,
   type Procedure,
@@ -12,8 +13,6 @@ import {
 } from '../ir/module.ts';
 
 const READING_INTRINSICS = /^(length|imageLoad|imageSize|imageSamples|interpolateAt)/;
-
-const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';
 
 /** Whether something outside the module's code, or the caller, sees what is written to the variable. */
 const isObserved = ({ storage, direction = 'in' }: Variable): boolean =>

@@ -64,6 +64,9 @@ const ES300_FEATURES: Feature[] = [
 /** What nearly every device has, rather than the least that the specifications allow. */
 const limits: Limits = { attributes: 16, varyings: 30, portableVaryings: 15, colorOutputs: 8, samplers: 16 };
 
+/** Chromium allows 256 levels for statements and expressions together. */
+const webglLimits: Limits = { ...limits, parameters: 255, statementDepth: 210 };
+
 const machineWith = (operations: string, features: Feature[]): Machine => ({
   scalars: ['bool', 'int', 'uint', 'float'],
   costs: { ...costing(1, operations), ...freeCasts },
@@ -91,7 +94,7 @@ export const webgl2: TargetProfile = {
   description: 'GLSL ES 3.00 for WebGL 2',
   output: 'glsl',
   glsl: { version: 300, ...webgl },
-  ...drawingStages(machineWith(ES300, ES300_FEATURES)),
+  ...drawingStages({ ...machineWith(ES300, ES300_FEATURES), limits: webglLimits }),
 };
 
 export const webgl1: TargetProfile = {
@@ -104,6 +107,7 @@ export const webgl1: TargetProfile = {
       ...machineWith(ES100, BASIC_FEATURES),
       scalars: ['bool', 'int', 'float'],
       control: { branches: true, loops: 'counted', calls: true },
+      limits: webglLimits,
     },
     ['textureGradients'],
   ),
@@ -147,5 +151,5 @@ export const essl310: TargetProfile = {
   output: 'glsl',
   glsl: { version: 310, es: true },
   ...drawingStages(es310),
-  compute: es310,
+  compute: { ...es310, limits: { ...limits, invocations: 1024, workgroupDepth: 64, sharedBytes: 32768 } },
 };

@@ -69,6 +69,10 @@ export const limitNames = [
   'invocations',
   // The most that `local_size_z` may be.
   'workgroupDepth',
+  // Of one function.
+  'parameters',
+  // Statements and their blocks inside one another, in one function.
+  'statementDepth',
   // Issue slots of any kind.
   'instructions',
   'arithmetic',

@@ -64,6 +64,8 @@ const machine: Machine = {
     sharedBytes: 16384,
     invocations: 256,
     workgroupDepth: 64,
+    parameters: 255,
+    statementDepth: 127,
   },
 };
 

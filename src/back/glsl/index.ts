@@ -12,6 +12,7 @@ import { removeDeadCode } from '../../optimize/remove-dead-code.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { countersOf, indexExpression } from '../source/counters.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
+import { checkLimits } from '../source/limits.ts';
 import { Names, type Naming } from '../source/names.ts';
 import { copyArrays } from './copy-arrays.ts';
 import { countLoops } from './count-loops.ts';
@@ -84,6 +85,7 @@ export const emitGlsl: BackEnd = (linked, compilation) => {
   const resources = describeResources(settled, compilation);
   const modules = settled.map((module) => reshape(module, compilation, nesting));
   for (const module of modules) {
+    checkLimits(module, compilation);
     refuseUnspeakable(module, compilation);
     for (const variable of module.variables) {
       const isGiven = variable.name === 'gl_DepthRange' || (isThree && declaredByThree(module, variable));

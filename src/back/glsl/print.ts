@@ -3,7 +3,6 @@
 import { type Compilation, type Emitted, machineFor } from '../../compilation.ts';
 import { Builder } from '../../ir/builder.ts';
 import {
-  type Block,
   type Loop,
   type Module,
   type Node,
@@ -24,6 +23,7 @@ import { has } from './dialect.ts';
 import { dimensionsOf, ExpressionPrinter } from './expressions.ts';
 import { inlineRule } from './inline-rule.ts';
 import { declaredByThree } from './three.ts';
+import { alwaysReturns } from './zero-variables.ts';
 
 const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 
@@ -34,13 +34,6 @@ function layout(...parts: (string | false | undefined)[]): string {
 
 const setting = (name: string, value: number | undefined): string | false =>
   value !== undefined && `${name} = ${value}`;
-
-function alwaysReturns(block: Block): boolean {
-  const last = block.at(-1);
-  return last?.kind === 'if'
-    ? alwaysReturns(last.data.accept) && alwaysReturns(last.data.reject)
-    : last?.kind === 'return';
-}
 
 export class GlslPrinter extends ExpressionPrinter {
   protected readonly longestStep = Infinity;

@@ -28,6 +28,12 @@ const LONGEST_CONSTRUCTED = 8;
 const isLong = (type: Type): boolean =>
   contains(type, (part) => part.kind === 'array' && part.length > LONGEST_CONSTRUCTED);
 
+export function alwaysReturns(block: Block): boolean {
+  const last = block.at(-1);
+  if (last?.kind === 'if') return alwaysReturns(last.data.accept) && alwaysReturns(last.data.reject);
+  return last?.kind === 'return';
+}
+
 /** Finds the variables whose zero can show. */
 class Exposure {
   readonly exposed = new Set<Variable>();
@@ -43,7 +49,8 @@ class Exposure {
   procedure({ body }: Procedure, results: readonly Variable[]): void {
     this.#results = results;
     this.#scopes.push(this.#block(body));
-    if (!endsInJump(body)) for (const result of results) this.#read(result);
+    // WebGL refuses to draw with an output that nothing writes, even if every fragment is discarded.
+    if (!alwaysReturns(body)) for (const result of results) this.#read(result);
     this.#scopes.pop();
   }
 

@@ -2,6 +2,7 @@
 
 import {
   type Block,
+  isOwnedByCall,
   type Loop,
   type Module,
   type Node,
@@ -15,7 +16,7 @@ import * as op from '../../ir/operations.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { floatType, intType } from '../../ir/types.ts';
 import { Summaries } from '../../optimize/summarise.ts';
-import { isOwnedByCall, writtenBy } from './placement.ts';
+import { writtenBy } from './placement.ts';
 import { isExit } from './printer.ts';
 
 export interface Counter {

@@ -7,6 +7,7 @@
 import {
   type Block,
   blocksOf,
+  isOwnedByCall,
   type Module,
   type Node,
   type Procedure,
@@ -39,8 +40,6 @@ interface Facts {
   isSkippable: boolean;
   isInline: boolean;
 }
-
-export const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';
 
 /** Other invocations write these too, and two buffers may be the same memory. */
 const isShared = ({ storage }: Variable): boolean => storage === 'buffer' || storage === 'shared';

@@ -39,6 +39,7 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
 
     test('a fragment stage without a colour can be drawn', async () => {
       expect(await pixel('void main() { gl_FragDepth = 0.5; }')).toEqual([0, 0, 0, 0]);
+      expect(await pixel('void main() { discard; gl_FragColor = vec4(1); }')).toEqual([0, 0, 0, 0]);
     });
 
     test('a run-time index into an output', async () => {

@@ -169,10 +169,11 @@ describe('what a target cannot do is a located error', () => {
       3,
       'no imageAtomicAdd',
     ],
+    ['webgl2', `out int c; uniform int i;\nvoid main() { ${'if (i > 0) '.repeat(150)}c = 1; }`, 3, 'nested too deeply'],
     ['webgl1', `uniform int a, b;\n${main('a ^ b')}`, 3, 'no true integers'],
     ['webgl1', `flat in float f;\n${main('f')}`, 2, 'no flat varyings'],
     ['webgl1', 'out ivec4 id;\nvoid main() { id = ivec4(1); }', 2, 'only float inputs and outputs'],
-  ])('%s: %s', (target, source, line, words) => {
+  ])('%s, case %#', (target, source, line, words) => {
     const diagnostics = [expect.objectContaining({ line, message: expect.stringContaining(words) })];
     expect(() => fragment(`#version 450\n${source}`, target)).toThrow(expect.objectContaining({ diagnostics }));
   });

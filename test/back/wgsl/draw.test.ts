@@ -134,7 +134,7 @@ describe.skipIf(!chromiumPath)('drawing in Chromium', () => {
       const source = `${HEAD}in vec2 uv; out vec4 color; uniform int turns; void main() { ${nest(depth)} }`;
       return compile(source, { stage: 'fragment', target: 'webgpu' }).code;
     };
-    expect(() => attempt(most + 1)).toThrow(/nested too deeply for WGSL/);
+    expect(() => attempt(most + 1)).toThrow(/nested too deeply for webgpu/);
     const messages = await browsing.page.evaluate(async (code) => {
       const device = await (await navigator.gpu.requestAdapter()).requestDevice();
       return (await device.createShaderModule({ code }).getCompilationInfo()).messages.map(({ message }) => message);

@@ -1,24 +1,24 @@
-// Refuses a reshaped module that is too deep or too large for WGSL or for the device. Bindings are counted in bind.ts.
+// Refuses a reshaped module that is too deep or too large for its language or for the device.
 
 import { type Compilation, machineFor } from '../../compilation.ts';
-import type { Report } from '../../ir/diagnostics.ts';
 import { type Block, blocksOf, type Module, type Node } from '../../ir/module.ts';
 import { layOut, roundUp } from '../../link/layout.ts';
 import type { Port } from './entry-point.ts';
 
-const MOST_PARAMETERS = 255;
 /** Chromium counts a statement and each block or case inside it as one level. */
-const DEEPEST_STATEMENT = 127;
-
 const LEVELS: Partial<Record<Node['kind'], number>> = { if: 2, loop: 2, switch: 3 };
 
-function checkDepth(block: Block, depth: number, report: Report): void {
+function checkDepth(block: Block, room: number, compilation: Compilation): void {
+  const { report, profile } = compilation;
   for (const node of block) {
-    const inside = depth + (LEVELS[node.kind] ?? 1);
-    if (inside > DEEPEST_STATEMENT) {
-      report.fail(node.span, 'these statements are nested too deeply for WGSL; move the inner ones into a function');
+    const inside = room - (LEVELS[node.kind] ?? 1);
+    if (inside < 0) {
+      report.fail(
+        node.span,
+        `these statements are nested too deeply for ${profile.name}; move the inner ones into a function`,
+      );
     }
-    for (const inner of blocksOf(node)) checkDepth(inner, inside, report);
+    for (const inner of blocksOf(node)) checkDepth(inner, inside, compilation);
   }
 }
 
@@ -30,8 +30,8 @@ export function checkLimits(module: Module, compilation: Compilation): void {
     report.fail(span, `this needs ${need} ${what}, and ${profile.name} has ${limit}; make it smaller`);
   };
   for (const { parameters, body, span } of module.procedures) {
-    check(parameters.length, MOST_PARAMETERS, 'parameters', span);
-    checkDepth(body, 1, report);
+    check(parameters.length, limits.parameters, 'parameters', span);
+    if (limits.statementDepth) checkDepth(body, limits.statementDepth - 1, compilation);
   }
   if (module.stage === 'fragment' && !compilation.options.exports) {
     const inputs = module.entries[0].parameters.filter((parameter: Port) => parameter.builtIn !== 'position');

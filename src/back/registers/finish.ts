@@ -15,7 +15,7 @@ import { removeDeadLanes } from './passes/liveness.ts';
 import { merge } from './passes/merge.ts';
 import { packLiterals, type Shelf } from './passes/pack-literals.ts';
 import { presubtract } from './passes/presubtract.ts';
-import { propagateCopies } from './passes/propagate-copies.ts';
+import { dropRepeatedAddresses, propagateCopies } from './passes/propagate-copies.ts';
 import { type Scheduling, schedule } from './passes/schedule.ts';
 import { prepare } from './prepare.ts';
 import { printArb } from './print/arb.ts';
@@ -23,40 +23,34 @@ import { printListing } from './print/listing.ts';
 import { printTgsi } from './print/tgsi.ts';
 import { isControl, isLanewise, lanesIn, type Step, sameRegister } from './steps.ts';
 
-/** The choices that help one program and harm another. */
+/** The choices that help most programs and harm some. */
 interface Tactics extends Scheduling {
-  merges: 'all' | 'vectors' | 'none';
+  merges: boolean;
   /** Presubtract takes sums and differences too. */
   sums: boolean;
   splitsHalves: boolean;
-  /** Constant registers may be spent to save instructions. */
-  roomy: boolean;
 }
 
-const USUAL: Tactics = { merges: 'all', sums: true, splitsHalves: true, roomy: false, reach: 256, scalarWeight: 1 };
+const USUAL: Tactics = { merges: true, sums: true, splitsHalves: true, reach: 256, scalarWeight: 1 };
 
-/** On a paired unit, each of these changes is tried on top of the best so far. */
-const FOR_PAIRING: Partial<Tactics>[] = [
-  { merges: 'vectors' },
-  { sums: false },
-  { roomy: true },
+/**
+ * While a program is over a limit, each of these is tried on top of the best so far. The first may save a slot or two,
+ * and the later ones need fewer registers.
+ */
+const LAST_RESORTS: Partial<Tactics>[] = [
   { splitsHalves: false },
-  { scalarWeight: 2 },
-];
-
-/** These are tried, each on top of the last, while a program is over a limit. They need fewer registers. */
-const FOR_FITTING: Partial<Tactics>[] = [
-  { sums: false, roomy: false },
+  { scalarWeight: 0.5 },
+  { sums: false },
   { reach: 32 },
-  { reach: 12, merges: 'none' },
-  { reach: 1 },
+  { reach: 12, merges: false },
+  { reach: 1, merges: false, sums: false },
 ];
 
 /** What is worth doing on any tactics. */
 function tidy(program: RegisterProgram, unit: RegisterUnit): Step[] {
   let steps = conform(prepare(program, unit), unit, (step) => !isLanewise(step) && !(unit.pairing && isControl(step)));
   propagateCopies(steps, unit);
-  if (unit.pairing) steps = setConditions(steps, unit);
+  steps = unit.pairing ? setConditions(steps, unit) : dropRepeatedAddresses(steps);
   return coalesce(removeDeadLanes(steps, unit), unit);
 }
 
@@ -75,10 +69,10 @@ function attempt(
 ): Finished {
   const unit = machine.registers as RegisterUnit;
   let steps = tidied.map((step) => ({ ...step }));
-  if (tactics.merges !== 'none') {
-    steps = merge(steps, unit, false, tactics.merges === 'all');
+  if (tactics.merges) {
+    steps = merge(steps, unit, false);
     // Where registers hold integers too, a move is not a multiplication by 1.
-    if (!machine.scalars.includes('int')) steps = merge(steps, unit, true, tactics.merges === 'all');
+    if (!machine.scalars.includes('int')) steps = merge(steps, unit, true);
     steps = coalesce(steps, unit);
   }
   steps = conform(steps, unit, () => true);
@@ -87,9 +81,9 @@ function attempt(
     homeScalars(steps, unit);
     if (unit.pairing.presubtract) steps = presubtract(steps, unit, tactics.sums);
   }
-  const shelves = structuredClone(spare) as Shelf[];
+  const shelves = spare.map((shelf) => ({ ...shelf }));
   const first = firstLiteralRegister(program, unit.syntax === 'listing');
-  packLiterals(steps, unit, shelves, first, tactics.roomy);
+  packLiterals(steps, unit, shelves, first);
   if (unit.singlePort) steps = separatePorts(steps, unit);
   if (unit.pairing || machine.limits.indirections) steps = schedule(steps, machine, unit, tactics);
   if (unit.pairing) closeProgram(steps, machine, program.span);
@@ -98,7 +92,7 @@ function attempt(
   return {
     program,
     unit,
-    steps: unit.syntax === 'tgsi' ? steps.filter((step) => !movesNothing(step)) : steps,
+    steps: unit.pairing ? steps : steps.filter((step) => !movesNothing(step)),
     shelves,
     constants: declaredConstants(program) + literals,
     ...allocation,
@@ -117,18 +111,11 @@ export function finish(program: RegisterProgram, machine: Machine, compilation: 
   };
   let best = run(USUAL);
   const overrun = ({ excess }: Measure): number => (excess ? excess.need / excess.limit : 1);
-  const consider = (tactics: Tactics): void => {
-    // No tactics halve a program.
-    if (best.needs.instructions > 2 * (machine.limits.instructions ?? 2 * (machine.limits.arithmetic ?? Infinity)))
-      return;
-    const other = run(tactics);
-    if ((overrun(other) - overrun(best) || other.needs.instructions - best.needs.instructions) < 0) best = other;
-  };
-  for (const change of unit.pairing ? FOR_PAIRING : []) consider({ ...best.tactics, ...change });
-  let { tactics } = best;
-  for (const change of FOR_FITTING) {
-    tactics = { ...tactics, ...change };
-    if (best.excess) consider(tactics);
+  for (const change of LAST_RESORTS) {
+    // No tactics take a third off a program's length.
+    if (!best.excess || (best.excess.name.endsWith('instructions') && overrun(best) > 1.5)) break;
+    const other = run({ ...best.tactics, ...change });
+    if (overrun(other) < overrun(best)) best = other;
   }
 
   const { excess, needs, shelves } = best;

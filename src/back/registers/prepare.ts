@@ -2,8 +2,8 @@
 
 import { type Instruction, type Operand, type Register, type RegisterProgram, ZERO } from '../../ir/registers.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';
-import { literal, modify, reswizzle, settle, splat } from './sources.ts';
-import { IDENTITY, newStep, positionsRead, readsFloats, type Source, type Step } from './steps.ts';
+import { literal, modify, plain, reswizzle, settle, splat } from './sources.ts';
+import { destinationIn, newStep, positionsRead, readsFloats, type Source, type Step } from './steps.ts';
 import { moveResult } from './temporaries.ts';
 
 /** A paired unit takes the depth from its alpha half, where TGSI has it in z. */
@@ -17,7 +17,7 @@ export function prepare(program: RegisterProgram, unit: RegisterUnit): Step[] {
   const arrays = declarations.filter(({ array }) => array);
   const depth = declarations.find(({ file, semantic }) => file === 'OUT' && semantic?.name === 'POSITION');
 
-  const locate = <T extends Register>(register: T): T => {
+  const locate = (register: Register): Register => {
     const { file, index, buffer = 0 } = register;
     const array = arrays.find(
       (each) => each.file === file && (each.buffer ?? 0) === buffer && each.first <= index && index <= each.last,
@@ -27,13 +27,19 @@ export function prepare(program: RegisterProgram, unit: RegisterUnit): Step[] {
 
   const convert = ({ opcode, destinations, sources, saturate, precise = false, texture, span }: Instruction): Step => {
     if (opcode === 'KILL' && unit.syntax !== 'tgsi') return newStep('KILL_IF', undefined, [splat(-1)], span);
-    const step = newStep(opcode, destinations[0] && locate(destinations[0]), [], span);
+    const step = newStep(
+      opcode,
+      destinations[0] && destinationIn(locate(destinations[0]), destinations[0].mask),
+      [],
+      span,
+    );
     Object.assign(step, { saturate, precise, target: texture?.target });
     step.sources = [...sources, ...(texture?.offsets ?? [])].map((operand: Operand, index): Source => {
-      if (operand.file === 'SAMP') return { ...operand, swizzle: IDENTITY };
-      if (operand.file !== 'IMM') return settle(locate(operand), positionsRead(step, index));
-      const { words, type } = immediates[operand.index];
+      if (operand.file === 'SAMP') return plain(operand);
       const { absolute, negate, swizzle } = operand;
+      if (operand.file !== 'IMM')
+        return settle({ ...plain(locate(operand)), swizzle, absolute, negate }, positionsRead(step, index));
+      const { words, type } = immediates[operand.index];
       const bits = reswizzle(literal(words, type.endsWith('64') ? 'UINT32' : type), swizzle);
       return readsFloats(step) ? modify(bits, absolute, negate) : { ...bits, absolute, negate };
     });

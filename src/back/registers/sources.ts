@@ -3,19 +3,27 @@
 import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
 import { type Register, ZERO } from '../../ir/registers.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';
-import { ALL, IDENTITY, lanesIn, lanesRead, type Source, sameRegister } from './steps.ts';
+import { ALL, IDENTITY, lanesIn, lanesRead, masked, type Source, type Step, sameRegister } from './steps.ts';
 
 export const SIGN = 0x80000000;
 
 /** The bits of what a swizzle picks with ZERO, ONE and HALF. */
 const CONSTANT_WORDS = [0, 0x3f800000, 0x3f000000];
 
-export const plain = ({ file, index }: Register): Source => ({
+/** Every source has every field, in one order, which makes copying and reading them several times faster. */
+export const plain = ({ file, index, buffer, indirect, array }: Register): Source => ({
   file,
   index,
+  buffer,
+  indirect,
+  array,
   swizzle: IDENTITY,
   absolute: false,
   negate: 0,
+  words: undefined,
+  type: undefined,
+  presubtract: undefined,
+  partner: undefined,
 });
 
 export const literal = (words: readonly number[], type: Source['type'] = 'FLT32'): Source => ({
@@ -64,6 +72,12 @@ export const settle = (source: Source, positions: number): Source =>
   source.words || lanesRead(source, positions)
     ? source
     : modify(reswizzle(splat(0), source.swizzle), false, source.negate);
+
+/** The part of a lanewise step that writes these lanes. */
+export const narrowed = (step: Step, mask: number): Step => ({
+  ...masked(step, mask),
+  sources: step.sources.map((source) => settle(source, mask)),
+});
 
 /** One operand that equals `a` at its positions and `b` at `others`, if one register and the unit's swizzles give it. */
 export function blend(a: Source, own: number, b: Source, others: number, unit: RegisterUnit): Source | undefined {

@@ -42,21 +42,39 @@ const laneLists = Array.from({ length: 16 }, (_, mask) => IDENTITY.filter((lane)
 
 export const lanesIn = (mask: number): readonly number[] => laneLists[mask];
 
-const names = (text: string): Set<string> => new Set(text.split(/\s+/));
+const LANEWISE = 1;
+const SCALAR = 2;
+const READS_FIRST = 4;
+const READS_FLOATS = 8;
+const CONTROL = 16;
 
-const floatLanewise = names(`MOV ADD SUB MUL MAD FMA DIV MIN MAX SLT SGE SEQ SNE SGT SLE CMP LRP FRC FLR CEIL TRUNC
-  ROUND SSG ABS DDX DDY DDX_FINE DDY_FINE FSLT FSGE FSEQ FSNE F2I F2U ARL ARR`);
-const integerLanewise = names(`UADD UMUL UMAD AND OR XOR NOT SHL ISHR USHR INEG IABS ISSG IMIN IMAX UMIN UMAX ISLT ISGE
-  USLT USGE USEQ USNE UCMP I2F U2F IDIV UDIV MOD UMOD IMUL_HI UMUL_HI BREV POPC LSB IMSB UMSB UARL`);
-const scalar = names('RCP RSQ SQRT EX2 LG2 SIN COS POW');
+const TRAITS = new Map(
+  Object.entries({
+    [LANEWISE | READS_FLOATS]: `MOV ADD SUB MUL MAD FMA DIV MIN MAX SLT SGE SEQ SNE SGT SLE CMP LRP FRC FLR CEIL TRUNC
+      ROUND SSG ABS DDX DDY DDX_FINE DDY_FINE FSLT FSGE FSEQ FSNE F2I F2U ARL ARR`,
+    [LANEWISE]: `UADD UMUL UMAD AND OR XOR NOT SHL ISHR USHR INEG IABS ISSG IMIN IMAX UMIN UMAX ISLT ISGE USLT USGE USEQ
+      USNE UCMP I2F U2F IDIV UDIV MOD UMOD IMUL_HI UMUL_HI BREV POPC LSB IMSB UMSB UARL`,
+    [SCALAR | READS_FIRST | READS_FLOATS]: 'RCP RSQ SQRT EX2 LG2 SIN COS POW',
+    [READS_FIRST | READS_FLOATS]: 'EXP LOG SCS',
+    [READS_FIRST]: 'TXQ',
+    [READS_FLOATS]: 'DP2 DP3 DP4 DPH LIT DST XPD KILL_IF TEX TXB TXP TXL TXD',
+    [CONTROL | READS_FIRST | READS_FLOATS]: 'IF',
+    [CONTROL | READS_FIRST]: 'UIF',
+    [CONTROL]: 'ELSE ENDIF BGNLOOP ENDLOOP BRK CONT RET',
+  }).flatMap(([traits, opcodes]) => opcodes.split(/\s+/).map((opcode) => [opcode, Number(traits)])),
+);
+
+/** An opcode without traits is taken to read every position, and its lanes are never moved. */
+const having =
+  (trait: number) =>
+  ({ opcode }: Step): boolean =>
+    ((TRAITS.get(opcode) ?? 0) & trait) > 0;
+
 const dots = new Map([
   ['DP2', 3],
   ['DP3', RGB],
   ['DP4', ALL],
 ]);
-const readsFirst = names('IF UIF EXP LOG SCS TXQ');
-const floatWhole = names('IF EXP LOG SCS LIT DST XPD DPH KILL_IF TEX TXB TXP TXL TXD');
-const control = names('IF UIF ELSE ENDIF BGNLOOP ENDLOOP BRK CONT RET');
 const coordinates = new Map([
   ['1D', 1],
   ['2D', 3],
@@ -71,18 +89,17 @@ const coordinates = new Map([
 ]);
 
 /** Each lane of the result comes from the same position of the operands. */
-export const isLanewise = ({ opcode }: Step): boolean => floatLanewise.has(opcode) || integerLanewise.has(opcode);
-export const isScalar = ({ opcode }: Step): boolean => scalar.has(opcode);
+export const isLanewise = having(LANEWISE);
+export const isScalar = having(SCALAR);
 export const isDot = ({ opcode }: Step): boolean => dots.has(opcode);
-export const isControl = ({ opcode }: Step): boolean => control.has(opcode);
+export const isControl = having(CONTROL);
 export const isDerivative = ({ opcode }: Step): boolean => opcode === 'DDX' || opcode === 'DDY';
 /** It runs on the texture unit, where there is one. */
 export const isFetch = (step: Step): boolean => step.target !== undefined || step.opcode === 'KILL_IF';
 /** It has a 64-bit operand or result, whose pairs of lanes must stay as they are. */
-export const isWide = ({ opcode }: Step): boolean => /64|2D$|^D(?!P|ST|IV|D[XY])/.test(opcode);
+export const isWide = ({ opcode }: Step): boolean => !TRAITS.has(opcode) && /64|2D$|^D/.test(opcode);
 /** Negate and absolute act on the sign bits of its operands. */
-export const readsFloats = (step: Step): boolean =>
-  floatLanewise.has(step.opcode) || isScalar(step) || isDot(step) || floatWhole.has(step.opcode);
+export const readsFloats = having(READS_FLOATS);
 
 /** One of the virtual temporaries, which the passes may rename. An indexed array is not among them. */
 export const isTemporary = ({ file, array }: Register): boolean => file === 'TEMP' && !array;
@@ -102,15 +119,16 @@ export const sameRegister = (a: Register, b: Register): boolean =>
 
 export const maskOf = (step: Step): number => step.destination?.mask ?? 0;
 
-/** The positions of a source's swizzle that matter, when the lanes in `mask` are written. */
-export function positionsRead(step: Step, index: number, mask = maskOf(step)): number {
+/** The positions of a source's swizzle that matter. */
+export function positionsRead(step: Step, index: number): number {
   const { opcode, target } = step;
-  if (isLanewise(step)) return mask;
-  if (isScalar(step) || readsFirst.has(opcode)) return 1;
+  const traits = TRAITS.get(opcode) ?? 0;
+  if (traits & LANEWISE) return maskOf(step);
+  if (traits & READS_FIRST) return 1;
   if (opcode === 'XPD' || (opcode === 'DPH' && index === 0)) return RGB;
   if (opcode === 'LIT') return 11;
   if (opcode === 'DST') return index ? 10 : 6;
-  if (target === undefined || !floatWhole.has(opcode)) return dots.get(opcode) ?? ALL;
+  if (target === undefined || !(traits & READS_FLOATS)) return dots.get(opcode) ?? ALL;
   const used = coordinates.get(target) ?? ALL;
   return index === 0 && opcode !== 'TEX' && opcode !== 'TXD' ? used | ALPHA : used;
 }
@@ -123,14 +141,15 @@ export function lanesRead({ swizzle, words }: Source, positions: number): number
 }
 
 export function forEachRead(step: Step, visit: (register: Register, lanes: number) => void): void {
-  const address = ({ indirect }: Register): void => indirect && visit(indirect, 1 << indirect.lane);
-  step.sources.forEach((source, index) => {
+  const { destination, sources } = step;
+  for (let index = 0; index < sources.length; index++) {
+    const source = sources[index];
     const lanes = lanesRead(source, positionsRead(step, index));
     if (lanes) visit(source, lanes);
     if (source.partner && !source.partner.words) visit(source.partner, lanes);
-    address(source);
-  });
-  if (step.destination) address(step.destination);
+    if (source.indirect) visit(source.indirect, 1 << source.indirect.lane);
+  }
+  if (destination?.indirect) visit(destination.indirect, 1 << destination.indirect.lane);
 }
 
 export function lanesReadOf(step: Step, key: number): number {
@@ -159,6 +178,14 @@ export function newStep(opcode: string, destination: Step['destination'], source
     block: 0,
   };
 }
+
+export const destinationIn = ({ file, index, indirect, array }: Register, mask: number): Destination => ({
+  file,
+  index,
+  indirect,
+  array,
+  mask,
+});
 
 /** The same step, writing only the lanes in `mask`. */
 export const masked = (step: Step, mask: number): Step => ({

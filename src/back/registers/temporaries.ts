@@ -1,4 +1,4 @@
-// An index of the steps that touch each register, through which a pass moves a temporary to other lanes or another
+// An index of the steps that touch each writable register, through which a pass moves a temporary to other lanes or another
 // register. Building it numbers the steps, and gives each set of lanes that are used together a temporary of its own.
 
 import type { Register } from '../../ir/registers.ts';
@@ -6,6 +6,7 @@ import type { RegisterUnit } from '../../targets/register-unit.ts';
 import { fits } from './encoding.ts';
 import { reswizzle } from './sources.ts';
 import {
+  destinationIn,
   forEachRead,
   IDENTITY,
   isControl,
@@ -36,7 +37,7 @@ const staysInPlace = (map: LaneMap): boolean => map.every((old, lane) => old < 0
 export function moveResult(step: Step, target: Register, map: LaneMap): Step | undefined {
   const old = step.destination?.mask ?? 0;
   const mask = map.reduce((lanes, from, lane) => (from >= 0 && (old >> from) & 1 ? lanes | (1 << lane) : lanes), 0);
-  const moved = { ...step, destination: { file: target.file, index: target.index, mask } };
+  const moved = { ...step, destination: destinationIn(target, mask) };
   if (staysInPlace(map) || isScalar(step) || isDot(step) || step.opcode === 'DPH') return moved;
   if (!isLanewise(step) && !step.target) return undefined;
   moved.sources = step.sources.map((source) =>
@@ -65,8 +66,9 @@ export class Temporaries {
 
   add(step: Step): void {
     const note = (register: Register, lanes: number): void => {
+      if (register.file === 'CONST' || register.file === 'IN') return;
       const key = keyOf(register);
-      this.#accesses.set(key, (this.#accesses.get(key) ?? new Set<Step>()).add(step));
+      if (!this.#accesses.get(key)?.add(step)) this.#accesses.set(key, new Set([step]));
       if (isTemporary(register)) this.#lanes[register.index] |= lanes;
     };
     forEachRead(step, note);
@@ -112,10 +114,10 @@ export class Temporaries {
     const inPlace = staysInPlace(map);
     const names = (source: Source | undefined): boolean => !!source && keyOf(source) === key;
     const rename = (source: Source): Source => {
-      const renamed = { ...source, partner: source.partner && rename(source.partner) };
-      if (!names(source)) return renamed;
+      if (names(source.partner)) source = { ...source, partner: rename(source.partner as Source) };
+      if (!names(source)) return source;
       const swizzle = source.swizzle.map((pick) => (pick < 4 ? Math.max(map.indexOf(pick), 0) : pick));
-      return Object.assign(renamed, { file: target.file, index: target.index, swizzle });
+      return { ...source, file: target.file, index: target.index, swizzle };
     };
     const plan = new Map<Step, Step>();
     for (const step of this.#accesses.get(key) ?? []) {

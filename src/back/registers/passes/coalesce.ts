@@ -3,7 +3,7 @@
 
 import { ZERO } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { modify, uniformValue } from '../sources.ts';
+import { modify, narrowed, uniformValue } from '../sources.ts';
 import {
   ALL,
   IDENTITY,
@@ -51,6 +51,10 @@ function asMove(step: Step, unit: RegisterUnit): [Source, number] | undefined {
   return factor ? [modify(source, false, factor < 0 ? ALL : 0), Math.abs(factor)] : undefined;
 }
 
+/** The lanes of a move that come from its source's register. The others are constants. */
+const copiedLanes = (move: Step, { swizzle }: Source): number =>
+  lanesIn(maskOf(move)).reduce((lanes, lane) => lanes | (+(swizzle[lane] < ZERO) << lane), 0);
+
 /** The writer, changed to give `factor` times its result and then to saturate, if it can. */
 function absorb(writer: Step, factor: number, saturate: boolean, unit: RegisterUnit): Step | undefined {
   if (factor === 1 && !saturate) return writer;
@@ -67,15 +71,14 @@ export function coalesce(steps: readonly Step[], unit: RegisterUnit): Step[] {
   const carried = new Set([...liveAtLoops(steps).values()].flatMap((live) => [...live.keys()]));
   let loopDepth = 0;
 
-  const removes = (move: Step): boolean => {
+  const absorbs = (move: Step, source: Source, factor: number): boolean => {
     const { destination, position, block } = move;
-    const [source, factor] = asMove(move, unit) ?? [];
-    if (!destination || !source || !factor || destination.indirect || destination.array) return false;
-    const { mask } = destination;
+    if (!destination || destination.indirect || destination.array) return false;
+    const mask = copiedLanes(move, source);
     const map = IDENTITY.map((lane) => ((mask >> lane) & 1 ? source.swizzle[lane] : -1));
     const negate = source.negate & mask;
     if (!isTemporary(source) || source.absolute || (negate && negate !== mask)) return false;
-    if (map.some((pick) => pick >= ZERO)) return false;
+    if (!mask) return false;
     const gain = factor * move.scale * (negate ? -1 : 1);
     const changes = gain !== 1 || move.saturate;
     const [from, to] = [keyOf(source), keyOf(destination)];
@@ -115,8 +118,12 @@ export function coalesce(steps: readonly Step[], unit: RegisterUnit): Step[] {
 
   return steps.filter((step) => {
     loopDepth += +(step.opcode === 'BGNLOOP') - +(step.opcode === 'ENDLOOP');
-    if (!removes(step)) return true;
-    temporaries.remove(step);
-    return false;
+    const [source, factor] = asMove(step, unit) ?? [];
+    if (!source || !factor) return true;
+    const constants = maskOf(step) & ~copiedLanes(step, source);
+    if (!absorbs(step, source, factor)) return true;
+    if (constants) temporaries.replace(step, narrowed(step, constants));
+    else temporaries.remove(step);
+    return constants;
   });
 }

@@ -3,16 +3,16 @@
 import type { Destination, Register } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { fits, registersRead, resultFits, sourceFits } from '../encoding.ts';
-import { modify, plain, settle, splat } from '../sources.ts';
+import { modify, narrowed, plain, splat } from '../sources.ts';
 import {
   ALL,
+  destinationIn,
   isDerivative,
   isLanewise,
   keyOf,
   lanesRead,
   lanesReadOf,
   mapBlocks,
-  masked,
   maskOf,
   newStep,
   positionsRead,
@@ -32,7 +32,7 @@ export function conform(steps: readonly Step[], unit: RegisterUnit, chosen: (ste
   const throughTemporary = (step: Step, destination: Destination): Step[] => {
     const temporary = fresh();
     const whole = step.target && unit.textureUnit?.swizzles === false;
-    const inner = { ...step, destination: { ...temporary, mask: whole ? ALL : destination.mask }, saturate: false };
+    const inner = { ...step, destination: destinationIn(temporary, whole ? ALL : destination.mask), saturate: false };
     const move = (opcode: string, to: Destination, ...rest: Source[]): Step =>
       newStep(opcode, to, [plain(temporary), ...rest], step.span);
     const rest =
@@ -44,7 +44,7 @@ export function conform(steps: readonly Step[], unit: RegisterUnit, chosen: (ste
 
   const copyOperand = (step: Step, index: number): Step[] => {
     const source = step.sources[index];
-    const temporary = { ...fresh(), mask: positionsRead(step, index) };
+    const temporary = destinationIn(fresh(), positionsRead(step, index));
     const bare = { ...source, absolute: false, negate: 0 };
     const byMaximum = source.absolute && !unit.absolute;
     const copy = byMaximum
@@ -58,11 +58,6 @@ export function conform(steps: readonly Step[], unit: RegisterUnit, chosen: (ste
     return [copy, { ...step, sources }].flatMap(rewrite);
   };
 
-  const part = (step: Step, mask: number): Step => ({
-    ...masked(step, mask),
-    sources: step.sources.map((source) => settle(source, mask)),
-  });
-
   const rewrite = (step: Step): Step[] => {
     if (fits(step, unit)) return [step];
     const destination = step.destination as Destination;
@@ -73,13 +68,13 @@ export function conform(steps: readonly Step[], unit: RegisterUnit, chosen: (ste
     }
     const parts: Step[] = [];
     for (let left = maskOf(step), written = 0; left; ) {
-      const mask = SUBSETS.find((subset) => !(subset & ~left) && fits(part(step, subset), unit));
+      const mask = SUBSETS.find((subset) => !(subset & ~left) && fits(narrowed(step, subset), unit));
       if (!mask)
         return copyOperand(
           step,
           step.sources.findIndex((source) => source.absolute),
         );
-      const next = part(step, mask);
+      const next = narrowed(step, mask);
       if (lanesReadOf(next, keyOf(destination)) & written) return throughTemporary(step, destination);
       parts.push(next);
       left ^= mask;
@@ -116,9 +111,8 @@ export function separatePorts(steps: readonly Step[], unit: RegisterUnit): Step[
       for (const rivals of rivalsIn(step)) {
         for (const rival of rivals.toSorted((a, b) => worth(a) - worth(b)).slice(1)) {
           const known = copyOf(rival);
-          const to = known ?? { ...fresh(), mask: 0 };
-          const whole = { ...rival, ...plain(rival) };
-          if (!known) moves.push(newStep('MOV', to, [whole], step.span));
+          const to = known ?? destinationIn(fresh(), 0);
+          if (!known) moves.push(newStep('MOV', to, [plain(rival)], step.span));
           if (!known && !rival.indirect) copies.set(keyOf(rival), { to, at });
           step.sources = step.sources.map((source, index) => {
             if (rival.indirect ? source !== rival : !sameRegister(source, rival)) return source;

@@ -1,14 +1,14 @@
 // Prepares a program for a unit that issues an RGB operation and an alpha operation together.
 
 import type { Span } from '../../../ir/diagnostics.ts';
-import type { Destination } from '../../../ir/registers.ts';
 import type { Machine } from '../../../targets/profile.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { HALVES, halvesUsed } from '../addresses.ts';
-import { plain, reswizzle, settle, uniformValue } from '../sources.ts';
+import { narrowed, plain, reswizzle, settle, uniformValue } from '../sources.ts';
 import {
   ALL,
   ALPHA,
+  destinationIn,
   isDot,
   isFetch,
   isLanewise,
@@ -17,8 +17,6 @@ import {
   lanesIn,
   lanesReadOf,
   lanesWrittenOf,
-  masked,
-  maskOf,
   newStep,
   RGB,
   type Step,
@@ -46,7 +44,7 @@ export function setConditions(steps: readonly Step[], unit: RegisterUnit): Step[
         tested = settle(reswizzle(test, [lane, lane, lane, lane]), 1);
       }
     }
-    const bit: Destination = { file: 'ADDR', index: COMPARISONS.indexOf(comparison), mask: ALPHA };
+    const bit = destinationIn({ file: 'ADDR', index: COMPARISONS.indexOf(comparison) }, ALPHA);
     return [newStep('MOV', bit, [tested], step.span), { ...step, sources: [plain(bit)] }];
   });
 }
@@ -56,8 +54,7 @@ export const splitHalves = (steps: readonly Step[]): Step[] =>
   steps.flatMap((step) => {
     const { destination } = step;
     if (!destination || !isLanewise(step) || halvesUsed(step) !== ALL) return step;
-    const parts = HALVES.map((half) => masked(step, destination.mask & half));
-    for (const part of parts) part.sources = part.sources.map((source) => settle(source, maskOf(part)));
+    const parts = HALVES.map((half) => narrowed(step, destination.mask & half));
     const key = keyOf(destination);
     return lanesReadOf(parts[1], key) & lanesWrittenOf(parts[0], key) ? step : parts;
   });

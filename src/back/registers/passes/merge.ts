@@ -97,11 +97,8 @@ const related = (a: Step, b: Step): boolean =>
   a.sources.every((source) => source.words || b.sources.some((other) => sameRegister(source, other))) ||
   b.sources.every((source) => source.words || a.sources.some((other) => sameRegister(source, other)));
 
-/**
- * With `mixed`, different opcodes merge too, as a multiply-add with 0 or 1 swizzled in. Without `scalars`, two steps
- * of one lane each stay apart unless they write one register: on a paired unit each may ride in an idle alpha half.
- */
-export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean, scalars: boolean): Step[] {
+/** With `mixed`, different opcodes merge too, as a multiply-add with 0 or 1 swizzled in. */
+export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean): Step[] {
   const temporaries = new Temporaries(steps, unit);
   const usable = unit.pairing ? RGB : ALL;
   const candidate = (step: Step): boolean =>
@@ -115,7 +112,8 @@ export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean
   const placesFor = (host: Destination, guest: Destination): LaneMap[] => {
     if (!isTemporary(host) || !isTemporary(guest)) return [];
     const [taken, lanes] = [temporaries.lanes(host), temporaries.lanes(guest)];
-    const free = usable & ~taken;
+    // Two pairs leave the RGB half of a paired unit one step to do instead of two.
+    const free = (lanesIn(taken).length === 2 && lanesIn(lanes).length === 2 ? ALL : usable) & ~taken;
     return [
       ...(taken & lanes ? [] : [mapLanes(lanes, lanes)]),
       ...(lanesIn(free).length >= lanesIn(lanes).length ? [mapLanes(lanes, free)] : []),
@@ -126,7 +124,6 @@ export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean
   const join = (host: Step, guest: Step): [Step, () => boolean] | undefined => {
     const [target, other] = [host.destination, guest.destination] as Destination[];
     const shared = sameRegister(target, other);
-    if (!shared && !scalars && lanesIn(target.mask).length + lanesIn(other.mask).length < 3) return undefined;
     const opcodes = host.opcode === guest.opcode ? [host.opcode] : [host.opcode, guest.opcode, 'MAD'];
     for (const map of shared ? [IDENTITY] : placesFor(target, other)) {
       const moved = moveResult(guest, target, map) as Step;

@@ -26,21 +26,15 @@ const inlineShelf = (word: number): Shelf => ({
 
 const isInline = (word: number): boolean => !(word & 0xfffff) && word >>> 23 >= 120 && word >>> 23 <= 135;
 
+/** On a paired unit, a scalar in w leaves the RGB addresses to the vectors. */
+const ALPHA_FIRST = [3, 2, 1, 0];
+
 /** How many registers that hold one of its words, and how many with room, a literal tries. */
 const TRIES = 6;
 
-/**
- * `shelves` starts as the registers of uniforms that have lanes to spare, and gains registers from `next` on.
- * With `roomy`, a scalar on a paired unit takes a w lane even if that needs a new register, which leaves the RGB
- * addresses to the vectors.
- */
-export function packLiterals(
-  steps: readonly Step[],
-  unit: RegisterUnit,
-  shelves: Shelf[],
-  next: Register,
-  roomy: boolean,
-): void {
+/** `shelves` starts as the registers of uniforms that have lanes to spare, and gains registers from `next` on. */
+export function packLiterals(steps: readonly Step[], unit: RegisterUnit, shelves: Shelf[], next: Register): void {
+  const spareCount = shelves.length;
   const holders = new Map<number, Shelf[]>();
   const spare = new Map(shelves.map((shelf) => [shelf.index, shelf]));
   let open = [...shelves];
@@ -71,13 +65,7 @@ export function packLiterals(
       const pick = forced === undefined ? constantPick(word, unit) : undefined;
       let found = pick && (attempt(pick, word >= SIGN) ?? (word & ~SIGN ? undefined : attempt(pick, word < SIGN)));
       const lanes =
-        forced !== undefined
-          ? [forced]
-          : !scalar
-            ? [position, ...IDENTITY.toSpliced(position, 1)]
-            : roomy
-              ? [3]
-              : [3, 2, 1, 0];
+        forced === undefined ? (scalar ? ALPHA_FIRST : [position, ...IDENTITY.toSpliced(position, 1)]) : [forced];
       for (const lane of lanes) {
         const flips = signed && !partner && shelf.words[lane] === (word ^ SIGN) >>> 0;
         if (flips || shelf.words[lane] === word) found ||= attempt(lane, flips);
@@ -125,8 +113,8 @@ export function packLiterals(
       file === 'CONST' && !indirect ? (spare.get(index) ?? []) : [],
     );
     const holding = indices.flatMap((index) => wordsOf(step, index).flatMap((word) => holders.get(word & ~SIGN) ?? []));
-    // A uniform's spare lanes are kept for the steps that read it, unless registers are scarce.
-    const roomFor = open.filter((shelf) => (unit.pairing && !roomy) || shelf.index >= next.index);
+    // Where constants have one port, a uniform's spare lanes are kept for the steps that read it.
+    const roomFor = open.filter((shelf) => unit.pairing || shelf.index >= next.index);
     const fresh: Shelf = { ...next, index: next.index + shelves.length - spareCount, type, free: ALL, words: [] };
     const candidates = new Set([...beside, ...holding, ...roomFor.slice(-TRIES * 4), fresh]);
     const shelf = [...candidates].find((each) => each.type === type && putOn(step, indices, each));
@@ -137,7 +125,6 @@ export function packLiterals(
     }
     return !!shelf;
   };
-  const spareCount = shelves.length;
 
   const needy: [step: Step, indices: number[], words: number][] = [];
   for (const step of steps) {

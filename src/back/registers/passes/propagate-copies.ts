@@ -5,7 +5,18 @@ import { ZERO } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { portConflicts, sourceFits } from '../encoding.ts';
 import { blend, modify, reswizzle, settle, splat } from '../sources.ts';
-import { isTemporary, isWide, keyOf, lanesIn, positionsRead, readsFloats, type Source, type Step } from '../steps.ts';
+import {
+  isTemporary,
+  isWide,
+  keyOf,
+  lanesIn,
+  lanesReadOf,
+  mapBlocks,
+  positionsRead,
+  readsFloats,
+  type Source,
+  type Step,
+} from '../steps.ts';
 
 interface Scope {
   open: boolean;
@@ -80,3 +91,20 @@ export function propagateCopies(steps: readonly Step[], unit: RegisterUnit): voi
     }
   });
 }
+
+/** Drops each load of the address register that gives it the value which it has. */
+export const dropRepeatedAddresses = (steps: readonly Step[]): Step[] =>
+  mapBlocks(steps, (block) => {
+    let held: { load: Step; text: string } | undefined;
+    return block.filter((step) => {
+      const { opcode, destination, sources } = step;
+      if (destination?.file !== 'ADDR') {
+        if (held && destination && lanesReadOf(held.load, keyOf(destination)) & destination.mask) held = undefined;
+        return true;
+      }
+      const text = JSON.stringify([opcode, destination, reswizzle(sources[0], lanesIn(destination.mask))]);
+      if (text === held?.text) return false;
+      held = sources[0].indirect ? undefined : { load: step, text };
+      return true;
+    });
+  });

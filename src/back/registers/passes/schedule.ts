@@ -144,7 +144,7 @@ export function schedule(steps: readonly Step[], machine: Machine, unit: Registe
       task.height += isFetch(step) ? +!step.target : task.movable || halvesUsed(step) === ALPHA ? how.scalarWeight : 1;
     }
     const urgency = (a: Task, b: Task): number =>
-      (countsGroups ? a.neededBy - b.neededBy : 0) || (pairing ? b.height - a.height : 0) || a.order - b.order;
+      a.neededBy - b.neededBy || (pairing ? b.height - a.height : 0) || a.order - b.order;
     const issued: Step[] = [];
     let ready: Task[] = [];
     let oldest = 0;
@@ -155,10 +155,7 @@ export function schedule(steps: readonly Step[], machine: Machine, unit: Registe
       const fetches = ready.filter(({ step }) => isFetch(step));
       const arithmetic = ready.filter(({ step }) => !isFetch(step)).sort(urgency);
       const afterFetch = countsGroups && issued.length > 0 && isFetch(issued[issued.length - 1]);
-      const waits =
-        countsGroups &&
-        arithmetic.length &&
-        (afterFetch || fetches.some(({ group }) => group >= arithmetic[0].neededBy));
+      const waits = arithmetic.length && (afterFetch || fetches.some(({ group }) => group >= arithmetic[0].neededBy));
       const fetching = fetches.length && !waits;
       if (fetching && afterFetch && pairing) issued.push(newStep('NOP', undefined, [], fetches[0].step.span));
       const slot = fetching ? fetches : nextSlot(arithmetic);

@@ -1,20 +1,20 @@
 // Runs a program as it is written and as a register target's final code, on the same random uniforms, attributes and
 // textures, and says where they differ. Four vertices stand for the four pixels of a quad.
 
-import { randomWords } from '../../../bench/operations.ts';
 import { numericTypeNamed } from '../../../src/execute/host/executable.ts';
 import { load } from '../../../src/execute/host/load.ts';
 import { ProgramState } from '../../../src/execute/host/state.ts';
 import { variableNamed } from '../../../src/execute/raster/rasteriser.ts';
 import { connect } from '../../../src/execute/raster/varyings.ts';
 import { makeLevel } from '../../../src/execute/textures/texture.ts';
+import { seeded } from './random-program.ts';
 
 const QUAD = [0, 1, 2, 3];
 
 /** The same name and seed give the same numbers, whatever else a program has. */
 function randomFor(name, seed) {
-  const next = randomWords([...name].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), seed));
-  return () => next() / 2 ** 32;
+  const below = seeded([...name].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), seed));
+  return () => below(2 ** 24) / 2 ** 24;
 }
 
 /** Integers are small, so that they serve as indices and loop counts. Odd seeds give positive floats only. */
@@ -36,8 +36,10 @@ function setUniforms(program, names, seed) {
       makeLevel([4, /1D/.test(type) ? 1 : 4, /Cube/.test(type) ? 6 : /3D|Array/.test(type) ? 4 : 1], () =>
         QUAD.map(random),
       );
+    // Where a comparison is done in the shader, it follows the filtering, so only a single texel compares alike.
+    const filter = type.includes('Shadow') ? 'nearest' : 'linear';
     if (numeric) state.set(name, valuesFor(name, numeric.scalar, numeric.rows * numeric.columns, seed));
-    else state.bind(name, { levels: [level()], min: 'linear', mag: 'linear' });
+    else state.bind(name, { levels: [level()], min: filter, mag: filter });
   }
   state.flush(64);
 }

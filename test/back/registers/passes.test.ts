@@ -1,7 +1,6 @@
 // Random register programs give the same values before and after everything that follows instruction selection.
 
 import { describe, expect, test } from 'vitest';
-import { randomWords } from '../../../bench/operations.ts';
 import { finish } from '../../../src/back/registers/finish.ts';
 import { translateListing } from '../../../src/execute/listing/translate.ts';
 import { parseArb } from '../../../src/front/arb/index.ts';
@@ -10,7 +9,7 @@ import { CompileError, Report } from '../../../src/ir/diagnostics.ts';
 import { startCompilation } from '../../../src/pipeline.ts';
 import { encodeUniforms } from '../../../src/runtime/encode-uniforms.ts';
 import { checkListing } from './check-listing.ts';
-import { COUNTS, evaluate, randomProgram } from './random-program.ts';
+import { COUNTS, evaluate, randomProgram, seeded } from './random-program.ts';
 
 const PROGRAMS = Number(process.env.LOWBEAM_RANDOM_PROGRAMS ?? 150);
 
@@ -47,9 +46,9 @@ function holdsFor(target, stage, seed) {
   const after =
     target === 'arb' ? readArb(code) : parseTgsi({ source: isListing ? translateListing(code) : code }, new Report());
   const constants = new Float32Array(encodeUniforms(reflection, {}).buffers[0].bytes);
-  const next = randomWords(seed);
+  const below = seeded(seed);
   // Many are zero, so that branches go both ways.
-  const value = () => (next() % 4 ? (next() % 33) / 8 - 1.5 : 0);
+  const value = () => (below(4) ? below(33) / 8 - 1.5 : 0);
   for (let run = 0; run < 3; run++) {
     const inputs = Float32Array.from({ length: 4 * COUNTS.IN }, value);
     constants.set(Array.from({ length: 4 * COUNTS.CONST }, value));

@@ -1,9 +1,12 @@
 // Random register programs of the kind that instruction selection hands over, and a plain evaluator for them that
 // shares nothing with the passes.
 
-import { randomWords } from '../../../bench/operations.ts';
 import { nowhere } from '../../../src/ir/diagnostics.ts';
 import { bitsToFloat, floatToBits } from '../../../src/ir/ieee.ts';
+import { picker } from '../../rules/checker/inputs.ts';
+
+/** Gives whole numbers below a bound. Seeds that lie together give unrelated ones. */
+export const seeded = (seed) => picker(Math.imul(seed + 1, 0x9e3779b1) || 1);
 
 const LANES = [0, 1, 2, 3];
 const NUMBERS = [0, 1, 1, -1, 0.5, 2, -2, 4, 0.25, 3, 0.75, -1.25, 0.3125, 17];
@@ -11,8 +14,7 @@ const ARITY = { MOV: 1, FRC: 1, RCP: 1, MAD: 3, CMP: 3, TEX: 1 };
 export const COUNTS = { IN: 3, CONST: 4, OUT: 2 };
 
 export function randomProgram(seed, stage, machine) {
-  const next = randomWords(seed);
-  const below = (limit) => next() % limit;
+  const below = seeded(seed);
   const pick = (list) => list[below(list.length)];
   const { registers: unit, control } = machine;
   const isFragment = stage === 'fragment';

@@ -3,7 +3,6 @@
 import { type Compilation, machineFor } from '../../compilation.ts';
 import { type Block, blocksOf, type Module, type Node } from '../../ir/module.ts';
 import { layOut, roundUp } from '../../link/layout.ts';
-import type { Port } from './entry-point.ts';
 
 /** Chromium counts a statement and each block or case inside it as one level. */
 const LEVELS: Partial<Record<Node['kind'], number>> = { if: 2, loop: 2, switch: 3 };
@@ -32,21 +31,6 @@ export function checkLimits(module: Module, compilation: Compilation): void {
   for (const { parameters, body, span } of module.procedures) {
     check(parameters.length, limits.parameters, 'parameters', span);
     if (limits.statementDepth) checkDepth(body, limits.statementDepth - 1, compilation);
-  }
-  if (module.stage === 'fragment' && !compilation.options.exports) {
-    const inputs = module.entries[0].parameters.filter((parameter: Port) => parameter.builtIn !== 'position');
-    check(
-      inputs.length,
-      limits.varyings,
-      'varyings, counting gl_FrontFacing and the sample inputs',
-      inputs.at(-1)?.span,
-    );
-  }
-  if (module.settings.earlyFragmentTests) {
-    report.warn(
-      module.span,
-      'WebGPU ignores early_fragment_tests, so hidden fragments may write to buffers and images',
-    );
   }
   const [x = 1, y = 1, z = 1] = module.settings.workgroupSize ?? [];
   check(x * y * z, limits.invocations, 'invocations in a workgroup');

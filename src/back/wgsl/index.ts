@@ -8,6 +8,7 @@ import { checkLimits } from '../source/limits.ts';
 import { Names } from '../source/names.ts';
 import { bindResources } from './bind.ts';
 import { layOutBuffers } from './lay-out.ts';
+import { checkFragment } from './limits.ts';
 import { WgslPrinter } from './printer.ts';
 import { reshape } from './reshape.ts';
 import { settleBarriers } from './settle-barriers.ts';
@@ -29,7 +30,10 @@ export const emitWgsl: BackEnd = (linked, compilation) => {
   const modules = placed.map((module) =>
     reshape(endLoopsOnDiscard(settleBarriers(legalise(module, compilation), report)), compilation),
   );
-  for (const module of modules) checkLimits(module, compilation);
+  for (const module of modules) {
+    checkLimits(module, compilation);
+    checkFragment(module, compilation);
+  }
   const names = Names.of(modules, { isReserved, overloads: false }, options.minify);
   for (const entry of modules[0].entries.filter((entry) => names[0].get(entry) !== entry.name)) {
     report.error(

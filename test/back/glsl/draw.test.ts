@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { render } from '../../../src/execute/index.ts';
+import { threeUniforms } from '../../../src/runtime/index.ts';
 import { randomShader, uniforms } from '../../optimize/random-shaders.ts';
 import { chromiumPath, useBrowser } from '../../support/browser.ts';
 import { modern, portable } from './cases.ts';
@@ -58,6 +59,42 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
       const source = 'void main() { gl_FragColor = vec4(gl_LightSource[1].diffuse.xyz / 255.0, gl_DepthRange.far); }';
       expect(await pixel(source, {}, { 'gl_LightSource[1].diffuse': [1, 2, 3, 4] })).toEqual([1, 2, 3, 255]);
     });
+  });
+
+  test.each([true, false])('three.js draws the output of its preset, with vertexColors %s', async (vertexColors) => {
+    const { vertex, fragment, reflection } = linkPair(
+      `uniform double x; varying vec3 tint; float luminance(vec3 c) { return c.y; } float saturate = 4.0;
+      void main() { gl_FragColor = vec4(luminance(tint), (x - 1.0) * 1e12lf, cameraPosition.z * saturate, 255) / 255.0; }`,
+      { target: 'webgl2', preset: 'three' },
+      'varying vec3 tint; void main() { tint = color; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1); }',
+    );
+    const { x } = threeUniforms(reflection, { x: 1 + 20e-12 });
+    const given = {
+      vertexShader: vertex.code,
+      fragmentShader: fragment.code,
+      vertexColors,
+      uniforms: { x: { value: [...x.value] } },
+    };
+    // A string, since the test runner would rewrite `import` in a function.
+    await browser.page.evaluate(
+      "import('/node_modules/three/build/three.module.js').then((three) => { globalThis.THREE = three; })",
+    );
+    const pixel = await browser.page.evaluate((given) => {
+      const renderer = new THREE.WebGLRenderer({ canvas: document.createElement('canvas') });
+      renderer.toneMapping = THREE.ACESFilmicToneMapping;
+      const geometry = new THREE.PlaneGeometry(2, 2);
+      geometry.setAttribute('color', new THREE.BufferAttribute(new Float32Array(12).fill(7), 3));
+      const camera = new THREE.OrthographicCamera();
+      camera.position.z = 3;
+      renderer.render(
+        new THREE.Mesh(geometry, new THREE.ShaderMaterial({ ...given, glslVersion: THREE.GLSL3 })),
+        camera,
+      );
+      const [gl, bytes] = [renderer.getContext(), new Uint8Array(4)];
+      gl.readPixels(9, 9, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+      return [...bytes];
+    }, given);
+    expect(pixel).toEqual([7, 20, 12, 255]);
   });
 
   test('a loop on WebGL 1 stops at `loopLimit`', async () => {

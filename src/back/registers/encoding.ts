@@ -45,6 +45,9 @@ export function sourceFits(step: Step, index: number, unit: RegisterUnit, source
   if (source.absolute && !unit.absolute) return false;
   if (unit.extendedMove && step.opcode === 'MOV') return !picks.includes(HALF);
   if (picks.some((pick) => pick >= ZERO + unit.swizzleConstants.length)) return false;
+  // CMP passes a negated zero on as it is, and R500 is known to discard on one.
+  const negatesZero = lanesIn(positions & source.negate).some((position) => swizzle[position] === ZERO);
+  if (pairing && step.opcode === 'CMP' && negatesZero) return false;
   const color = pairing ? positionsInHalf(step, RGB) : 0;
   if (unit.negation !== 'lanes' && !oneSign(source, pairing ? color : positions)) return false;
   const native = source.presubtract ? pairing?.presubtractSwizzles : pairing?.swizzles;

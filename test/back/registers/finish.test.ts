@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { CompileError, compile } from '../../../src/index.ts';
 import { encodeUniforms } from '../../../src/runtime/index.ts';
 import { arb } from '../../../src/targets/arb.ts';
+import { codeBlocks, filesIn } from '../../package/markdown.ts';
 import { linkPair } from '../glsl/support.ts';
 import { checkListing } from './check-listing.ts';
 import { compareRuns } from './compare-runs.ts';
@@ -178,4 +179,10 @@ describe('a program over a limit', () => {
     const body = chain(140, (index) => `x = x * b + texture2D(image, a.xy + ${index}.25);`);
     expect(finished('r500', 'fragment', body).stats.temporaries).toBeLessThanOrEqual(128);
   });
+});
+
+test("the manual's listing is what its shader compiles to", () => {
+  const page = 'docs/register-machines.md';
+  const { code } = compile(filesIn(page)['fog.frag'], { target: 'r300', stage: 'fragment' });
+  expect(code).toBe(codeBlocks(page).find(({ language }) => language === 'text').code);
 });

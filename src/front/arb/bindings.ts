@@ -52,7 +52,8 @@ const ROWS: Record<string, Row[]> = {
     ['vertex texcoord [8]?', 'MultiTexCoord$1'],
     ['vertex attrib [1]', 'Vertex'],
     ['vertex attrib [16]'],
-    ['vertex weight|matrixindex [1]?'],
+    ['vertex weight [1]?'],
+    ['vertex matrixindex [1]?'],
     ['result position', 'Position'],
     [`result color ${SIDE} ${ORDER}`, '^1^2Color'],
     ['result fogcoord', 'FogFragCoord _ _ _'],
@@ -126,14 +127,12 @@ function fitRow([pattern, parts]: Row, steps: readonly Step[]): Resolved | undef
   return next === steps.length ? { name: spell(full), parts: parts?.replace(/([$^])(\d)/g, fill) } : undefined;
 }
 
-function resolve(stage: Stage, steps: readonly Step[]): Resolved | undefined {
-  for (const row of ROWS[stage]) {
-    const resolved =
-      row[0].startsWith(`${steps[0]} ${steps[1]}`) || row[0].includes('weight') ? fitRow(row, steps) : undefined;
-    if (resolved) return resolved;
-  }
-  return undefined;
-}
+/** The rows that start as these steps do. */
+const kinOf = (stage: Stage, [root, second]: readonly Step[]): Row[] =>
+  ROWS[stage].filter(([pattern]) => `${pattern} `.startsWith(`${root} ${second} `));
+
+const resolve = (stage: Stage, steps: readonly Step[]): Resolved | undefined =>
+  kinOf(stage, steps).reduce<Resolved | undefined>((found, row) => found ?? fitRow(row, steps), undefined);
 
 /** Takes a name that `readBindings` has given. */
 export function partsOf(stage: Stage, name: string): string | undefined {
@@ -169,19 +168,18 @@ export function readBindings(text: Scanner, stage: Stage, many: boolean): string
     steps.push('row', 0);
     count = 4;
   }
-  return range(count).map((offset) => {
-    const own = offset ? steps.with(-1, Number(steps.at(-1)) + offset) : steps;
-    const kin = ROWS[stage].filter(([pattern]) => pattern.startsWith(`${steps[0]} ${steps[1]} `));
-    const help = kin.length
-      ? `write ${kin.map(([pattern]) => describe(pattern)).join(' or ')}`
-      : 'see docs/assembly.md';
-    return resolve(stage, own)?.name ?? text.fail(`a ${stage} program has no binding '${written}' here; ${help}`, span);
-  });
+  const refuse = (): never => {
+    const forms = kinOf(stage, steps).map(([pattern]) => describe(pattern));
+    const help = forms.length ? `write ${forms.join(' or ')}` : 'see docs/assembly.md';
+    return text.fail(`a ${stage} program has no binding '${written}' here; ${help}`, span);
+  };
+  const stepsAt = (offset: number): Step[] => (offset ? steps.with(-1, Number(steps.at(-1)) + offset) : steps);
+  return range(count).map((offset) => resolve(stage, stepsAt(offset))?.name ?? refuse());
 }
 
 const describe = (pattern: string): string =>
   pattern
-    .replace(/ \[(\d+)\]\??/g, (_, count) => `[0..${count - 1}]`)
+    .replace(/ \[(\d+)\]\??/g, (_, count) => (count > 1 ? `[0..${count - 1}]` : '[0]'))
     .replace(/plain\||\?/g, '')
     .replace(/\w+(\|\w+)+/g, '($&)')
     .replaceAll(' ', '.');

@@ -40,12 +40,14 @@ const BLANK = /\s+|#[^\n]*/y;
 const NUMBER = /(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?/iy;
 const IDENTITY = [0, 1, 2, 3];
 const MOST_TEXTURE_UNITS = 32;
+const MOST_ELEMENTS = 4 * MOST_REGISTERS;
 
 class Parser {
   readonly program: RegisterProgram;
   readonly #symbols: Symbols;
   readonly #report: Report;
   readonly #units = new Set<number>();
+  #elements = 0;
   #text: Scanner;
   /** While the text that an option stands for is read, the place of that option. */
   #option: Span | undefined;
@@ -136,7 +138,9 @@ class Parser {
     text.list(() => {
       const at = text.span;
       for (const element of this.#parameters(true)) {
-        if (elements.push(element) > MOST_REGISTERS) text.fail(`the array has over ${MOST_REGISTERS} elements`, span);
+        elements.push(element);
+        if (++this.#elements > MOST_ELEMENTS)
+          text.fail(`the arrays have over ${MOST_ELEMENTS} elements in all; declare fewer`, span);
         if (typeof element === 'string') this.#symbols.bind(text, element, at);
       }
     });

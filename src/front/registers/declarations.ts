@@ -66,11 +66,11 @@ export class Declarations {
   /** An index stays within the array that it names. One that names none can reach the whole file. */
   #findExtents({ instructions }: RegisterProgram, declarations: readonly Declaration[]): void {
     const wanted = new Map<string, { register: Register; span: Span }>();
+    const constantBuffers = new Set(declarations.flatMap(({ file, buffer = 0 }) => (file === 'CONST' ? buffer : [])));
     for (const { destinations, sources, span } of instructions) {
       for (const register of [...destinations, ...sources]) {
         if (!register.indirect || register.file === 'SAMP') continue;
-        const buffers = register.indirectBuffer ? declarations.filter(({ file }) => file === 'CONST') : [register];
-        for (const { buffer } of buffers) {
+        for (const buffer of register.indirectBuffer ? constantBuffers : [register.buffer]) {
           const key = register.array
             ? `${register.file}(${register.array})`
             : `all ${fileName({ ...register, buffer })}`;
@@ -79,10 +79,11 @@ export class Declarations {
       }
     }
     for (const [key, { register, span }] of wanted) {
-      const { file, buffer, array } = register;
+      const { file, buffer = 0, array } = register;
       if (array && wanted.has(`all ${fileName(register)}`)) continue;
       const reached = declarations.filter(
-        (other) => fileName(other) === fileName(register) && (!array || other.array === array) && other.last >= 0,
+        (other) =>
+          other.file === file && (other.buffer ?? 0) === buffer && (!array || other.array === array) && other.last >= 0,
       );
       if (!reached.length) this.#report.fail(span, `no ${array ? `array ${key}` : file} is declared; add a DCL for it`);
       const first = Math.min(...reached.map((other) => other.first));

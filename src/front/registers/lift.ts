@@ -17,6 +17,9 @@ import { RegisterFile } from './register-file.ts';
 import { type Construct, findStructure, type Part, type Statement, type Structure, targetOf } from './structure.ts';
 import { type HoldsBits, Variables } from './variables.ts';
 
+/** Counts each register that a construct writes, once for each way into it or out of it. */
+const MOST_VISITS = 500_000;
+
 /** Lifts the control flow of one procedure. */
 class Flow {
   readonly #context: Context;
@@ -156,6 +159,13 @@ export function lift(program: RegisterProgram, language: Language, report: Repor
     const module: Module = { stage, settings, variables: [], procedures: [], entries: [], span };
     const variables = new Variables(b, module, program, declarations, language, holdsBits);
     const shared = { b, program, language, report, declarations, variables, samplers: new Map<number, Node>() };
+    let spent = 0;
+    const spend = (visits: number): void => {
+      spent += visits;
+      if (spent <= MOST_VISITS) return;
+      const need = `following the registers through branches and calls takes over ${MOST_VISITS} steps`;
+      report.fail(b.span, `${need}; use fewer of either`);
+    };
     const declare = (name: string, at = span): Procedure => ({
       name,
       parameters: [],
@@ -169,7 +179,7 @@ export function lift(program: RegisterProgram, language: Language, report: Repor
     const main = declare('main');
     const define = (procedure: Procedure, statements: readonly Statement[]): void => {
       const isMain = procedure === main;
-      const registers = new RegisterFile(b, declarations, variables, isMain);
+      const registers = new RegisterFile(b, declarations, variables, isMain, spend);
       const flow = new Flow({ ...shared, registers }, structure, subroutines, isMain);
       procedure.body = b.body(() => {
         b.span = procedure.span;

@@ -29,8 +29,17 @@ export class RegisterFile {
   readonly #contents = new Map<string, Contents>();
   /** What a register holds before the procedure first writes it. */
   readonly #initial: Contents;
+  /** Is told of work that grows with the registers times the branches. */
+  readonly #spend: (visits: number) => void;
 
-  constructor(b: Builder, declarations: Declarations, variables: Variables, isMain: boolean) {
+  constructor(
+    b: Builder,
+    declarations: Declarations,
+    variables: Variables,
+    isMain: boolean,
+    spend: (visits: number) => void,
+  ) {
+    this.#spend = spend;
     this.#b = b;
     this.#declarations = declarations;
     this.#variables = variables;
@@ -68,6 +77,7 @@ export class RegisterFile {
   #readAnyBuffer({ indirectBuffer, ...register }: Register): Lane[] {
     const chosen = this.indexOf({ index: register.buffer ?? 0, indirect: indirectBuffer }) as Node;
     const choices = new Map<number, Lane[]>();
+    this.#spend(this.#declarations.registers.size);
     for (const { register: other } of this.#declarations.registers.values()) {
       const { file, buffer = 0, index } = other;
       if (file === 'CONST' && !choices.has(buffer) && (register.indirect || index === register.index))
@@ -138,6 +148,7 @@ export class RegisterFile {
 
   /** Emits the stores that bring these lanes to memory. Other paths have not run them, so nothing is noted. */
   save(writes: Writes): void {
+    this.#spend(writes.size);
     for (const [name, { register, mask }] of writes) {
       const { lanes, unsaved } = this.#get(name);
       const targets = lanesOfMask(mask & unsaved);
@@ -172,6 +183,7 @@ export class RegisterFile {
   /** Hands the outputs among `writes` to the outside. */
   finish(writes: Writes): void {
     const variables = this.#variables;
+    this.#spend(writes.size);
     const outputs: Writes = new Map([...writes].filter(([, { register }]) => register.file === 'OUT'));
     for (const extent of this.#declarations.extents.filter(({ first }) => first.file === 'OUT')) {
       for (const register of registersOf(extent)) outputs.set(registerName(register), { register, mask: 15 });

@@ -59,6 +59,7 @@ export class Declarations {
 
   /** The extent that holds the register, or that its index moves within. */
   extent(register: Register): Extent | undefined {
+    if (this.extents.length === 0) return undefined;
     if (!register.indirect) return this.#extentOf.get(registerName(register));
     return this.#extentOf.get(`${register.file}(${register.array})`) ?? this.#extentOf.get(`all ${fileName(register)}`);
   }

@@ -61,7 +61,7 @@ export class RegisterFile {
     return extent && this.#variables.element(extent, this.indexOf(register, extent.first.index));
   }
 
-  read(register: Register): Lane[] {
+  read(register: Register): readonly Lane[] {
     const { file, indirect, indirectBuffer } = register;
     if (indirectBuffer) return this.#readAnyBuffer(register);
     const isWritable = file === 'TEMP' || file === 'OUT' || file === 'ADDR';
@@ -69,14 +69,14 @@ export class RegisterFile {
     if (!indirect && !isWritable) return this.#variables.input(register);
     const element = this.#element(register);
     const { lanes } = element ? IN_MEMORY : this.#get(registerName(register));
-    const isKnown = lanes.filter(Boolean).length === 4;
-    const loaded = isKnown ? [] : this.#variables.load(element ?? this.#variables.home(register));
+    if (lanes.length === 4 && lanes.every(Boolean)) return lanes as Lane[];
+    const loaded = this.#variables.load(element ?? this.#variables.home(register));
     return range(4).map((lane) => lanes[lane] ?? loaded[lane]);
   }
 
-  #readAnyBuffer({ indirectBuffer, ...register }: Register): Lane[] {
+  #readAnyBuffer({ indirectBuffer, ...register }: Register): readonly Lane[] {
     const chosen = this.indexOf({ index: register.buffer ?? 0, indirect: indirectBuffer }) as Node;
-    const choices = new Map<number, Lane[]>();
+    const choices = new Map<number, readonly Lane[]>();
     this.#spend(this.#declarations.registers.size);
     for (const { register: other } of this.#declarations.registers.values()) {
       const { file, buffer = 0, index } = other;
@@ -87,7 +87,7 @@ export class RegisterFile {
   }
 
   /** The choice that `index` names, or the first if it names none. */
-  choose(index: Node, choices: ReadonlyMap<number, Lane[]>): Lane[] {
+  choose(index: Node, choices: ReadonlyMap<number, readonly Lane[]>): readonly Lane[] {
     const [[, first], ...others] = choices;
     return others.reduce((rest, [key, lanes]) => this.select(this.#b.equal(index, key), lanes, rest), first);
   }
@@ -122,6 +122,7 @@ export class RegisterFile {
       const pick = swizzle[lane];
       return contents[pick] ?? lanesIn(b.literal(floatType, pick === ZERO ? 0 : pick === ONE ? 1 : 0.5))[0];
     });
+    if (!absolute && !negate) return lanes;
     const signed = kind === 'uint' ? 'int' : kind === 'uint64' ? 'int64' : kind;
     if (absolute) lanes = lanesIn(b.abs(this.value(lanes, signed)));
     const isNegated = (place: number): boolean => !!(negate & (1 << wanted[place]));

@@ -140,13 +140,11 @@ function lookUpIn(context: Context, instruction: Instruction, sampler: Node): La
 }
 
 /** No target can index every sampler, so an indexed lookup reads each one that it could mean. */
-export function lookUp(context: Context, instruction: Instruction): Lane[] {
-  const { declarations, registers, report } = context;
+export function lookUp(context: Context, instruction: Instruction): readonly Lane[] {
+  const { declarations, registers } = context;
   const { sources, texture, span } = instruction;
   const unit = sources.at(-1) as Operand;
   const from = (index: number): Lane[] => lookUpIn(context, instruction, samplerOf(context, index, instruction));
-  if (unit.file !== 'SAMP')
-    report.fail(span, `${instruction.opcode} needs a sampler as its last source, such as SAMP[0]`);
   declarations.require(unit, span);
   if (!unit.indirect) return from(unit.index);
   const fits = ({ file, index }: Register): boolean =>
@@ -155,7 +153,7 @@ export function lookUp(context: Context, instruction: Instruction): Lane[] {
   return registers.choose(registers.indexOf(unit) as Node, new Map(units.map(({ index }) => [index, from(index)])));
 }
 
-export function interpolate(context: Context, { opcode, sources: [input, where], span }: Instruction): Lane[] {
+export function interpolate(context: Context, { opcode, sources: [input, where], span }: Instruction): readonly Lane[] {
   const { b, declarations, variables, registers, report, program } = context;
   const kind = opcode === 'INTERP_SAMPLE' ? 'int' : 'float';
   const name = `interpolateAt${opcode[7]}${opcode.slice(8).toLowerCase()}`;

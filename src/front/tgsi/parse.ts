@@ -14,6 +14,7 @@ import type {
   RegisterFile,
   RegisterProgram,
 } from '../../ir/registers.ts';
+import { range } from '../../ir/types.ts';
 import type { Source } from '../../options.ts';
 import { MOST_REGISTERS, Scanner } from '../registers/scanner.ts';
 import { TEXTURE_TARGET } from '../registers/textures.ts';
@@ -214,7 +215,7 @@ class Parser {
     const letters = text.accept('.') ? this.#word('a swizzle').toLowerCase() : 'xyzw'.slice(0, lengths[0]);
     if (!lengths.includes(letters.length) || /[^xyzw]/.test(letters))
       text.fail(`'${letters}' is no swizzle; write ${lengths[0]} of the letters x, y, z and w`, span);
-    return [...letters.padEnd(4, letters.at(-1))].map((letter) => 'xyzw'.indexOf(letter));
+    return range(4).map((lane) => 'xyzw'.indexOf(letters[Math.min(lane, letters.length - 1)]));
   }
 
   #destination(): Destination {
@@ -222,7 +223,7 @@ class Parser {
     const register = this.#register();
     if (!/TEMP|OUT|ADDR/.test(register.file))
       this.#text.fail(`${register.file} registers cannot be written; write to TEMP, OUT or ADDR`, span);
-    return { ...register, mask: this.#mask() ?? 15 };
+    return Object.assign(register, { mask: this.#mask() ?? 15 });
   }
 
   #operand(isSampler: boolean, lengths = [4, 1]): Operand {
@@ -238,7 +239,7 @@ class Parser {
       );
     const swizzle = this.#swizzle(lengths);
     if (absolute) text.expect('|');
-    return { ...register, swizzle, absolute, negate };
+    return Object.assign(register, { swizzle, absolute, negate });
   }
 
   #instruction(word: string, span: Span): Instruction {

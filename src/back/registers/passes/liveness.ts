@@ -7,14 +7,48 @@ import { forEachRead, isTemporary, isWide, masked, type Step } from '../steps.ts
 /** The live lanes of each temporary that has any. */
 export type Live = Map<number, number>;
 
-function include(live: Live, more: Live): boolean {
-  let grew = false;
-  for (const [index, lanes] of more) {
-    const before = live.get(index) ?? 0;
-    if (lanes & ~before) grew = true;
-    live.set(index, before | lanes);
+/** What is live during a walk backwards. A branch costs only as much as changes inside it, however much is live. */
+class Walk {
+  readonly live: Live = new Map();
+  /** For each open IF, the temporaries changed since its ENDIF, with their lanes there and at the start of its ELSE. */
+  readonly #branches: { atEnd: Live; atElse: Live }[] = [];
+
+  get(index: number): number {
+    return this.live.get(index) ?? 0;
   }
-  return grew;
+
+  set(index: number, lanes: number): void {
+    const atEnd = this.#branches.at(-1)?.atEnd;
+    if (atEnd && !atEnd.has(index)) atEnd.set(index, this.get(index));
+    if (lanes) this.live.set(index, lanes);
+    else this.live.delete(index);
+  }
+
+  jumpFrom(target: Live): void {
+    for (const index of [...this.live.keys(), ...target.keys()]) this.set(index, target.get(index) ?? 0);
+  }
+
+  passEndIf(): void {
+    this.#branches.push({ atEnd: new Map(), atElse: new Map() });
+  }
+
+  passElse(): void {
+    const { atEnd, atElse } = this.#branches[this.#branches.length - 1];
+    for (const [index, lanes] of atEnd) {
+      atElse.set(index, this.get(index));
+      this.set(index, lanes);
+    }
+  }
+
+  passIf(): void {
+    const [{ atEnd, atElse }] = this.#branches.splice(-1);
+    for (const [index, lanes] of atEnd) {
+      const either = this.get(index) | (atElse.get(index) ?? lanes);
+      // The branch around this one must see it change from what it was at the ENDIF.
+      this.live.set(index, lanes);
+      this.set(index, either);
+    }
+  }
 }
 
 /**
@@ -23,38 +57,39 @@ function include(live: Live, more: Live): boolean {
  */
 export function liveAtLoops(
   steps: readonly Step[],
-  needed: (step: Step, lanes: number) => Step | undefined = (step) => step,
+  needed?: (step: Step, lanes: number) => Step | undefined,
 ): Map<Step, Live> {
   const byEnd = new Map<Step, Live>();
   const byStart = new Map<Step, Live>();
-  for (let changed = true; changed; ) {
+  for (let changed = needed || steps.some(({ opcode }) => opcode === 'BGNLOOP'); changed; ) {
     changed = false;
-    let live: Live = new Map();
-    const otherPaths: Live[] = [];
+    const walk = new Walk();
     const loops: { head: Live; exit: Live }[] = [];
     const read = (register: Register, lanes: number): unknown =>
-      isTemporary(register) && live.set(register.index, (live.get(register.index) ?? 0) | lanes);
+      isTemporary(register) && walk.set(register.index, walk.get(register.index) | lanes);
     for (const original of steps.toReversed()) {
       const { opcode, destination } = original;
       const loop = loops[loops.length - 1];
       let step: Step | undefined = original;
       if (destination && isTemporary(destination)) {
-        const after = live.get(destination.index) ?? 0;
-        step = needed(original, after & destination.mask);
-        if (after & ~destination.mask) live.set(destination.index, after & ~destination.mask);
-        else live.delete(destination.index);
-      } else if (opcode === 'ENDIF') otherPaths.push(new Map(live));
-      else if (opcode === 'ELSE') [live] = otherPaths.splice(-1, 1, live);
-      else if (opcode === 'IF' || opcode === 'UIF') include(live, otherPaths.pop() as Live);
-      else if (opcode === 'BRK') live = new Map(loop.exit);
-      else if (opcode === 'CONT') live = new Map(loop.head);
+        const after = walk.get(destination.index);
+        if (needed) step = needed(original, after & destination.mask);
+        walk.set(destination.index, after & ~destination.mask);
+      } else if (opcode === 'ENDIF') walk.passEndIf();
+      else if (opcode === 'ELSE') walk.passElse();
+      else if (opcode === 'IF' || opcode === 'UIF') walk.passIf();
+      else if (opcode === 'BRK' || opcode === 'CONT') walk.jumpFrom(opcode === 'BRK' ? loop.exit : loop.head);
       else if (opcode === 'ENDLOOP') {
         const head = byEnd.get(original) ?? new Map();
         byEnd.set(original, head);
-        loops.push({ head, exit: live });
-        live = new Map(head);
+        loops.push({ head, exit: new Map(walk.live) });
+        walk.jumpFrom(head);
       } else if (opcode === 'BGNLOOP') {
-        if (include(loop.head, live)) changed = true;
+        // What is live only ever grows from one walk to the next.
+        for (const [index, lanes] of walk.live) {
+          if (lanes !== loop.head.get(index)) changed = true;
+          loop.head.set(index, lanes);
+        }
         byStart.set(original, loop.head);
         loops.pop();
       }

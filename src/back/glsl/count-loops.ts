@@ -4,6 +4,7 @@
 
 import type { Compilation } from '../../compilation.ts';
 import { Copier } from '../../ir/copy.ts';
+import { nowhere } from '../../ir/diagnostics.ts';
 import type { Block, Loop, Module, Node, NodeOf, Variable } from '../../ir/module.ts';
 import { intType, type NumericType } from '../../ir/types.ts';
 import { type Counter, findCounter } from '../source/counters.ts';
@@ -101,5 +102,10 @@ class LoopCounter extends Copier {
   }
 }
 
-export const countLoops = (module: Module, compilation: Compilation): Module =>
-  new LoopCounter(compilation).module(module);
+export function countLoops(module: Module, compilation: Compilation): Module {
+  const { loopLimit = DEFAULT_LOOP_LIMIT } = compilation.options;
+  if (!Number.isInteger(loopLimit) || loopLimit < 1) {
+    compilation.report.fail(nowhere, `\`loopLimit\` cannot be ${loopLimit}; give a whole number, 1 or more`);
+  }
+  return new LoopCounter(compilation).module(module);
+}

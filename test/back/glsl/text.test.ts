@@ -178,6 +178,10 @@ describe('what a target cannot do is a located error', () => {
     expect(() => fragment(`#version 450\n${source}`, target)).toThrow(expect.objectContaining({ diagnostics }));
   });
 
+  test('a `loopLimit` that is no count', () => {
+    expect(() => fragment('void main() {}', 'webgl1', { loopLimit: 0.5 })).toThrow('`loopLimit` cannot be 0.5');
+  });
+
   test('an export with a reserved name', () => {
     const source = 'float round(float x) { return x; }';
     expect(() => compile(source, { target: 'webgl2', exports: ['round'] })).toThrow(

@@ -18,7 +18,10 @@ import { surveyUsage } from './usage.ts';
 
 const dialect: InterfaceDialect = {
   keeps: () => false,
-  legalName: (name) => name.replace(/^gl_|^_+/, '').replace(/.+/, (plain) => (isReserved(plain) ? `${plain}_` : plain)),
+  legalName(name) {
+    const plain = name.replace(/^gl_/, '').replace(/_+/g, '_');
+    return plain === '_' || isReserved(plain) ? `x${plain}` : plain;
+  },
   spell: spellInterfaceType,
 };
 

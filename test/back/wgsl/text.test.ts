@@ -47,6 +47,11 @@ describe('the output', () => {
     expect(build(fragment(locals), { minify: true }).fragment.code).not.toMatch(/var (do|if|fn)=/);
   });
 
+  test.each(['_', '_1', 'loop'])('gives the attribute %s the name that the reflection lists', (name) => {
+    const { vertex, reflection } = build({ vertex: `in vec4 ${name}; void main() { gl_Position = ${name}; }` });
+    expect(vertex.code).toContain(`@location(0) ${reflection.attributes[0].emittedName}: vec4f`);
+  });
+
   test('carries interpolation, invariance and the sample built-ins', () => {
     const varyings = (word) =>
       `flat ${word} int id; noperspective centroid ${word} float edge; sample ${word} vec2 fine;`;

@@ -8,18 +8,27 @@ import { endsInJump } from '../ir/emitter.ts';
 import type { Block, Case, Module, Node } from '../ir/module.ts';
 import { boolType } from '../ir/types.ts';
 import { Forwarder, type Region, type Values } from './forward-stores.ts';
-import { choose, joinLanes } from './lanes.ts';
+import { choose } from './lanes.ts';
 import { Summaries, type Summary } from './summarise.ts';
 
 export type Jump = 'break' | 'continue' | 'return';
+
+export interface Exits {
+  /** When one of them has been taken. Absent before the first. */
+  taken?: Node;
+  /** What the cells that have changed held at the one that was taken, or else at the latest. */
+  readonly values: Values;
+  /** How much of the history those take in. */
+  seen: number;
+}
 
 export interface Scope extends Region {
   /** For an arm that is flattened, when it is meant to run. */
   readonly condition?: Node;
   /** The jump that comes to its end. */
   readonly target?: Jump;
-  /** When such a jump has been taken so far, and what the cells held then. */
-  exit?: { readonly taken: Node; readonly values: Values };
+  /** For a target: the jumps to it so far. */
+  exits?: Exits;
   /** For a loop that stays one: emits what must come before a real `break`. */
   readonly leave?: () => void;
 }
@@ -71,9 +80,9 @@ export class Flattener extends Forwarder<Scope> {
   protected path(outer = this.regions.findLastIndex(({ leave }) => leave)): Node {
     const { b } = this;
     let path: Node = b.literal(boolType, true);
-    for (const { condition, exit } of this.regions.slice(outer + 1)) {
+    for (const { condition, exits } of this.regions.slice(outer + 1)) {
       if (condition) path = b.and(path, condition);
-      if (exit) path = b.and(path, b.not(exit.taken));
+      if (exits?.taken) path = b.and(path, b.not(exits.taken));
     }
     return path;
   }
@@ -104,7 +113,7 @@ export class Flattener extends Forwarder<Scope> {
     });
     b.span = span;
     if (accept.values && reject.values) {
-      if (flat) this.#join(accept.values, reject.values, (x, y) => b.select(condition, x, y));
+      if (flat) this.#join(condition, accept.values, reject.values);
       else this.#keepBranch(condition, [accept.block, reject.block], accept.values, reject.values);
       return;
     }
@@ -116,10 +125,10 @@ export class Flattener extends Forwarder<Scope> {
     else this.alive = false;
   }
 
-  #join(accept: Values, reject: Values, join: (x: Node, y: Node) => Node): void {
+  #join(condition: Node, accept: Values, reject: Values): void {
     for (const cell of new Set([...accept.keys(), ...reject.keys()])) {
       const old = this.read(cell);
-      this.write(cell, joinLanes(this.b, accept.get(cell) ?? old, reject.get(cell) ?? old, join));
+      this.write(cell, choose(this.b, condition, accept.get(cell) ?? old, reject.get(cell) ?? old));
     }
   }
 
@@ -145,32 +154,38 @@ export class Flattener extends Forwarder<Scope> {
 
   /** Runs `emit` in a region to whose end `target` jumps. */
   protected catching(target: Jump, emit: () => void): void {
-    const scope: Scope = { before: new Map(), target };
-    const values = this.tentatively(scope, emit);
-    const { exit } = scope;
-    if (exit && this.alive) this.#join(exit.values, values, (x, y) => this.b.select(exit.taken, x, y));
-    else this.adopt(exit?.values ?? values);
-    this.alive ||= exit !== undefined;
+    const scope = { before: new Map(), target, exits: { values: new Map(), seen: this.history.length } as Exits };
+    const depth = this.regions.length;
+    const values = this.tentatively(scope, () => {
+      emit();
+      if (this.alive && scope.exits.taken) this.#arrive(scope.exits, depth);
+    });
+    this.adopt(scope.exits.taken ? scope.exits.values : values);
+    this.alive ||= scope.exits.taken !== undefined;
   }
 
   protected jump(jump: Jump): void {
-    const { b, regions } = this;
     const depth = this.targetOf(jump);
-    const scope = regions[depth];
-    if (scope.leave) {
-      this.#reallyJump('break', scope.leave);
+    const { exits, leave } = this.regions[depth];
+    if (!exits) {
+      this.#reallyJump('break', leave);
       return;
     }
-    const { exit } = scope;
-    // What the cells hold if an earlier jump was taken. The outermost region that changed a cell knows its first value.
-    const changes = regions.slice(depth).flatMap(({ before }) => [...before]);
-    const earlier: Values = new Map([...changes.reverse(), ...(exit?.values ?? [])]);
-    const values: Values = new Map();
-    for (const [cell, value] of earlier) {
-      if (cell.depth <= depth) values.set(cell, exit ? choose(b, exit.taken, value, this.read(cell)) : this.read(cell));
-    }
-    scope.exit = { taken: exit ? b.or(exit.taken, this.path(depth)) : this.path(depth), values };
+    this.#arrive(exits, depth);
+    exits.taken = exits.taken ? this.b.or(exits.taken, this.path(depth)) : this.path(depth);
     this.alive = false;
+  }
+
+  /** Brings the cells to a target. Only one that has changed since the last jump there needs a select. */
+  #arrive(exits: Exits, depth: number): void {
+    const { taken, values } = exits;
+    // Reversed, so that each cell keeps the earliest of its former values.
+    for (const [cell, former] of new Map(this.history.slice(exits.seen).reverse())) {
+      const value = this.read(cell);
+      if (cell.depth > depth || value === former) continue;
+      values.set(cell, taken ? choose(this.b, taken, values.get(cell) ?? former, value) : value);
+    }
+    exits.seen = this.history.length;
   }
 
   #reallyJump(jump: 'break' | 'discard', prepare?: () => void): void {

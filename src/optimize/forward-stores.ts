@@ -37,6 +37,8 @@ export function isIndexedAtRunTime(reference: Node): boolean {
 
 export class Forwarder<Open extends Region> extends Copier {
   protected readonly regions: Open[] = [];
+  /** Each change of a cell so far, undoing included, with what it held before. */
+  protected readonly history: [Cell, Node][] = [];
   readonly #cells = new Map<Variable, Cell>();
   readonly #inMemory = new Set<Variable>();
 
@@ -87,6 +89,11 @@ export class Forwarder<Open extends Region> extends Copier {
     if (region && cell.depth < this.regions.length && !region.before.has(cell)) {
       region.before.set(cell, this.read(cell));
     }
+    this.#set(cell, value);
+  }
+
+  #set(cell: Cell, value: Node): void {
+    this.history.push([cell, this.read(cell)]);
     cell.value = value;
   }
 
@@ -98,7 +105,7 @@ export class Forwarder<Open extends Region> extends Copier {
     const after: Values = new Map();
     for (const [cell, value] of region.before) {
       after.set(cell, this.read(cell));
-      cell.value = value;
+      this.#set(cell, value);
     }
     return after;
   }

@@ -12,16 +12,13 @@ export function replaceLanes(b: Builder, vector: Node, part: Node, lanes: readon
   return b.vector(...range(shapeOf(vector).rows).map(pick));
 }
 
-/** Puts together two scalars or vectors. `join` is given only the lanes in which they differ. */
-export function joinLanes(b: Builder, x: Node, y: Node, join: (x: Node, y: Node) => Node): Node {
-  if (x === y) return x;
-  const lanes = range(shapeOf(x).rows).filter((lane) => b.extract(x, lane) !== b.extract(y, lane));
-  return lanes.length ? replaceLanes(b, x, join(b.swizzle(x, lanes), b.swizzle(y, lanes)), lanes) : x;
-}
-
-/** `condition ? x : y` for values of any type. */
+/** `condition ? x : y` for values of any type. Only the lanes in which they differ are selected. */
 export function choose(b: Builder, condition: Node, x: Node, y: Node): Node {
-  if (isScalarOrVector(x.type)) return joinLanes(b, x, y, (first, second) => b.select(condition, first, second));
+  if (x === y) return x;
+  if (isScalarOrVector(x.type)) {
+    const lanes = range(x.type.rows).filter((lane) => b.extract(x, lane) !== b.extract(y, lane));
+    return lanes.length ? replaceLanes(b, x, b.select(condition, b.swizzle(x, lanes), b.swizzle(y, lanes)), lanes) : x;
+  }
   const members = b.members(x).map((member, index) => choose(b, condition, member, b.extract(y, index)));
   return b.construct(x.type, members);
 }

@@ -53,7 +53,8 @@ export class Unroller extends Flattener {
   #unroll(loop: Loop): boolean {
     const { b } = this;
     const procedure = this.regions[this.targetOf('return')];
-    const { exit } = procedure;
+    const { exits } = procedure;
+    const returns = exits && this.summaries.of(loop).return ? { ...exits, values: new Map(exits.values) } : exits;
     const { turnsCounted = 0, indexingLoop, loop: plainLoop } = this.#allowance;
     const allowed = this.summaries.of(loop).indexes ? indexingLoop : plainLoop;
     const start = this.#weight;
@@ -65,7 +66,7 @@ export class Unroller extends Flattener {
         const weight = this.#weight - start;
         isWorthIt = Math.max(turn, weight) <= allowed;
         // A loop that may already have ended is seldom one whose end is known, so following it is not worth the time.
-        if (!isWorthIt && (turn >= turnsCounted || scope.exit || weight > LONGEST_COUNT)) return;
+        if (!isWorthIt && (turn >= turnsCounted || scope.exits?.taken || weight > LONGEST_COUNT)) return;
         this.#turn(loop);
         hasEnded = !this.alive;
       }
@@ -78,7 +79,7 @@ export class Unroller extends Flattener {
       b.splice(block);
       this.adopt(values);
     } else {
-      procedure.exit = exit;
+      procedure.exits = returns;
       this.alive = true;
       this.#weight = start;
       this.#refused.set(loop, hasEnded);

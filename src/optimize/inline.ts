@@ -11,7 +11,7 @@ import { removeDeadCode } from './remove-dead-code.ts';
 import { type Allowance, Unroller } from './unroll.ts';
 
 /** The statements and values that one copy may visit. */
-const MOST_STEPS = 1_000_000;
+const MOST_STEPS = 500_000;
 
 interface Call {
   readonly result: Cell;

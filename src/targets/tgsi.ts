@@ -62,7 +62,7 @@ const machine: Machine = {
     'textureGather',
     'textureQueries',
   ],
-  limits: { samplers: 32 },
+  limits: { temporaries: 4096, samplers: 32 },
   registers: tgsiUnit,
 };
 

@@ -1,10 +1,11 @@
-// Reports the loops that are left after unrolling and that the machine cannot run, and warns where the shader's language
-// promises more of integers than floats can keep.
+// Reports the loops and arrays that are left after unrolling and that the machine cannot take, and what relies on
+// more of integers than floats can keep.
 
 import { type Compilation, machineFor } from '../../../compilation.ts';
-import { type Loop, type Node, walk, walkModule } from '../../../ir/module.ts';
+import { type Loop, type Node, type Variable, walk, walkModule } from '../../../ir/module.ts';
 import type { Inlined } from '../../../optimize/inline.ts';
 import type { Machine } from '../../../targets/profile.ts';
+import { REGISTER, wholeOf } from './layout.ts';
 
 /** The operations that unrolling one loop may make where there are no loops: far more than any such machine holds. */
 export const LONGEST_UNROLLING = 20_000;
@@ -43,6 +44,20 @@ function checkLoop(loop: Loop, isBrief: boolean, machine: Machine, { report, pro
   report.error(loop.span, `${profile.name} has no loops, and this one cannot be unrolled: ${reason}`);
 }
 
+/** Says so before an instruction is made for each of its registers. */
+function checkLocal(
+  local: Variable,
+  { limits: { temporaries = Infinity } }: Machine,
+  { report, profile }: Compilation,
+): void {
+  const need = Math.ceil(wholeOf(local).layout.size / REGISTER);
+  if (need <= temporaries) return;
+  report.error(
+    local.span,
+    `'${local.name}' needs ${need} temporaries, and the limit of ${profile.name} is ${temporaries}; shorten it`,
+  );
+}
+
 export function checkFlattened({ module, brief }: Inlined, compilation: Compilation): void {
   const { report, profile } = compilation;
   const machine = machineFor(module, compilation);
@@ -51,6 +66,7 @@ export function checkFlattened({ module, brief }: Inlined, compilation: Compilat
   let owesWarning = (module.settings.version ?? 0) >= 130;
   walkModule(module, (node) => {
     if (node.kind === 'loop') checkLoop(node, brief.has(node.data.body), machine, compilation);
+    if (node.kind === 'declare') checkLocal(node.data, machine, compilation);
     if (node.kind !== 'operation' || machine.scalars.includes('int')) return;
     if (NEEDS_WRAPPING.test(node.data.operation.name)) report.error(node.span, `${cause}; use a target with integers`);
     else if (owesWarning && RISKY_IN_FLOATS.test(node.data.key)) {

@@ -5,7 +5,7 @@ import * as op from '../ir/operations.ts';
 import { isWide, type NumericType, type ScalarKind } from '../ir/types.ts';
 import type { Options } from '../options.ts';
 import type { Machine } from '../targets/profile.ts';
-import { operationsCalled } from './names.ts';
+import { operationsWithheldBy } from './names.ts';
 import type { Rule } from './rule.ts';
 
 /** How a machine keeps a scalar kind: as it is, as two uints, as the sum of two floats, or in one float. */
@@ -20,7 +20,7 @@ export class Capabilities {
   constructor(machine: Machine, { doubles, lower = [] }: Pick<Options, 'doubles' | 'lower'>) {
     this.machine = machine;
     this.#fastDoubles = doubles === 'fast';
-    this.#withheld = new Set(lower.flatMap(operationsCalled));
+    this.#withheld = new Set(lower.flatMap(operationsWithheldBy));
   }
 
   representation(scalar: ScalarKind): Representation {

@@ -32,14 +32,16 @@ const OTHER_NAMES = new Map(
     RSQ: 'inverseSqrt',
     RCP: 'reciprocal',
     SQRT: 'sqrt',
-    DIV: 'divide.float',
+    DIV: 'divide',
+    MIN: 'min',
+    MAX: 'max',
     MAD: 'multiplyAdd',
     FMA: 'fma',
     EXP: 'expParts',
     LOG: 'logParts',
     LIT: 'lit litPositive',
-    SIN: 'sin',
-    COS: 'cos',
+    SIN: 'sin sinTurns sinReduced',
+    COS: 'cos cosTurns cosReduced',
     SCS: 'cosSin',
     // These are always rewritten as they are read, so asking for it changes nothing.
     SWZ: '',
@@ -57,12 +59,20 @@ const OTHER_NAMES = new Map(
   }),
 );
 
+/** An opcode means the operation on floats alone. */
+const isOpcode = (name: string): boolean => name === name.toUpperCase();
+
 const operations = new Map(Object.values(op).map((operation) => [operation.name, operation]));
 
 /** Gives operation names such as `mix`, or overload keys such as `floor.double`. A name of neither sort gives itself. */
 export function operationsCalled(name: string): string[] {
-  return OTHER_NAMES.get(name)?.match(/\S+/g) ?? (OTHER_NAMES.has(name) ? [] : [name]);
+  const names = OTHER_NAMES.get(name)?.match(/\S+/g) ?? (OTHER_NAMES.has(name) ? [] : [name]);
+  return OTHER_NAMES.has(name) && isOpcode(name) ? names.map((own) => `${own}.float`) : names;
 }
+
+/** No back end writes SGT or SLE, so doing without them takes nothing away: SLT and SGE serve, with operands swapped. */
+export const operationsWithheldBy = (name: string): string[] =>
+  /^(SGT|SLE)$/.test(name) ? [] : operationsCalled(name);
 
 export function overloadsCalled(name: string): Overload[] {
   return operationsCalled(name).flatMap((key) => {
@@ -72,10 +82,8 @@ export function overloadsCalled(name: string): Overload[] {
 }
 
 /** The opcode for an operation, if it has one. */
-export function opcodeOf({ key, operation }: Overload): string | undefined {
-  const isOpcode = (name: string): boolean => name === name.toUpperCase();
-  const names = (name: string): boolean => operationsCalled(name).some((own) => own === key || own === operation.name);
-  return [...OTHER_NAMES.keys()].filter(isOpcode).find(names);
+export function opcodeOf({ key }: Overload): string | undefined {
+  return [...OTHER_NAMES.keys()].find((name) => isOpcode(name) && operationsCalled(name).includes(key));
 }
 
 export const knownNames = (): string[] => [...OTHER_NAMES.keys(), ...operations.keys()];

@@ -66,9 +66,9 @@ describe('the lower option', () => {
   test.each(opcodes)('takes %s away by itself, on every register target', (opcode) => {
     for (const [target, stage] of [...machines, ['arb', 'fragment'], ['arb', 'vertex']]) {
       // A Radeon builds all its rounding on FRC, and its only selection and comparisons cannot go either.
-      if (target.startsWith('r') && /^(FRC|CMP|S[LG][TE])$/.test(opcode)) continue;
+      if (target.startsWith('r') && /^(FRC|CMP|SLT|SGE)$/.test(opcode)) continue;
       const { code } = compileOne(opcode, target, stage, [opcode]);
-      if (!target.startsWith('r')) expect(code).not.toMatch(new RegExp(`\\b${opcode}\\b`));
+      if (!(target.startsWith('r') && /^DP/.test(opcode))) expect(code).not.toMatch(new RegExp(`\\b${opcode}\\b`));
     }
   });
 

@@ -41,7 +41,7 @@ function spell({ opcode, saturate, destination, mask, sources }) {
 
 /** A machine without integers must keep one way to round, and one way to compare. */
 const lowerable = (target) =>
-  COMPOUND_OPCODES.filter((opcode) => /^(tgsi|webgl2)$/.test(target) || !/^(CMP|S[LG][TE])$/.test(opcode));
+  COMPOUND_OPCODES.filter((opcode) => /^(tgsi|webgl2)$/.test(target) || !/^(CMP|SLT|SGE)$/.test(opcode));
 
 test.each([
   [undefined, 'fragment'],

@@ -1,6 +1,7 @@
 // The library. Everything exported here is kept in every later release.
 
 import { CompileError, type Diagnostic, Report } from './ir/diagnostics.ts';
+import { checkRecursion } from './link/call-graph.ts';
 import type { Reflection } from './link/reflection.ts';
 import type { Options, Program, Shader, Source, Target } from './options.ts';
 import { buildProgram } from './pipeline.ts';
@@ -46,6 +47,7 @@ export function check(source: string, options: Partial<Options> & Omit<Source, '
       report,
       'fragment',
     );
+    checkRecursion(procedures, report);
     const isWhole = procedures.some(({ name }) => name === 'main') && !procedures.some(({ prototype }) => prototype);
     if (target && isWhole && !report.failed)
       buildProgram([{ source, stage, fileName, language }], { ...options, target }, report);

@@ -6,6 +6,7 @@ import { emitWgsl } from './back/wgsl/index.ts';
 import type { BackEnd, Compilation, LibraryLoader } from './compilation.ts';
 import { nowhere, Report } from './ir/diagnostics.ts';
 import type { Module, Stage } from './ir/module.ts';
+import { checkInlinedSize, checkInterfaceSize, checkVariableSizes } from './link/check-size.ts';
 import { Linkage, linkStage } from './link/link-stage.ts';
 import { checkInterface } from './link/link-varyings.ts';
 import { interpolateConstantVaryings } from './lower/constant-varyings.ts';
@@ -52,6 +53,7 @@ export function linkSources(sources: readonly Source[], options: Partial<Options
     report.fail(compute.span, 'a compute shader cannot share a program; link it by itself');
   const linkage = new Linkage(report);
   const modules = byStage.map((group) => linkStage(group, linkage, options.exports));
+  for (const module of modules) checkInterfaceSize(module, report);
   checkInterface(modules, report);
   report.throwIfFailed();
   return modules;
@@ -77,6 +79,8 @@ export function prepare(linked: readonly Module[], compilation: Compilation): Mo
     if (!profile[stage]) report.fail(span, `${profile.name} has no ${stage} shaders; use another target`);
   }
   const live = interpolateConstantVaryings(linked.map(removeDeadCode), compilation);
+  for (const module of live) checkInlinedSize(module, report);
+  for (const module of live) checkVariableSizes(module, compilation);
   const modules = rewriteTextures(rewriteState(live, compilation), compilation);
   for (const module of modules) checkFeatures(module, compilation);
   for (const module of modules) prepareFastDoubles(module, compilation);

@@ -1,6 +1,7 @@
 // The lowest layer of building: makes nodes, appends them to the open block, and shares equal values.
 
-import { nowhere, type Span } from './diagnostics.ts';
+import { nowhere, Report, type Span } from './diagnostics.ts';
+import { limits } from './limits.ts';
 import { type Block, isJump, type Node, type NodeOf } from './module.ts';
 import type { Type } from './types.ts';
 
@@ -39,6 +40,7 @@ export class Emitter {
   /** The place in the source that new nodes get. */
   span: Span = nowhere;
   #count = 0;
+  #work = 0;
   #bodies = 0;
   #scope: Scope = { block: [], body: 0, open: true, reachable: true };
   readonly #shared = new Map<number, Shared>();
@@ -74,6 +76,7 @@ export class Emitter {
     args: readonly Node[],
     data: unknown,
   ): NodeOf<Kind> {
+    this.#spend(args);
     return { kind, id: this.#count++, type, args, data, span: this.span } as NodeOf<Kind>;
   }
 
@@ -86,6 +89,7 @@ export class Emitter {
 
   /** Gives the visible node with these contents, and makes it if there is none. `seed` is a hash of `data`. */
   protected share(kind: Node['kind'], type: Type, args: readonly Node[], data: unknown, seed: number): Node {
+    this.#spend(args);
     let hash = seed;
     for (const argument of args) hash = mixHash(hash, argument.id);
     let first = this.#shared.get(hash);
@@ -101,6 +105,14 @@ export class Emitter {
     if (!floats) this.#append(node);
     this.#shared.set(hash, { node, scope: floats ? undefined : this.#scope, next: first });
     return node;
+  }
+
+  /** Every pass builds through here, so this one bound stops whatever makes far more code than it was given. */
+  #spend(args: readonly Node[]): void {
+    this.#work += 1 + args.length;
+    if (this.#work <= limits.passWork) return;
+    const cause = `compiling this takes more than the limit of ${limits.passWork} steps`;
+    new Report().fail(this.span, `${cause}; use smaller arrays, or copy whole ones less often`);
   }
 
   #collect(emit: () => void, body: number): Block {

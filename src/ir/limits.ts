@@ -8,6 +8,14 @@ export const limits = {
   tokens: 2_000_000,
   /** Nodes of IR that one source becomes. */
   operations: 1_000_000,
+  /** The same for a stage with every call inlined, which is how drivers compile it. */
+  inlinedOperations: 2_000_000,
+  /** Nodes that any one pass may make or look up, each with its arguments. */
+  passWork: 8_000_000,
+  /** Scalars, vectors, matrices and samplers in a stage's uniforms, buffers, inputs and outputs. */
+  interfaceLeaves: 131_072,
+  /** Variables that a stage declares as inputs and outputs. */
+  ports: 1024,
   /** Statements, branches, macro arguments or types inside one another. An operator or a parenthesis counts a fraction. */
   nesting: 256,
   includeDepth: 64,

@@ -177,3 +177,10 @@ export function range(count: number): number[] {
   for (let index = 0; index < count; index++) indices.push(index);
   return indices;
 }
+
+/** How many four-component registers a type would fill. */
+export function vectorCount(type: Type): number {
+  if (type.kind === 'array') return type.length * vectorCount(type.element);
+  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + vectorCount(field.type), 0);
+  return 'columns' in type ? type.columns : 0;
+}

@@ -60,3 +60,13 @@ export function orderProcedures(
   for (const root of roots) visit(root, 0);
   return [...depths.keys()];
 }
+
+/** Recursion is an error even in a function that nothing calls, but a missing body is not. */
+export function checkRecursion(
+  definitions: readonly Procedure[],
+  report: Report,
+  resolve = (callee: Procedure): Procedure => callee,
+): void {
+  const placeholder = { ...definitions[0], body: [], prototype: false };
+  orderProcedures(definitions, (callee) => (resolve(callee).prototype ? placeholder : resolve(callee)), report);
+}

@@ -5,7 +5,7 @@ import type { Report } from '../ir/diagnostics.ts';
 import { type Module, type Procedure, rootVariable, type Settings, type Variable, walk } from '../ir/module.ts';
 import type { Type } from '../ir/types.ts';
 import { Retyper, Retyping } from '../lower/retype.ts';
-import { orderProcedures, signatureOf } from './call-graph.ts';
+import { checkRecursion, orderProcedures, signatureOf } from './call-graph.ts';
 import { checkQualifiers, linkName, mergeDeclarations, reportMismatch, structureOf } from './match.ts';
 
 /** What the stages of one program share. */
@@ -214,12 +214,9 @@ export function linkStage(sources: readonly Module[], linkage: Linkage, exports?
     report.error(first.span, 'a compute shader needs its local size; add `layout(local_size_x = 64) in;`');
   }
   const resolve = (callee: Procedure): Procedure => stage.resolve(callee);
-  // Recursion is an error even in a function that nothing calls, but a missing body is not.
-  const placeholder = { ...entries[0], body: [] };
-  const unreached = (callee: Procedure): Procedure => (resolve(callee).prototype ? placeholder : resolve(callee));
   const procedures = orderProcedures([...setups, ...entries], resolve, report);
   if (procedures.length - setups.length < stage.definitions.size)
-    orderProcedures([...stage.definitions.values()], unreached, report);
+    checkRecursion([...stage.definitions.values()], report, resolve);
   report.throwIfFailed();
   const linked = { stage: first.stage, settings, variables: [...stage.globals.values()], span: first.span };
   if (sources.length === 1 && !setups.length && !stage.replacesGlobals && !linkage.retyping.affects(first)) {

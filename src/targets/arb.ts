@@ -29,7 +29,14 @@ export const arb: TargetProfile = {
     costsPerLane,
     tolerance: { sin: { absolute: 2e-3 }, cos: { absolute: 2e-3 }, cosSin: { absolute: 2e-3 } },
     features: ['nonSquareMatrices', 'arraysOfArrays'],
-    limits: { instructions: 4096, temporaries: 256, constants: 256, attributes: 16, varyings: 10 },
+    limits: {
+      variableVectors: 4096,
+      instructions: 4096,
+      temporaries: 256,
+      constants: 256,
+      attributes: 16,
+      varyings: 10,
+    },
     registers: arbVertexUnit,
   },
   fragment: {
@@ -49,7 +56,15 @@ export const arb: TargetProfile = {
       'textureProjection',
       'textureBias',
     ],
-    limits: { instructions: 4096, temporaries: 256, constants: 256, varyings: 10, colorOutputs: 8, samplers: 16 },
+    limits: {
+      variableVectors: 4096,
+      instructions: 4096,
+      temporaries: 256,
+      constants: 256,
+      varyings: 10,
+      colorOutputs: 8,
+      samplers: 16,
+    },
     registers: arbFragmentUnit,
   },
 };

@@ -17,8 +17,6 @@ export interface GlslDialect {
   needsColor?: boolean;
   /** Structs inside one another. */
   deepestStruct?: number;
-  /** In one local or private variable, with every scalar and vector as 16 bytes. */
-  mostVariableBytes?: number;
 }
 
 const EVERYWHERE = `add subtract negate multiply divide floor ceil fract mod mix step smoothstepRising sqrt inverseSqrt
@@ -62,10 +60,17 @@ const ES300_FEATURES: Feature[] = [
 ];
 
 /** What nearly every device has, rather than the least that the specifications allow. */
-const limits: Limits = { attributes: 16, varyings: 30, portableVaryings: 15, colorOutputs: 8, samplers: 16 };
+const limits: Limits = {
+  attributes: 16,
+  varyings: 30,
+  portableVaryings: 15,
+  colorOutputs: 8,
+  samplers: 32,
+  portableSamplers: 16,
+};
 
 /** Chromium allows 256 levels for statements and expressions together. */
-const webglLimits: Limits = { ...limits, parameters: 255, statementDepth: 210 };
+const webglLimits: Limits = { ...limits, parameters: 255, statementDepth: 210, variableVectors: 4096 };
 
 const machineWith = (operations: string, features: Feature[]): Machine => ({
   scalars: ['bool', 'int', 'uint', 'float'],
@@ -86,7 +91,6 @@ const webgl = {
   runsAfterDiscard: true,
   needsColor: true,
   deepestStruct: 4,
-  mostVariableBytes: 65536,
 };
 
 export const webgl2: TargetProfile = {

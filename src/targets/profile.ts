@@ -59,6 +59,8 @@ export const limitNames = [
   'portableVaryings',
   'colorOutputs',
   'samplers',
+  // How many of those every device has. Passing it is a warning.
+  'portableSamplers',
   'images',
   'uniformBuffers',
   // In one uniform buffer.
@@ -69,6 +71,8 @@ export const limitNames = [
   'invocations',
   // The most that `local_size_z` may be.
   'workgroupDepth',
+  // Scalars and vectors in one variable that is not in a buffer.
+  'variableVectors',
   // Of one function.
   'parameters',
   // Statements and their blocks inside one another, in one function.

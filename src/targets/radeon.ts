@@ -19,7 +19,7 @@ const r300Vertex: Machine = {
   tolerance: parabola,
   control: straightLine,
   features: types,
-  limits: { instructions: 256, temporaries: 32, constants: 256, attributes: 16, varyings: 10 },
+  limits: { variableVectors: 4096, instructions: 256, temporaries: 32, constants: 256, attributes: 16, varyings: 10 },
   registers: r300VertexUnit,
 };
 
@@ -40,6 +40,7 @@ const r300Fragment: Machine = {
     'textureBias',
   ],
   limits: {
+    variableVectors: 4096,
     arithmetic: 64,
     texture: 32,
     indirections: 4,
@@ -80,6 +81,7 @@ export const r500: TargetProfile = {
     control: flowControl,
     features: [...r300Fragment.features, 'texturesRectangle', 'textureLod', 'textureGradients'],
     limits: {
+      variableVectors: 4096,
       instructions: 512,
       temporaries: 128,
       constants: 256,

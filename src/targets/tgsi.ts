@@ -62,7 +62,7 @@ const machine: Machine = {
     'textureGather',
     'textureQueries',
   ],
-  limits: { temporaries: 4096, samplers: 32 },
+  limits: { temporaries: 4096, samplers: 32, variableVectors: 4096 },
   registers: tgsiUnit,
 };
 

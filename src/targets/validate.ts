@@ -115,7 +115,6 @@ export function profileProblems(profile: unknown): string[] {
     runsAfterDiscard: optional(flag),
     needsColor: optional(flag),
     deepestStruct: optional(amount),
-    mostVariableBytes: optional(amount),
   });
   const check = record<TargetProfile>({
     version: optional(expecting('1, the only version that this release reads', (value) => value === 1)),

@@ -65,6 +65,7 @@ const machine: Machine = {
     sharedBytes: 16384,
     invocations: 256,
     workgroupDepth: 64,
+    variableVectors: 32767,
     parameters: 255,
     statementDepth: 127,
   },

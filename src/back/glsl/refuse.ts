@@ -5,10 +5,10 @@ import type { Span } from '../../ir/diagnostics.ts';
 import { type Module, type Node, type NodeOf, textureOperands, type Variable, walkModule } from '../../ir/module.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import { contains, elementType, isTexture, type TextureType, type Type } from '../../ir/types.ts';
+import { checkVariableSizes } from '../../link/check-size.ts';
 import { leavesOf } from '../../link/leaves.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
-import { vectorCount } from '../source/printer.ts';
 import { has } from './dialect.ts';
 import { lacksLod } from './expressions.ts';
 
@@ -40,20 +40,14 @@ function checkImage({ name, type, qualifiers: { format = '', memory = [] }, stor
   );
 }
 
-function checkVariable(
-  variable: Variable,
-  { es, deepestStruct = Infinity, mostVariableBytes = Infinity }: GlslDialect,
-): Complaint {
-  const { name, type, storage, block } = variable;
+function checkVariable(variable: Variable, { es, deepestStruct = Infinity }: GlslDialect): Complaint {
+  const { name, type, block } = variable;
   if (/^gl_(Base|DrawID|Cull|Layer|Viewport)/.test(name)) return `has no ${name}; use a uniform or a varying instead`;
   if (structDepth(type) - Number(!!block) > deepestStruct) {
     return `nests structs at most ${deepestStruct} deep, counting arrays inside arrays; flatten the type of '${name}'`;
   }
   if (block && type.kind === 'array' && type.element.kind === 'array') {
     return `has no arrays of arrays of blocks; give '${name}' one dimension`;
-  }
-  if (/^(local|parameter|private)$/.test(storage) && vectorCount(type) * 16 > mostVariableBytes) {
-    return `allows a variable ${mostVariableBytes / 16} scalars or vectors, and '${name}' has ${vectorCount(type)}; keep the data in a texture`;
   }
   return es && elementType(type).kind === 'image' && checkImage(variable);
 }
@@ -91,12 +85,15 @@ function checkLibraryPort(variable: Variable, dialect: GlslDialect): Complaint {
   );
 }
 
-function warnOfSamplers({ variables, stage }: Module, most: number, { report, profile }: Compilation): void {
-  const samplers = variables.filter(({ type }) => contains(type, isTexture));
+function checkSamplers(module: Module, compilation: Compilation): void {
+  const { report, profile } = compilation;
+  const { samplers: most = Infinity, portableSamplers = most } = machineFor(module, compilation).limits;
+  const samplers = module.variables.filter(({ type }) => contains(type, isTexture));
   const count = samplers.flatMap((variable) => leavesOf(variable)).filter(({ type }) => type.kind === 'sampler').length;
-  if (count <= most) return;
-  const cause = `the ${stage} shader has ${count} samplers, and many ${profile.name} devices have ${most}`;
-  report.warn(samplers[samplers.length - 1].span, `${cause}; use fewer, or an array texture`);
+  if (count <= portableSamplers) return;
+  const room = count > most ? `${profile.name} has ${most}` : `many ${profile.name} devices have ${portableSamplers}`;
+  const message = `the ${module.stage} shader has ${count} samplers, and ${room}; use fewer, or an array texture`;
+  report[count > most ? 'error' : 'warn'](samplers[samplers.length - 1].span, message);
 }
 
 export function refuseUnspeakable(module: Module, compilation: Compilation): void {
@@ -108,6 +105,8 @@ export function refuseUnspeakable(module: Module, compilation: Compilation): voi
   for (const variable of [...module.variables, ...module.procedures.flatMap(({ parameters }) => parameters)]) {
     refuse(variable.span, checkVariable(variable, dialect) || (options.exports && checkLibraryPort(variable, dialect)));
   }
-  warnOfSamplers(module, machineFor(module, compilation).limits.samplers ?? Infinity, compilation);
+  checkSamplers(module, compilation);
+  // A 64-bit vector has become an array since the pipeline measured it.
+  checkVariableSizes(module, compilation);
   walkModule(module, (node) => refuse(node.span, checkNode(node, dialect)));
 }

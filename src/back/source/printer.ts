@@ -7,7 +7,7 @@ import type { Block, Constant, If, Loop, Module, Node, NodeOf, Procedure, Switch
 import type { Lane } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
-import { isScalarOrVector, type ScalarKind, type StructType, type Type } from '../../ir/types.ts';
+import { isScalarOrVector, type ScalarKind, type StructType, type Type, vectorCount } from '../../ir/types.ts';
 import type { Options } from '../../options.ts';
 import { atom, binding, type Code, call, infix, laneNames, postfix, prefix } from './code.ts';
 import type { Names } from './names.ts';
@@ -49,13 +49,6 @@ export const isExit = (node: Node | undefined): node is If =>
 /** Whether all the lanes of a vector are plainly the same. */
 export const isRepeated = (node: Node): boolean =>
   node.kind === 'swizzle' ? node.data.every((lane) => lane === node.data[0]) : uniformLane(node) !== undefined;
-
-/** How many four-component registers a type would fill. */
-export function vectorCount(type: Type): number {
-  if (type.kind === 'array') return type.length * vectorCount(type.element);
-  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + vectorCount(field.type), 0);
-  return 'columns' in type ? type.columns : 0;
-}
 
 export abstract class Printer {
   protected readonly module: Module;

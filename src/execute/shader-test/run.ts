@@ -1,9 +1,9 @@
 // Runs a `.shader_test` file, as it is written or as a target's back end emits it.
 
-import { check } from '../../index.ts';
-import { CompileError, type Diagnostic } from '../../ir/diagnostics.ts';
+import { CompileError, type Diagnostic, Report } from '../../ir/diagnostics.ts';
 import type { Source } from '../../options.ts';
 import { linkSources } from '../../pipeline.ts';
+import { readSource } from '../../sources.ts';
 import { type LoadOptions, load } from '../host/load.ts';
 import { ProgramState } from '../host/state.ts';
 import { ExecutionError } from '../interpreter/batch.ts';
@@ -42,10 +42,11 @@ function catching<Result, Caught>(kind: new (...args: never[]) => Caught, attemp
 }
 
 function expectLinkError(command: Line, sources: readonly Source[], options: TestOptions): TestResult {
-  const early = sources
-    .flatMap(({ source, ...rest }) => check(source, { ...options, ...rest, target: undefined }))
-    .filter(({ severity }) => severity === 'error');
-  if (early.length) return failure(command, `a shader does not compile:\n${new CompileError(early).message}`);
+  const report = new Report();
+  catching(CompileError, () => sources.map((source) => readSource(source, options, report)));
+  if (report.failed) {
+    return failure(command, `a shader does not compile:\n${new CompileError(report.diagnostics).message}`);
+  }
   const linked = catching(CompileError, () => linkSources(sources, options));
   return linked instanceof CompileError ? PASS : failure(command, 'the program links');
 }

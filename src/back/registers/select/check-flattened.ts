@@ -10,6 +10,9 @@ import { REGISTER, wholeOf } from './layout.ts';
 /** The operations that unrolling one loop may make where there are no loops: far more than any such machine holds. */
 export const LONGEST_UNROLLING = 20_000;
 
+/** Four lanes of a multiply-add. A shader far beyond that many for each slot is not worth scheduling to learn its need. */
+const MOST_IN_A_SLOT = 8;
+
 /** What can leave the range in which floats are exact, from operands well inside it. */
 const RISKY_IN_FLOATS = /^(multiply|shiftLeft|divide|remainder)\.u?int$/;
 
@@ -64,7 +67,14 @@ export function checkFlattened({ module, brief }: Inlined, compilation: Compilat
   const cause = `${profile.name} keeps integers in floats, which do not wrap at 32 bits`;
   // Before GLSL 1.30 and ES 3.00, an integer has only 16 bits to rely on.
   let owesWarning = (module.settings.version ?? 0) >= 130;
+  const room = machine.limits.instructions ?? machine.limits.arithmetic ?? Infinity;
+  let operations = 0;
   walkModule(module, (node) => {
+    if (node.kind === 'operation' && ++operations > LONGEST_UNROLLING + MOST_IN_A_SLOT * room) {
+      const need = `the ${module.stage} shader needs over ${operations - 1} operations`;
+      const limit = `the limit of ${profile.name} is ${room} instructions`;
+      report.fail(node.span, `${need}, and ${limit}; simplify it, or split it into passes`);
+    }
     if (node.kind === 'loop') checkLoop(node, brief.has(node.data.body), machine, compilation);
     if (node.kind === 'declare') checkLocal(node.data, machine, compilation);
     if (node.kind !== 'operation' || machine.scalars.includes('int')) return;

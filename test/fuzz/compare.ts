@@ -1,0 +1,34 @@
+// Runs a generated program as it is written and on a target, and holds each to the generator's own results.
+
+import { runShaderTest } from '../../src/execute/index.ts';
+import { generate } from './programs/generate.ts';
+import { times } from './random.ts';
+import { shrink } from './shrink.ts';
+
+/** `passed`, `refused`, or what went wrong. Without `target`, the program runs as it is written. */
+export function outcomeOf(text: string, target?): string {
+  try {
+    const result = runShaderTest(text, { target });
+    return { pass: 'passed', refused: 'refused' }[result.outcome] ?? result.message;
+  } catch (error) {
+    return error.stack;
+  }
+}
+
+export const isFault = (outcome: string): boolean => outcome !== 'passed' && outcome !== 'refused';
+
+/** The smallest form of a failing program that still fails. */
+export function shrinkProgram(seed, level, fails: (text: string) => boolean): string {
+  const all = times(generate(seed, level).parts, (part) => part);
+  const textOf = (kept) => {
+    const omitted = new Set(all);
+    for (const part of kept) omitted.delete(part);
+    return generate(seed, level, omitted)?.text;
+  };
+  return textOf(
+    shrink(all, (kept) => {
+      const text = textOf(kept);
+      return text !== undefined && fails(text);
+    }),
+  );
+}

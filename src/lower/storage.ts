@@ -66,6 +66,8 @@ export function keepUniformsAsWords(module: Module, capabilities: Capabilities):
 export function lowerStorage(module: Module, capabilities: Capabilities): Module {
   const hasOblongMatrices = capabilities.machine.features.includes('nonSquareMatrices');
   const retyping = new Retyping(storing((scalar) => capabilities.representation(scalar), hasOblongMatrices));
-  const stored = retype(module, retyping);
+  let stored = retype(module, retyping);
+  // A struct may have a 64-bit member that no operation touches, and its words are a missing type in their turn.
+  if (capabilities.representation('uint') === 'float') stored = retype(stored, retyping);
   return stored === module ? module : removeDeadCode(stored);
 }

@@ -56,7 +56,9 @@ test('a shader far too long for a chip is refused with the limit and the need', 
 test('`check` finds recursion without a target or a main', () => {
   const source = 'float g(float x);\nfloat undefined();\nfloat f(float x) { return g(x) + undefined(); }\n';
   expect(check(source)).toEqual([]);
-  expect(check(`${source}float g(float x) { return f(x); }`)).toMatchObject([{ message: expect.stringContaining('cannot recurse') }]);
+  expect(check(`${source}float g(float x) { return f(x); }`)).toMatchObject([
+    { message: expect.stringContaining('cannot recurse') },
+  ]);
 });
 
 test('recursion is still a link error to a shader test', () => {

@@ -6,6 +6,8 @@ import { contains, isNumeric, isScalarOrVector, isWide, type Qualifiers, type Ty
 import { type Leaf, leavesOf } from '../leaves.ts';
 import { type Connection, type InterfaceDialect, type Role, receive, send } from './port.ts';
 
+const LONGEST_STEM = 100;
+
 const isAwkward = (type: Type): boolean =>
   type.kind === 'struct' ||
   (type.kind === 'array' && type.element.kind === 'array') ||
@@ -73,7 +75,9 @@ export class StageInterface {
 export function nameMaker(dialect: InterfaceDialect, taken: Set<string>): (wanted: string) => string {
   return (wanted) => {
     let name = dialect.legalName(wanted);
-    for (let suffix = 2; taken.has(name); suffix++) name = dialect.legalName(`${wanted}_${suffix}`);
+    // A dialect cuts a long name short, and must not cut the number off.
+    const stem = wanted.slice(0, LONGEST_STEM);
+    for (let suffix = 2; taken.has(name); suffix++) name = dialect.legalName(`${stem}_${suffix}`);
     taken.add(name);
     return name;
   };

@@ -51,7 +51,8 @@ function stepInto(context, whole, wanted, depth) {
   const { random } = context;
   const { kind, size, members, fields } = whole.type;
   if (fields) return member(whole, random.pick([...members.keys()].filter((at) => leadsTo(members[at], wanted))));
-  if (kind !== 'vector' || (wanted.size === 1 && random.oneIn(2))) return indexed(whole, index(context, members.length, depth));
+  if (kind !== 'vector' || (wanted.size === 1 && random.oneIn(2)))
+    return indexed(whole, index(context, members.length, depth));
   const left = times(size, (lane) => lane);
   const lanes = times(random.oneIn(4) ? size : wanted.size, () => random.take(left));
   return swizzle(whole, lanes, random.pick(['xyzw', 'rgba']));

@@ -69,10 +69,7 @@ export function observe(context, term) {
   const { random, checksum } = context;
   const math = arithmetic(context, 0);
   const parts = vectorsOf(term);
-  const chosen = times(
-    Math.min(parts.length, context.level.size),
-    () => random.take(parts),
-  );
+  const chosen = times(Math.min(parts.length, context.level.size), () => random.take(parts));
   const additions = chosen.map((part) => {
     const { scalar, size } = part.type;
     const high = bitsOf(scalar) === 64 ? math.binary(part, '^', math.binary(part, '>>', integer(32))) : part;

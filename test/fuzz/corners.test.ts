@@ -1,0 +1,56 @@
+// Corners of the language that the generator does not write.
+
+import { describe, expect, test } from 'vitest';
+import { runShaderTest } from '../../src/execute/index.ts';
+import { check } from '../../src/index.ts';
+
+/** Each has globals, a body that sets the bytes of `r`, and their values. `one` is a uniform. */
+const CORNERS = {
+  'a variable declared in an earlier case': [
+    '',
+    'switch (one) { case 0: int k = 3; case 1: k = 7; r.x = k; default: r.y = k + 1; }',
+    [7, 8],
+  ],
+  'a declaration as a condition': [
+    '',
+    'int i = 0; while (bool more = i < 3 * one) { i++; r.x += float(more); }',
+    [3, 0],
+  ],
+  'a matrix multiplied by itself in place': ['', 'mat2 m = mat2(one, 2, 3, 4); m *= m; r = m[0];', [7, 10]],
+  'an array built from its own elements': [
+    '',
+    'float a[2] = float[](one, 3); a = float[](a[1], a[0]); r = vec2(a[0], a[1]);',
+    [3, 1],
+  ],
+  'an index that the assignment overwrites': [
+    'struct S { int i; float a[2]; };',
+    'S s[2]; s[one] = S(1, float[](5, 6)); s[s[0].i] = s[one]; r = vec2(s[0].a[0], s[0].a[1]);',
+    [5, 6],
+  ],
+  'an argument that the callee changes under another name': [
+    'float g[2]; float f(float a[2]) { g[0] = 7.0; return a[0]; }',
+    'g[0] = one; r = vec2(f(g), g[0]);',
+    [1, 7],
+  ],
+  'an unused 64-bit member on a machine without integers': [
+    'struct S { float used; dvec2 unused; }; uniform S s = S(3.0, dvec2(1.5)); S same(S given) { return given; }',
+    'r.x = same(s).used;',
+    [3, 0],
+  ],
+};
+
+describe.each([undefined, 'webgl2', 'webgl1', 'webgpu', 'tgsi', 'r500'])('on %s', (target) => {
+  test.each(Object.entries(CORNERS))('%s', (_, [globals, body, [x, y]]) => {
+    const text = `[require]\nSIZE 1 1\n[vertex shader passthrough]\n[fragment shader]
+      #version 450
+      uniform int one = 1; out vec4 colour; ${globals}
+      void main() { vec2 r = vec2(0); ${body} colour = vec4(r / 255.0, 0, 0); }
+      \n[test]\ntolerance 0.001 0.001 0.001 0.001\ndraw rect -1 -1 2 2\nprobe rgba 0 0 ${x / 255} ${y / 255} 0 0`;
+    expect(runShaderTest(text, { target })).toEqual({ outcome: 'pass' });
+  });
+});
+
+test('a write to a parameter that holds a sampler is refused, since it would reach the uniform', () => {
+  const source = 'struct S { sampler2D image; float gain; };\nfloat f(S s) { return s.gain *= 2.0; }';
+  expect(check(source)).toMatchObject([{ line: 2, message: expect.stringContaining('holds a sampler') }]);
+});

@@ -3,96 +3,34 @@
 
 import { floatToBits } from '../../../ir/ieee.ts';
 import { type NodeOf, shapeOf } from '../../../ir/module.ts';
+import { opcodes } from '../../../ir/opcodes.ts';
 import type { Overload } from '../../../ir/operation.ts';
 import { isWide, range, type ScalarKind } from '../../../ir/types.ts';
 import { float, lanesIn, literal, SIGN, type Word, type Words, type Writer } from './writer.ts';
 
-/** The columns of the table. A bool uses the column of `uint`. */
-const KINDS: readonly ScalarKind[] = ['float', 'int', 'uint', 'double', 'int64', 'uint64'];
+/** By an overload's key or an operation's name: the opcodes that do not mean just that operation when they are read. */
+const OTHER_OPCODES = new Map(
+  Object.entries({
+    select: 'UCMP',
+    'round.float': 'ROUND',
+    cross: 'XPD',
+    litPositive: 'LIT',
+    'remainder.uint': 'UMOD',
+    'remainder.uint64': 'U64MOD',
+    'toInt64.uint': 'U2I64',
+    'toUint64.int': 'I2I64',
+    // A unit's SIN and COS take the angle in the unit's own way.
+    sinTurns: 'SIN',
+    sinReduced: 'SIN',
+    cosTurns: 'COS',
+    cosReduced: 'COS',
+  }),
+);
 
-/** An opcode for each kind, or one for all. A conversion's kind is its operand's. */
-const OPCODES: Record<string, string> = {
-  add: 'ADD UADD UADD DADD U64ADD U64ADD',
-  multiply: 'MUL UMUL UMUL DMUL U64MUL U64MUL',
-  divide: 'DIV IDIV UDIV DDIV I64DIV U64DIV',
-  remainder: '- MOD UMOD - I64MOD U64MOD',
-  negate: '- INEG INEG DNEG I64NEG I64NEG',
-  abs: 'ABS IABS - DABS I64ABS -',
-  sign: 'SSG ISSG - DSSG I64SSG -',
-  min: 'MIN IMIN UMIN DMIN I64MIN U64MIN',
-  max: 'MAX IMAX UMAX DMAX I64MAX U64MAX',
-  less: 'FSLT ISLT USLT DSLT I64SLT U64SLT',
-  lessEqual: 'FSGE ISGE USGE DSGE I64SGE U64SGE',
-  equal: 'FSEQ USEQ USEQ DSEQ U64SEQ U64SEQ',
-  notEqual: 'FSNE USNE USNE DSNE U64SNE U64SNE',
-  shiftLeft: '- SHL SHL - U64SHL U64SHL',
-  shiftRight: '- ISHR USHR - I64SHR U64SHR',
-  toFloat: '- I2F U2F D2F I642F U642F',
-  toInt: 'F2I - - D2I - -',
-  toUint: 'F2U - - D2U - -',
-  toDouble: 'F2D I2D U2D - I642D U642D',
-  toInt64: 'F2I64 I2I64 U2I64 D2I64 - -',
-  toUint64: 'F2U64 I2I64 U2I64 D2U64 - -',
-  floor: 'FLR - - DFLR',
-  ceil: 'CEIL - - DCEIL',
-  trunc: 'TRUNC - - DTRUNC',
-  round: 'ROUND - - DROUND',
-  roundEven: 'ROUND - - DROUND',
-  fract: 'FRC - - DFRAC',
-  fma: 'FMA - - DFMA',
-  reciprocal: 'RCP - - DRCP',
-  sqrt: 'SQRT - - DSQRT',
-  inverseSqrt: 'RSQ - - DRSQ',
-  findMSB: '- IMSB UMSB',
-  bitfieldExtract: '- IBFE UBFE',
-  multiplyHigh: '- IMUL_HI UMUL_HI',
-  multiplyAdd: 'MAD',
-  mix: 'LRP',
-  select: 'UCMP',
-  selectNegative: 'CMP',
-  setLess: 'SLT',
-  setGreaterEqual: 'SGE',
-  setEqual: 'SEQ',
-  setNotEqual: 'SNE',
-  and: 'AND',
-  or: 'OR',
-  xor: 'XOR',
-  not: 'NOT',
-  bitCount: 'POPC',
-  bitfieldReverse: 'BREV',
-  bitfieldInsert: 'BFI',
-  findLSB: 'LSB',
-  exp2: 'EX2',
-  log2: 'LG2',
-  pow: 'POW',
-  // A unit's SIN and COS take the angle in the unit's own way.
-  sin: 'SIN',
-  sinTurns: 'SIN',
-  sinReduced: 'SIN',
-  cos: 'COS',
-  cosTurns: 'COS',
-  cosReduced: 'COS',
-  dFdx: 'DDX',
-  dFdy: 'DDY',
-  dFdxFine: 'DDX_FINE',
-  dFdyFine: 'DDY_FINE',
-  dot2: 'DP2',
-  dot3: 'DP3',
-  dot4: 'DP4',
-  dotHomogeneous: 'DPH',
-  cross: 'XPD',
-  distanceVector: 'DST',
-  expParts: 'EXP',
-  logParts: 'LOG',
-  lit: 'LIT',
-  litPositive: 'LIT',
-};
+/** Where the sign makes no difference, TGSI has an opcode for only one of two kinds. */
+const TWINS: Partial<Record<ScalarKind, ScalarKind>> = { bool: 'int', uint: 'int', int64: 'uint64', uint64: 'int64' };
 
-/** These read x, and give the same in every lane. */
-const SCALAR_OPCODE = /^(RCP|RSQ|SQRT|EX2|LG2|POW|SIN|COS)$/;
-
-/** These take their operands in the opposite order to the operation. */
-const REVERSED = ['lessEqual', 'mix'];
+let opcodesByKey: Map<string, string> | undefined;
 
 /** These treat the two words of a 64-bit lane alike. */
 const BITWISE = ['and', 'or', 'xor', 'not', 'select'];
@@ -136,10 +74,17 @@ function selectSpecial(writer: Writer, { operation, scalar, result }: Overload, 
   return isWide(scalar) === isWide(result) ? x : half(x, 0);
 }
 
-function opcodeFor({ operation, scalar }: Overload): string | undefined {
-  const opcodes = OPCODES[operation.name]?.split(' ') ?? [];
-  const opcode = opcodes[opcodes.length === 1 ? 0 : KINDS.indexOf(scalar === 'bool' ? 'uint' : scalar)];
-  return opcode === '-' ? undefined : opcode;
+function opcodeFor({ key, operation: { name }, scalar }: Overload): string | undefined {
+  // Reversed, so that the first of two opcodes for one operation is kept.
+  opcodesByKey ??= new Map(
+    [...opcodes()]
+      .reverse()
+      .map(([opcode, { operation, operands }]) => [`${operation?.name}.${operands[0]?.scalar}`, opcode]),
+  );
+  const twin = BITWISE.includes(name) ? 'int' : TWINS[scalar];
+  return (
+    OTHER_OPCODES.get(key) ?? OTHER_OPCODES.get(name) ?? opcodesByKey.get(key) ?? opcodesByKey.get(`${name}.${twin}`)
+  );
 }
 
 /** A unit that can swizzle in zeros has only the longest dot products. Both operands get them, or a stray NaN would. */
@@ -167,7 +112,7 @@ export function selectOperation(
   if (special || !opcode) return special;
   if (/^DP\d/.test(opcode)) return selectDot(writer, operands, shapeOf(node.args[0]).rows);
   if (operation.sizes) return writer.compute(opcode, lanes, operands);
-  if (REVERSED.includes(name)) operands.reverse();
+  if (opcodes().get(opcode)?.reversed) operands.reverse();
   if (name === 'select') {
     const [condition, ...choices] = operands;
     const truth = each(condition, (word) => word.truth ?? word);
@@ -189,7 +134,7 @@ export function selectOperation(
       return writer.compute(opcode, range(width), words).slice(0, width);
     });
   }
-  if (SCALAR_OPCODE.test(opcode)) return selectScalars(writer, opcode, operands, lanes);
+  if (opcodes().get(opcode)?.results[0].rows === 1) return selectScalars(writer, opcode, operands, lanes);
   const words = writer.lanewise(opcode, operands);
   const isZero = (lane: number, side: number): boolean => operands[side][lane]?.bits === 0;
   if (opcode !== 'USNE') return words;

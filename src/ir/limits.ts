@@ -1,5 +1,5 @@
 // The bounds on a compile's input and work. Each lies far above the largest real shader, and passing one is a
-// located error. docs/glsl.md lists them for users.
+// located error. docs/limits.md lists them for users.
 
 export const limits = {
   /** Characters in one source, with each file that it includes counted every time. */

@@ -17,7 +17,7 @@ import {
 } from './module.ts';
 import { evaluate, fit, isLong, type Lane, type Operation, type Overload, resultType } from './operation.ts';
 import * as op from './operations.ts';
-import { lanesOf, simplifyConstruct, simplifyOperation, simplifySwizzle } from './simplify.ts';
+import { areConstants, lanesOf, simplifyConstruct, simplifyOperation, simplifySwizzle } from './simplify.ts';
 import {
   intType,
   isScalarOrVector,
@@ -49,6 +49,9 @@ const CONVERSIONS: Record<ScalarKind, Operation> = {
 
 const NONE: readonly never[] = [];
 
+/** By length, the lanes of a swizzle that repeats a scalar. */
+const REPEATS = range(5).map((rows) => range(rows).map(() => 0));
+
 /** The base class is typed with a method for each operation, so `b.add(x, 1)` is `b.apply(op.add, x, 1)`. */
 export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
   /** The globals that a lowering rule may use and add to. Whoever runs rules puts them in the module. */
@@ -72,13 +75,17 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
         this.constant(numericType(scalar, rows), lanes.slice(index * rows, (index + 1) * rows));
       return this.construct(type, range(columns).map(column)) as Constant;
     }
-    let hash = rows;
-    const data = lanes.map((lane) => {
-      const value = fit[scalar](isLong(scalar) ? BigInt(lane) : Number(lane));
-      hash = mixHash(hash, hashNumber(Number(value)));
-      return value;
-    });
-    return this.share('constant', type, NONE, data, hash) as Constant;
+    const data: Lane[] = new Array(lanes.length);
+    const toKind = isLong(scalar) ? BigInt : Number;
+    for (let index = 0; index < lanes.length; index++) data[index] = fit[scalar](toKind(lanes[index]));
+    return this.#intern(type, data);
+  }
+
+  /** Takes lanes that fit the type already. */
+  #intern(type: NumericType, lanes: readonly Lane[]): Constant {
+    let hash = lanes.length;
+    for (let index = 0; index < lanes.length; index++) hash = mixHash(hash, hashNumber(Number(lanes[index])));
+    return this.share('constant', type, NONE, lanes, hash) as Constant;
   }
 
   /** A scalar or vector with the same value in every lane. */
@@ -97,7 +104,7 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
   /** A constant of another Builder, such as a variable's initializer, as one of this. */
   adopt(constant: Node): Constant {
     const { type, args } = constant;
-    if (isScalarOrVector(type)) return this.constant(type, lanesOf(constant));
+    if (isScalarOrVector(type)) return this.#intern(type, lanesOf(constant));
     const members = args.map((member) => this.adopt(member));
     return this.construct(type, members) as Constant;
   }
@@ -109,11 +116,10 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
 
   /** Takes operands of exactly the overload's kinds and sizes. */
   operate(overload: Overload, args: readonly Node[]): Node {
-    const types = args.map(shapeOf);
-    const type = resultType(overload, types);
-    if (args.every((argument) => argument.kind === 'constant')) {
-      return this.constant(type, evaluate(overload, args.map(lanesOf), types));
-    }
+    const type = overload.operation.sizes
+      ? resultType(overload, args.map(shapeOf))
+      : numericType(overload.result, shapeOf(args[0]).rows);
+    if (areConstants(args)) return this.constant(type, evaluate(overload, args.map(lanesOf), args.map(shapeOf)));
     return simplifyOperation(this, overload, args, type) ?? this.operation(overload, args, type);
   }
 
@@ -155,7 +161,7 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
   }
 
   construct(type: Type, parts: readonly Node[]): Node {
-    if (!isScalarOrVector(type) && parts.every((part) => part.kind === 'constant')) {
+    if (!isScalarOrVector(type) && areConstants(parts)) {
       return this.share('constant', type, parts, NONE, 0);
     }
     const simpler = simplifyConstruct(this, type, parts);
@@ -174,7 +180,7 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
   }
 
   splat(scalar: Node, rows: number): Node {
-    return rows === 1 ? scalar : this.swizzle(scalar, new Array(rows).fill(0));
+    return rows === 1 ? scalar : this.swizzle(scalar, REPEATS[rows]);
   }
 
   /** One lane, column, element or field of a value. */
@@ -248,10 +254,16 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
     return this.emit('call', callee.result, args, callee);
   }
 
-  texture(action: TextureAction, type: Type, { sampler, ...others }: TextureOperands): Node {
-    const given = Object.entries(others).filter(([, operand]) => operand);
-    const roles = ['sampler', ...given.map(([role]) => role)];
-    return this.emit('texture', type, [sampler, ...given.map(([, operand]) => operand)], { action, roles });
+  texture(action: TextureAction, type: Type, operands: TextureOperands): Node {
+    const roles = ['sampler'];
+    const args = [operands.sampler];
+    for (const role in operands) {
+      const operand = operands[role as keyof TextureOperands];
+      if (!operand || role === 'sampler') continue;
+      roles.push(role);
+      args.push(operand);
+    }
+    return this.emit('texture', type, args, { action, roles });
   }
 
   intrinsic(name: string, type: Type, args: readonly Node[]): Node {
@@ -300,15 +312,18 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
   #apply(operation: Operation, operands: readonly Operand[]): Node {
     const overload = overloadFor(operation, operands);
     let rows = 1;
-    for (const operand of operation.sizes ? NONE : operands) {
-      if (typeof operand === 'object') rows = Math.max(rows, shapeOf(operand).rows);
+    for (let index = 0; !operation.sizes && index < operands.length; index++) {
+      const operand = operands[index];
+      if (typeof operand === 'object' && shapeOf(operand).rows > rows) rows = shapeOf(operand).rows;
     }
-    const args = operands.map((operand, index) => {
+    const args: Node[] = new Array(operands.length);
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
       const kind = overload.operands[index];
-      if (typeof operand !== 'object') return this.literal(numericType(kind, rows), operand);
-      if (shapeOf(operand).scalar !== kind) throw new Error(`${overload.key} cannot take a ${operand.type.name}`);
-      return operand.type.kind === 'scalar' ? this.splat(operand, rows) : operand;
-    });
+      if (typeof operand !== 'object') args[index] = this.literal(numericType(kind, rows), operand);
+      else if (shapeOf(operand).scalar !== kind) throw new Error(`${overload.key} cannot take a ${operand.type.name}`);
+      else args[index] = rows > 1 && operand.type.kind === 'scalar' ? this.splat(operand, rows) : operand;
+    }
     return this.operate(overload, args);
   }
 }
@@ -320,7 +335,6 @@ function isReadOnly(reference: Node): boolean {
 
 /** The first node from the principal operand on decides. Literals alone can only pick an operation's sole overload. */
 function overloadFor({ name, overloads, principal = 0 }: Operation, operands: readonly Operand[]): Overload {
-  const [sample] = overloads.values();
   for (let index = principal; overloads.size > 1 && index < operands.length; index++) {
     const operand = operands[index];
     if (typeof operand !== 'object') continue;
@@ -329,5 +343,5 @@ function overloadFor({ name, overloads, principal = 0 }: Operation, operands: re
     throw new Error(`${name} cannot take a ${operand.type.name}`);
   }
   if (overloads.size > 1) throw new Error(`${name} needs a typed operand`);
-  return sample;
+  return overloads.values().next().value as Overload;
 }

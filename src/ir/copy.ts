@@ -55,8 +55,8 @@ export class Copier<Target extends Builder = Builder> {
 
   /** Copies nodes into the open block. The same nodes can be copied again, as inlining and unrolling do. */
   nodes(block: Block): void {
-    for (const node of block) {
-      if (!this.b.reachable) return;
+    for (let index = 0; index < block.length && this.b.reachable; index++) {
+      const node = block[index];
       this.locate(node);
       this.#values[node.id] = this.node(node);
     }
@@ -83,7 +83,9 @@ export class Copier<Target extends Builder = Builder> {
   }
 
   values(nodes: readonly Node[]): Node[] {
-    return nodes.map((node) => this.value(node));
+    const copies: Node[] = new Array(nodes.length);
+    for (let index = 0; index < nodes.length; index++) copies[index] = this.value(nodes[index]);
+    return copies;
   }
 
   /** Emits the copy of one node of a block, and gives its value if it has one. */
@@ -104,16 +106,22 @@ export class Copier<Target extends Builder = Builder> {
       case 'call':
         return b.call(this.procedure(node.data), args);
       case 'texture':
-        return b.texture(node.data.action, node.type, textureOperands({ ...node, args }));
+        return b.texture(node.data.action, node.type, textureOperands(node, args));
       case 'intrinsic':
         return b.intrinsic(node.data, node.type, args);
+      case 'store':
+        b.store(args[0], args[1], node.data);
+        return undefined;
+      case 'declare':
+        b.declare(this.local(node.data), args[0]);
+        return undefined;
       default:
-        this.#statement(node, args);
+        this.#control(node, args[0]);
         return undefined;
     }
   }
 
-  #statement(node: Node, [first, second]: readonly Node[]): void {
+  #control(node: Node, first: Node): void {
     const { b } = this;
     // Copying the blocks inside a statement moves the Builder's span, which the statement itself must not follow.
     const inside = (block: Block): Block => {
@@ -121,9 +129,7 @@ export class Copier<Target extends Builder = Builder> {
       this.locate(node);
       return copy;
     };
-    if (node.kind === 'store') b.store(first, second, node.data);
-    else if (node.kind === 'declare') b.declare(this.local(node.data), first);
-    else if (node.kind === 'return') b.return(first);
+    if (node.kind === 'return') b.return(first);
     else if (node.kind === 'break' || node.kind === 'continue' || node.kind === 'discard') b.jump(node.kind);
     else if (node.kind === 'loop') b.loop(inside(node.data.body), inside(node.data.step));
     else if (node.kind === 'switch') {

@@ -22,9 +22,9 @@ interface Shared {
 
 /** Whether control never runs off the end of the block. */
 export function endsInJump(block: Block): boolean {
-  const last = block.at(-1);
-  if (last?.kind === 'if') return endsInJump(last.data.accept) && endsInJump(last.data.reject);
-  return last !== undefined && isJump(last);
+  if (block.length === 0) return false;
+  const last = block[block.length - 1];
+  return last.kind === 'if' ? endsInJump(last.data.accept) && endsInJump(last.data.reject) : isJump(last);
 }
 
 export const mixHash = (hash: number, value: number): number => (Math.imul(hash, 0x01000193) + value) & 0x3fffffff;
@@ -91,7 +91,7 @@ export class Emitter {
   protected share(kind: Node['kind'], type: Type, args: readonly Node[], data: unknown, seed: number): Node {
     this.#spend(args);
     let hash = seed;
-    for (const argument of args) hash = mixHash(hash, argument.id);
+    for (let index = 0; index < args.length; index++) hash = mixHash(hash, args[index].id);
     let first = this.#shared.get(hash);
     while (first?.scope?.open === false) first = first.next;
     for (let entry = first; entry; entry = entry.next) {
@@ -117,7 +117,8 @@ export class Emitter {
 
   #collect(emit: () => void, body: number): Block {
     const outer = this.#scope;
-    const scope: Scope = { block: [], body, open: true, reachable: true };
+    const block: Block = [];
+    const scope: Scope = { block, body, open: true, reachable: true };
     this.#scope = scope;
     try {
       emit();
@@ -125,7 +126,7 @@ export class Emitter {
       scope.open = false;
       this.#scope = outer;
     }
-    return scope.block;
+    return block;
   }
 
   #append(node: Node): void {

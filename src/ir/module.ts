@@ -5,6 +5,9 @@
 // are no phis: what must leave a block goes through a variable. Constants and references are the exception: they
 // stand in no block and cost nothing, so they can be used wherever their own arguments are visible.
 //
+// Code that runs for every node loops by index and unpacks with `{ 0: x, 1: y }`. A compile is over before the engine
+// has optimised most of it, and until then `for…of` and `[x, y]` allocate an iterator each time.
+//
 // Nodes are made by the Builder alone. Only `removeDeadCode` edits a module in place; every other pass copies it.
 
 import type { Span } from './diagnostics.ts';
@@ -224,15 +227,19 @@ export function rootVariable(reference: Node): Variable {
   return node.data;
 }
 
-export function textureOperands(node: NodeOf<'texture'>): TextureOperands {
-  const operands: TextureOperands = { sampler: node.args[0] };
+/** `args` may be the copies of the node's own. */
+export function textureOperands(node: NodeOf<'texture'>, args = node.args): TextureOperands {
+  const operands: TextureOperands = { sampler: args[0] };
   node.data.roles.forEach((role, index) => {
-    operands[role] = node.args[index];
+    operands[role] = args[index];
   });
   return operands;
 }
 
 const NO_BLOCKS: readonly Block[] = [];
+
+/** A hot loop asks this before it iterates over `blocksOf`, since even an empty iteration allocates. */
+export const hasBlocks = ({ kind }: Node): boolean => kind === 'if' || kind === 'loop' || kind === 'switch';
 
 export function blocksOf(node: Node): readonly Block[] {
   if (node.kind === 'if') return [node.data.accept, node.data.reject];
@@ -242,10 +249,29 @@ export function blocksOf(node: Node): readonly Block[] {
 
 /** Visits each node of a block in order, and a node before the blocks inside it. */
 export function walk(block: Block, visit: (node: Node) => void): void {
-  for (const node of block) {
+  for (let index = 0; index < block.length; index++) {
+    const node = block[index];
     visit(node);
-    for (const inner of blocksOf(node)) walk(inner, visit);
+    if (hasBlocks(node)) for (const inner of blocksOf(node)) walk(inner, visit);
   }
+}
+
+function gather(block: Block, kind: Node['kind'], found: Node[]): void {
+  for (let index = 0; index < block.length; index++) {
+    const node = block[index];
+    if (node.kind === kind) found.push(node);
+    if (hasBlocks(node)) for (const inner of blocksOf(node)) gather(inner, kind, found);
+  }
+}
+
+/** The nodes of one kind, in the order of `walkModule`. It calls nothing for the others, so it is much quicker. */
+export function nodesOfKind<Kind extends Node['kind']>(
+  { procedures }: Pick<Module, 'procedures'>,
+  kind: Kind,
+): NodeOf<Kind>[] {
+  const found: NodeOf<Kind>[] = [];
+  for (const { body } of procedures) gather(body, kind, found);
+  return found;
 }
 
 export function walkModule(module: Module, visit: (node: Node) => void): void {

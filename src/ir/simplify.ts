@@ -4,7 +4,7 @@ import type { Builder } from './builder.ts';
 import { type Node, shapeOf } from './module.ts';
 import type { Lane, Operation, Overload } from './operation.ts';
 import * as op from './operations.ts';
-import { isReal, isScalarOrVector, memberCount, type NumericType, range, type Type } from './types.ts';
+import { isReal, isScalarOrVector, memberCount, type NumericType, type Type } from './types.ts';
 
 /** The lanes of a constant scalar, vector or matrix. */
 export function lanesOf(constant: Node): readonly Lane[] {
@@ -14,9 +14,15 @@ export function lanesOf(constant: Node): readonly Lane[] {
 
 /** The value that every lane of a constant scalar or vector has, if they agree. */
 export function uniformLane(node: Node): Lane | undefined {
-  return node.kind === 'constant' && node.data.every((lane) => Object.is(lane, node.data[0]))
-    ? node.data[0]
-    : undefined;
+  if (node.kind !== 'constant') return undefined;
+  const lanes = node.data;
+  for (let index = 1; index < lanes.length; index++) if (!Object.is(lanes[index], lanes[0])) return undefined;
+  return lanes[0];
+}
+
+export function areConstants(nodes: readonly Node[]): boolean {
+  for (let index = 0; index < nodes.length; index++) if (nodes[index].kind !== 'constant') return false;
+  return true;
 }
 
 export const isOperation = (node: Node, operation: Operation): boolean =>
@@ -90,7 +96,7 @@ export function simplifyOperation(
   type: NumericType,
 ): Node | undefined {
   const { operation } = overload;
-  const [x, y, z] = args;
+  const x = args[0];
   if (operation.isPart) return simplifyPart(b, overload, x, type);
   if (operation.parts) {
     const source = x.args[0];
@@ -100,7 +106,18 @@ export function simplifyOperation(
     return rejoins && source.type === type ? source : undefined;
   }
   const identity = IDENTITIES.get(operation);
-  return (identity && (identity(b, type, x, y, z) || (operation.commutative && identity(b, type, y, x)))) || undefined;
+  if (!identity) return undefined;
+  const y = args[1];
+  return identity(b, type, x, y, args[2]) || (operation.commutative && identity(b, type, y, x)) || undefined;
+}
+
+const pick = <Item>(items: readonly Item[], lanes: readonly number[]): Item[] => lanes.map((lane) => items[lane]);
+
+function laneOfParts(b: Builder, parts: readonly Node[], lane: number): Node {
+  let index = 0;
+  let rest = lane;
+  while (rest >= shapeOf(parts[index]).rows) rest -= shapeOf(parts[index++]).rows;
+  return b.swizzle(parts[index], [rest]);
 }
 
 export function simplifySwizzle(
@@ -110,18 +127,34 @@ export function simplifySwizzle(
   type: NumericType,
 ): Node | undefined {
   if (type === value.type && lanes.every((lane, index) => lane === index)) return value;
-  const pick = <Item>(items: readonly Item[]): Item[] => lanes.map((lane) => items[lane]);
-  if (value.kind === 'constant') return b.constant(type, pick(value.data));
-  if (value.kind === 'swizzle') return b.swizzle(value.args[0], pick(value.data));
+  if (value.kind === 'constant') return b.constant(type, pick(value.data, lanes));
+  if (value.kind === 'swizzle') return b.swizzle(value.args[0], pick(value.data, lanes));
   if (value.kind !== 'construct') return undefined;
-  const origins = pick(value.args.flatMap((part) => range(shapeOf(part).rows).map((lane) => ({ part, lane }))));
-  const parts = origins.map(({ part, lane }) => b.swizzle(part, [lane]));
+  const parts = lanes.map((lane) => laneOfParts(b, value.args, lane));
   return b.construct(type, parts);
 }
 
-/** The value whose lanes a part of a vector takes, and which ones. */
-function originOf(part: Node): [source: Node, lanes: readonly number[]] {
-  return part.kind === 'swizzle' ? [part.args[0], part.data] : [part, range(shapeOf(part).rows)];
+/** The lanes of `source`, which neighbouring parts of a vector take. */
+interface Run {
+  readonly source: Node;
+  readonly lanes: number[];
+}
+
+function addToRuns(runs: Run[], parts: readonly Node[]): void {
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index];
+    if (part.kind === 'construct') {
+      addToRuns(runs, part.args);
+      continue;
+    }
+    const source = part.kind === 'swizzle' ? part.args[0] : part;
+    if (runs.length === 0 || runs[runs.length - 1].source !== source) {
+      const lanes: number[] = [];
+      runs.push({ source, lanes });
+    }
+    const { lanes } = runs[runs.length - 1];
+    for (let lane = 0; lane < shapeOf(part).rows; lane++) lanes.push(part.kind === 'swizzle' ? part.data[lane] : lane);
+  }
 }
 
 /** Gives the value itself, or the parts that it must still be built from. */
@@ -133,17 +166,15 @@ export function simplifyConstruct(b: Builder, type: Type, parts: readonly Node[]
     return source?.type === type && parts.length === memberCount(type) && parts.every(isMember) ? source : [...parts];
   }
   if (parts.length === 1) return parts[0];
-  if (parts.every((part) => part.kind === 'constant')) return b.constant(type, parts.flatMap(lanesOf));
+  if (areConstants(parts)) return b.constant(type, ([] as Lane[]).concat(...parts.map(lanesOf)));
   // Neighbours that come from one vector become one swizzle.
-  const runs: [source: Node, lanes: number[]][] = [];
-  for (const part of parts.flatMap((part) => (part.kind === 'construct' ? part.args : part))) {
-    const [source, lanes] = originOf(part);
-    const last = runs.at(-1);
-    if (last?.[0] === source) last[1].push(...lanes);
-    else runs.push([source, [...lanes]]);
+  const runs: Run[] = [];
+  addToRuns(runs, parts);
+  if (runs.length === 1) return b.swizzle(runs[0].source, runs[0].lanes);
+  const merged: Node[] = [];
+  for (const { source, lanes } of runs) {
+    if (source.type.kind !== 'scalar') merged.push(b.swizzle(source, lanes));
+    else for (let count = lanes.length; count > 0; count--) merged.push(source);
   }
-  if (runs.length === 1) return b.swizzle(...runs[0]);
-  return runs.flatMap(([source, lanes]) =>
-    source.type.kind === 'scalar' ? lanes.map(() => source) : b.swizzle(source, lanes),
-  );
+  return merged;
 }

@@ -79,12 +79,17 @@ export const scalarKinds: readonly ScalarKind[] = ['bool', 'int', 'uint', 'float
 const PREFIXES = { bool: 'b', int: 'i', uint: 'u', float: '', int64: 'i64', uint64: 'u64', double: 'd' };
 
 function describeNumeric(scalar: ScalarKind, rows: number, columns: number): NumericType {
-  const shape = { scalar, rows, columns };
   const prefix = PREFIXES[scalar];
   if (columns > 1)
-    return { kind: 'matrix', name: `${prefix}mat${columns}${rows === columns ? '' : `x${rows}`}`, ...shape };
-  if (rows > 1) return { kind: 'vector', name: `${prefix}vec${rows}`, ...shape };
-  return { kind: 'scalar', name: scalar.endsWith('64') ? `${scalar}_t` : scalar, ...shape };
+    return {
+      kind: 'matrix',
+      name: `${prefix}mat${columns}${rows === columns ? '' : `x${rows}`}`,
+      scalar,
+      rows,
+      columns,
+    };
+  if (rows > 1) return { kind: 'vector', name: `${prefix}vec${rows}`, scalar, rows, columns };
+  return { kind: 'scalar', name: scalar.endsWith('64') ? `${scalar}_t` : scalar, scalar, rows, columns };
 }
 
 const numericTypes = new Map(
@@ -94,8 +99,11 @@ const numericTypes = new Map(
   ]),
 );
 
+/** Most types in a shader are these, so they skip the lookup. */
+const floatTypes = numericTypes.get('float');
+
 export function numericType(scalar: ScalarKind, rows = 1, columns = 1): NumericType {
-  return (numericTypes.get(scalar) as NumericType[])[columns * 4 + rows - 5];
+  return ((scalar === 'float' ? floatTypes : numericTypes.get(scalar)) as NumericType[])[columns * 4 + rows - 5];
 }
 
 export const voidType: VoidType = { kind: 'void', name: 'void' };

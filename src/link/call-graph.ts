@@ -1,7 +1,7 @@
 // Orders a stage's procedures, callees first, and refuses calls that cannot work.
 
 import type { Report } from '../ir/diagnostics.ts';
-import { type Block, blocksOf, type NodeOf, type Procedure } from '../ir/module.ts';
+import { type Block, blocksOf, hasBlocks, type NodeOf, type Procedure } from '../ir/module.ts';
 
 /** Passes recurse along calls and into blocks, so the two together are limited. Browsers stop at 256 calls. */
 const DEEPEST_NESTING = 400;
@@ -15,8 +15,10 @@ interface Site {
 /** Gives how deep the block nests, and adds its calls to `sites`. */
 function findCalls(block: Block, depth: number, sites: Site[]): number {
   let deepest = depth;
-  for (const node of block) {
+  for (let index = 0; index < block.length; index++) {
+    const node = block[index];
     if (node.kind === 'call') sites.push({ call: node, depth });
+    if (!hasBlocks(node)) continue;
     for (const inner of blocksOf(node)) deepest = Math.max(deepest, findCalls(inner, depth + 1, sites));
   }
   return deepest;

@@ -4,7 +4,7 @@
 // that the language takes. Where the source's variable is not like that, it becomes private, and `main` copies it.
 
 import type { Compilation } from '../compilation.ts';
-import { type Module, rootVariable, walkModule } from '../ir/module.ts';
+import { type Module, nodesOfKind, rootVariable } from '../ir/module.ts';
 import { settleAttributes, settleColors } from './interface/host-facing.ts';
 import type { InterfaceDialect } from './interface/port.ts';
 import { nameMaker, StageInterface } from './interface/stage.ts';
@@ -38,12 +38,11 @@ export function settleInterface(
 }
 
 function refuseCopiedInterpolants(module: Module, { report, profile }: Compilation): void {
-  walkModule(module, (node) => {
-    if (node.kind !== 'intrinsic' || !node.data.startsWith('interpolateAt')) return;
-    if (rootVariable(node.args[0]).storage === 'input') return;
+  for (const node of nodesOfKind(module, 'intrinsic')) {
+    if (!node.data.startsWith('interpolateAt') || rootVariable(node.args[0]).storage === 'input') continue;
     report.error(
       node.span,
       `${profile.name} cannot apply ${node.data} to this input; declare it as a plain float or vector`,
     );
-  });
+  }
 }

@@ -29,11 +29,24 @@ export interface Layout {
 
 export const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
 
-function layOutVector(type: NumericType, laneStride?: number): Layout {
-  const width = isWide(type.scalar) ? 8 : 4;
-  const members = type.rows > 1 ? [{ offset: 0, layout: layOutVector(numericType(type.scalar)) }] : [];
-  const alignment = width * (type.rows === 3 ? 4 : type.rows);
-  return { type, size: width * type.rows, alignment, stride: laneStride ?? width, members };
+/** There are only so many scalar and vector types, and every uniform asks for theirs. */
+const vectorLayouts = new Map<NumericType, Layout>();
+
+function layOutVector(type: NumericType): Layout {
+  let layout = vectorLayouts.get(type);
+  if (!layout) {
+    const width = isWide(type.scalar) ? 8 : 4;
+    const members = type.rows > 1 ? [{ offset: 0, layout: layOutVector(numericType(type.scalar)) }] : [];
+    layout = {
+      type,
+      size: width * type.rows,
+      alignment: width * (type.rows === 3 ? 4 : type.rows),
+      stride: width,
+      members,
+    };
+    vectorLayouts.set(type, layout);
+  }
+  return layout;
 }
 
 function layOutSequence(type: Type, element: Layout, count: number, packing: Packing): Layout {
@@ -47,7 +60,11 @@ function layOutMatrix(type: NumericType, packing: Packing, rowMajor: boolean): L
   if (!rowMajor) return layOutSequence(type, layOutVector(column), type.columns, packing);
   const row = layOutVector(numericType(type.scalar, type.columns));
   const rows = layOutSequence(type, row, type.rows, packing);
-  return { ...rows, stride: row.stride, members: [{ offset: 0, layout: layOutVector(column, rows.stride) }] };
+  return {
+    ...rows,
+    stride: row.stride,
+    members: [{ offset: 0, layout: { ...layOutVector(column), stride: rows.stride } }],
+  };
 }
 
 function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): Layout {

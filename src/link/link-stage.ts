@@ -18,8 +18,9 @@ export class Linkage {
   readonly retyping = new Retyping({
     type: (type) => {
       if (type.kind !== 'struct') return type;
-      const first = this.#structs.get(structureOf(type)) ?? type;
-      this.#structs.set(structureOf(type), first);
+      const structure = structureOf(type);
+      const first = this.#structs.get(structure) ?? type;
+      this.#structs.set(structure, first);
       return first;
     },
   });
@@ -155,6 +156,7 @@ function checkWithinStage(kept: Variable, later: Variable, report: Report): void
 
 function mergeSettings(sources: readonly Module[], report: Report): Settings {
   const merged = { ...sources[0].settings };
+  if (sources.length === 1) return merged;
   for (const { settings, span } of sources.slice(1)) {
     if (settings.language !== 'glsl' || merged.language !== 'glsl' || Boolean(settings.es) !== Boolean(merged.es)) {
       report.error(span, 'only GLSL sources of one dialect can share a stage; give this one a program of its own');

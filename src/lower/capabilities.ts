@@ -1,5 +1,6 @@
 // What a machine can do as it is, once the options have had their say.
 
+import { type NodeOf, shapeOf } from '../ir/module.ts';
 import type { Operation, Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { isWide, type NumericType, type ScalarKind } from '../ir/types.ts';
@@ -11,11 +12,16 @@ import type { Rule } from './rule.ts';
 /** How a machine keeps a scalar kind: as it is, as two uints, as the sum of two floats, or in one float. */
 export type Representation = 'native' | 'words' | 'pair' | 'float';
 
+interface Price {
+  readonly cost: number;
+  readonly perLane: boolean;
+}
+
 export class Capabilities {
   readonly machine: Machine;
   readonly #fastDoubles: boolean;
   readonly #withheld: ReadonlySet<string>;
-  readonly #prices = new Map<Overload, { cost: number; perLane: boolean } | undefined>();
+  readonly #prices = new Map<Overload, Price | undefined>();
 
   constructor(machine: Machine, { doubles, lower = [] }: Pick<Options, 'doubles' | 'lower'>) {
     this.machine = machine;
@@ -36,13 +42,17 @@ export class Capabilities {
 
   /** What the operation costs as it is, or undefined if the machine lacks it. */
   cost(overload: Overload, types: readonly NumericType[]): number | undefined {
-    if (!this.#prices.has(overload)) this.#prices.set(overload, this.#price(overload));
-    const price = this.#prices.get(overload);
+    const price = this.#priceOf(overload);
     if (!price) return undefined;
     if (!overload.operation.sizes) return price.perLane ? price.cost * types[0].rows : price.cost;
     const isOblong = types.some(({ rows, columns }) => columns > 1 && rows !== columns);
     if (isOblong && !this.machine.features.includes('nonSquareMatrices')) return undefined;
     return price.perLane ? price.cost * types[0].rows * types[0].columns : price.cost;
+  }
+
+  /** Whether the machine has the operation as it is. */
+  runs({ data, args }: NodeOf<'operation'>): boolean {
+    return (data.operation.sizes ? this.cost(data, args.map(shapeOf)) : this.#priceOf(data)) !== undefined;
   }
 
   admits({ accuracy, operation, suits }: Rule): boolean {
@@ -51,7 +61,13 @@ export class Capabilities {
     return !accuracy.approximate || (accuracy.absolute ?? Infinity) <= allowed;
   }
 
-  #price(overload: Overload): { cost: number; perLane: boolean } | undefined {
+  #priceOf(overload: Overload): Price | undefined {
+    const known = this.#prices.get(overload);
+    if (!known && !this.#prices.has(overload)) this.#prices.set(overload, this.#price(overload));
+    return known ?? this.#prices.get(overload);
+  }
+
+  #price(overload: Overload): Price | undefined {
     if (this.#vanishes(overload)) return { cost: 0, perLane: false };
     const { scalars, costs, costsPerLane = {} } = this.machine;
     const { key, operation, operands, result } = overload;

@@ -41,22 +41,32 @@ const FEATURE_OF_NAME: readonly (readonly [RegExp, Feature])[] = [
   [/^offset$/, 'textureOffsets'],
 ];
 
-const featuresNamed = (name: string): Feature[] =>
-  FEATURE_OF_NAME.flatMap(([pattern, feature]) => (pattern.test(name) ? [feature] : []));
+const featuresByName = new Map<string, readonly Feature[]>();
+
+/** Only built-in names come here, so the table of answers stays small. */
+function featuresNamed(name: string): readonly Feature[] {
+  let features = featuresByName.get(name);
+  if (!features) {
+    features = FEATURE_OF_NAME.filter(([pattern]) => pattern.test(name)).map(([, feature]) => feature);
+    featuresByName.set(name, features);
+  }
+  return features;
+}
 
 function featuresOfLookup(
   { args: [sampler], data: { action, roles } }: NodeOf<'texture'>,
   { stage }: Module,
 ): Feature[] {
   const { dimension, arrayed, scalar } = sampler.type as TextureType;
-  const needed: Feature[] = ['textures', ...[dimension, action, ...roles].flatMap(featuresNamed)];
+  const needed: Feature[] = ['textures', ...featuresNamed(dimension), ...featuresNamed(action)];
+  for (const role of roles) needed.push(...featuresNamed(role));
   if (arrayed) needed.push(dimension === 'Cube' ? 'textureCubeArrays' : 'textureArrays');
   if (scalar !== 'float') needed.push('integerTextures');
   if (action === 'sample' && roles.includes('lod') && stage === 'fragment') needed.push('textureLod');
   return needed;
 }
 
-function featuresOfVariable({ name, storage, block }: Variable): Feature[] {
+function featuresOfVariable({ name, storage, block }: Variable): readonly Feature[] {
   if (storage === 'buffer') return ['storageBuffers'];
   if (storage === 'uniform' && block) return ['uniformBlocks'];
   return name.startsWith('gl_') ? featuresNamed(name) : [];
@@ -78,11 +88,13 @@ export function checkFeatures(module: Module, compilation: Compilation): void {
   walkModule(module, (node) => {
     if (node.kind === 'texture') require(featuresOfLookup(node, module), node.span, 'this lookup');
     else if (node.kind === 'intrinsic') require(featuresNamed(node.data), node.span, node.data);
-    for (const argument of node.args) {
+    for (let index = 0; index < node.args.length; index++) {
+      const argument = node.args[index];
       const variable = isReference(argument) && rootVariable(argument);
       if (!variable || variable.storage === 'local' || used.has(variable)) continue;
       used.add(variable);
-      require(featuresOfVariable(variable), node.span, `'${variable.block?.name ?? variable.name}'`);
+      const needed = featuresOfVariable(variable);
+      if (needed.length) require(needed, node.span, `'${variable.block?.name ?? variable.name}'`);
     }
   });
   for (const input of module.stage === 'fragment' ? varyingsOf(module).filter((varying) => used.has(varying)) : []) {

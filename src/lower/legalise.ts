@@ -4,7 +4,7 @@
 import { type Compilation, machineFor } from '../compilation.ts';
 import { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
-import { type Module, type Node, type Procedure, shapeOf, walkModule } from '../ir/module.ts';
+import { type Module, type Node, nodesOfKind, type Procedure, shapeOf, walkModule } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import { isReal, type NumericType } from '../ir/types.ts';
 import { removeDeadCode } from '../optimize/remove-dead-code.ts';
@@ -101,21 +101,19 @@ const EXACT_IN_FLOAT = 2 ** 24;
 
 /** Reports integer constants that floats cannot stand for, and says whether any operation needs lowering. */
 function survey(module: Module, { capabilities }: Plan, { report, profile }: Compilation): boolean {
-  const holdsIntegers = capabilities.representation('uint') === 'float';
   const isTooLarge = (node: Node): boolean =>
     node.kind === 'constant' &&
     (node.args.some(isTooLarge) ||
       node.data.some((lane) => !isReal(shapeOf(node).scalar) && Math.abs(Number(lane)) > EXACT_IN_FLOAT));
-  let lacksOperation = false;
-  walkModule(module, (node) => {
-    lacksOperation ||= node.kind === 'operation' && capabilities.cost(node.data, node.args.map(shapeOf)) === undefined;
-    if (holdsIntegers && node.args.some(isTooLarge)) {
+  if (capabilities.representation('uint') === 'float') {
+    walkModule(module, (node) => {
+      if (!node.args.some(isTooLarge)) return;
       const cause = `${profile.name} keeps integers in floats, which are exact only up to ${EXACT_IN_FLOAT}`;
       report.error(node.span, `${cause}; use smaller constants, or a target with integers`);
-    }
-  });
+    });
+  }
   report.throwIfFailed();
-  return lacksOperation;
+  return !nodesOfKind(module, 'operation').every((node) => capabilities.runs(node));
 }
 
 /** The result has no dead code. `module` loses its own on the way, so that what never runs cannot be refused. */

@@ -83,15 +83,22 @@ export class Retyping {
     return stored;
   }
 
+  /** Whether retyping would change a global or a parameter. */
+  affectsInterface({ variables, procedures }: Module): boolean {
+    const applies = (variable: Variable): boolean => this.applies(variable);
+    return variables.some(applies) || procedures.some(({ parameters }) => parameters.some(applies));
+  }
+
   /** Whether retyping would change the module at all. */
   affects(module: Module): boolean {
-    const changes = ({ type }: Node): boolean => this.type(type) !== type;
-    let found = module.variables.some((variable) => this.applies(variable));
-    if (found || this.storing.only) return found;
+    if (this.storing.only) return module.variables.some((variable) => this.applies(variable));
+    if (this.affectsInterface(module)) return true;
+    const types = new Set<Type>();
     walkModule(module, (node) => {
-      found ||= node.args.some(changes) || (node.kind === 'declare' && this.applies(node.data));
+      for (let index = 0; index < node.args.length; index++) types.add(node.args[index].type);
+      if (node.kind === 'declare') types.add(node.data.type);
     });
-    return found || module.procedures.some(({ parameters }) => parameters.some((parameter) => this.applies(parameter)));
+    return [...types].some((type) => this.type(type) !== type);
   }
 
   #withStoredMembers(type: Type): Type {
@@ -162,12 +169,12 @@ export class Retyper extends Copier {
 
   protected override node(node: Node): Node | undefined {
     const { b } = this;
-    const [first, second] = node.args;
+    const first = node.args[0];
     if (node.kind === 'load' && this.retyping.applies(rootVariable(first))) {
       return this.#unpack(b.load(this.value(first)), node.type);
     }
     if (node.kind === 'store' && this.retyping.applies(rootVariable(first))) {
-      this.#store(this.value(first), this.value(second), second.type, node.data);
+      this.#store(this.value(first), this.value(node.args[1]), node.args[1].type, node.data);
       return undefined;
     }
     return this.retyping.storing.only ? super.node(node) : this.#passing(node);
@@ -178,7 +185,7 @@ export class Retyper extends Copier {
     const { b } = this;
     const packed = (argument: Node): Node =>
       isReference(argument) ? this.value(argument) : this.#pack(this.value(argument), argument.type);
-    const [first] = node.args;
+    const first = node.args[0];
     if (node.kind === 'call') return this.#unpack(b.call(this.procedure(node.data), node.args.map(packed)), node.type);
     if (node.kind === 'extract') return this.#unpack(this.#member(this.value(first), first.type, node.data), node.type);
     if (node.kind === 'construct' && !isScalarOrVector(node.type))

@@ -6,10 +6,10 @@ import {
   type Module,
   type Node,
   type NodeOf,
+  nodesOfKind,
   rootVariable,
   sourceOf,
   textureOperands,
-  walkModule,
 } from '../ir/module.ts';
 import { contains, intType, isTexture, type NumericType, numericType, type TextureType } from '../ir/types.ts';
 import { identifierFor } from '../link/interface/port.ts';
@@ -19,12 +19,12 @@ import { Retyper, Retyping } from './retype.ts';
 import { bindSamplers } from './textures/bind-samplers.ts';
 import { type Lookup, type Rewriting, type Setting, type TextureRule, textureRules } from './textures/rules.ts';
 
-const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup => ({
-  ...textureOperands({ ...node, args }),
-  action: node.data.action,
-  texture: node.args[0].type as TextureType,
-  result: node.type as NumericType,
-});
+const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup =>
+  Object.assign(textureOperands(node, args), {
+    action: node.data.action,
+    texture: node.args[0].type as TextureType,
+    result: node.type as NumericType,
+  });
 
 const applies = (rule: TextureRule, lookup: Lookup, setting: Setting): boolean =>
   Boolean(rule.applies?.(lookup, setting) ?? rule.retypes?.(lookup.texture, setting));
@@ -135,11 +135,12 @@ export function rewriteTextures(modules: readonly Module[], compilation: Compila
     );
     const needsIdentity = compilation.options.clampCoords !== undefined || setting.lacks('textureSize');
     const module = passesSamplers && needsIdentity ? bindSamplers(linked) : linked;
-    let isNeeded = retyping.affects(module);
-    walkModule(module, (node) => {
-      isNeeded ||=
-        node.kind === 'texture' && textureRules.some((rule) => applies(rule, lookupOf(node, node.args), setting));
-    });
+    const needsRule = (node: NodeOf<'texture'>): boolean => {
+      const lookup = lookupOf(node, node.args);
+      return textureRules.some((rule) => applies(rule, lookup, setting));
+    };
+    // Only a global or a parameter can hold a sampler.
+    const isNeeded = retyping.affectsInterface(module) || nodesOfKind(module, 'texture').some(needsRule);
     return isNeeded ? new LookupRewriter(module, retyping, setting, compilation).module(module) : module;
   });
 }

@@ -4,6 +4,7 @@
 import {
   type Block,
   blocksOf,
+  hasBlocks,
   isOwnedByCall,
   type Module,
   type Node,
@@ -37,7 +38,8 @@ class Liveness {
   }
 
   #survey(block: Block, procedure: Procedure, parent?: Node, breakable?: Node, loop?: Node): void {
-    for (const node of block) {
+    for (let index = 0; index < block.length; index++) {
+      const node = block[index];
       // Filled in order, since an array with gaps becomes a slow dictionary.
       while (this.#parents.length <= node.id) this.#parents.push(undefined);
       this.#parents[node.id] = parent;
@@ -123,8 +125,8 @@ class Liveness {
     this.#markAll(this.#followers.get(variable));
   }
 
-  #markAll(nodes: readonly Node[] = []): void {
-    for (const node of nodes) this.#mark(node);
+  #markAll(nodes: readonly Node[] | undefined): void {
+    for (let index = 0; nodes && index < nodes.length; index++) this.#mark(nodes[index]);
   }
 
   #mark(node: Node): void {
@@ -135,12 +137,13 @@ class Liveness {
 
   sweep(block: Block): void {
     let kept = 0;
-    for (const node of block) {
+    for (let index = 0; index < block.length; index++) {
+      const node = block[index];
       if (!this.#live[node.id]) continue;
       block[kept++] = node;
-      for (const inner of blocksOf(node)) this.sweep(inner);
+      if (hasBlocks(node)) for (const inner of blocksOf(node)) this.sweep(inner);
     }
-    block.length = kept;
+    if (kept < block.length) block.length = kept;
   }
 }
 

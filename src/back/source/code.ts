@@ -17,33 +17,41 @@ export const atom = (text: string): Code => ({ text, binds: text[0] === '-' ? bi
 /** The text, in parentheses unless it binds at least as tightly as `least`. */
 export const enclosed = ({ text, binds }: Code, least: number): string => (binds < least ? `(${text})` : text);
 
-export const call = (name: string, args: readonly Code[]): Code =>
-  atom(`${name}(${args.map(({ text }) => text).join(', ')})`);
+export function call(name: string, args: readonly Code[]): Code {
+  let text = `${name}(`;
+  for (let index = 0; index < args.length; index++) text += index ? `, ${args[index].text}` : args[index].text;
+  return { text: `${text})`, binds: binding.atom };
+}
 
 /** Appends an index, a field or a swizzle. */
-export const postfix = (base: Code, suffix: string): Code => atom(enclosed(base, binding.atom) + suffix);
+export const postfix = (base: Code, suffix: string): Code => ({
+  text: enclosed(base, binding.atom) + suffix,
+  binds: binding.atom,
+});
 
 export const prefix = (operator: string, operand: Code): Code => ({
   text: operator + enclosed(operand, binding.atom),
   binds: binding.unary,
 });
 
-/** How tightly the operator binds, and how tightly its right operand must. */
-function bindingsOf(operator: string): [own: number, right: number] {
-  if (operator === '+' || operator === '-') return [binding.sum, binding.product];
-  if (operator === '*' || operator === '/' || operator === '%') return [binding.product, binding.unary];
-  if (operator === '&&' || operator === '||') return [binding.logical, binding.compare];
-  return /^([&|^]|<<|>>)$/.test(operator) ? [binding.bitwise, binding.unary] : [binding.compare, binding.sum];
+function bindingOf(operator: string): number {
+  if (operator === '+' || operator === '-') return binding.sum;
+  if (operator === '*' || operator === '/' || operator === '%') return binding.product;
+  if (operator === '&&' || operator === '||') return binding.logical;
+  return /^([&|^]|<<|>>)$/.test(operator) ? binding.bitwise : binding.compare;
 }
 
 export function infix(left: Code, operator: string, right: Code): Code {
-  const [binds, least] = bindingsOf(operator);
+  const binds = bindingOf(operator);
+  // How tightly an operand must bind, unless it goes on with a chain.
+  const least = binds === binding.bitwise ? binding.unary : binds === binding.logical ? binding.compare : binds + 1;
   const chains = binds >= binding.sum ? left.binds >= binds : left.parts?.[1] === operator && /[&|^]/.test(operator);
   const text = `${chains ? left.text : enclosed(left, least)} ${operator} ${enclosed(right, least)}`;
-  return { text, binds, parts: [left, operator, right] };
+  const parts = [left, operator, right] as const;
+  return { text, binds, parts };
 }
 
-export const laneNames = (lanes: readonly number[]): string => lanes.map((lane) => 'xyzw'[lane]).join('');
+export const laneNames = (lanes: readonly number[]): string => lanes.reduce((text, lane) => text + 'xyzw'[lane], '');
 
 const LARGEST_FLOAT = 2 ** 128 - 2 ** 104;
 

@@ -3,7 +3,15 @@
 // records the discard in a flag, leaves every such loop once the flag is set, and discards when `main` returns.
 
 import { Copier } from '../../ir/copy.ts';
-import { type Block, blocksOf, type Module, type Node, type Procedure, type Variable } from '../../ir/module.ts';
+import {
+  type Block,
+  blocksOf,
+  type Module,
+  type Node,
+  nodesOfKind,
+  type Procedure,
+  type Variable,
+} from '../../ir/module.ts';
 import { boolType } from '../../ir/types.ts';
 import { findCounter } from './counters.ts';
 
@@ -92,6 +100,7 @@ class LoopEnder extends Copier {
 }
 
 export function endLoopsOnDiscard(module: Module): Module {
+  if (!nodesOfKind(module, 'discard').length) return module;
   const loops = loopsAfterDiscard(module);
   if (!loops.size) return module;
   const { span } = module;

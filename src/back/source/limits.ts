@@ -1,7 +1,7 @@
 // Refuses a reshaped module that is too deep or too large for its language or for the device.
 
 import { type Compilation, machineFor } from '../../compilation.ts';
-import { type Block, blocksOf, type Module, type Node } from '../../ir/module.ts';
+import { type Block, blocksOf, hasBlocks, type Module, type Node } from '../../ir/module.ts';
 import { layOut, roundUp } from '../../link/layout.ts';
 
 /** Chromium counts a statement and each block or case inside it as one level. */
@@ -10,6 +10,7 @@ const LEVELS: Partial<Record<Node['kind'], number>> = { if: 2, loop: 2, switch: 
 function checkDepth(block: Block, room: number, compilation: Compilation): void {
   const { report, profile } = compilation;
   for (const node of block) {
+    if (room > 0 && !hasBlocks(node)) continue;
     const inside = room - (LEVELS[node.kind] ?? 1);
     if (inside < 0) {
       report.fail(

@@ -1,7 +1,7 @@
 // Chooses the names of the output. A user's name stays unless the language reserves it or it would hide, or be hidden
 // by, something that the code needs; then it gets a number. The compiler's own names give way to the user's.
 
-import { type Module, type Procedure, type Variable, walkModule } from '../../ir/module.ts';
+import { type Module, nodesOfKind, type Procedure, type Variable } from '../../ir/module.ts';
 import { elementType, type StructType, type Type } from '../../ir/types.ts';
 import { linkName } from '../../link/match.ts';
 
@@ -20,8 +20,12 @@ type Named = Variable | Procedure | StructType;
 const LONGEST_NAME = 200;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
+/** Nearly every name, which one test then spares three replacements. */
+const PLAIN_NAME = /^(?!(?:gl|GL|webgl)_|.*__)[A-Za-z]\w*$/;
+
 /** A name that any of the languages accepts, keywords aside. */
 function spell(name: string): string {
+  if (name.length <= LONGEST_NAME && PLAIN_NAME.test(name)) return name;
   const plain = name.slice(0, LONGEST_NAME).replace(/[\W_]+/g, '_');
   return plain.replace(/^_?(gl|GL|webgl)_/, '$1').replace(/^(?=\d|_?$)/, 'x');
 }
@@ -80,9 +84,11 @@ export class Names {
       firsts.set(key, first);
       return first;
     };
-    program.#nameAll(shared.map(firstOf));
-    for (const variable of shared) {
-      const first = firstOf(variable);
+    const models = shared.map(firstOf);
+    program.#nameAll(models);
+    for (let index = 0; index < shared.length; index++) {
+      const variable = shared[index];
+      const first = models[index];
       program.#names.set(variable, program.get(first));
       program.#nameStructs(variable.type, first.type, variable.block?.hasInstanceName === false);
     }
@@ -145,14 +151,15 @@ export class Names {
 
   /** Names a local or a parameter, or from a hint a temporary, in the open scope. */
   declare(local: Variable | string): string {
-    const [hint, isSynthetic] = typeof local === 'string' ? [local, true] : [local.name, local.synthetic];
-    const name = this.#choose(hint, isSynthetic, (other) => this.#visible.has(other) || this.#pinned.has(other));
+    const hint = typeof local === 'string' ? local : local.name;
+    const name = this.#choose(hint, typeof local === 'string' || local.synthetic, this.#isPinnedOrVisible);
     this.#visible.add(name);
     this.#declared.push(name);
     if (typeof local !== 'string') this.#names.set(local, name);
     return name;
   }
 
+  readonly #isPinnedOrVisible = (name: string): boolean => this.#visible.has(name) || this.#pinned.has(name);
   readonly #isGlobalOrVisible = (name: string): boolean => this.#globals.has(name) || this.#visible.has(name);
 
   #keep(named: Named, name: string): string {
@@ -167,7 +174,7 @@ export class Names {
       !isTaken(name) && !this.#naming.isReserved(name) && ((name === hint && !isSynthetic) || !this.#wanted.has(name));
     if (stem && isFree(stem)) return stem;
     for (let number = this.#numbers.get(stem) ?? 1; ; number++) {
-      const name = stem ? `${stem.replace(/_$/, '')}_${number}` : shortName(number - 1);
+      const name = stem ? `${stem}${stem.endsWith('_') ? '' : '_'}${number}` : shortName(number - 1);
       if (!isFree(name)) continue;
       this.#numbers.set(stem, number + 1);
       return name;
@@ -176,8 +183,9 @@ export class Names {
 
   /** Gives the structs in `type` the names of those in `model`. The fields of a block with no instance name are globals. */
   #nameStructs(type: Type, model: Type, isOpen = false): void {
-    const [struct, like] = [elementType(type), elementType(model) as StructType];
+    const struct = elementType(type);
     if (struct.kind !== 'struct' || this.#names.has(struct)) return;
+    const like = elementType(model) as StructType;
     this.#names.set(struct, this.get(like));
     const fields = struct.fields.map(({ name }, index) =>
       isOpen && struct === like ? this.fresh(name, false) : this.field(like, index),
@@ -214,7 +222,7 @@ export class Names {
     if (!this.#minify) {
       const want = ({ name, synthetic }: Variable | Procedure): unknown => synthetic || this.#wanted.add(name);
       for (const procedure of module.procedures) [procedure, ...procedure.parameters].forEach(want);
-      walkModule(module, (node) => node.kind === 'declare' && want(node.data));
+      for (const { data } of nodesOfKind(module, 'declare')) want(data);
     }
     this.#nameAll(module.variables);
     for (const procedure of module.procedures) if (!this.#names.has(procedure)) this.#nameProcedure(procedure);

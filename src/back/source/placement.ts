@@ -7,6 +7,7 @@
 import {
   type Block,
   blocksOf,
+  hasBlocks,
   isOwnedByCall,
   type Module,
   type Node,
@@ -109,7 +110,8 @@ export class Placement {
   }
 
   #number(block: Block, procedure: Procedure, loops: number): void {
-    for (const node of block) {
+    for (let index = 0; index < block.length; index++) {
+      const node = block[index];
       const facts: Facts = {
         position: ++this.#count,
         loops,
@@ -125,7 +127,8 @@ export class Placement {
       while (this.#facts.length < node.id) this.#facts.push(undefined);
       this.#facts[node.id] = facts;
       if (this.#writesGlobals(node)) this.#writers.add(procedure);
-      for (const inner of blocksOf(node)) this.#number(inner, procedure, node.kind === 'loop' ? loops + 1 : loops);
+      if (hasBlocks(node))
+        for (const inner of blocksOf(node)) this.#number(inner, procedure, node.kind === 'loop' ? loops + 1 : loops);
       facts.end = this.#count;
     }
   }
@@ -151,12 +154,10 @@ export class Placement {
         facts.entersLoop = facts.isSkippable = false;
       }
       const maySkip = maySkipOperands(node);
-      node.args.forEach((argument, place) => {
-        this.#use(argument, facts, maySkip && place > 0);
-      });
+      for (let place = 0; place < node.args.length; place++) this.#use(node.args[place], facts, maySkip && place > 0);
 
       if (node.kind === 'call') this.#mentioned.add(node.data);
-      for (const variable of written) this.#nextWrites.set(variable, facts.position);
+      for (let place = 0; place < written.length; place++) this.#nextWrites.set(written[place], facts.position);
       if (writesGlobals) this.#nextGlobalWrite = facts.position;
       if (writesGlobals && node.kind !== 'store') this.#nextWritingCall = facts.position;
       const reads = node.kind === 'load' ? !isConstantStorage(rootVariable(node.args[0])) : node.kind === 'call';
@@ -185,7 +186,8 @@ export class Placement {
   #use(argument: Node, user: Facts, isSkippable: boolean): void {
     if (argument.kind === 'constant') return;
     if (argument.kind === 'access') {
-      for (const part of argument.args) this.#use(part, user, isSkippable);
+      this.#use(argument.args[0], user, isSkippable);
+      this.#use(argument.args[1], user, isSkippable);
     } else if (argument.kind === 'variable') {
       const { data } = argument;
       if (!isOwnedByCall(data)) this.#mentioned.add(data);

@@ -123,7 +123,7 @@ export abstract class Printer {
 
   /** The node's own computation. */
   protected expression(node: Node): Code {
-    const [first, second] = node.args;
+    const { 0: first, 1: second } = node.args;
     switch (node.kind) {
       case 'constant':
         return this.constant(node);
@@ -163,8 +163,9 @@ export abstract class Printer {
   protected constant(node: Constant): Code {
     const { type, data } = node;
     if (!isScalarOrVector(type)) return call(this.typeName(type), this.codes(node.args));
+    if (type.rows === 1) return this.literal(type.scalar, data[0]);
     const lanes = (uniformLane(node) === undefined ? data : [data[0]]).map((lane) => this.literal(type.scalar, lane));
-    return type.rows === 1 ? lanes[0] : call(this.typeName(type), lanes);
+    return call(this.typeName(type), lanes);
   }
 
   /** The scalar that a vector repeats in every lane, if it does. */
@@ -177,8 +178,8 @@ export abstract class Printer {
 
   /** A binary operator. With `mixes`, one vector operand may be written as the scalar that it repeats. */
   protected binary(node: Node, operator: string, mixes: boolean): Code {
-    const [x, y] = node.args;
-    if (/^<=?$/.test(operator) && looksSwapped(node))
+    const { 0: x, 1: y } = node.args;
+    if ((operator === '<' || operator === '<=') && looksSwapped(node))
       return infix(this.code(y), operator.replace('<', '>'), this.code(x));
     const isShift = operator === '<<' || operator === '>>';
     const right = mixes && (isShift || y.type === x.type) ? this.repeated(y) : undefined;
@@ -202,12 +203,15 @@ export abstract class Printer {
   }
 
   protected block(block: Block): void {
-    for (const { kind } of block)
+    for (let index = 0; index < block.length; index++) {
+      const { kind } = block[index];
       if (kind !== 'load' && kind !== 'swizzle' && kind !== 'extract') this.#stats.instructions++;
+    }
     this.names.scope(() => {
       const statements = this.statementsOf(block);
       for (let index = 0; index < statements.length; index++) {
-        const [node, next] = [statements[index], statements[index + 1]];
+        const node = statements[index];
+        const next = statements[index + 1];
         const opensLoop = node.kind === 'declare' && next?.kind === 'loop' && this.placement.endsWith(node.data, next);
         if (opensLoop && this.#fitsHeader(next)) this.#loop(statements[++index] as Loop, node);
         else this.statement(node);
@@ -232,7 +236,7 @@ export abstract class Printer {
 
   /** A statement with no block, less its semicolon. */
   protected simpleStatement(node: Node): string {
-    const [first, second] = node.args;
+    const { 0: first, 1: second } = node.args;
     switch (node.kind) {
       case 'store': {
         const target = this.code(first);
@@ -310,9 +314,9 @@ export abstract class Printer {
 }
 
 function assignment(target: Code, value: Code, type: Type): string {
-  const [left, operator, right] = value.parts ?? [];
-  const isCompound =
-    right && left?.text === target.text && value.binds !== binding.compare && value.binds > binding.logical;
+  if (!value.parts) return `${target.text} = ${value.text}`;
+  const { 0: left, 1: operator, 2: right } = value.parts;
+  const isCompound = left.text === target.text && value.binds !== binding.compare && value.binds > binding.logical;
   if (!isCompound) return `${target.text} = ${value.text}`;
   const counts = type.kind === 'scalar' && value.binds === binding.sum && /^1[iu]?$/.test(right.text);
   return counts ? `${target.text}${operator}${operator}` : `${target.text} ${operator}= ${right.text}`;

@@ -45,10 +45,11 @@ function readsRow(module: Module, position: Variable): boolean {
   let reads = false;
   const isPosition = (node: Node): boolean => node.kind === 'variable' && node.data === position;
   walkModule(module, (node) => {
-    const [first] = node.args;
-    const isIndexed = first?.kind === 'access' && isPosition(first.args[0]);
-    const takesValue = node.args.some(({ kind, args }) => kind === 'load' && isPosition(args[0]));
-    reads ||= isIndexed || (takesValue && (node.kind !== 'swizzle' || node.data.includes(1)));
+    for (let index = 0; index < node.args.length; index++) {
+      const { kind, args } = node.args[index];
+      if ((kind !== 'load' && (kind !== 'access' || index > 0)) || !isPosition(args[0])) continue;
+      reads ||= node.kind !== 'swizzle' || node.data.includes(1);
+    }
   });
   return reads;
 }

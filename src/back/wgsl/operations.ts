@@ -29,12 +29,12 @@ function bitField(b: Builder, overload: Overload, args: readonly Node[]): Node {
 
 export function operateInWgsl(b: Builder, overload: Overload, args: readonly Node[]): Node {
   const { operation, scalar } = overload;
-  const [x, y, z] = args;
   if (operation === op.bitfieldExtract || operation === op.bitfieldInsert) return bitField(b, overload, args);
-  if (y?.kind !== 'constant') return b.operate(overload, args);
+  if (args.length < 2 || args[1].kind !== 'constant') return b.operate(overload, args);
+  const { 0: x, 1: y, 2: z } = args;
   if (operation === op.shiftLeft || operation === op.shiftRight) return b.operate(overload, [x, b.and(y, 31)]);
   if (operation === op.clamp && isConstant(z) && lanesOf(b.lessEqual(y, z)).includes(0)) return b.min(b.max(x, y), z);
-  if ((operation === op.divide || operation === op.remainder) && scalar !== 'float' && y.data.includes(0)) {
+  if ((operation === op.divide || operation === op.remainder) && scalar !== 'float' && lanesOf(y).includes(0)) {
     const isZero = b.equal(y, 0);
     return b.select(isZero, operation === op.divide ? -1 : x, b.operate(overload, [x, b.select(isZero, 1, y)]));
   }

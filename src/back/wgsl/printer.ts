@@ -151,10 +151,12 @@ export class WgslPrinter extends Printer {
       return isPointer(node.data) ? prefix('*', super.expression(node)) : super.expression(node);
     }
     if (node.kind !== 'call') return super.expression(node);
-    const args = node.data.parameters.flatMap((parameter, index) => {
+    const args: Code[] = [];
+    node.data.parameters.forEach((parameter, index) => {
       const argument = node.args[index];
-      if (isPointer(parameter)) return this.#address(argument);
-      return this.#usage.sampled.has(parameter) ? this.#withSampler(argument) : this.code(argument);
+      if (isPointer(parameter)) args.push(this.#address(argument));
+      else if (this.#usage.sampled.has(parameter)) args.push(...this.#withSampler(argument));
+      else args.push(this.code(argument));
     });
     return callSafely(this.names.get(node.data), args);
   }
@@ -180,7 +182,7 @@ export class WgslPrinter extends Printer {
   protected operation(node: NodeOf<'operation'>): Code {
     const { args, data, type } = node;
     const { name, derivative } = data.operation;
-    const [x, y, z] = args;
+    const x = args[0];
     const operator = OPERATORS.get(name);
     if (operator && data.scalar === 'bool' && type.kind === 'scalar' && /[&|]/.test(operator)) {
       return this.binary(node, operator + operator, false);
@@ -188,12 +190,13 @@ export class WgslPrinter extends Printer {
     if (operator === '^' && data.scalar === 'bool') return this.binary(node, '!=', false);
     // Browsers compile `!=` to a comparison that is false for NaN.
     if (operator === '!=' && data.scalar === 'float') return prefix('!', this.binary(node, '==', false));
-    if (operator) return this.binary(node, operator, /[-+*/%]/.test(operator));
+    if (operator) return this.binary(node, operator, '+-*/%'.includes(operator));
     if (name === 'not') return prefix(data.scalar === 'bool' ? '!' : '~', this.code(x));
     if (name === 'negate')
       return data.scalar === 'uint' ? infix(atom('0u'), '-', this.code(x)) : prefix('-', this.code(x));
-    if (name === 'select') return callSafely(name, [this.code(z), this.code(y), this.repeated(x) ?? this.code(x)]);
-    if (/^to[A-Z]/.test(name)) return call(this.typeName(type), [this.code(x)]);
+    if (name === 'select')
+      return callSafely(name, [this.code(args[2]), this.code(args[1]), this.repeated(x) ?? this.code(x)]);
+    if (name.startsWith('to')) return call(this.typeName(type), [this.code(x)]);
     if (name.includes('BitsTo')) return call(`bitcast<${this.typeName(type)}>`, [this.code(x)]);
     this.#takesDerivatives ||= Boolean(derivative);
     const isField = data.operands.length > 2 && name.startsWith('bitfield');
@@ -305,11 +308,12 @@ export class WgslPrinter extends Printer {
 const samplerType = (type: Type): string => (isTexture(type) && type.shadow ? 'sampler_comparison' : 'sampler');
 
 /** WGSL would read `a < b, c > d` as a template list. */
-const shield = (args: Code[]): Code[] =>
-  args.map((code, index) =>
-    index < args.length - 1 && code.binds <= binding.compare && code.text.includes(' < ')
-      ? atom(enclosed(code, binding.atom))
-      : code,
-  );
+function shield(args: Code[]): Code[] {
+  for (let index = 0; index < args.length - 1; index++) {
+    const code = args[index];
+    if (code.binds <= binding.compare && code.text.includes(' < ')) args[index] = atom(enclosed(code, binding.atom));
+  }
+  return args;
+}
 
 const callSafely = (name: string, args: Code[]): Code => call(name, shield(args));

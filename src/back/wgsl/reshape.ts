@@ -102,7 +102,10 @@ class Reshaper extends Copier {
     const values = new Set(parameters.filter(({ direction = 'in' }) => direction === 'in'));
     if (!values.size) return;
     const written: Variable[] = [];
-    walk(body, (node) => written.push(...writtenBy(node).filter((variable) => values.delete(variable))));
+    walk(body, (node) => {
+      if (node.kind !== 'store' && node.kind !== 'call') return;
+      for (const variable of writtenBy(node)) if (values.delete(variable)) written.push(variable);
+    });
     for (const parameter of written) {
       const copy = b.temporary(parameter.name, b.load(b.reference(this.variables.get(parameter) as Variable)));
       this.variables.set(parameter, rootVariable(copy));
@@ -111,7 +114,7 @@ class Reshaper extends Copier {
 
   protected override node(node: Node): Node | undefined {
     const { b } = this;
-    const [first, second] = node.args;
+    const first = node.args[0];
     switch (node.kind) {
       case 'operation': {
         const value = operateInWgsl(b, node.data, this.values(node.args));
@@ -123,11 +126,12 @@ class Reshaper extends Copier {
         return this.#isAtomic(first) ? b.intrinsic('atomicLoad', node.type, [this.value(first)]) : super.node(node);
       case 'store':
         if (this.#isAtomic(first)) b.intrinsic('atomicStore', voidType, this.values(node.args));
-        else if (node.data && node.data.length > 1) this.#storeLanes(this.value(first), this.value(second), node.data);
+        else if (node.data && node.data.length > 1)
+          this.#storeLanes(this.value(first), this.value(node.args[1]), node.data);
         else break;
         return undefined;
       case 'texture': {
-        const operands = textureOperands({ ...node, args: this.values(node.args) });
+        const operands = textureOperands(node, this.values(node.args));
         return this.#callsOn(operands.sampler).texture(node.data.action, node.type, operands);
       }
       case 'intrinsic':

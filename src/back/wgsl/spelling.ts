@@ -12,11 +12,14 @@ export const FUNCTIONS = pairs(
 );
 
 /** Also `dFdxFine` as `dpdxFine`, and `unpackUnorm4x8` as `unpack4x8unorm`. */
-export const functionName = (operation: string): string =>
-  FUNCTIONS.get(operation) ??
-  operation
-    .replace(/^dF/, 'dp')
-    .replace(/^unpack(\D+)(.+)/, (_, kind: string, shape: string) => `unpack${shape}${kind.toLowerCase()}`);
+export function functionName(operation: string): string {
+  if (operation.startsWith('dF')) return `dp${operation.slice(2)}`;
+  if (!operation.startsWith('unpack')) return FUNCTIONS.get(operation) ?? operation;
+  return operation.replace(
+    /^unpack(\D+)(.+)/,
+    (_, kind: string, shape: string) => `unpack${shape}${kind.toLowerCase()}`,
+  );
+}
 
 export function spellNumeric({ scalar, rows, columns }: NumericType): string {
   if (scalar === 'bool') return rows > 1 ? `vec${rows}<bool>` : 'bool';

@@ -22,6 +22,7 @@ export function surveyUsage(module: Module, report: Report): Usage {
     for (let index = 0; index < args.length; index++) {
       if (!isReference(args[index])) continue;
       const variable = rootVariable(args[index]);
+      if (variable.storage === 'local' || variable.storage === 'private') continue;
       if (variable.storage === 'uniform' || variable.storage === 'buffer') named.add(variable);
       // Only an entry point has these.
       if (variable.storage === 'input' || variable.storage === 'output') {

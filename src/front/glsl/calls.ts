@@ -119,7 +119,7 @@ function resolve(
 function passIn(context: Context, name: Token, { token, operand, value }: Argument, type: Type): Operand {
   if (isOpaque(type)) return operand;
   checkReadable(context, token, operand);
-  return convert(context, token, value, type, `pass this to '${name.text}'`);
+  return value.type === type ? value : convert(context, token, value, type, `pass this to '${name.text}'`);
 }
 
 function copyOut(context: Context, name: Token, { token, operand }: Argument, value: Node): void {
@@ -207,9 +207,10 @@ function callBuiltin(
     context.report.warn(name, `${text} always gives 0, as on most drivers; write a noise function of your own`);
 
   const emitted = emit(b, args, text, context);
-  const [result, ...results] = Array.isArray(emitted) ? emitted : [emitted];
+  const results = Array.isArray(emitted) ? emitted : [emitted];
+  const result = results[0];
   outputs.forEach((argument, index) => {
-    copyOut(context, name, argument, results[index]);
+    copyOut(context, name, argument, results[index + 1] as Node);
   });
   if (result?.kind === 'intrinsic') context.effects++;
   if (!result) return { ...valueOperand(args[0]), type: voidType };

@@ -58,13 +58,15 @@ function constructNumeric(context: Context, token: Token, type: NumericType, arg
   }
   const parts: Node[] = [];
   let missing = rows * columns;
+  const take = (part: Node): void => {
+    const available = shapeOf(part).rows;
+    if (missing > 0) parts.push(b.convert(scalar, available > missing ? b.swizzle(part, range(missing)) : part));
+    missing = Math.max(0, missing - available);
+  };
   for (const argument of args) {
     if (missing === 0) context.reject(token, `${name} has too many arguments; it takes ${rows * columns} components`);
-    for (const part of argument.type.kind === 'matrix' ? b.members(argument) : [argument]) {
-      const available = shapeOf(part).rows;
-      if (missing > 0) parts.push(b.convert(scalar, available > missing ? b.swizzle(part, range(missing)) : part));
-      missing = Math.max(0, missing - available);
-    }
+    if (argument.type.kind === 'matrix') b.members(argument).forEach(take);
+    else take(argument);
   }
   if (missing > 0) context.reject(token, `${name} needs ${rows * columns} components, not ${rows * columns - missing}`);
   if (columns === 1) return parts.length === 1 ? parts[0] : b.construct(type, parts);

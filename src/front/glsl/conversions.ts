@@ -65,7 +65,8 @@ export function unify(
   right: Operand,
   operator: string,
 ): [Operand, Operand] {
-  const [first, second] = [left.type, right.type];
+  const first = left.type;
+  const second = right.type;
   if (!isNumeric(first) || !isNumeric(second) || first.scalar === second.scalar) return [left, right];
   const purpose = `use this operand of '${operator}'`;
   const [widenedFirst, widenedSecond] = [withScalar(first, second.scalar), withScalar(second, first.scalar)];

@@ -29,6 +29,7 @@ function checkInitializer(context: Context, initializer: Initializer, type: Type
   const { token } = initializer;
   if (initializer.kind !== 'list') {
     const value = checkValue(context, initializer);
+    if (value.type === type) return value;
     return convert(context, token, value, inferSizes(type, value.type), `initialize '${name.text}'`);
   }
   const { items } = initializer;
@@ -113,7 +114,9 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
     if (context.isGlobal) module.constants?.push({ ...variable, initializer: value.node });
     if (!context.tables.has(value.node)) context.tables.set(value.node, name.text);
   } else {
-    context.define(name, { ...variableMeaning(context, variable), isConst });
+    const meaning = variableMeaning(context, variable);
+    meaning.isConst = isConst;
+    context.define(name, meaning);
     if (storage === 'local') b.declare(variable, value?.node);
     else module.variables.push(variable);
     if (value && storage !== 'local') setInitialValue(context, variable, value.node);

@@ -56,6 +56,29 @@ const SUCCESSORS: [RegExp, string][] = [
 
 const offered: Set<string>[] = [];
 
+interface Conditions {
+  /** For desktop GLSL, and for GLSL ES. */
+  readonly versions: readonly { readonly first: number; readonly last: number }[];
+  readonly extensions: readonly string[];
+}
+
+/** Every availability is a constant of the front end, so each is read once. */
+const conditions = new Map<Availability, Conditions>();
+
+function readAvailability(availability: Availability): Conditions {
+  let read = conditions.get(availability);
+  if (!read) {
+    const parts = availability.split(' ');
+    const versions = parts.slice(0, 2).map((range) => {
+      const [first, last] = range.split('-');
+      return { first: +first || Infinity, last: +last || Infinity };
+    });
+    read = { versions, extensions: parts.slice(2) };
+    conditions.set(availability, read);
+  }
+  return read;
+}
+
 export class Dialect {
   version = 110;
   es = false;
@@ -106,16 +129,22 @@ export class Dialect {
   }
 
   has(availability: Availability): boolean {
+    if (availability === EVERYWHERE) return true;
     let answer = this.#answers.get(availability);
     if (answer === undefined) {
-      const [desktop, es, ...extensions] = availability.split(' ');
-      const [first, last] = (this.es ? es : desktop).split('-');
+      const { versions, extensions } = readAvailability(availability);
+      const { first, last } = versions[+this.es];
       answer =
-        (first !== '' && this.version >= +first && (!last || this.version <= +last)) ||
+        (this.version >= first && this.version <= last) ||
         extensions.some((extension) => this.#enabled.has(extension) && this.extensions.has(extension));
       this.#answers.set(availability, answer);
     }
     return answer;
+  }
+
+  hasAll(needs: readonly Availability[]): boolean {
+    for (let index = 0; index < needs.length; index++) if (!this.has(needs[index])) return false;
+    return true;
   }
 
   /** Says that this source lacks a feature, and how to get it. */

@@ -2,6 +2,7 @@
 
 import type { Report, Span } from '../../ir/diagnostics.ts';
 import { limits } from '../../ir/limits.ts';
+import { isReal } from '../../ir/types.ts';
 import type { Dialect } from './dialect.ts';
 import { isName, makeToken, type Token } from './lexer.ts';
 import { readLiteral } from './literals.ts';
@@ -81,8 +82,8 @@ export function evaluateDirective(
       if (live && dialect.es) dialect.tolerate(token, `'${token.text}' is not defined; test it with 'defined'`);
       return 0n;
     }
-    const value = token.kind === 'number' && readLiteral(token.text)?.value;
-    return typeof value === 'bigint' ? value : unexpected(token, 'an integer');
+    const literal = token.kind === 'number' ? readLiteral(token.text) : undefined;
+    return literal && !isReal(literal.scalar) ? BigInt(literal.value) : unexpected(token, 'an integer');
   }
 
   function expression(weakest: number, live: boolean, depth: number): bigint {

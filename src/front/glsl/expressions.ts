@@ -133,7 +133,8 @@ function checkChain(context: Context, expression: ExpressionOf<'binary'>): Opera
   let first = expression.left;
   for (; first.kind === 'binary'; first = first.left) links.push(first);
   let result = checkExpression(context, first);
-  for (const { token, left, right } of links.reverse()) {
+  for (let index = links.length - 1; index >= 0; index--) {
+    const { token, left, right } = links[index];
     if (token.text === ',') result = checkSequence(context, result, right);
     else {
       const value = load(context, left.token, result);
@@ -197,8 +198,9 @@ function checkLogical(context: Context, token: Token, left: Operand, right: Expr
   return valueOperand(b.load(result));
 }
 
-function checkConditional(context: Context, { token, ...operands }: ExpressionOf<'conditional'>): Operand {
+function checkConditional(context: Context, operands: ExpressionOf<'conditional'>): Operand {
   const { b } = context;
+  const { token } = operands;
   const condition = checkBool(context, operands.condition, "the condition of '?:'");
   const arms = [operands.accept, operands.reject].map((operand) =>
     checkArm(context, () => checkMaybeVoid(context, operand)),

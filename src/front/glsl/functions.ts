@@ -124,7 +124,10 @@ export function declareFunction(context: Context, statement: StatementOf<'functi
   context.scoped(() => {
     parameters.forEach(({ variable, isConst }, index) => {
       const name = statement.parameters[index].declarators.at(0)?.name;
-      if (name) context.attempt(() => context.define(name, { kind: 'variable', variable, isConst, uses: 0 }));
+      if (name)
+        context.attempt(() =>
+          context.define(name, { kind: 'variable', variable, member: undefined, isConst, uses: 0 }),
+        );
       else context.dialect.tolerate(variable.span, 'a parameter of a definition needs a name; add one');
     });
     procedure.body = checkFunctionBody(context, procedure, body);

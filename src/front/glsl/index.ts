@@ -29,7 +29,7 @@ function readDeclarations(context: Context, tokens: readonly Token[]): void {
   for (let next = parser.next(); next; next = parser.next()) {
     const declaration = next;
     const code = b.body(() => context.attempt(() => checkDeclaration(context, declaration)));
-    if (!hasEffect(code)) continue;
+    if (!code.length || !hasEffect(code)) continue;
     module.setup ??= {
       name: 'setup',
       parameters: [],

@@ -155,7 +155,7 @@ export function findBuiltinType(name: string): BuiltinType | undefined {
 /** The type that has this name in this source. */
 export function builtinType(dialect: Dialect, name: string): Type | undefined {
   const found = findBuiltinType(name);
-  return found?.needs.every((need) => dialect.has(need)) ? found.type : undefined;
+  return found && dialect.hasAll(found.needs) ? found.type : undefined;
 }
 
 export function isKeyword(dialect: Dialect, name: string): boolean {

@@ -5,7 +5,7 @@ import { skipDecimal } from './lexer.ts';
 
 export interface Literal {
   scalar: ScalarKind;
-  /** An integer is a bigint, so that it can be checked against its type's range. */
+  /** An integer that may be large is a bigint, so that it can be checked against its type's range. */
   value: number | bigint;
   suffix: string;
 }
@@ -31,7 +31,10 @@ const REAL_SUFFIXES = new Map<string, ScalarKind>([
 /** No integer type needs more digits, and BigInt takes quadratic time over a huge number of them. */
 const LONGEST_INTEGER = 100;
 
+const SMALL_INTEGER = /^(0|[1-9]\d*)$/;
+
 export function readLiteral(text: string): Literal | undefined {
+  if (text.length < 10 && SMALL_INTEGER.test(text)) return { scalar: 'int', value: Number(text), suffix: '' };
   const hexadecimal = text[1] === 'x' || text[1] === 'X';
   const digits = hexadecimal ? (/^0x[\da-f]+/i.exec(text)?.[0] ?? '') : text.slice(0, skipDecimal(text, 0));
   const suffix = text.slice(digits.length);

@@ -23,7 +23,7 @@ export function variableMeaning(
   most: number = limits.arrayLength,
 ): VariableMeaning {
   if (isUnsized(variable.type)) trackImplicitArray(context, variable, most);
-  return { kind: 'variable', variable, uses: 0 };
+  return { kind: 'variable', variable, member: undefined, isConst: false, uses: 0 };
 }
 
 function declareImplicitly(context: Context, use: Token, name: string, type: Type, storage: Storage): Meaning {

@@ -69,7 +69,8 @@ function multiplyMatrices(b: Builder, left: Node, right: Node): Node | undefined
 
 /** Gives nothing if the operator does not take these types. */
 function operate({ b }: Context, operator: string, left: Node, right: Node): Node | undefined {
-  const [first, second] = [left.type, right.type];
+  const first = left.type;
+  const second = right.type;
   if (operator === '==' || operator === '!=')
     return first === second ? compare(b, left, right, operator === '==') : undefined;
   if (operator === '^^') return first === boolType && second === boolType ? b.notEqual(left, right) : undefined;
@@ -84,11 +85,15 @@ function operate({ b }: Context, operator: string, left: Node, right: Node): Nod
   const name = onIntegers ?? ARITHMETIC.get(operator as '+');
   if (!name) {
     if (first.kind !== 'scalar' || second.kind !== 'scalar') return undefined;
-    const [lesser, greater] = operator[0] === '<' ? [left, right] : [right, left];
+    const lesser = operator[0] === '<' ? left : right;
+    const greater = operator[0] === '<' ? right : left;
     return operator.length === 1 ? b.less(lesser, greater) : b.lessEqual(lesser, greater);
   }
   if (operator === '*' && !hasScalar && first.columns + second.columns > 2) return multiplyMatrices(b, left, right);
-  return hasScalar || first === second ? columnwise(b, [left, right], (x, y) => b[name](x, y)) : undefined;
+  if (!hasScalar && first !== second) return undefined;
+  return first.columns + second.columns > 2
+    ? columnwise(b, [left, right], (x, y) => b[name](x, y))
+    : b[name](left, right);
 }
 
 function advise(operator: string, left: Operand, right: Operand): string {
@@ -107,8 +112,10 @@ export function applyBinary(context: Context, token: Token, operator: string, le
     dialect.expect(INTEGERS, token, `the operator '${token.text}'`);
   if (left.type.kind === 'array') dialect.require(ARRAY_VALUES, token, 'operators on whole arrays');
   b.span = token;
-  const [first, second] =
-    operator === '<<' || operator === '>>' ? [left, right] : unify(context, token, left, right, token.text);
+  const { 0: first, 1: second } =
+    left.type === right.type || operator === '<<' || operator === '>>'
+      ? [left, right]
+      : unify(context, token, left, right, token.text);
   const node =
     operate(context, operator, first.node, second.node) ??
     context.reject(

@@ -23,7 +23,7 @@ export function takesExactly({ types }: Signature, given: readonly Type[]): bool
 }
 
 export const isAvailable = ({ dialect, stage }: Context, signature: Signature): boolean =>
-  (signature.stage ?? stage) === stage && (signature.needs?.every((need) => dialect.has(need)) ?? true);
+  (signature.stage ?? stage) === stage && (!signature.needs || dialect.hasAll(signature.needs));
 
 const EXACT = 0;
 const FLOAT_TO_DOUBLE = 1;

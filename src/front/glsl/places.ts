@@ -17,17 +17,31 @@ import {
 } from '../../ir/types.ts';
 import { type Context, type Operand, type Place, valueOperand } from './context.ts';
 import { ARRAY_VALUES, PACK420, SHADER5 } from './dialect.ts';
-import { isUnsized } from './implicit-arrays.ts';
+import { type ImplicitArray, isUnsized } from './implicit-arrays.ts';
 import type { Token } from './lexer.ts';
 import { resolveName } from './names.ts';
 import { describeStorage, isOpaque } from './storage-rules.ts';
 
 const LANE_NAMES = ['xyzw', 'rgba', 'stpq'];
 
-function placeOperand(context: Context, node: Node, place: Place, holder?: Variable | Field): Operand {
+/** Every place has every field, which keeps their uses monomorphic. */
+const placeIn = (root: Place['root'], member?: Field, lanes?: readonly number[], implicit?: ImplicitArray): Place => ({
+  root,
+  member,
+  lanes,
+  implicit,
+});
+
+function placeOperand(
+  context: Context,
+  node: Node,
+  root: Place['root'],
+  member?: Field,
+  holder?: Variable | Field,
+): Operand {
   const implicit = holder && isUnsized(node.type) ? context.implicitArrays.get(holder) : undefined;
   implicit?.references.add(node);
-  return { type: node.type, node, constant: false, place: implicit ? { ...place, implicit } : place };
+  return { type: node.type, node, constant: false, place: placeIn(root, member, undefined, implicit) };
 }
 
 export function checkName(context: Context, name: Token): Operand {
@@ -38,7 +52,7 @@ export function checkName(context: Context, name: Token): Operand {
   const { variable, member } = root;
   root.uses++;
   variable.staticallyUsed = true;
-  const whole = placeOperand(context, b.reference(variable), { root }, variable);
+  const whole = placeOperand(context, b.reference(variable), root, undefined, variable);
   return member === undefined ? whole : selectField(context, whole, member);
 }
 
@@ -47,14 +61,15 @@ function selectField(context: Context, { type, node, constant, place }: Operand,
   if (!place) return valueOperand(b.extract(node, index), constant);
   const field = (type as StructType).fields[index];
   const member = place.member ?? (place.root?.variable.block && field);
-  return placeOperand(context, b.access(node, index), { root: place.root, member }, field);
+  return placeOperand(context, b.access(node, index), place.root, member, field);
 }
 
 function swizzle({ b }: Context, { node, constant, place }: Operand, lanes: number[]): Operand {
   if (!place) return valueOperand(b.swizzle(node, lanes), constant);
   const outer = place.lanes;
   const type = numericType(shapeOf(node).scalar, lanes.length);
-  return { type, node, constant, place: { ...place, lanes: outer ? lanes.map((lane) => outer[lane]) : lanes } };
+  const chosen = placeIn(place.root, place.member, outer ? lanes.map((lane) => outer[lane]) : lanes);
+  return { type, node, constant, place: chosen };
 }
 
 export function checkField(context: Context, base: Operand, name: Token): Operand {
@@ -75,7 +90,8 @@ export function checkField(context: Context, base: Operand, name: Token): Operan
   if (!isScalarOrVector(type)) context.reject(name, `${type.name} has no member '${text}'`);
   if (type.kind === 'scalar') context.dialect.expect(PACK420, name, 'swizzles of a scalar');
   const letters = (LANE_NAMES.find((set) => set.includes(text[0])) ?? LANE_NAMES[0]).slice(0, type.rows);
-  const lanes = Array.from(text, (letter) => letters.indexOf(letter));
+  const lanes: number[] = [];
+  for (let index = 0; index < text.length; index++) lanes.push(letters.indexOf(text[index]));
   if (lanes.length > 4 || lanes.includes(-1))
     context.reject(name, `${type.name} has no components '${text}'; use up to four letters of '${letters}'`);
   return swizzle(context, base, lanes);
@@ -136,7 +152,7 @@ export function checkIndex(context: Context, span: Span, base: Operand, index: O
   const lanes = place?.lanes && b.constant(numericType('int', place.lanes.length), place.lanes);
   const position = lanes ? b.load(b.access(spill(context, lanes), index.node)) : index.node;
   const node = b.access(place ? base.node : spill(context, base.node), position);
-  return placeOperand(context, node, { root: place?.root, member: place?.member });
+  return placeOperand(context, node, place?.root, place?.member);
 }
 
 export function checkLength(context: Context, span: Span, { type, node, place }: Operand): Operand {

@@ -92,7 +92,7 @@ class Preparer extends Copier<Algebra> {
 
   #project(node: NodeOf<'texture'>): Node {
     const { b } = this;
-    const operands = textureOperands({ ...node, args: this.values(node.args) });
+    const operands = textureOperands(node, this.values(node.args));
     const { coordinate, shadowReference, projector, bias, lod, gradientX } = operands;
     if (!(bias || lod || gradientX)) return b.texture('sample', node.type, operands);
     const divided = (value: Node | undefined): Node | undefined =>

@@ -211,6 +211,14 @@ describe('the interface', () => {
     expect(reflection.outputs).toHaveLength(1);
   });
 
+  test('keeps the base of an indexed temporary inside its array in TGSI output', () => {
+    const body = `MOV TEMP[4], CONST[1] MOV TEMP[5], CONST[2] UADD TEMP[0].x, CONST[0], IMM[0].wwww
+      UARL ADDR[0].x, TEMP[0] MOV OUT[0], TEMP[ADDR[0].x+4](1)`;
+    const { code } = compile(fragment(body, `DCL ADDR[0] DCL TEMP[4..5], ARRAY(1) ${INTEGERS}`), { target: 'tgsi' });
+    const [, first] = /TEMP\[(\d+)\.\.\d+\], ARRAY/.exec(code);
+    expect(Number(/TEMP\[ADDR\[0\]\.x([-+]\d+)?\]/.exec(code)[1] ?? 0)).toBe(Number(first));
+  });
+
   test('keeps the bits of an integer output in TGSI output', () => {
     expect(compile(fragment('MOV OUT[0], IMM[0]', INTEGERS), { target: 'tgsi' }).code).toMatch(/4294967295|0xffffffff/);
   });

@@ -235,11 +235,7 @@ export class Selector {
     const local = this.#locals.get(variable);
     const home = variable.storage === 'uniform' ? this.#homes.uniforms : this.#homes.ports;
     const words = pieces.map((piece) => piece && (local ? wordAt(local, piece.offset) : home.word(variable, piece)));
-    const [plus, bias] = this.#address(
-      partOf(reference),
-      wholeOf(variable),
-      words.some((word) => word?.from?.array),
-    );
+    const [plus, bias] = this.#address(partOf(reference), wholeOf(variable), words.find(Boolean)?.from);
     return words.map((word) => {
       const from = word?.from;
       return from && plus ? { ...word, from: { ...from, index: from.index + bias, plus } } : word;
@@ -247,14 +243,14 @@ export class Selector {
   }
 
   /** What goes in the address register, and the registers that the operand adds to it. */
-  #address(part: Part, whole: Part, namesArray: boolean): [plus: Word | undefined, bias: number] {
+  #address(part: Part, whole: Part, first: Source | undefined): [plus: Word | undefined, bias: number] {
     const [[index, stride] = [], ...others] = part.indices;
     if (!index || stride !== 1 || others.length) return [this.#offset(part), 0];
     const { indexOffsets: [least, greatest] = [-LONGEST_BIAS, LONGEST_BIAS], syntax } = this.#writer.unit;
     const own = Math.floor(part.offset / REGISTER);
-    // Where only its number tells which array an operand means, that number must stay inside the array.
+    // Where a reader finds the array by the operand's own number, as it does for temporaries, that must lie inside it.
     const [rest, bias] =
-      namesArray || syntax === 'tgsi'
+      first?.file === 'CONST' && (first.array || syntax === 'tgsi')
         ? splitBias(index, least - own, greatest - own)
         : splitBias(index, 0, Math.min(whole.layout.size / REGISTER - 1, greatest) - own);
     const unfloored = flooredFloat(rest);

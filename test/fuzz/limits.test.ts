@@ -45,7 +45,7 @@ test.each(['webgl2', 'webgl1', 'webgpu', 'tgsi', 'arb', 'r300', 'r500'])('%s ref
 });
 
 test('copying a large array again and again passes the limit on the work of a pass', () => {
-  const sources = fragment('float a[4000], b[4000];', `a[1] = u; ${'b = a; a = b; '.repeat(600)} x = a[1];`);
+  const sources = fragment('float a[4000], b[4000];', `a[1] = u; ${'b = a; a = b; '.repeat(1100)} x = a[1];`);
   expect(refusal(sources, 'tgsi')).toMatch(`7: compiling this takes more than the limit of ${limits.passWork} steps`);
 });
 

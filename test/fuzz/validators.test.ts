@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { parseShaderTest } from '../../src/execute/shader-test/parse.ts';
-import { link } from '../../src/index.ts';
+import { compile, link } from '../../src/index.ts';
 import { runOnFiles } from '../back/glsl/support.ts';
 import { validateWithNaga } from '../back/wgsl/support.ts';
 import { findProgram } from '../support/programs.ts';
@@ -29,5 +29,13 @@ describe.skipIf(!glslang)('glslangValidator', () => {
       [`${index}.frag`, fragment.code],
     ]);
     expect(runOnFiles(glslang, Object.fromEntries(files))).toMatchObject({ status: 0 });
+  });
+
+  test('accepts an infinity and a NaN in the initializer of a global', () => {
+    const source = `#version 130
+      uniform int i; const float edges[2] = float[](1.0 / 0.0, 0.0 / 0.0); float far = -1.0 / 0.0;
+      void main() { far += edges[i]; gl_FragColor = vec4(far); }`;
+    const { code } = compile(source, { target: 'essl310', stage: 'fragment' });
+    expect(runOnFiles(glslang, { 'a.frag': code })).toMatchObject({ status: 0 });
   });
 });

@@ -65,6 +65,7 @@ export abstract class ExpressionPrinter extends Printer {
   protected readonly dialect: GlslDialect;
   /** The extensions that the code printed so far needs. */
   protected readonly extensions = new Set<string>();
+  #needsConstant = false;
 
   constructor(module: Module, names: Names, dialect: GlslDialect, rule: InlineRule) {
     super(module, names, rule);
@@ -87,8 +88,16 @@ export abstract class ExpressionPrinter extends Printer {
     if (scalar === 'int') return atom(value === -0x80000000 ? '(-2147483647 - 1)' : `${value}`);
     if (Number.isFinite(value)) return atom(floatText(value));
     const sign = Math.sign(value) || 0;
-    if (!has(this.dialect, 'modern')) return atom(`(${sign}.0 / 0.0)`);
+    if (this.#needsConstant || !has(this.dialect, 'modern')) return atom(`(${sign}.0 / 0.0)`);
     return atom(`uintBitsToFloat(0x${['ff8', '7fc', '7f8'][sign + 1]}00000u)`);
+  }
+
+  /** A global's initializer must be constant, and to the reference compiler a bit cast never is. */
+  protected initializer(constant: Constant): string {
+    this.#needsConstant = true;
+    const { text } = this.code(constant);
+    this.#needsConstant = false;
+    return text;
   }
 
   protected override constant(node: Constant): Code {

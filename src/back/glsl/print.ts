@@ -120,7 +120,7 @@ export class GlslPrinter extends ExpressionPrinter {
     if (storage === 'uniform') text = words(layout(qualifiers.format, binding), ...memory, storage, text);
     else if (storage === 'shared') text = words(storage, text);
     else if (storage !== 'private') text = words(this.#portQualifiers(variable), text);
-    else if (initializer) text = words(isTable && 'const', text, '=', this.code(initializer).text);
+    else if (initializer) text = words(isTable && 'const', text, '=', this.initializer(initializer));
     if (byThree) out.line(`#ifndef ${byThree}`);
     out.line(`${text};`, span);
     if (byThree) out.line('#endif');

@@ -46,6 +46,7 @@ class Reshaper extends Copier {
   #barriers: string[] | undefined;
   /** Set while the entry point is being copied. */
   #open: EntryPoint | undefined;
+  #openLoops = 0;
 
   constructor(module: Module, compilation: Compilation, entryPoint: EntryPoint | undefined) {
     super();
@@ -139,6 +140,11 @@ class Reshaper extends Copier {
       case 'switch':
         separateCases(b, this.value(first), node.data, (body) => this.nodes(body));
         return undefined;
+      case 'declare':
+        if (first || !this.#openLoops) break;
+        // WGSL promises a fresh zero in every turn, but Chromium keeps the last turn's value unless one is written.
+        b.declare(this.local(node.data), b.zero(node.data.type));
+        return undefined;
       case 'loop':
         this.#loop(node);
         return undefined;
@@ -192,11 +198,13 @@ class Reshaper extends Copier {
   /** WGSL rejects a loop with no way out, even where it never runs. `bool()` is a `false` that does not fold. */
   #loop({ data, span }: NodeOf<'loop'>): void {
     const { b } = this;
+    this.#openLoops++;
     const body = b.block(() => {
       if (!leaves(data.body) && !leaves(data.step)) b.if(b.intrinsic('bool', boolType, []), () => b.jump('break'));
       this.nodes(data.body);
     });
     const step = this.block(data.step);
+    this.#openLoops--;
     b.span = span;
     b.loop(body, step);
   }

@@ -34,6 +34,15 @@ describe.skipIf(!chromiumPath)('drawing in Chromium', () => {
     expect((await draw(text, { uniforms: { targetHeight_: 2 } }))[0][1]).toEqual([1, 1, 0.25, 1]);
   });
 
+  test('a local without an initializer is zero in every turn of a loop, and in every call', async () => {
+    const text = `uniform int turns;
+      float fresh() { float x; return ++x; }
+      void main() {
+        for (int i = 0; i < turns; i++) { float x; float a[2]; color += vec4(++x, ++a[i / 4], fresh(), 1); }
+      }`;
+    expect(await shade(text, { uniforms: { turns: 3 } })).toEqual([3, 3, 3, 3]);
+  });
+
   test('samplers in arrays of structs, chosen at run time and passed on', async () => {
     const color = await shade(
       `struct Layer { float gain; sampler2D maps[2]; };

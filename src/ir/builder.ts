@@ -69,16 +69,18 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
 
   /** A scalar, vector or matrix from its lanes, column by column. Each is wrapped or rounded to fit the type. */
   constant(type: NumericType, lanes: readonly (Lane | boolean)[]): Constant {
+    if (type.columns > 1) return this.#matrix(type, lanes);
+    return this.#intern(
+      type,
+      lanes.map((lane) => fitted(type.scalar, lane)),
+    );
+  }
+
+  #matrix(type: NumericType, lanes: readonly (Lane | boolean)[]): Constant {
     const { scalar, rows, columns } = type;
-    if (columns > 1) {
-      const column = (index: number): Node =>
-        this.constant(numericType(scalar, rows), lanes.slice(index * rows, (index + 1) * rows));
-      return this.construct(type, range(columns).map(column)) as Constant;
-    }
-    const data: Lane[] = new Array(lanes.length);
-    const toKind = isLong(scalar) ? BigInt : Number;
-    for (let index = 0; index < lanes.length; index++) data[index] = fit[scalar](toKind(lanes[index]));
-    return this.#intern(type, data);
+    const column = (index: number): Node =>
+      this.constant(numericType(scalar, rows), lanes.slice(index * rows, (index + 1) * rows));
+    return this.construct(type, range(columns).map(column)) as Constant;
   }
 
   /** Takes lanes that fit the type already. */
@@ -90,7 +92,8 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
 
   /** A scalar or vector with the same value in every lane. */
   literal(type: NumericType, value: Lane | boolean): Constant {
-    return this.constant(type, type.rows === 1 ? [value] : new Array(type.rows).fill(value));
+    const lane = fitted(type.scalar, value);
+    return this.#intern(type, type.rows === 1 ? [lane] : new Array(type.rows).fill(lane));
   }
 
   zero(type: Type): Constant {
@@ -223,13 +226,14 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
 
   /** Declares a local of the compiler's own, from its initial value or, to start at zero, from its type. */
   temporary(name: string, start: Node | Type): Node {
-    const [type, initial] = 'id' in start ? [start.type, start] : [start, undefined];
+    const initial = 'id' in start ? start : undefined;
+    const type = 'id' in start ? start.type : start;
     return this.declare({ name, type, storage: 'local', qualifiers: {}, span: this.span, synthetic: true }, initial);
   }
 
   load(reference: Node): Node {
     if (reference.kind === 'access' && reference.args[0].type.kind === 'vector') {
-      const [vector, index] = reference.args;
+      const { 0: vector, 1: index } = reference.args;
       if (index.kind === 'constant') return this.swizzle(this.load(vector), index.data as number[]);
     }
     return isReadOnly(reference)
@@ -240,7 +244,7 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
   /** With `lanes`, lane i of the value goes to lane `lanes[i]` of the vector. */
   store(reference: Node, value: Node, lanes?: readonly number[]): void {
     if (reference.kind === 'access' && reference.args[0].type.kind === 'vector') {
-      const [vector, index] = reference.args;
+      const { 0: vector, 1: index } = reference.args;
       if (index.kind === 'constant') {
         this.store(vector, value, index.data as number[]);
         return;
@@ -309,24 +313,27 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
     this.emit('return', voidType, value ? [value] : NONE);
   }
 
-  #apply(operation: Operation, operands: readonly Operand[]): Node {
+  #apply(operation: Operation, operands: Operand[]): Node {
     const overload = overloadFor(operation, operands);
     let rows = 1;
     for (let index = 0; !operation.sizes && index < operands.length; index++) {
       const operand = operands[index];
       if (typeof operand === 'object' && shapeOf(operand).rows > rows) rows = shapeOf(operand).rows;
     }
-    const args: Node[] = new Array(operands.length);
+    // The list is the caller's rest parameter, so its operands can become nodes where they are.
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       const kind = overload.operands[index];
-      if (typeof operand !== 'object') args[index] = this.literal(numericType(kind, rows), operand);
+      if (typeof operand !== 'object') operands[index] = this.literal(numericType(kind, rows), operand);
       else if (shapeOf(operand).scalar !== kind) throw new Error(`${overload.key} cannot take a ${operand.type.name}`);
-      else args[index] = rows > 1 && operand.type.kind === 'scalar' ? this.splat(operand, rows) : operand;
+      else if (rows > 1 && operand.type.kind === 'scalar') operands[index] = this.splat(operand, rows);
     }
-    return this.operate(overload, args);
+    return this.operate(overload, operands as Node[]);
   }
 }
+
+const fitted = (scalar: ScalarKind, lane: Lane | boolean): Lane =>
+  fit[scalar](isLong(scalar) ? BigInt(lane) : Number(lane));
 
 function isReadOnly(reference: Node): boolean {
   const { storage } = rootVariable(reference);

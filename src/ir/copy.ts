@@ -83,7 +83,7 @@ export class Copier<Target extends Builder = Builder> {
   }
 
   values(nodes: readonly Node[]): Node[] {
-    const copies: Node[] = new Array(nodes.length);
+    const copies = nodes.slice();
     for (let index = 0; index < nodes.length; index++) copies[index] = this.value(nodes[index]);
     return copies;
   }

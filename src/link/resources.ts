@@ -50,7 +50,8 @@ function describeVariable(variable: Variable): Resource {
   const resource: Resource = { stages: [], values: [], samplers: [], images: [] };
   const { stages, values, samplers, images } = resource;
   for (const leaf of leavesOf(variable)) {
-    const [name, type] = [leaf.name, leaf.type.name];
+    const { name } = leaf;
+    const type = leaf.type.name;
     if (leaf.type.kind === 'image') {
       images.push({ leaf, info: describeImage(leaf, unitOf(variable, images.length), stages) });
     } else if (leaf.type.kind === 'sampler') {
@@ -59,7 +60,8 @@ function describeVariable(variable: Variable): Resource {
     } else if (name) {
       const initial =
         variable.initializer && leaf.path.reduce((value: Node, index) => value.args[index], variable.initializer);
-      values.push({ leaf, info: { name, type, ...(initial && { initial: wordsOf(initial) }) } });
+      const info = initial ? { name, type, initial: wordsOf(initial) } : { name, type };
+      values.push({ leaf, info });
     }
   }
   return resource;

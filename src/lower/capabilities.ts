@@ -1,6 +1,6 @@
 // What a machine can do as it is, once the options have had their say.
 
-import { type NodeOf, shapeOf } from '../ir/module.ts';
+import { type Node, shapeOf } from '../ir/module.ts';
 import type { Operation, Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { isWide, type NumericType, type ScalarKind } from '../ir/types.ts';
@@ -51,8 +51,8 @@ export class Capabilities {
   }
 
   /** Whether the machine has the operation as it is. */
-  runs({ data, args }: NodeOf<'operation'>): boolean {
-    return (data.operation.sizes ? this.cost(data, args.map(shapeOf)) : this.#priceOf(data)) !== undefined;
+  runs(overload: Overload, args: readonly Node[]): boolean {
+    return (overload.operation.sizes ? this.cost(overload, args.map(shapeOf)) : this.#priceOf(overload)) !== undefined;
   }
 
   admits({ accuracy, operation, suits }: Rule): boolean {

@@ -40,9 +40,8 @@ class LegalBuilder extends Builder {
 
   protected override operation(overload: Overload, args: readonly Node[], type: NumericType): Node {
     const { capabilities } = this.#plan;
-    const types = args.map(shapeOf);
-    if (capabilities.cost(overload, types) !== undefined) return super.operation(overload, args, type);
-    const step = this.#plan.step(overload, types);
+    if (capabilities.runs(overload, args)) return super.operation(overload, args, type);
+    const step = this.#plan.step(overload, args.map(shapeOf));
     const choice = this.#plan.specialise(step, args);
     if (!choice) {
       const { report, profile } = this.#compilation;
@@ -113,7 +112,7 @@ function survey(module: Module, { capabilities }: Plan, { report, profile }: Com
     });
   }
   report.throwIfFailed();
-  return !nodesOfKind(module, 'operation').every((node) => capabilities.runs(node));
+  return !nodesOfKind(module, 'operation').every((node) => capabilities.runs(node.data, node.args));
 }
 
 /** The result has no dead code. `module` loses its own on the way, so that what never runs cannot be refused. */

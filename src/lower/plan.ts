@@ -33,6 +33,7 @@ export class Plan {
   readonly capabilities: Capabilities;
   readonly #loadLibrary: LibraryLoader;
   readonly #table: readonly Rule[];
+  readonly #admitted = new Map<Overload, Rule[]>();
   readonly #steps = new Map<string, Step>();
 
   constructor(capabilities: Capabilities, loadLibrary: LibraryLoader, table = rules) {
@@ -64,10 +65,15 @@ export class Plan {
     return best && costOf(best) < Infinity ? best : step.choice;
   }
 
-  #rulesFor({ operation, scalar }: Overload): Rule[] {
-    return this.#table.filter(
-      (rule) => rule.operation === operation && rule.scalars.includes(scalar) && this.capabilities.admits(rule),
-    );
+  #rulesFor(overload: Overload): Rule[] {
+    const { operation, scalar } = overload;
+    const admitted =
+      this.#admitted.get(overload) ??
+      this.#table.filter(
+        (rule) => rule.operation === operation && rule.scalars.includes(scalar) && this.capabilities.admits(rule),
+      );
+    this.#admitted.set(overload, admitted);
+    return admitted;
   }
 
   #candidate(rule: Rule, { uses, overhead }: Trial, found: Step[]): Candidate {

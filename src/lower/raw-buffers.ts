@@ -57,10 +57,10 @@ class RawAccess extends Copier {
   }
 
   protected override node(node: Node): Node | undefined {
-    const [reference, ...others] = node.args;
+    const reference = node.args[0];
     if (!reference || !isReference(reference) || !this.#layouts.has(rootVariable(reference))) return super.node(node);
     const address = this.#address(reference) as Address;
-    const values = this.values(others);
+    const values = this.values(node.args.slice(1));
     if (node.kind === 'load') return this.#load(address);
     if (node.kind === 'intrinsic')
       return node.data === 'length' ? this.#length(address) : this.#atomic(node.data, address, values);

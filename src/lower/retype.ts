@@ -95,8 +95,11 @@ export class Retyping {
     if (this.affectsInterface(module)) return true;
     const types = new Set<Type>();
     walkModule(module, (node) => {
-      for (let index = 0; index < node.args.length; index++) types.add(node.args[index].type);
-      if (node.kind === 'declare') types.add(node.data.type);
+      const { args } = node;
+      // Any other argument is a node of a block, or a part of a variable.
+      for (let index = 0; index < args.length; index++)
+        if (args[index].kind === 'constant') types.add(args[index].type);
+      types.add(node.kind === 'declare' ? node.data.type : node.type);
     });
     return [...types].some((type) => this.type(type) !== type);
   }

@@ -8,6 +8,7 @@ import {
   isOwnedByCall,
   type Module,
   type Node,
+  type NodeOf,
   type Procedure,
   rootVariable,
   type Variable,
@@ -72,10 +73,7 @@ class Liveness {
           if (!isOwnedByCall(rootVariable(node.args[0]))) this.#impure.add(procedure);
           break;
         case 'call':
-          node.data.parameters.forEach(({ direction = 'in' }, index) => {
-            if (direction !== 'in') this.#write(node.args[index], node, procedure);
-          });
-          if (this.#impure.has(node.data)) this.#effect(node, procedure);
+          this.#call(node, procedure);
           break;
         case 'intrinsic':
           if (!READING_INTRINSICS.test(node.data)) this.#effect(node, procedure);
@@ -84,6 +82,13 @@ class Liveness {
           this.#effect(node, procedure);
       }
     }
+  }
+
+  #call(node: NodeOf<'call'>, procedure: Procedure): void {
+    node.data.parameters.forEach(({ direction = 'in' }, index) => {
+      if (direction !== 'in') this.#write(node.args[index], node, procedure);
+    });
+    if (this.#impure.has(node.data)) this.#effect(node, procedure);
   }
 
   #write(reference: Node, node: Node, procedure: Procedure): void {

@@ -170,12 +170,12 @@ export class Names {
 
   #choose(hint: string, isSynthetic: boolean | undefined, isTaken: (name: string) => boolean): string {
     const stem = this.#minify ? '' : spell(hint);
-    const isFree = (name: string): boolean =>
-      !isTaken(name) && !this.#naming.isReserved(name) && ((name === hint && !isSynthetic) || !this.#wanted.has(name));
-    if (stem && isFree(stem)) return stem;
+    const isOwn = stem === hint && !isSynthetic;
+    if (stem && !isTaken(stem) && (isOwn || !this.#wanted.has(stem)) && !this.#naming.isReserved(stem)) return stem;
+    const start = stem.endsWith('_') ? stem : `${stem}_`;
     for (let number = this.#numbers.get(stem) ?? 1; ; number++) {
-      const name = stem ? `${stem}${stem.endsWith('_') ? '' : '_'}${number}` : shortName(number - 1);
-      if (!isFree(name)) continue;
+      const name = stem ? start + number : shortName(number - 1);
+      if (isTaken(name) || this.#wanted.has(name) || (!stem && this.#naming.isReserved(name))) continue;
       this.#numbers.set(stem, number + 1);
       return name;
     }

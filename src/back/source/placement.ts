@@ -137,11 +137,7 @@ export class Placement {
     for (let index = block.length - 1; index >= 0; index--) {
       const node = block[index];
       const facts = this.#of(node);
-      const inner = blocksOf(node);
-      if (node.kind === 'loop') this.#loopEnds.push(facts.end + 1);
-      for (let branch = inner.length - 1; branch >= 0; branch--) this.#decide(inner[branch]);
-      if (node.kind === 'loop') this.#loopEnds.pop();
-      if (inner.length) this.#nextControl = facts.position;
+      if (hasBlocks(node)) this.#decideInside(node, facts);
 
       const written = writtenBy(node);
       const writesGlobals = this.#writesGlobals(node);
@@ -163,6 +159,13 @@ export class Placement {
       const reads = node.kind === 'load' ? !isConstantStorage(rootVariable(node.args[0])) : node.kind === 'call';
       if (reads || writes || node.kind === 'intrinsic') this.#nextMemoryUse = facts.position;
     }
+  }
+
+  #decideInside(node: Node, facts: Facts): void {
+    if (node.kind === 'loop') this.#loopEnds.push(facts.end + 1);
+    for (const inner of blocksOf(node).toReversed()) this.#decide(inner);
+    if (node.kind === 'loop') this.#loopEnds.pop();
+    this.#nextControl = facts.position;
   }
 
   #canInline(node: Node, facts: Facts, writes: boolean): boolean {

@@ -53,7 +53,7 @@ class Mappings {
 }
 
 export class Writer {
-  readonly #lines: Line[] = [];
+  #lines: Line[] = [];
   #depth = 0;
 
   /** A line that ends in `{` indents those after it, up to the one that starts with its `}`. */
@@ -71,7 +71,7 @@ export class Writer {
   /** Adds the lines of another writer, so that parts can be written in any order. */
   append(other: Writer): void {
     if (other.#lines.length) this.gap();
-    for (const line of other.#lines) this.#lines.push(line);
+    this.#lines = this.#lines.concat(other.#lines);
   }
 
   finish({ minify, sourceMap }: Pick<Options, 'minify' | 'sourceMap'>): { code: string; map?: SourceMap } {

@@ -88,7 +88,8 @@ class Binder {
       for (const variable of variables) fields.set(variable, index);
       for (const { leaf, info } of resource.values) {
         const place = placeOf(own, leaf.path, reflection.buffers.length);
-        info.places = [{ ...place, offset: place.offset + layout.members[index].offset }];
+        place.offset += layout.members[index].offset;
+        info.places = [place];
       }
     });
     const stages = this.#modules.map(({ stage }) => stage).filter((stage) => uniforms.some(usedIn(stage)));

@@ -60,8 +60,8 @@ class Splitter extends Copier {
   }
 
   protected override node(node: Node): Node | undefined {
-    for (const argument of node.args) {
-      const open = this.#openAccess(argument);
+    for (let index = 0; index < node.args.length; index++) {
+      const open = this.#openAccess(node.args[index]);
       if (open) return this.#dispatch(node, open);
     }
     return node.kind === 'call' && node.data.parameters.some(cannotBePassed) ? this.#call(node) : super.node(node);
@@ -78,7 +78,7 @@ class Splitter extends Copier {
   /** The first step of a reference that picks among resources by a run-time index. */
   #openAccess(node: Node): Node | undefined {
     if (node.kind !== 'access') return undefined;
-    const [base, index] = node.args;
+    const { 0: base, 1: index } = node.args;
     const isOpen = index.kind !== 'constant' && !this.#chosen.has(node) && Array.isArray(this.#part(base));
     return this.#openAccess(base) ?? (isOpen ? node : undefined);
   }

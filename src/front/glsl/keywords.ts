@@ -166,7 +166,10 @@ export function isKeyword(dialect: Dialect, name: string): boolean {
     (reserved !== undefined && dialect.has(reserved)) ||
     (qualifier !== undefined && dialect.has(qualifier.availability)) ||
     builtinType(dialect, name) !== undefined ||
-    (dialect.has('- 300') && /^[iu]?sampler[12]D/.test(name) && findBuiltinType(name) !== undefined) ||
+    (name.includes('sampler') &&
+      dialect.has('- 300') &&
+      /^[iu]?sampler[12]D/.test(name) &&
+      findBuiltinType(name) !== undefined) ||
     (name.includes('image') && dialect.has('130 300') && RESERVED_IMAGE.test(name))
   );
 }

@@ -202,6 +202,7 @@ export function load(context: Context, span: Span, operand: Operand): Operand {
 }
 
 function checkFragmentOutput(context: Context, span: Span, variable: Variable): void {
+  if (variable === context.writtenOutput) return;
   const family = ({ name }: Variable): string => (name.startsWith('gl_') ? name : '');
   if (!/^(|gl_FragColor|gl_FragData)$/.test(family(variable))) return;
   context.writtenOutput ??= variable;

@@ -35,7 +35,7 @@ const FORMAT_RULE = [
 const holds = (type: Type, test: (scalar: ScalarKind) => boolean): boolean =>
   contains(type, (part) => isNumeric(part) && test(part.scalar));
 
-export const isOpaque = (type: Type): boolean => contains(type, isTexture);
+export const isOpaque = (type: Type): boolean => !isNumeric(type) && contains(type, isTexture);
 
 export function storageOf(context: Context, { words }: Qualified): Storage {
   const { stage, dialect } = context;
@@ -149,7 +149,7 @@ export function checkGlobal(
     rules.push(...(isVarying(context, storage) ? VARYING_RULES : LOCATION_RULES));
     if (storage === 'output' && context.stage === 'fragment') rules.push(INDEX_RULE);
   }
-  Object.assign(qualifiers, layoutQualifiers(context, qualified, subject, rules));
+  if (qualified.layout.length) Object.assign(qualifiers, layoutQualifiers(context, qualified, subject, rules));
   if (qualifiers.location === undefined && (qualifiers.component ?? qualifiers.index) !== undefined)
     context.report.error(name, "'component' and 'index' need a 'location' too");
   if (element.kind === 'image') checkImage(context, name, element, qualifiers);

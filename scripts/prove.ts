@@ -52,8 +52,8 @@ const jobs = rules
     }),
   );
 
-function* pending(phase: string): Generator<Job> {
-  for (const job of values.only.includes(phase) ? jobs : []) {
+function* pending(phase: string, candidates = jobs): Generator<Job> {
+  for (const job of values.only.includes(phase) ? candidates : []) {
     if (job.record.method === 'sampled' && pattern.test(job.key) && Date.now() < deadline) yield job;
   }
 }
@@ -81,12 +81,13 @@ async function solveAll(): Promise<void> {
 
 /** The routines, and whatever else has operands too wide to be exhausted. */
 function sampleAll(): void {
-  for (const job of pending('sample')) {
+  const routines = jobs.filter(({ rule }) => typeof rule.body !== 'function');
+  const wide = jobs.filter(({ overload }) => overload.operands.some(isWide) && !overload.operation.sizes);
+  for (const job of pending('sample', [...routines, ...wide])) {
     const { rule, overload, record } = job;
-    const isLong = typeof rule.body !== 'function' || (overload.operands.some(isWide) && !overload.operation.sizes);
-    if (!isLong || record.inputs) continue;
+    if (record.inputs) continue;
     const subject = rowSubject(rule, overload, operandTypes(overload, 1));
-    finish(job, { inputs: MILLION }, findFault(subject, { count: MILLION, edges: Infinity, poolSize: 65_536 }));
+    finish(job, { inputs: MILLION }, findFault(subject, { count: MILLION, edges: Infinity, poolSize: 16_384 }));
   }
 }
 
@@ -112,7 +113,7 @@ function exhaustAll(): void {
   }
 }
 
-await solveAll();
+if (values.only.includes('solve')) await solveAll();
 sampleAll();
 exhaustAll();
 const count = (method: string): string => `${jobs.filter(({ record }) => record.method === method).length} ${method}`;

@@ -18,6 +18,11 @@ describe.for([undefined, 'webgl2', 'webgl1', 'webgpu'] as const)('target %s', (t
     expect(render(source, { target, width: 3, height: 2, textures: { b } }).data).toEqual(b.data);
   });
 
+  test('the depth range is 0 to 1', () => {
+    const source = 'void main() { gl_FragColor = vec4(gl_DepthRange.near, gl_DepthRange.far, gl_DepthRange.diff, 0); }';
+    expect([...render(source, { target, width: 1, height: 1 }).data]).toEqual([0, 255, 255, 0]);
+  });
+
   test('a discarded pixel is transparent', () => {
     const source = 'void main() { if (gl_FragCoord.x > 1.0) discard; gl_FragColor = vec4(1); }';
     expect([...render(source, { target, width: 2, height: 1 }).data]).toEqual([255, 255, 255, 255, 0, 0, 0, 0]);

@@ -51,6 +51,9 @@ export function loadGlsl(emitted: readonly Source[], reflection: Reflection, opt
   const stages = startStages(modules, options);
   const uniforms = Object.values(stages).map((stage) => new Bindings(stage, 'uniform'));
   const { vertex } = stages;
+  // OpenGL sets these itself, so the reflection does not list them.
+  const depthRange = { 'gl_DepthRange.far': 1, 'gl_DepthRange.diff': 1 };
+  for (const bindings of uniforms) bindings.setAll(depthRange);
   const inputs = vertex ? inputLocations(vertex.module, reflection) : [];
   return {
     stages,

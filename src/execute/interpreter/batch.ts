@@ -111,15 +111,14 @@ export class Batch {
 
   /** Copies a slot for every invocation. This is faster than `assign`, and right where the others never look. */
   copy(to: number, from: number): void {
-    const { words } = this;
-    const distance = 2 * (from - to);
-    for (let word = 2 * to, end = word + 2 * this.count; word < end; word++) words[word] = words[word + distance];
+    this.cells.copyWithin(to, from, from + this.count);
   }
 
   /** Copies a slot for the active invocations. */
   assign(to: number, from: number): void {
     const { members, size } = this.active;
-    for (let index = 0; index < size; index++) this.move(to + members[index], from + members[index]);
+    if (size === this.count) this.copy(to, from);
+    else for (let index = 0; index < size; index++) this.move(to + members[index], from + members[index]);
   }
 
   /** Gives every invocation what the first has in a slot. */

@@ -43,6 +43,15 @@ const KERNELS: Record<string, Kernel> = {
   'multiply.float'(cells, count, to, x, y) {
     for (let i = 0; i < count; i++) cells[to + i] = fround(cells[x + i] * cells[y + i]);
   },
+  'divide.float'(cells, count, to, x, y) {
+    for (let i = 0; i < count; i++) cells[to + i] = fround(cells[x + i] / cells[y + i]);
+  },
+  'floor.float'(cells, count, to, x) {
+    for (let i = 0; i < count; i++) cells[to + i] = Math.floor(cells[x + i]);
+  },
+  toFloat(cells, count, to, x) {
+    for (let i = 0; i < count; i++) cells[to + i] = fround(cells[x + i]);
+  },
   'add.int'(cells, count, to, x, y) {
     for (let i = 0; i < count; i++) cells[to + i] = (cells[x + i] + cells[y + i]) | 0;
   },

@@ -2,8 +2,10 @@
 
 import { type NodeOf, shapeOf } from '../../ir/module.ts';
 import type { LaneEvaluator, Overload } from '../../ir/operation.ts';
+import { add, multiply } from '../../ir/operations.ts';
+import type { ScalarKind } from '../../ir/types.ts';
 import { type Action, type Batch, type Slots, scalarCount } from './batch.ts';
-import { kernelFor } from './kernels.ts';
+import { type Kernel, kernelFor } from './kernels.ts';
 import { poisoned, undefinedWhen } from './poison.ts';
 
 export function compileOperation(
@@ -14,6 +16,7 @@ export function compileOperation(
   poison: boolean,
 ): Action[] {
   const overload = node.data;
+  if (/^dot\d/.test(overload.key)) return [compileDot(batch, overload.scalar, result[0], operands)];
   const { whole } = overload;
   if (whole) {
     const types = node.args.map(shapeOf);
@@ -35,6 +38,20 @@ export function compileOperation(
     if (overload.operation.derivative) return differentiate(batch, overload.operation.name, to, x);
     return evaluateActive(batch, overload, evaluate, [to, x, y, z, w]);
   });
+}
+
+/** The one operation on whole vectors that inner loops are full of. It rounds at each step, as its evaluator does. */
+function compileDot(batch: Batch, scalar: ScalarKind, sum: number, [left, right]: readonly Slots[]): Action {
+  const [times, plus] = [multiply, add].map(({ overloads }) => kernelFor(overloads.get(scalar) as Overload) as Kernel);
+  const [product] = batch.reserve(1);
+  return () => {
+    const { cells, count } = batch;
+    times(cells, count, sum, left[0], right[0], 0);
+    for (let lane = 1; lane < left.length; lane++) {
+      times(cells, count, product, left[lane], right[lane], 0);
+      plus(cells, count, sum, sum, product, 0);
+    }
+  };
 }
 
 /** A shift by a small constant needs no guard, and so keeps its kernel. */

@@ -110,7 +110,7 @@ function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefi
         disturbed({ error: 0, eitherZero: false, ...allowed?.[index], right: lane }, own.result),
       );
     };
-    Object.assign(node, { data: { ...own, whole } });
+    Object.assign(node, { data: { ...own, key: 'disturbed', whole } });
   });
   if (!isDisturbed && isPerfect(rule)) return undefined;
 

@@ -58,7 +58,7 @@ export function checkVariableSizes(module: Module, compilation: Compilation): vo
   const { report, profile } = compilation;
   const { variableVectors: most = Infinity } = machineFor(module, compilation).limits;
   const used = new Set<Variable>(module.procedures.flatMap(({ parameters }) => parameters));
-  walkModule(module, ({ args: [first] }) => first && isReference(first) && used.add(rootVariable(first)));
+  walkModule(module, ({ args }) => args.length && isReference(args[0]) && used.add(rootVariable(args[0])));
   for (const { name, type, block, span } of used) {
     if (block || vectorCount(type) <= most) continue;
     const cause = `${profile.name} allows a variable ${most} scalars or vectors, and '${name}' has ${vectorCount(type)}`;

@@ -118,7 +118,7 @@ export abstract class Printer {
   }
 
   protected codes(nodes: readonly Node[]): Code[] {
-    return nodes.map((node) => this.code(node));
+    return nodes.map(this.code, this);
   }
 
   /** The node's own computation. */

@@ -2,7 +2,16 @@
 // names and need at most some padding, with bools kept as uints. The others become arrays of words.
 
 import type { Module, Variable } from '../../ir/module.ts';
-import { contains, isNumeric, isTexture, isWide, numericType, type StructType, type Type } from '../../ir/types.ts';
+import {
+  contains,
+  isNumeric,
+  isScalarOrVector,
+  isTexture,
+  isWide,
+  numericType,
+  type StructType,
+  type Type,
+} from '../../ir/types.ts';
 import { type Layout, layOut, layOutBlock, roundUp } from '../../link/layout.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import { Retyping, retype } from '../../lower/retype.ts';
@@ -16,8 +25,8 @@ const alignmentOf = (type: Type): number => layOut(type, 'std430').alignment;
 
 /** Whether WGSL can have this layout. A struct is declared once, so all its layouts must need the same padding. */
 export function fitLayout({ type, size, stride, members }: Layout, padding: Padding): boolean {
+  if (isScalarOrVector(type)) return !isWide(type.scalar) && stride === 4;
   if (!members.every(({ layout }) => fitLayout(layout, padding))) return false;
-  if (type.kind === 'scalar') return !isWide(type.scalar);
   if (type.kind !== 'struct') {
     const { layout } = members[0];
     return stride === roundUp(layout.size, alignmentOf(layout.type));

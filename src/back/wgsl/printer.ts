@@ -28,6 +28,9 @@ import type { Usage } from './usage.ts';
 
 const isPointer = ({ direction = 'in' }: Variable): boolean => direction !== 'in';
 
+const isZero = ({ data, args }: Node): boolean =>
+  (data as Lane[]).every((lane) => Object.is(lane, 0)) && args.every(isZero);
+
 function attributesOf({ builtIn, qualifiers }: Port, isVarying: boolean): string {
   const { location, interpolation, sampling, invariant } = qualifiers;
   if (builtIn) return `@builtin(${builtIn}) ${invariant && builtIn === 'position' ? '@invariant ' : ''}`;
@@ -138,8 +141,6 @@ export class WgslPrinter extends Printer {
   }
 
   protected override constant(node: NodeOf<'constant'>): Code {
-    const isZero = (part: Node): boolean =>
-      (part.data as Lane[]).every((lane) => Object.is(lane, 0)) && part.args.every(isZero);
     return node.args.length && isZero(node) ? call(this.typeName(node.type), []) : super.constant(node);
   }
 
@@ -150,7 +151,10 @@ export class WgslPrinter extends Printer {
       if (loose && field !== undefined) return atom(`${this.#uniforms}.${this.names.field(loose.struct, field)}`);
       return isPointer(node.data) ? prefix('*', super.expression(node)) : super.expression(node);
     }
-    if (node.kind !== 'call') return super.expression(node);
+    return node.kind === 'call' ? this.#call(node) : super.expression(node);
+  }
+
+  #call(node: NodeOf<'call'>): Code {
     const args: Code[] = [];
     node.data.parameters.forEach((parameter, index) => {
       const argument = node.args[index];

@@ -36,7 +36,7 @@ export class ExpressionParser {
   }
 
   protected peek(ahead = 0): Token {
-    return this.tokens[Math.min(this.position + ahead, this.tokens.length - 1)];
+    return this.tokens[ahead ? Math.min(this.position + ahead, this.tokens.length - 1) : this.position];
   }
 
   protected take(): Token {

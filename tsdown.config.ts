@@ -15,6 +15,8 @@ export default defineConfig({
   platform: 'neutral',
   deps: { neverBundle: [/^node:/] },
   plugins: [glslText()],
+  // Parsing is most of an import's time. Functions and classes keep their names, so a stack trace can still be read.
+  minify: { compress: { keepNames: { function: true, class: true } }, mangle: { keepNames: true } },
   dts: true,
   fixedExtension: false,
 });

@@ -76,7 +76,7 @@ export class Emitter {
     args: readonly Node[],
     data: unknown,
   ): NodeOf<Kind> {
-    this.#spend(args);
+    this.spend(1 + args.length);
     return { kind, id: this.#count++, type, args, data, span: this.span } as NodeOf<Kind>;
   }
 
@@ -89,7 +89,7 @@ export class Emitter {
 
   /** Gives the visible node with these contents, and makes it if there is none. `seed` is a hash of `data`. */
   protected share(kind: Node['kind'], type: Type, args: readonly Node[], data: unknown, seed: number): Node {
-    this.#spend(args);
+    this.spend(1 + args.length);
     let hash = seed;
     for (let index = 0; index < args.length; index++) hash = mixHash(hash, args[index].id);
     let first = this.#shared.get(hash);
@@ -108,8 +108,8 @@ export class Emitter {
   }
 
   /** Every pass builds through here, so this one bound stops whatever makes far more code than it was given. */
-  #spend(args: readonly Node[]): void {
-    this.#work += 1 + args.length;
+  protected spend(steps: number): void {
+    this.#work += steps;
     if (this.#work <= limits.passWork) return;
     const cause = `compiling this takes more than the limit of ${limits.passWork} steps`;
     new Report().fail(this.span, `${cause}; use smaller arrays, or copy whole ones less often`);

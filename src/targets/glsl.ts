@@ -70,7 +70,13 @@ const limits: Limits = {
 };
 
 /** Chromium allows 256 levels for statements and expressions together. */
-const webglLimits: Limits = { ...limits, parameters: 255, statementDepth: 210, variableVectors: 4096 };
+const webglLimits: Limits = {
+  ...limits,
+  parameters: 255,
+  statementDepth: 210,
+  variableVectors: 4096,
+  uniformBytes: 65536,
+};
 
 const machineWith = (operations: string, features: Feature[]): Machine => ({
   scalars: ['bool', 'int', 'uint', 'float'],

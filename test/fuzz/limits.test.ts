@@ -44,6 +44,11 @@ test.each(['webgl2', 'webgl1', 'webgpu', 'tgsi', 'arb', 'r300', 'r500'])('%s ref
   expect(refusal(HUGE.localArray(100_000), target)).toMatch(/^7: .* allows a variable \d+ scalars or vectors, and 'a'/);
 });
 
+test.each(['webgl2', 'webgpu'])('%s refuses a uniform block that no device can bind', (target) => {
+  expect(refusal(HUGE.blockArray(4000), target)).toBe('accepted');
+  expect(refusal(HUGE.blockArray(4097), target)).toMatch(/^4: .*65536/);
+});
+
 test('copying a large array again and again passes the limit on the work of a pass', () => {
   const sources = fragment('float a[4000], b[4000];', `a[1] = u; ${'b = a; a = b; '.repeat(1100)} x = a[1];`);
   expect(refusal(sources, 'tgsi')).toMatch(`7: compiling this takes more than the limit of ${limits.passWork} steps`);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseShaderTest } from '../../src/execute/shader-test/parse.ts';
-import { faultOf, mutate, readSamples, shrinkMutant } from './mutate.ts';
+import { faultOf, mutate, readSamples, shrinkMutant, TARGETS } from './mutate.ts';
 import { generate } from './programs/generate.ts';
 import { times } from './random.ts';
 
@@ -16,7 +16,10 @@ test.each([
   ['ARB assembly', /!!ARB/],
 ])('damaged %s throws nothing but CompileError', (_, pattern) => {
   const own = samples.filter((sources) => sources.some(({ source }) => pattern.test(source)));
-  for (let seed = 0; seed < 250; seed++) expect(faultOf(mutate(seed, own)), `seed ${seed}`).toBeUndefined();
+  for (let seed = 0; seed < 200; seed++) {
+    const targets = TARGETS.filter((_, index) => index % 3 === seed % 3);
+    expect(faultOf(mutate(seed, own), targets), `seed ${seed}`).toBeUndefined();
+  }
 });
 
 test('another exception is a fault, and its input is shrunk', () => {

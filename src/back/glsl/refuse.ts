@@ -6,9 +6,11 @@ import { type Module, type Node, type NodeOf, textureOperands, type Variable, wa
 import { uniformLane } from '../../ir/simplify.ts';
 import { contains, elementType, isTexture, type TextureType, type Type } from '../../ir/types.ts';
 import { checkVariableSizes } from '../../link/check-size.ts';
-import { leavesOf } from '../../link/leaves.ts';
+import { layOutBlock } from '../../link/layout.ts';
+import { describe, leavesOf } from '../../link/leaves.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
+import type { Limits } from '../../targets/profile.ts';
 import { has } from './dialect.ts';
 import { lacksLod } from './expressions.ts';
 
@@ -96,6 +98,14 @@ function checkSamplers(module: Module, compilation: Compilation): void {
   report[count > most ? 'error' : 'warn'](samplers[samplers.length - 1].span, message);
 }
 
+function checkBlockSize(variable: Variable, { uniformBytes = Infinity }: Limits): Complaint {
+  const bytes = variable.block && variable.storage === 'uniform' ? layOutBlock(variable).size : 0;
+  return (
+    bytes > uniformBytes &&
+    `allows a uniform block ${uniformBytes} bytes, and ${describe(variable)} has ${bytes}; keep the data in a texture`
+  );
+}
+
 export function refuseUnspeakable(module: Module, compilation: Compilation): void {
   const { report, profile, options } = compilation;
   const dialect = profile.glsl as GlslDialect;
@@ -105,6 +115,8 @@ export function refuseUnspeakable(module: Module, compilation: Compilation): voi
   for (const variable of [...module.variables, ...module.procedures.flatMap(({ parameters }) => parameters)]) {
     refuse(variable.span, checkVariable(variable, dialect) || (options.exports && checkLibraryPort(variable, dialect)));
   }
+  const { limits } = machineFor(module, compilation);
+  for (const variable of module.variables) refuse(variable.span, checkBlockSize(variable, limits));
   checkSamplers(module, compilation);
   // A 64-bit vector has become an array since the pipeline measured it.
   checkVariableSizes(module, compilation);

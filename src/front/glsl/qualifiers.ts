@@ -40,7 +40,7 @@ export function readQualifiers(
   const { dialect, report } = context;
   const qualifiers: Qualifiers = {};
   const words = new Map<QualifierGroup, Token>();
-  let layout: LayoutItem[] = [];
+  const layouts: (readonly LayoutItem[])[] = [];
   let latest = { rank: -1, text: '' };
   for (const { token, layout: items } of list) {
     const { text } = token;
@@ -65,14 +65,19 @@ export function readQualifiers(
     if (rank >= 0 && rank < latest.rank) dialect.expect(ANY_ORDER, token, `'${text}' after '${latest.text}'`);
     if (rank > latest.rank && !isFree) latest = { rank, text };
 
-    if (items) layout = layout.concat(items);
+    if (items) layouts.push(items);
     else if (group === 'precise' || group === 'invariant') qualifiers[group] = true;
     else if (group === 'interpolation') qualifiers.interpolation = text as Interpolation;
     else if (group === 'sampling') qualifiers.sampling = text as 'centroid' | 'sample';
     else if (group === 'memory') qualifiers.memory = [...new Set(qualifiers.memory).add(text as MemoryQualifier)];
   }
   if (qualifiers.precise) context.module.settings.precise = true;
-  return { qualifiers, words, precision: words.get('precision')?.text as Precision | undefined, layout };
+  return {
+    qualifiers,
+    words,
+    precision: words.get('precision')?.text as Precision | undefined,
+    layout: layouts.flat(),
+  };
 }
 
 /** Reports each qualifier of these groups, which `subject` cannot have. */

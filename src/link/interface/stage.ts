@@ -16,7 +16,7 @@ const isAwkward = (type: Type): boolean =>
 export class StageInterface {
   readonly module: Module;
   readonly dialect: InterfaceDialect;
-  readonly #ports: Variable[] = [];
+  readonly #ports = new Set<Variable>();
   readonly #before: Snippet[] = [];
   readonly #after: Snippet[] = [];
 
@@ -58,7 +58,7 @@ export class StageInterface {
       return;
     }
     for (const connection of connections) {
-      for (const { port } of connection.slots) if (!this.#ports.includes(port)) this.#ports.push(port);
+      for (const { port } of connection.slots) this.#ports.add(port);
       if (variable.storage === 'input') this.#before.push((b) => receive(b, connection));
       else this.#after.push((b) => send(b, connection));
     }

@@ -49,6 +49,9 @@ const CONVERSIONS: Record<ScalarKind, Operation> = {
 
 const NONE: readonly never[] = [];
 
+/** Folding leaves no node behind, yet takes as long as making several. */
+const FOLDING_STEPS = 8;
+
 /** By length, the lanes of a swizzle that repeats a scalar. */
 const REPEATS = range(5).map((rows) => range(rows).map(() => 0));
 
@@ -122,8 +125,10 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
     const type = overload.operation.sizes
       ? resultType(overload, args.map(shapeOf))
       : numericType(overload.result, shapeOf(args[0]).rows);
-    if (areConstants(args)) return this.constant(type, evaluate(overload, args.map(lanesOf), args.map(shapeOf)));
-    return simplifyOperation(this, overload, args, type) ?? this.operation(overload, args, type);
+    if (!areConstants(args))
+      return simplifyOperation(this, overload, args, type) ?? this.operation(overload, args, type);
+    this.spend(FOLDING_STEPS);
+    return this.constant(type, evaluate(overload, args.map(lanesOf), args.map(shapeOf)));
   }
 
   /** Emits an operation that did not simplify. The legaliser steps in here. */

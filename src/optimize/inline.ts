@@ -4,7 +4,7 @@
 
 import type { Builder } from '../ir/builder.ts';
 import type { Report } from '../ir/diagnostics.ts';
-import type { Loop, Module, Node, Procedure, Variable } from '../ir/module.ts';
+import type { Block, Loop, Module, Node, Procedure, Variable } from '../ir/module.ts';
 import { boolType, contains, isTexture } from '../ir/types.ts';
 import type { Cell } from './forward-stores.ts';
 import { removeDeadCode } from './remove-dead-code.ts';
@@ -98,11 +98,12 @@ class Inliner extends Unroller {
     this.jump('return');
   }
 
-  protected override keepLoop(loop: Loop): void {
+  protected override keepLoop(loop: Loop): Block {
     const { result, returning } = this.#current;
     const returns = this.summaries.of(loop).return;
-    super.keepLoop(loop, returns ? [result, returning] : []);
+    const body = super.keepLoop(loop, returns ? [result, returning] : []);
     if (returns) this.branch(this.read(returning), true, [() => this.#return()]);
+    return body;
   }
 }
 

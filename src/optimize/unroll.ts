@@ -21,14 +21,22 @@ export interface Allowance {
 /** The operations that following a loop may go through. */
 const LONGEST_COUNT = 10_000;
 
+/** Once failed trials have made this many operations, only short ones follow. */
+const MOST_WASTED = 60_000;
+const SHORT_TRIAL = 500;
+
 export class Unroller extends Flattener {
   /** The bodies of the loops that stay, and are known to end within `turnsCounted`. */
   readonly brief = new Set<Block>();
   /** The operations and texture reads emitted so far. */
   #weight = 0;
   readonly #allowance: Allowance;
-  /** With whether each is brief. Trying each once keeps the time for nested loops from doubling with every level. */
-  readonly #refused = new Map<Loop, boolean>();
+  /** Inside a trial each is tried once, which keeps the time for nested loops from doubling with every level. */
+  readonly #refused = new Set<Loop>();
+  /** How many loops around this point are on trial. */
+  #trials = 0;
+  /** The operations that failed trials have made. */
+  #wasted = 0;
 
   constructor(b: Builder, module: Module, allowance: Allowance) {
     super(b, module, allowance.branch);
@@ -37,7 +45,9 @@ export class Unroller extends Flattener {
 
   protected override node(node: Node): Node | undefined {
     if (node.kind === 'loop' && this.alive) {
-      if (this.#refused.has(node) || !this.#unroll(node)) this.keepLoop(node, []);
+      const verdict = this.#trials && this.#refused.has(node) ? 'open' : this.#unroll(node);
+      const body = verdict !== 'unrolled' && this.keepLoop(node, []);
+      if (body && verdict === 'brief') this.brief.add(body);
       return undefined;
     }
     const value = super.node(node);
@@ -50,13 +60,14 @@ export class Unroller extends Flattener {
     this.nodes(step);
   }
 
-  #unroll(loop: Loop): boolean {
+  #unroll(loop: Loop): 'unrolled' | 'brief' | 'open' {
     const { b } = this;
     const procedure = this.regions[this.targetOf('return')];
     const { exits } = procedure;
     const returns = exits && this.summaries.of(loop).return ? { ...exits, values: new Map(exits.values) } : exits;
     const { turnsCounted = 0, indexingLoop, loop: plainLoop } = this.#allowance;
-    const allowed = this.summaries.of(loop).indexes ? indexingLoop : plainLoop;
+    const worth = this.summaries.of(loop).indexes ? indexingLoop : plainLoop;
+    const allowed = Math.min(worth, Math.max(MOST_WASTED - this.#wasted, SHORT_TRIAL));
     const start = this.#weight;
     let isWorthIt = true;
     let hasEnded = false;
@@ -72,23 +83,26 @@ export class Unroller extends Flattener {
       }
     };
     let block: Block = [];
+    this.#trials++;
     const values = this.tentatively({ before: new Map() }, () => {
       block = b.block(() => this.catching('break', run));
     });
+    this.#trials--;
     if (isWorthIt) {
       b.splice(block);
       this.adopt(values);
-    } else {
-      procedure.exits = returns;
-      this.alive = true;
-      this.#weight = start;
-      this.#refused.set(loop, hasEnded);
+      return 'unrolled';
     }
-    return isWorthIt;
+    procedure.exits = returns;
+    this.alive = true;
+    this.#wasted += this.#weight - start;
+    this.#weight = start;
+    this.#refused.add(loop);
+    return hasEnded ? 'brief' : 'open';
   }
 
-  /** Each cell that the loop may change goes round it in a variable of its own. So does each of `others`. */
-  protected keepLoop(loop: Loop, others: readonly Cell[]): void {
+  /** Gives the new body. Each cell that the loop may change, or is in `others`, goes round in a variable of its own. */
+  protected keepLoop(loop: Loop, others: readonly Cell[]): Block {
     const { b } = this;
     this.locate(loop);
     const written = [...this.summaries.written([loop])].flatMap((variable) => this.cellOf(variable) ?? []);
@@ -117,7 +131,7 @@ export class Unroller extends Flattener {
     this.alive = true;
     this.locate(loop);
     b.loop(body);
-    if (this.#refused.get(loop)) this.brief.add(body);
     load();
+    return body;
   }
 }

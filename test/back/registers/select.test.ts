@@ -213,6 +213,12 @@ describe('what a machine lacks', () => {
     expect(['n', '200'].map((bound) => build(looping(bound), 'r500').warnings.length)).toEqual([1, 0]);
   });
 
+  test('an inner loop on r500 that starts short and grows', () => {
+    const loops = 'for (int i = 0; i < 400; i += 21) { sum = 0.0; for (int j = 0; j < i; j++) sum += u.x; }';
+    const source = fragment(`float sum; ${loops} gl_FragColor = vec4(sum);`);
+    expect(pixel(source, 'r500', { u: [1 / 512, 0, 0, 0] })[0]).toBe(Math.round((399 / 512) * 255));
+  });
+
   test.each([
     ['gl_FragColor = dFdx(u * gl_FragCoord);', 'r300', /^4: r300 cannot compute dFdx/],
     ['gl_FragColor = vec4(n ^ int(u.x));', 'r500', /^4: r500 cannot compute xor.*no true integers/],

@@ -8,7 +8,7 @@ import type { RegisterUnit } from '../../targets/register-unit.ts';
 import { declaredConstants, firstLiteralRegister, recordLiterals, spareLanes } from './constants.ts';
 import { type Finished, type Measure, measure, refuseUnencodable } from './finished.ts';
 import { allocate } from './passes/allocate.ts';
-import { coalesce } from './passes/coalesce.ts';
+import { coalesce, copies } from './passes/coalesce.ts';
 import { conform, separatePorts } from './passes/conform.ts';
 import { closeProgram, homeScalars, setConditions, splitHalves } from './passes/halves.ts';
 import { removeDeadLanes } from './passes/liveness.ts';
@@ -21,7 +21,7 @@ import { prepare } from './prepare.ts';
 import { printArb } from './print/arb.ts';
 import { printListing } from './print/listing.ts';
 import { printTgsi } from './print/tgsi.ts';
-import { isControl, isLanewise, lanesIn, type Step, sameRegister } from './steps.ts';
+import { isControl, isLanewise, lanesIn, type Step } from './steps.ts';
 
 /** The choices that help most programs and harm some. */
 interface Tactics extends Scheduling {
@@ -55,9 +55,9 @@ function tidy(program: RegisterProgram, unit: RegisterUnit): Step[] {
 }
 
 /** Allocation can give a move's two ends the same lanes. */
-function movesNothing({ opcode, destination, sources: [source], saturate }: Step): boolean {
-  if (opcode !== 'MOV' || !destination || saturate || source.negate || source.absolute) return false;
-  return sameRegister(destination, source) && lanesIn(destination.mask).every((lane) => source.swizzle[lane] === lane);
+function movesNothing(step: Step): boolean {
+  const { destination } = step;
+  return !!destination && lanesIn(destination.mask).every((lane) => copies(step, lane, destination, lane));
 }
 
 function attempt(

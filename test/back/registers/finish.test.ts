@@ -91,6 +91,7 @@ describe('a vertex unit', () => {
     ['merges scalars', 'gl_Position = vec4(p.x * u.y, p.z * u.x, p.y * u.w, p.w * u.z);', 1],
     ['merges different opcodes', 'gl_Position = vec4(p.x * u.y, p.z + u.x, p.y, 1.0);', 1],
     ['copies a constant once for all its conflicts', 'gl_Position = max(min(u, v), p) * max(u, w);', 5],
+    ['merges what reads different scalars', 'gl_Position = vec4(fract(dot(p, u)), fract(dot(p, v)), p.zw);', 4],
     ['copies one of two inputs', 'gl_Position = p * q;', 2],
     ["puts a literal in a uniform's spare lane", 'gl_Position = vec4(p.xyz * three + 0.3, 1.0);', 1],
     ['loads the address once', 'gl_Position = table[i] * p + fract(table[i + 1]);', 3],

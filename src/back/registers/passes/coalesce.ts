@@ -1,7 +1,7 @@
 // Removes a move by making whatever computes its source write its destination instead. The move's saturate, its
 // negation, and a multiplication that the unit can do as an output scale go into those steps too.
 
-import { ZERO } from '../../../ir/registers.ts';
+import { type Register, ZERO } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { modify, narrowed, uniformValue } from '../sources.ts';
 import {
@@ -55,6 +55,21 @@ function asMove(step: Step, unit: RegisterUnit): [Source, number] | undefined {
 const copiedLanes = (move: Step, { swizzle }: Source): number =>
   lanesIn(maskOf(move)).reduce((lanes, lane) => lanes | (+(swizzle[lane] < ZERO) << lane), 0);
 
+/** The step sets one lane of its result to just what is in a lane of this register. */
+export const copies = (
+  { opcode, sources: [source], saturate, scale }: Step,
+  lane: number,
+  register: Register,
+  from: number,
+): boolean =>
+  opcode === 'MOV' &&
+  !saturate &&
+  scale === 1 &&
+  sameRegister(source, register) &&
+  source.swizzle[lane] === from &&
+  !source.absolute &&
+  !((source.negate >> lane) & 1);
+
 /** The writer, changed to give `factor` times its result and then to saturate, if it can. */
 function absorb(writer: Step, factor: number, saturate: boolean, unit: RegisterUnit): Step | undefined {
   if (factor === 1 && !saturate) return writer;
@@ -69,6 +84,9 @@ function absorb(writer: Step, factor: number, saturate: boolean, unit: RegisterU
 export function coalesce(steps: readonly Step[], unit: RegisterUnit): Step[] {
   const temporaries = new Temporaries(steps, unit);
   const carried = new Set([...liveAtLoops(steps).values()].flatMap((live) => [...live.keys()]));
+  let jumps = 0;
+  const jumpsBefore = [0, ...steps.map(({ opcode }) => (/LOOP|BRK|CONT/.test(opcode) ? jumps++ : jumps))];
+  const scopeStarts = [0];
   let loopDepth = 0;
 
   const absorbs = (move: Step, source: Source, factor: number): boolean => {
@@ -88,27 +106,27 @@ export function coalesce(steps: readonly Step[], unit: RegisterUnit): Step[] {
     const others = temporaries.accesses(source).filter((step) => step !== move);
     if ((changes || !isTemporary(destination)) && others.some((step) => lanesReadOf(step, from))) return false;
     if (others.some((step) => step.position > position && lanesWrittenOf(step, from))) return false;
-    const local = others.every((step) => step.block === block);
-    if (
-      !local &&
-      (isTemporary(destination) ? carried.has(destination.index) : loopDepth || destination.file === 'ADDR')
-    ) {
-      return false;
-    }
+    const earliest = others.reduce((least, step) => Math.min(least, step.position), position);
+    const latest = others.reduce((most, step) => Math.max(most, step.position), position);
+    // Then every path that writes the source goes on to the move, and text order is the order of execution.
+    const local = earliest > scopeStarts[scopeStarts.length - 1] && jumpsBefore[earliest] === jumpsBefore[latest];
+    if (destination.file === 'ADDR' && others.some((step) => step.block !== block)) return false;
+    if (!local && (isTemporary(destination) ? carried.has(destination.index) : loopDepth)) return false;
     const rivals = temporaries.accesses(destination).filter((step) => step !== move);
     const clashes = (lane: number): boolean => {
-      let [first, last] = [position, position];
-      for (const step of others) {
-        if (!((lanesWrittenOf(step, from) | lanesReadOf(step, from)) & (1 << map[lane]))) continue;
-        first = Math.min(first, step.position);
-        last = Math.max(last, step.position);
-      }
-      // Across blocks the order of the text is not the order of execution, so the destination must have no past.
-      const start = local ? first : 0;
+      const own = others.filter((step) => (lanesWrittenOf(step, from) | lanesReadOf(step, from)) & (1 << map[lane]));
+      const last = own.reduce((most, step) => Math.max(most, step.position), position);
+      const [first = move, second = move] = own
+        .filter((step) => lanesWrittenOf(step, from) & (1 << map[lane]))
+        .sort((a, b) => a.position - b.position);
+      // Otherwise the destination must have no past.
+      const start = local ? first.position : 0;
+      // A source that starts as a copy of the destination equals it until its next write.
+      const differsFrom = local && !changes && copies(first, map[lane], destination, lane) ? second.position : start;
       return rivals.some(
         (step) =>
           (lanesWrittenOf(step, to) & (1 << lane) && step.position >= start && step.position < last) ||
-          (step.position > start && step.position < position && lanesReadOf(step, to) & (1 << lane)),
+          (step.position > differsFrom && step.position < position && lanesReadOf(step, to) & (1 << lane)),
       );
     };
     if (lanesIn(mask).some(clashes)) return false;
@@ -118,6 +136,8 @@ export function coalesce(steps: readonly Step[], unit: RegisterUnit): Step[] {
 
   return steps.filter((step) => {
     loopDepth += +(step.opcode === 'BGNLOOP') - +(step.opcode === 'ENDLOOP');
+    if (/^(ELSE|END)/.test(step.opcode)) scopeStarts.pop();
+    if (/^(U?IF|ELSE|BGNLOOP)$/.test(step.opcode)) scopeStarts.push(step.position);
     const [source, factor] = asMove(step, unit) ?? [];
     if (!source || !factor) return true;
     const constants = maskOf(step) & ~copiedLanes(step, source);

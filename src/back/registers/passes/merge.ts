@@ -22,6 +22,7 @@ import {
   sameRegister,
 } from '../steps.ts';
 import { type LaneMap, mapLanes, moveResult, Temporaries } from '../temporaries.ts';
+import { gatherOperands } from './gather-operands.ts';
 
 const LOOK_BACK = 48;
 const COMMUTATIVE = /^(U?ADD|U?MUL|U?MAD|[IU]?M(IN|AX)|AND|X?OR|[FU]?S(EQ|NE))$/;
@@ -145,6 +146,7 @@ export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean
   };
 
   return mapBlocks(steps, (block) => {
+    if (!mixed) gatherOperands(block.filter(candidate), temporaries, usable);
     const done: Step[] = [];
     const mergesBack = (step: Step): boolean => {
       for (let at = done.length - 1; at >= Math.max(done.length - LOOK_BACK, 0); at--) {

@@ -1,10 +1,10 @@
 // Makes each reader of a move's result read what was moved, lane by lane, where the unit can encode that for free.
 // The moves stay, for dead-lane removal to drop.
 
-import { ZERO } from '../../../ir/registers.ts';
+import { type Destination, ZERO } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { portConflicts, sourceFits } from '../encoding.ts';
-import { blend, modify, reswizzle, settle, splat } from '../sources.ts';
+import { blend, modify, reswizzle, settle, splat, uniformValue } from '../sources.ts';
 import {
   isTemporary,
   isWide,
@@ -12,6 +12,7 @@ import {
   lanesIn,
   lanesReadOf,
   mapBlocks,
+  maskOf,
   positionsRead,
   readsFloats,
   type Source,
@@ -30,15 +31,25 @@ interface Copy {
   scope: Scope;
 }
 
+/** The source that a step only passes on in one lane. */
+function copiedInto({ opcode, sources, saturate }: Step, lane: number, unit: RegisterUnit): Source | undefined {
+  if (saturate) return undefined;
+  if (opcode === 'MOV') return sources[0];
+  // On a unit that swizzles in constants, a move is itself a sum with 0 or a product with 1.
+  if (!unit.swizzleConstants.length || (opcode !== 'ADD' && opcode !== 'MUL')) return undefined;
+  const neutral = sources.findIndex(
+    (source) => uniformValue(settle(source, 1 << lane), 1 << lane) === +(opcode === 'MUL'),
+  );
+  return neutral < 0 ? undefined : sources[1 - neutral];
+}
+
 export function propagateCopies(steps: readonly Step[], unit: RegisterUnit): void {
   // All three are keyed by register and lane.
   const copies = new Map<number, Copy>();
   const latestWrite = new Map<number, number>();
   const finalWrite = new Map<number, number>();
-  const written = ({ destination }: Step): number[] =>
-    destination ? lanesIn(destination.mask).map((lane) => keyOf(destination) * 4 + lane) : [];
-  steps.forEach((step, at) => {
-    for (const cell of written(step)) finalWrite.set(cell, at);
+  steps.forEach(({ destination }, at) => {
+    if (destination) for (const lane of lanesIn(destination.mask)) finalWrite.set(keyOf(destination) * 4 + lane, at);
   });
   const scopes: Scope[] = [{ open: true, loop: -1 }];
 
@@ -79,15 +90,16 @@ export function propagateCopies(steps: readonly Step[], unit: RegisterUnit): voi
       const sources = step.sources.with(index, source);
       if (portConflicts({ ...step, sources }, unit) <= portConflicts(step, unit)) step.sources = sources;
     });
-    const { opcode, destination, sources } = step;
+    const { opcode, destination } = step;
     const { loop } = scopes[scopes.length - 1];
     if (opcode === 'ELSE' || opcode === 'ENDIF' || opcode === 'ENDLOOP') (scopes.pop() as Scope).open = false;
     if (opcode === 'IF' || opcode === 'UIF' || opcode === 'ELSE') scopes.push({ open: true, loop });
     if (opcode === 'BGNLOOP') scopes.push({ open: true, loop: at });
-    const moves = opcode === 'MOV' && !step.saturate && destination && isTemporary(destination) && !sources[0].indirect;
-    for (const cell of written(step)) {
+    for (const lane of lanesIn(maskOf(step))) {
+      const cell = keyOf(destination as Destination) * 4 + lane;
+      const source = isTemporary(destination as Destination) && copiedInto(step, lane, unit);
       latestWrite.set(cell, at);
-      if (moves) copies.set(cell, { source: sources[0], at, scope: scopes[scopes.length - 1] });
+      if (source && !source.indirect) copies.set(cell, { source, at, scope: scopes[scopes.length - 1] });
     }
   });
 }

@@ -23,11 +23,8 @@ export function printArb({ program, steps, shelves, temporaries }: Finished, rep
       bindings.set(file + (first + offset), own);
     }
   }
-  if (
-    [...bindings.values()].some((name) => name.startsWith('result.color[')) &&
-    !program.properties.join().includes('draw_buffers')
-  )
-    options.add('ARB_draw_buffers');
+  const numbersColors = [...bindings.values()].some((name) => name.startsWith('result.color['));
+  if (numbersColors && !options.has('ATI_draw_buffers')) options.add('ARB_draw_buffers');
   const binding = (file: string, index: number): string => bindings.get(file + index) ?? `program.local[${index}]`;
 
   const name = (register: Register): string => {
@@ -70,6 +67,7 @@ export function printArb({ program, steps, shelves, temporaries }: Finished, rep
     return isFinite32(word) ? decimal(word) : `${word >>> 31 ? '-' : ''}1e39`;
   };
 
+  const names = range(temporaries).map((index) => `t${index}`);
   const body = steps.map(instruction);
   const elements = ({ first, last }: Declaration): string =>
     range(last - first + 1)
@@ -82,13 +80,7 @@ export function printArb({ program, steps, shelves, temporaries }: Finished, rep
     ...shelves.map(
       ({ index, words }) => `PARAM i${index} = { ${IDENTITY.map((lane) => number(words[lane])).join(', ')} };`,
     ),
-    ...(temporaries
-      ? [
-          `TEMP ${range(temporaries)
-            .map((index) => `t${index}`)
-            .join(', ')};`,
-        ]
-      : []),
+    ...(temporaries ? [`TEMP ${names.join(', ')};`] : []),
     ...(steps.some(({ opcode }) => opcode === 'ARL') ? ['ADDRESS a0;'] : []),
     ...body,
     'END\n',

@@ -23,7 +23,7 @@ export function pairStages<First, Second>(
   // WGSL's stages meet by location alone, so a mismatch would draw with the wrong values.
   for (const { name, location } of (vertex.code.includes('@vertex') && second.varyings) || []) {
     if (first.varyings?.some((output) => output.name === name && output.location !== location)) {
-      throw new Error(`'${name}' has a different location in each stage; see varyingLocations`);
+      throw new Error(`'${name}' has a different location in each stage; link them`);
     }
   }
   const uniforms = new Map(first.uniforms.map((info) => [info.name, info]));

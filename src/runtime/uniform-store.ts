@@ -3,7 +3,7 @@
 
 import type { Reflection, UniformInfo } from '../link/reflection.ts';
 import { unknownName } from './nearest.ts';
-import { laneOffset, lanesOf, type Shape, shapeOf, type Value, wordCount, writeWords } from './words.ts';
+import { laneOffset, lanesOf, type Shape, shapeOf, type Value, writeWords } from './words.ts';
 
 /** Keys are source names, such as `lights[1].pos`. Matrices are flat, column by column. */
 export type UniformValues<Uniforms = unknown> = unknown extends Uniforms
@@ -41,7 +41,7 @@ function numberIn(word: number, kind: string): number {
 
 function heldInFloat(name: string, value: number): number {
   if (Math.abs(value) <= 2 ** 24) return value;
-  throw new RangeError(`the target keeps '${name}' in a float, which cannot hold ${value}; stay within 16777216`);
+  throw new RangeError(`the target keeps '${name}' in a float, which cannot hold ${value}`);
 }
 
 export class UniformStore {
@@ -64,7 +64,12 @@ export class UniformStore {
         const { kind } = shapeOf(type);
         return { name, type, data: lanesOf(kind === 'b' ? 'i' : kind, words) as Call['data'] };
       });
-      const leaf = { info, shape, words: new Uint32Array(info.initial ?? new Array(wordCount(shape))), calls };
+      const leaf = {
+        info,
+        shape,
+        words: new Uint32Array(info.initial ?? new Array(shape.rows * shape.columns * shape.width)),
+        calls,
+      };
       this.leaves.set(info.name, leaf);
       this.#spread(leaf);
     }
@@ -122,7 +127,7 @@ export class UniformStore {
 
   #unknown(key: string): Error {
     return this.#reflection.samplers.some(({ name }) => name === key)
-      ? new Error(`'${key}' is a sampler; see reflection.samplers`)
+      ? new Error(`'${key}' is a sampler`)
       : unknownName('uniform', key, [...this.leaves.keys()]);
   }
 }

@@ -18,9 +18,10 @@ export interface WebGLBindings<Uniforms = unknown> {
 }
 
 function linkProgram(gl: Context, { vertex, fragment, reflection }: CompiledProgram): WebGLProgram {
-  if (!vertex || !fragment) throw new Error('the program needs a vertex and a fragment shader');
   const program = gl.createProgram();
-  const shaders = [vertex, fragment].map(({ code }, index) => {
+  const shaders = [vertex, fragment].map((stage, index) => {
+    // A missing stage fails to link, and the browser's log says why.
+    const code = stage?.code ?? '';
     // WebGL 1 compiles an extension only once the context has been asked for it.
     for (const [, name] of code.matchAll(/#extension GL_(\w+)/g))
       gl.getExtension(name.replace('EXT_draw_b', 'WEBGL_draw_b'));

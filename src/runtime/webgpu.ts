@@ -82,7 +82,7 @@ function resourceFor({ name, entry }: Slot, given: WebGPUResource | undefined): 
       ? given && { buffer: given }
       : (whole.view ?? given);
   if (resource) return resource as GPUBindingResource;
-  throw new Error(`'${name}' needs a ${entry.buffer ? 'buffer' : entry.sampler ? 'sampler' : 'view'}`);
+  throw new Error(`'${name}' has no ${entry.buffer ? 'buffer' : entry.sampler ? 'sampler' : 'view'}`);
 }
 
 /** Every uniform starts at its initializer, or at zero. `descriptors` may be `bindGroupLayouts` with changes. */

@@ -27,8 +27,6 @@ export function shapeOf(type: string): Shape {
   };
 }
 
-export const wordCount = ({ rows, columns, width }: Shape): number => rows * columns * width;
-
 /** The word in the names of each kind's typed array and `DataView` methods. */
 export const STORAGE = {
   f: 'Float32',
@@ -54,7 +52,7 @@ export function writeLane(view: DataView, offset: number, kind: Kind, lane: Scal
 
 /** `name` is what the lanes are for. */
 export function checkCount(name: string, given: number, wanted: number): void {
-  if (given !== wanted) throw new RangeError(`'${name}' takes ${wanted} value${wanted === 1 ? '' : 's'}, not ${given}`);
+  if (given !== wanted) throw new RangeError(`'${name}' takes ${wanted} values, not ${given}`);
 }
 
 /** Writes a leaf's lanes side by side, from the start of `view`. */

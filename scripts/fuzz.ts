@@ -2,7 +2,7 @@
 // npm run fuzz -- [--seed N] [--seconds N] [--only mutants|programs] [FOLDER...]
 
 import { parseArgs } from 'node:util';
-import { isFault, outcomeOf, shrinkProgram } from '../test/fuzz/compare.ts';
+import { isFault, optionsFor, outcomeOf, shrinkProgram } from '../test/fuzz/compare.ts';
 import { faultOf, mutate, readSamples, shrinkMutant, TARGETS } from '../test/fuzz/mutate.ts';
 import { generate, LEVELS } from '../test/fuzz/programs/generate.ts';
 
@@ -35,13 +35,14 @@ function tryProgram(seed: number): string | undefined {
   const level = levels[seed % levels.length];
   const program = generate(seed, level);
   for (const target of program ? [undefined, ...TARGETS] : []) {
-    const outcome = outcomeOf(program.text, target);
+    const options = optionsFor(seed, target);
+    const outcome = outcomeOf(program.text, options);
     if (!isFault(outcome)) {
       counts[outcome]++;
       continue;
     }
-    const small = shrinkProgram(seed, level, (text) => isFault(outcomeOf(text, target)));
-    return `${small}\n--- ${target ?? 'as written'}\n${outcomeOf(small, target)}`;
+    const small = shrinkProgram(seed, level, (text) => isFault(outcomeOf(text, options)));
+    return `${small}\n--- ${JSON.stringify(options) ?? 'as written'}\n${outcomeOf(small, options)}`;
   }
   return undefined;
 }

@@ -5,10 +5,14 @@ import { generate } from './programs/generate.ts';
 import { times } from './random.ts';
 import { shrink } from './shrink.ts';
 
-/** `passed`, `refused`, or what went wrong. Without `target`, the program runs as it is written. */
-export function outcomeOf(text: string, target?): string {
+/** Options that must not change a program's values. Without `target`, it runs as it is written. */
+export const optionsFor = (seed: number, target?: string) =>
+  target && { target, minify: seed % 3 === 1, doubles: seed % 2 ? 'fast' : 'exact' };
+
+/** `passed`, `refused`, or what went wrong. */
+export function outcomeOf(text: string, options?): string {
   try {
-    const result = runShaderTest(text, { target });
+    const result = runShaderTest(text, options);
     return { pass: 'passed', refused: 'refused' }[result.outcome] ?? result.message;
   } catch (error) {
     return error.stack;

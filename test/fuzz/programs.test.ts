@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isFault, outcomeOf, shrinkProgram } from './compare.ts';
+import { isFault, optionsFor, outcomeOf, shrinkProgram } from './compare.ts';
 import { generate } from './programs/generate.ts';
 import { times } from './random.ts';
 
@@ -14,7 +14,8 @@ const RUNS = [
 ].flatMap(([level, count, targets]) => [undefined, ...targets].map((target) => ({ level, count, target })));
 
 test.each(RUNS)('$level programs give the generator’s values on $target', ({ level, count, target }) => {
-  const outcomes = times(count, (seed) => generate(seed, level)).map((made) => made && outcomeOf(made.text, target));
+  const programs = times(count, (seed) => generate(seed, level));
+  const outcomes = programs.map((made, seed) => made && outcomeOf(made.text, optionsFor(seed, target)));
   expect([...outcomes.entries()].filter(([, outcome]) => outcome && isFault(outcome))).toEqual([]);
   expect(outcomes.filter((outcome) => outcome === 'passed').length).toBeGreaterThanOrEqual(count / 2);
 });

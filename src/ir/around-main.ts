@@ -84,7 +84,8 @@ export function ensureGlobal(
   description: Pick<Variable, 'name' | 'type' | 'storage'> & Partial<Variable>,
 ): Variable {
   const known = module.variables.find(
-    ({ name, storage }) => name === description.name && storage === description.storage,
+    ({ name, storage, synthetic }) =>
+      name === description.name && storage === description.storage && (synthetic || !description.synthetic),
   );
   if (known) return known;
   const variable = { qualifiers: {}, span: module.span, staticallyUsed: true, ...description };

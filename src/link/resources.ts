@@ -67,11 +67,25 @@ function describeVariable(variable: Variable): Resource {
   return resource;
 }
 
+/** The host knows a uniform that a pass adds by its fixed name, so it cannot give way to the user's. */
+function refuseTakenNames(modules: readonly Module[], { report, profile }: Compilation): void {
+  const uniforms = modules.flatMap(({ variables }) => variables).filter(({ storage }) => storage === 'uniform');
+  const added = new Set(uniforms.filter(({ synthetic }) => synthetic).map(({ name }) => name));
+  const taken = uniforms.find(({ name, synthetic }) => !synthetic && added.has(name));
+  if (!taken) return;
+  report.fail(
+    taken.span,
+    `for ${profile.name}, lowbeam adds a uniform of its own called '${taken.name}'; rename yours`,
+  );
+}
+
 /**
  * The result is keyed by `sourceOf(variable)`. Emitted names and types start as the source's. Call it once, at any
  * point before a uniform is dropped from `Module.variables` and after the last one is added.
  */
-export function describeResources(modules: readonly Module[], { reflection }: Compilation): Map<Variable, Resource> {
+export function describeResources(modules: readonly Module[], compilation: Compilation): Map<Variable, Resource> {
+  const { reflection } = compilation;
+  refuseTakenNames(modules, compilation);
   const resources = new Map<Variable, Resource>();
   // Passes add uniforms of their own to each stage apart, and those of one name are one uniform to the host.
   const byName = new Map<string, Resource>();

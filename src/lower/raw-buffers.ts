@@ -10,6 +10,7 @@ import {
   isScalarOrVector,
   isWide,
   memberCount,
+  memberType,
   type NumericType,
   numericType,
   range,
@@ -61,7 +62,7 @@ class RawAccess extends Copier {
     if (!reference || !isReference(reference) || !this.#layouts.has(rootVariable(reference))) return super.node(node);
     const address = this.#address(reference) as Address;
     const values = this.values(node.args.slice(1));
-    if (node.kind === 'load') return this.#load(address);
+    if (node.kind === 'load') return this.#load(address, node.type);
     if (node.kind === 'intrinsic')
       return node.data === 'length' ? this.#length(address) : this.#atomic(node.data, address, values);
     if (node.kind === 'store') this.#store(address, values[0], node.data);
@@ -104,14 +105,14 @@ class RawAccess extends Copier {
     return b.access(b.access(array, b.add(quads, b.shiftRight(index, 2))), b.and(index, 3));
   }
 
-  #load(address: Address): Node {
+  /** The layout has the source's struct types, which linking may have swapped for the other stage's. */
+  #load(address: Address, type: Type): Node {
     const { b } = this;
-    const { type } = address.layout;
     const members = range(memberCount(type)).map((index) => this.#step(address, index));
     if (!isScalarOrVector(type))
       return b.construct(
         type,
-        members.map((member) => this.#load(member)),
+        members.map((member, index) => this.#load(member, memberType(type, index))),
       );
     const words = (extra: number): Node =>
       b.vector(...(type.rows === 1 ? [address] : members).map((lane) => b.load(this.#word(lane, extra))));

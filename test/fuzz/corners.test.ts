@@ -3,6 +3,7 @@
 import { describe, expect, test } from 'vitest';
 import { runShaderTest } from '../../src/execute/index.ts';
 import { check } from '../../src/index.ts';
+import { build } from '../back/wgsl/support.ts';
 
 /** Each has globals, a body that sets the bytes of `r`, and their values. `one` is a uniform. */
 const CORNERS = {
@@ -53,4 +54,24 @@ describe.each([undefined, 'webgl2', 'webgl1', 'webgpu', 'tgsi', 'r500'])('on %s'
 test('a write to a parameter that holds a sampler is refused, since it would reach the uniform', () => {
   const source = 'struct S { sampler2D image; float gain; };\nfloat f(S s) { return s.gain *= 2.0; }';
   expect(check(source)).toMatchObject([{ line: 2, message: expect.stringContaining('holds a sampler') }]);
+});
+
+test.each([
+  ['image_size', { target: 'webgl1' }, 'texture2DRect(image, vec2(1))'],
+  ['targetHeight_', { target: 'webgpu' }, 'gl_FragCoord'],
+  ['hiddenZero_', { target: 'webgl2', doubles: 'fast' }, 'vec4(wide * wide)'],
+])('a uniform called %s is not taken for the one that lowbeam adds', (name, options, value) => {
+  const source = `#version 400 compatibility\nuniform sampler2DRect image; uniform double wide;\nuniform vec4 ${name};
+    void main() { gl_FragColor = ${value} + ${name}; }`;
+  expect(check(source, options)).toMatchObject([{ line: 3, message: expect.stringContaining('rename yours') }]);
+});
+
+test('a struct that both stages share keeps one type when it is read from a raw buffer', () => {
+  const shared = 'struct Light { float weights[2]; }; uniform Light loose;';
+  const { fragment } = build({
+    vertex: `${shared} void main() { gl_Position = vec4(loose.weights[0]); }`,
+    fragment: `${shared} uniform Block { Light held; }; uniform int i; out float colour;
+      void main() { Light both[2] = Light[](loose, held); colour = both[i].weights[1]; }`,
+  });
+  expect(fragment.code.match(/struct Light/g)).toHaveLength(1);
 });

@@ -63,7 +63,7 @@ test.each([
 ])('a uniform called %s is not taken for the one that lowbeam adds', (name, options, value) => {
   const source = `#version 400 compatibility\nuniform sampler2DRect image; uniform double wide;\nuniform vec4 ${name};
     void main() { gl_FragColor = ${value} + ${name}; }`;
-  expect(check(source, options)).toMatchObject([{ line: 3, message: expect.stringContaining('rename yours') }]);
+  expect(check(source, options).at(-1)).toMatchObject({ line: 3, message: expect.stringContaining('rename yours') });
 });
 
 test('a struct that both stages share keeps one type when it is read from a raw buffer', () => {

@@ -5,6 +5,9 @@ export default defineConfig({
   plugins: [glslText()],
   test: {
     include: ['test/**/*.test.ts'],
+    // The compiler keeps no state between compiles, and loading it anew for each file would double the time.
+    isolate: false,
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 180_000,
   },

@@ -3,7 +3,7 @@ import { runShaderTest } from '../../src/execute/index.ts';
 import { CompileError, check, link } from '../../src/index.ts';
 import { limits } from '../../src/ir/limits.ts';
 import { faultOf, TARGETS } from './mutate.ts';
-import { DEEP, fragment, HUGE, LONG } from './shapes.ts';
+import { DEEP, doublingConstants, fragment, HUGE, LONG } from './shapes.ts';
 
 const ONE_OF_EACH_BACK_END = ['webgl1', 'webgpu', 'r500'];
 
@@ -49,9 +49,9 @@ test.each(['webgl2', 'webgpu'])('%s refuses a uniform block that no device can b
   expect(refusal(HUGE.blockArray(4097), target)).toMatch(/^4: .*65536/);
 });
 
-test('copying a large array again and again passes the limit on the work of a pass', () => {
-  const sources = fragment('float a[4000], b[4000];', `a[1] = u; ${'b = a; a = b; '.repeat(1100)} x = a[1];`);
-  expect(refusal(sources, 'tgsi')).toMatch(`7: compiling this takes more than the limit of ${limits.passWork} steps`);
+test('comparing a large constant again and again passes the limit on the work of a pass', () => {
+  const sources = fragment(doublingConstants(18), 'x += float(c18 == c18);'.repeat(100));
+  expect(refusal(sources, 'webgl2')).toMatch(`7: compiling this takes more than the limit of ${limits.passWork} steps`);
 });
 
 test('a shader far too long for a chip is refused with the limit and the need', () => {

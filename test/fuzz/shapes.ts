@@ -18,6 +18,8 @@ const linked = (declare, write, read) => [
 
 const doublingStructs = (count) =>
   `struct S0 { float x; };${repeat(count, (i) => `struct S${i + 1} { S${i} a, b; };\n`)}`;
+export const doublingConstants = (count) =>
+  `const float c0 = 1.0;${repeat(count, (i) => `const float c${i + 1}${'[2]'.repeat(i + 1)} = { c${i}, c${i} };`)}`;
 const nestedStructs = (count) => `struct S0 { float x; };${repeat(count, (i) => `struct S${i + 1} { S${i} a; };\n`)}`;
 const calls = (count, body) =>
   `float f0(float x) { return sin(x); }\n${repeat(count, (i) => `float f${i + 1}(float x) { return ${body(`f${i}`)}; }\n`)}`;
@@ -152,9 +154,5 @@ export const DEEP = {
       '',
       `vec2 v0 = vec2(u, n);${repeat(size, (i) => `vec2 v${i + 1} = v${i}.yx * v${i} + v${i}.xx;\n`)} x = v${size}.x;`,
     ),
-  doublingConstant: (size) =>
-    fragment(
-      `const float c0 = 1.0;${repeat(size, (i) => `const float c${i + 1}${'[2]'.repeat(i + 1)} = { c${i}, c${i} };\n`)}`,
-      `x = c${size}${'[n]'.repeat(size)};`,
-    ),
+  doublingConstant: (size) => fragment(doublingConstants(size), `x = c${size}${'[n]'.repeat(size)};`),
 };

@@ -3,6 +3,7 @@
 import { emitGlsl } from './back/glsl/index.ts';
 import { emitRegisters } from './back/registers/index.ts';
 import { emitWgsl } from './back/wgsl/index.ts';
+import { checkOptions } from './check-options.ts';
 import type { BackEnd, Compilation, LibraryLoader } from './compilation.ts';
 import { nowhere, Report } from './ir/diagnostics.ts';
 import type { Module, Stage } from './ir/module.ts';
@@ -18,7 +19,7 @@ import { removeDeadCode } from './optimize/remove-dead-code.ts';
 import type { Options, Program, Source } from './options.ts';
 import { readSource } from './sources.ts';
 import type { TargetProfile } from './targets/profile.ts';
-import { checkOptions, profileFor } from './targets/resolve.ts';
+import { profileFor } from './targets/resolve.ts';
 
 const BACK_ENDS: Record<TargetProfile['output'], BackEnd> = {
   glsl: emitGlsl,

@@ -1,12 +1,13 @@
 // The flags that several commands share, and the library options that they stand for.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { CHOICES, checkOptions } from '../check-options.ts';
 import { includeFrom, readText } from '../files/read.ts';
 import { CompileError, Report } from '../ir/diagnostics.ts';
 import type { Stage } from '../ir/module.ts';
 import type { Options, Source, Target } from '../options.ts';
 import type { TargetProfile } from '../targets/profile.ts';
-import { CHOICES, checkOptions, profileFor } from '../targets/resolve.ts';
+import { profileFor } from '../targets/resolve.ts';
 import { UsageError } from './terminal.ts';
 
 export interface Flags extends Omit<Partial<Options>, 'target' | 'include'> {

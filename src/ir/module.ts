@@ -8,7 +8,8 @@
 // Code that runs for every node loops by index and unpacks with `{ 0: x, 1: y }`. A compile is over before the engine
 // has optimised most of it, and until then `for…of` and `[x, y]` allocate an iterator each time.
 //
-// Nodes are made by the Builder alone. Only `removeDeadCode` edits a module in place; every other pass copies it.
+// Nodes are made by the Builder alone. Only `removeDeadCode` edits code in place; every other pass copies it. A copy
+// shares the original's global variables, which a pass may change in place.
 
 import type { Span } from './diagnostics.ts';
 import type { Lane, Overload } from './operation.ts';

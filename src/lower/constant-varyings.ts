@@ -2,8 +2,9 @@
 // decides them. An integer travels as a float and is rounded on arrival. The others stay flat, and are then refused.
 
 import { type Compilation, machineFor } from '../compilation.ts';
-import { aroundMain, detach, type Snippet } from '../ir/around-main.ts';
+import { aroundMain, type Snippet } from '../ir/around-main.ts';
 import { Copier } from '../ir/copy.ts';
+import { detach } from '../ir/globals.ts';
 import { type Module, rootVariable, type Variable, walkModule } from '../ir/module.ts';
 import { isScalarOrVector, isWide, numericType } from '../ir/types.ts';
 import { outputFor, varyingsOf } from '../link/link-varyings.ts';

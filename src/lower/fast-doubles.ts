@@ -2,8 +2,8 @@
 // zero: a uniform that the host need never set, since a uniform starts as zero.
 
 import { type Compilation, machineFor } from '../compilation.ts';
-import { ensureGlobal } from '../ir/around-main.ts';
 import type { Builder } from '../ir/builder.ts';
+import { ensureGlobal } from '../ir/globals.ts';
 import { type Module, type Node, type Variable, walkModule } from '../ir/module.ts';
 import { contains, floatType, isNumeric, type Type } from '../ir/types.ts';
 

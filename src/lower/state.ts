@@ -2,8 +2,9 @@
 // Each row adds code at the start or at the end of `main`, and all of a stage's rows share one copy.
 
 import { type Compilation, machineFor } from '../compilation.ts';
-import { aroundMain, detach, ensureGlobal, makePrivate, type Snippet, usedElements } from '../ir/around-main.ts';
+import { aroundMain, type Snippet } from '../ir/around-main.ts';
 import type { Builder } from '../ir/builder.ts';
+import { detach, ensureGlobal, makePrivate, usedElements } from '../ir/globals.ts';
 import type { Module, Node, Stage, Variable } from '../ir/module.ts';
 import { arrayType, boolType, elementType, floatType, isScalarOrVector, memberCount, vec4Type } from '../ir/types.ts';
 import { isColorOutput } from '../link/interface/host-facing.ts';

@@ -1,7 +1,7 @@
 // Applies the texture rules to every lookup, and changes the types of the samplers to match.
 
 import { type Compilation, machineFor } from '../compilation.ts';
-import { ensureGlobal } from '../ir/around-main.ts';
+import { ensureGlobal } from '../ir/globals.ts';
 import {
   type Module,
   type Node,

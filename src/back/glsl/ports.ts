@@ -1,7 +1,7 @@
 // Settles the inputs and outputs for a dialect of GLSL.
 
 import { type Compilation, machineFor } from '../../compilation.ts';
-import { ensureGlobal, makePrivate } from '../../ir/around-main.ts';
+import { ensureGlobal, makePrivate } from '../../ir/globals.ts';
 import type { Module, Variable } from '../../ir/module.ts';
 import { contains, elementType, isNumeric, type NumericType, type Type, vec4Type } from '../../ir/types.ts';
 import { isColorOutput } from '../../link/interface/host-facing.ts';

@@ -2,8 +2,8 @@
 // Private variables stand for the inputs and outputs, and the entry point copies and converts between the two.
 
 import type { Compilation } from '../../compilation.ts';
-import { ensureGlobal } from '../../ir/around-main.ts';
 import type { Builder } from '../../ir/builder.ts';
+import { ensureGlobal } from '../../ir/globals.ts';
 import { type Module, type Node, shapeOf, type Variable, walkModule } from '../../ir/module.ts';
 import {
   elementType,

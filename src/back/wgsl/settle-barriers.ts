@@ -3,9 +3,9 @@
 // depends on. If all invocations take it alike but WGSL cannot tell, its condition goes through `workgroupUniformLoad`.
 // If they may really part, that is an error.
 
-import { ensureGlobal } from '../../ir/around-main.ts';
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
+import { ensureGlobal } from '../../ir/globals.ts';
 import {
   type Block,
   blocksOf,

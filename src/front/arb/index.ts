@@ -1,7 +1,7 @@
 // The ARB front end: the text of a vertex or fragment program to a register program, and that to a module.
 
-import { ensureGlobal } from '../../ir/around-main.ts';
 import type { Report } from '../../ir/diagnostics.ts';
+import { ensureGlobal } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import { vec4Type } from '../../ir/types.ts';

@@ -14,10 +14,9 @@ import {
 } from '../../ir/types.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';
 import { convert } from './conversions.ts';
-import { inferSizes } from './declarations.ts';
 import { ARRAY_VALUES } from './dialect.ts';
 import type { Token } from './lexer.ts';
-import { withinLimits } from './type-syntax.ts';
+import { inferSizes, withinLimits } from './type-syntax.ts';
 
 /** `cell` gives nothing where the identity matrix shows through. */
 function matrixOf(b: Builder, type: NumericType, cell: (column: number, row: number) => Node | undefined): Node {

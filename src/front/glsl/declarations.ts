@@ -6,7 +6,7 @@ import { type Context, type Operand, valueOperand } from './context.ts';
 import { convert } from './conversions.ts';
 import { ARRAY_VALUES, COMPUTE, IMAGES, PACK420 } from './dialect.ts';
 import { checkValue } from './expressions.ts';
-import { isUnsized, settleLength } from './implicit-arrays.ts';
+import { isUnsized } from './implicit-arrays.ts';
 import { setBlockDefaults } from './interface-blocks.ts';
 import type { Token } from './lexer.ts';
 import { resolveName, variableMeaning } from './names.ts';
@@ -14,16 +14,10 @@ import { type LayoutRules, type Qualified, readLayout, readQualifiers } from './
 import { redeclareBuiltin, resizeArray } from './redeclarations.ts';
 import { canBeInvariant, checkGlobal, describeStorage, isOpaque, storageOf } from './storage-rules.ts';
 import type { Declarator, Initializer, StatementOf, Variables } from './syntax.ts';
-import { qualifiersFor, requireSized, resolveType, withinLimits, withSizes } from './type-syntax.ts';
+import { inferSizes, qualifiersFor, requireSized, resolveType, withinLimits, withSizes } from './type-syntax.ts';
 
 /** One that is only declared does no harm, so this is said where it is used. */
 const NO_ATOMIC_COUNTERS = 'lowbeam has no atomic counters; use atomicAdd on a uint in a buffer block';
-
-/** The declared type, with each `[]` filled in from the type of its value. */
-export function inferSizes(declared: Type, given: Type): Type {
-  if (declared.kind !== 'array' || given.kind !== 'array') return declared;
-  return arrayType(inferSizes(declared.element, given.element), declared.length || given.length);
-}
 
 function checkInitializer(context: Context, initializer: Initializer, type: Type, name: Token): Operand {
   const { token } = initializer;
@@ -181,11 +175,4 @@ export function qualify(context: Context, { token, qualifiers, names }: Statemen
     context.reject(token, 'these qualifiers need a type and a name');
   else if (storage === 'uniform' || storage === 'buffer') setBlockDefaults(context, storage, qualified);
   else setInputLayout(context, token, qualified);
-}
-
-export function settleImplicitArrays(context: Context): void {
-  for (const [holder, { length }] of context.implicitArrays) {
-    settleLength(context, holder, length);
-    if ('storage' in holder) holder.implicitlySized = true;
-  }
 }

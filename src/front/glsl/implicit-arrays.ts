@@ -28,3 +28,10 @@ export function settleLength(context: Context, holder: Variable | Field, length:
     Object.assign(typed, { type });
   context.implicitArrays.delete(holder);
 }
+
+export function settleImplicitArrays(context: Context): void {
+  for (const [holder, { length }] of context.implicitArrays) {
+    settleLength(context, holder, length);
+    if ('storage' in holder) holder.implicitlySized = true;
+  }
+}

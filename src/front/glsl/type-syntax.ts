@@ -71,8 +71,13 @@ export function withSizes(context: Context, span: Span, element: Type, sizes: Si
   return type;
 }
 
-export const lacksSize = (type: Type): boolean =>
-  type.kind === 'array' && (type.length === 0 || lacksSize(type.element));
+/** The declared type, with each `[]` filled in from the type of its value. */
+export function inferSizes(declared: Type, given: Type): Type {
+  if (declared.kind !== 'array' || given.kind !== 'array') return declared;
+  return arrayType(inferSizes(declared.element, given.element), declared.length || given.length);
+}
+
+const lacksSize = (type: Type): boolean => type.kind === 'array' && (type.length === 0 || lacksSize(type.element));
 
 export function requireSized(context: Context, name: Token, type: Type): void {
   if (lacksSize(type)) context.reject(name, `the array '${name.text}' needs a size here`);
@@ -80,7 +85,6 @@ export function requireSized(context: Context, name: Token, type: Type): void {
 
 export function resolveType(context: Context, syntax: TypeSyntax): Type {
   const { name, members, sizes } = syntax;
-
   const base = members
     ? defineStruct(context, name, members)
     : (findType(context, name, context.lookUp(name.text)) ??

@@ -1,6 +1,7 @@
 // Collects the changes to one stage's inputs and outputs, and applies them in one copy.
 
-import { aroundMain, makePrivate, type Snippet, usedElements } from '../../ir/around-main.ts';
+import { aroundMain, type Snippet } from '../../ir/around-main.ts';
+import { makePrivate, usedElements } from '../../ir/globals.ts';
 import type { Module, Variable } from '../../ir/module.ts';
 import { contains, isNumeric, isScalarOrVector, isWide, type Qualifiers, type Type } from '../../ir/types.ts';
 import { type Leaf, leavesOf } from '../leaves.ts';

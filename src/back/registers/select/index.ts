@@ -2,7 +2,7 @@
 // in an immediate of its own. Its opcodes and modifiers are the machine's, but it heeds no port and no native swizzle.
 
 import { type Compilation, machineFor } from '../../../compilation.ts';
-import { makePrivate } from '../../../ir/around-main.ts';
+import { makePrivate } from '../../../ir/globals.ts';
 import { type Module, type NodeOf, rootVariable, type Variable } from '../../../ir/module.ts';
 import type { Declaration, RegisterProgram } from '../../../ir/registers.ts';
 import { isScalarOrVector, memberCount } from '../../../ir/types.ts';

@@ -22,6 +22,10 @@ export function bitsToDouble(bits: bigint): number {
   return view.getFloat64(0);
 }
 
+/** The two words of a 64-bit pattern, the low one first. */
+export const splitBits = (bits: bigint): number[] =>
+  [bits, bits >> 32n].map((word) => Number(BigInt.asUintN(32, word)));
+
 /** Depends on every bit, so that a table of tiny or huge numbers spreads as well as any other. */
 export function hashNumber(value: number): number {
   view.setFloat64(0, Number.isNaN(value) ? 0 : value);

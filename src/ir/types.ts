@@ -142,6 +142,11 @@ export function coordinateCount({ dimension }: TextureType): number {
   return dimension === '1D' || dimension === 'Buffer' ? 1 : dimension === '3D' || dimension === 'Cube' ? 3 : 2;
 }
 
+/** Whether it can be sampled, and not only fetched from. */
+export const isFiltered = ({ dimension }: TextureType): boolean => dimension !== 'Buffer' && dimension !== '2DMS';
+
+export const hasLevels = (type: TextureType): boolean => isFiltered(type) && type.dimension !== '2DRect';
+
 export const isNumeric = (type: Type): type is NumericType =>
   type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
 

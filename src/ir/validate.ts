@@ -4,6 +4,7 @@ import {
   type Block,
   blocksOf,
   isJump,
+  isOwnedByCall,
   isReference,
   type Module,
   type Node,
@@ -57,7 +58,7 @@ function callIsTyped({ data: { parameters, result }, args, type }: NodeOf<'call'
     const { type, direction = 'in' } = parameters[index];
     if (argument.type !== type) return false;
     if (direction === 'in') return isReference(argument) === contains(type, isTexture);
-    const isLocal = argument.kind === 'variable' && ['local', 'parameter'].includes(argument.data.storage);
+    const isLocal = argument.kind === 'variable' && isOwnedByCall(argument.data);
     return isLocal && args.indexOf(argument) === args.lastIndexOf(argument);
   };
   return type === result && args.length === parameters.length && args.every(matches);

@@ -2,10 +2,10 @@
 // The back end then adds to each entry how the host reaches it.
 
 import type { Compilation } from '../compilation.ts';
-import { doubleToBits, floatToBits } from '../ir/ieee.ts';
-import { type Module, type Node, type Stage, sourceOf, type Variable } from '../ir/module.ts';
+import { doubleToBits, floatToBits, splitBits } from '../ir/ieee.ts';
+import { type Module, type Node, type Stage, shapeOf, sourceOf, type Variable } from '../ir/module.ts';
 import { lanesOf } from '../ir/simplify.ts';
-import { isWide, type NumericType } from '../ir/types.ts';
+import { isWide } from '../ir/types.ts';
 import { type Leaf, leavesOf } from './leaves.ts';
 import { linkName } from './match.ts';
 import type { ImageInfo, SamplerInfo, UniformInfo } from './reflection.ts';
@@ -27,11 +27,10 @@ export interface Resource {
 
 /** A constant scalar, vector or matrix as 32-bit words, the low one first in a 64-bit lane. */
 export function wordsOf(constant: Node): number[] {
-  const { scalar } = constant.type as NumericType;
+  const { scalar } = shapeOf(constant);
   return lanesOf(constant).flatMap((lane) => {
     if (!isWide(scalar)) return scalar === 'float' ? floatToBits(Number(lane)) : Number(lane) >>> 0;
-    const bits = scalar === 'double' ? doubleToBits(Number(lane)) : BigInt(lane);
-    return [Number(BigInt.asUintN(32, bits)), Number(BigInt.asUintN(32, bits >> 32n))];
+    return splitBits(scalar === 'double' ? doubleToBits(Number(lane)) : BigInt(lane));
   });
 }
 

@@ -1,6 +1,6 @@
 // Reaches a stage's variables by the names of their leaves, with values of the types that the source declared.
 
-import { doubleToBits } from '../../ir/ieee.ts';
+import { doubleToBits, splitBits } from '../../ir/ieee.ts';
 import { type Storage, sourceOf, type Variable } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import { contains, isNumeric, isTexture, isWide, type ScalarKind, type Type } from '../../ir/types.ts';
@@ -19,8 +19,7 @@ export const toList = (value: Value): Scalar[] => (typeof value === 'object' ? A
 
 /** A 64-bit value as two words, the low one first. */
 export function toWords(scalar: ScalarKind, value: Scalar): number[] {
-  const bits = scalar === 'double' ? doubleToBits(Number(value)) : BigInt(value);
-  return [Number(BigInt.asUintN(32, bits)), Number(BigInt.asUintN(32, bits >> 32n))];
+  return splitBits(scalar === 'double' ? doubleToBits(Number(value)) : BigInt(value));
 }
 
 export interface Binding {

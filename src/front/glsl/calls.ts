@@ -1,6 +1,6 @@
 // Calls: tells constructors from functions, picks the overload, and copies arguments in and out.
 
-import type { Node } from '../../ir/module.ts';
+import { isOwnedByCall, type Node } from '../../ir/module.ts';
 import { type Type, voidType } from '../../ir/types.ts';
 import { type BuiltinSignature, builtinSignatures } from './builtin-functions.ts';
 import { construct } from './constructors.ts';
@@ -144,7 +144,7 @@ function callProcedure(
     checkWritable(context, token, operand);
     const { node, place } = operand;
     // A whole local can stand for the parameter, as long as nothing else reaches it between here and the return.
-    const isLocal = node.kind === 'variable' && (node.data.storage === 'local' || node.data.storage === 'parameter');
+    const isLocal = node.kind === 'variable' && isOwnedByCall(node.data);
     const isShared = written.some((other) => other !== argument && other.operand.place?.root === place?.root);
     if (isLocal && !isShared && !place?.lanes && node.type === types[index] && effects === context.effects) return node;
     const start = modes[index] === 'out' ? types[index] : passIn(context, name, argument, types[index]).node;

@@ -7,7 +7,9 @@ import {
   arrayType,
   coordinateCount,
   floatType,
+  hasLevels,
   intType,
+  isFiltered,
   numericType,
   range,
   type TextureType,
@@ -32,8 +34,6 @@ const ints = (rows: number): Type => numericType('int', rows);
 const texel = ({ scalar }: TextureType): Type => numericType(scalar, 4);
 const placeCount = (type: TextureType): number => coordinateCount(type) + +type.arrayed;
 const sizeType = (type: TextureType): Type => ints(placeCount(type) - +(type.dimension === 'Cube'));
-const isFiltered = ({ dimension }: TextureType): boolean => dimension !== 'Buffer' && dimension !== '2DMS';
-const hasLevels = (type: TextureType): boolean => isFiltered(type) && type.dimension !== '2DRect';
 
 function typesOf(kind: TextureType['kind'], shapes: readonly string[] = [...TEXTURE_SHAPES.keys()]): TextureType[] {
   return shapes

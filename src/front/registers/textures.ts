@@ -6,7 +6,9 @@ import {
   coordinateCount,
   type Dimension,
   floatType,
+  hasLevels,
   intType,
+  isFiltered,
   numericType,
   range,
   type ScalarKind,
@@ -80,8 +82,6 @@ function lookUpIn(context: Context, instruction: Instruction, sampler: Node): La
   const { dimension, arrayed, shadow, scalar } = type;
   const count = coordinateCount(type);
   const places = count + Number(arrayed);
-  const isFiltered = dimension !== 'Buffer' && dimension !== '2DMS';
-  const hasLevels = isFiltered && dimension !== '2DRect';
   const read = (source: Operand, lanes: number[], kind: ScalarKind = 'float'): Node =>
     registers.value(registers.operand(source, lanes, kind), kind);
   /** The lanes of the first two sources count as one row of eight. */
@@ -97,19 +97,19 @@ function lookUpIn(context: Context, instruction: Instruction, sampler: Node): La
 
   if (opcode === 'TXQS') return dimension === '2DMS' ? padded(emit('samples', intType)) : refuse();
   if (opcode === 'TXQ') {
-    const lod = hasLevels ? read(sources[0], [0], 'int') : undefined;
+    const lod = hasLevels(type) ? read(sources[0], [0], 'int') : undefined;
     const size = padded(emit('size', numericType('int', places - Number(dimension === 'Cube')), { lod }));
-    return hasLevels ? [...size.slice(0, 3), ...emit('levels', intType)] : size;
+    return hasLevels(type) ? [...size.slice(0, 3), ...emit('levels', intType)] : size;
   }
   if (opcode.startsWith('TXF')) {
     if (shadow || dimension === 'Cube') refuse();
     const last = opcode === 'TXF' ? read(sources[0], [3], 'int') : zero;
-    const level = hasLevels ? { lod: last } : dimension === '2DMS' ? { sampleIndex: last } : {};
+    const level = hasLevels(type) ? { lod: last } : dimension === '2DMS' ? { sampleIndex: last } : {};
     return emit('fetch', texel, { coordinate: read(sources[0], range(places), 'int'), ...level, offset });
   }
-  if (!isFiltered) refuse();
+  if (!isFiltered(type)) refuse();
   if (opcode === 'LODQ') {
-    if (!hasLevels || program.stage !== 'fragment') refuse();
+    if (!hasLevels(type) || program.stage !== 'fragment') refuse();
     return padded(emit('queryLod', numericType('float', 2), { coordinate: read(sources[0], range(count)) }));
   }
   const referenceLane = Math.max(places, 2);
@@ -131,8 +131,8 @@ function lookUpIn(context: Context, instruction: Instruction, sampler: Node): La
   if (opcode === 'TXP' && dimension !== 'Cube') operands.projector = arrayed ? refuse() : extra(3);
   if (opcode === 'TXD') [operands.gradientX, operands.gradientY] = [1, 2].map((at) => read(sources[at], range(count)));
   const level = hasSecond ? Math.max(lanesTaken, 4) : 3;
-  if (hasLevels && opcode.startsWith('TXB') && program.stage === 'fragment') operands.bias = extra(level);
-  if (hasLevels && /^TXL|LZ/.test(opcode)) operands.lod = opcode === 'TEX_LZ' ? b.zero(floatType) : extra(level);
+  if (hasLevels(type) && opcode.startsWith('TXB') && program.stage === 'fragment') operands.bias = extra(level);
+  if (hasLevels(type) && /^TXL|LZ/.test(opcode)) operands.lod = opcode === 'TEX_LZ' ? b.zero(floatType) : extra(level);
   // Which lanes a comparison fills is the texture's own state, which only a program that keeps its registers can follow.
   if (!shadow || language.keepsRegisters) return emit('sample', texel, operands);
   const [comparison] = emit('sample', floatType, operands);

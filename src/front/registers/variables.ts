@@ -4,7 +4,7 @@
 import type { Builder } from '../../ir/builder.ts';
 import { type Module, type Node, rootVariable, type Storage, shapeOf, type Variable } from '../../ir/module.ts';
 import type { Register, RegisterFile, RegisterProgram } from '../../ir/registers.ts';
-import { arrayType, type NumericType, numericType, range, type Type } from '../../ir/types.ts';
+import { arrayType, type NumericType, numericType, range, type Type, vec4Type } from '../../ir/types.ts';
 import { BuiltIns } from './built-ins.ts';
 import { type Declarations, type Extent, registersOf } from './declarations.ts';
 import { BitFlow, gather, type Lane, lanesIn, survivesAsFloat } from './lanes.ts';
@@ -107,7 +107,7 @@ export class Variables {
       const consumer = file === 'OUT' ? this.#language.consumers?.find((input) => input.name === name) : undefined;
       const reference = this.add({
         name: file === 'CONST' ? this.#hostName(name) : name,
-        type: consumer?.type ?? (isFloat ? numericType('float', 4) : this.#type(key, file)),
+        type: consumer?.type ?? (isFloat ? vec4Type : this.#type(key, file)),
         storage: STORAGE[file] as Storage,
         qualifiers: { ...consumer?.qualifiers, ...qualifiers },
         register: kept,

@@ -1,7 +1,7 @@
 // Parses TGSI text, as Mesa prints it today and as it did before 2017. Old opcode names become today's.
 
 import { type Report, SourceFile, type Span } from '../../ir/diagnostics.ts';
-import { doubleToBits, floatToBits } from '../../ir/ieee.ts';
+import { doubleToBits, floatToBits, splitBits } from '../../ir/ieee.ts';
 import type { Stage } from '../../ir/module.ts';
 import { opcodes } from '../../ir/opcodes.ts';
 import type {
@@ -42,8 +42,6 @@ const OLD_NAMES = new Map([
 const QUALIFIER = /^(CONSTANT|LINEAR|PERSPECTIVE|CENTER|CENTROID|SAMPLE|LOCAL|INVARIANT|CYLWRAP_\w+)$/;
 
 const REAL = /[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|nan)/iy;
-
-const twoWords = (bits: bigint): number[] => [bits, bits >> 32n].map((word) => Number(BigInt.asUintN(32, word)));
 
 class Parser {
   readonly #text: Scanner;
@@ -177,12 +175,12 @@ class Parser {
     const digits = text.match(type.startsWith('FLT') ? /0x[\da-f]+/iy : /0x[\da-f]+|[-+]?\d+/iy);
     if (!digits && type.startsWith('FLT')) {
       const value = Number((text.match(REAL) ?? text.expected('a number')).replace(/inf/i, 'Infinity'));
-      return width === 32 ? [floatToBits(value)] : twoWords(doubleToBits(value));
+      return width === 32 ? [floatToBits(value)] : splitBits(doubleToBits(value));
     }
     const bits = BigInt((digits ?? text.expected('a whole number')).slice(0, 64));
     if (BigInt.asUintN(width, bits) !== bits && BigInt.asIntN(width, bits) !== bits)
       text.fail(`this number does not fit in ${width} bits; use a smaller one`, span);
-    return twoWords(bits).slice(0, width / 32);
+    return splitBits(bits).slice(0, width / 32);
   }
 
   /** A number, or a lane of a register with a number added. */

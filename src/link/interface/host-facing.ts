@@ -7,9 +7,7 @@ import type { Leaf } from '../leaves.ts';
 import { isSystemValue, locationCount } from '../link-varyings.ts';
 import { assignLocations, type Claim, checkLocations, fitsIn } from './locations.ts';
 import { type Connection, identifierFor, portTypes } from './port.ts';
-import type { StageInterface } from './stage.ts';
-
-type NameMaker = (wanted: string) => string;
+import type { NameMaker, StageInterface } from './stage.ts';
 
 const claimOf = (variable: Variable): Claim => ({
   variable,

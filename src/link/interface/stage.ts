@@ -72,8 +72,10 @@ export class StageInterface {
   }
 }
 
+export type NameMaker = (wanted: string) => string;
+
 /** Hands out names that differ from each other. */
-export function nameMaker(dialect: InterfaceDialect, taken: Set<string>): (wanted: string) => string {
+export function nameMaker(dialect: InterfaceDialect, taken: Set<string>): NameMaker {
   return (wanted) => {
     let name = dialect.legalName(wanted);
     // A dialect cuts a long name short, and must not cut the number off.

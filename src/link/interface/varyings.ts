@@ -18,7 +18,7 @@ import type { Leaf } from '../leaves.ts';
 import { locationCount, outputFor, varyingName, varyingsOf } from '../link-varyings.ts';
 import { assignLocations, type Claim, checkLocations, fitsIn } from './locations.ts';
 import { type Connection, identifierFor, portTypes, type Role, type Slot } from './port.ts';
-import type { StageInterface } from './stage.ts';
+import type { NameMaker, StageInterface } from './stage.ts';
 
 interface End {
   readonly stage: StageInterface;
@@ -96,7 +96,7 @@ function claimsOf(
 function spread(
   varyings: readonly Varying[],
   limit: number,
-  makeName: (wanted: string) => string,
+  makeName: NameMaker,
   compilation: Compilation,
 ): Piece[] | undefined {
   const claims = varyings.flatMap((varying) => claimsOf(varying, compilation));
@@ -134,7 +134,7 @@ function spread(
 function pack(
   varyings: readonly Varying[],
   { limit, portable }: { limit: number; portable: number },
-  makeName: (wanted: string) => string,
+  makeName: NameMaker,
   compilation: Compilation,
 ): Piece[] {
   const open = new Map<string, { wire: Wire; used: number }>();
@@ -183,11 +183,7 @@ function pack(
   return pieces;
 }
 
-export function settleVaryings(
-  stages: readonly StageInterface[],
-  makeName: (wanted: string) => string,
-  compilation: Compilation,
-): void {
+export function settleVaryings(stages: readonly StageInterface[], makeName: NameMaker, compilation: Compilation): void {
   const limits = stages.map(({ module }) => machineFor(module, compilation).limits);
   const limit = Math.min(...limits.map(({ varyings }) => varyings ?? Infinity));
   const portable = Math.min(limit, ...limits.map(({ portableVaryings }) => portableVaryings ?? Infinity));

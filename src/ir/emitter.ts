@@ -101,9 +101,9 @@ export class Emitter {
       if (Array.isArray(data) ? sameItems(node.data as unknown[], data) : node.data === data) return node;
     }
     const node = this.create(kind, type, args, data);
-    const floats = kind === 'constant' || kind === 'access';
-    if (!floats) this.#append(node);
-    this.#shared.set(hash, { node, scope: floats ? undefined : this.#scope, next: first });
+    const standsInNoBlock = kind === 'constant' || kind === 'access';
+    if (!standsInNoBlock) this.#append(node);
+    this.#shared.set(hash, { node, scope: standsInNoBlock ? undefined : this.#scope, next: first });
     return node;
   }
 

@@ -16,7 +16,7 @@ import {
 import { type Type, vectorCount } from '../ir/types.ts';
 import { describe } from './leaves.ts';
 
-const LISTED: readonly Storage[] = ['uniform', 'buffer', 'input', 'output'];
+const INTERFACE_STORAGE: readonly Storage[] = ['uniform', 'buffer', 'input', 'output'];
 
 function leafCount(type: Type): number {
   if (type.kind === 'array') return (type.length || 1) * leafCount(type.element);
@@ -29,7 +29,7 @@ export function checkInterfaceSize({ variables }: Module, report: Report): void 
   if (extra)
     report.fail(extra.span, `the stage has more than the limit of ${limits.ports} inputs and outputs; use fewer`);
   let leaves = 0;
-  for (const variable of variables.filter(({ storage }) => LISTED.includes(storage))) {
+  for (const variable of variables.filter(({ storage }) => INTERFACE_STORAGE.includes(storage))) {
     leaves += leafCount(variable.type);
     if (leaves <= limits.interfaceLeaves) continue;
     const cause = `${describe(variable)} takes the stage's interface past the limit of ${limits.interfaceLeaves} values`;

@@ -89,12 +89,8 @@ function checkBuiltIns(vertex: Module, fragment: Module, report: Report): void {
         reportMismatch(report, output, 'interpolation', input as Variable);
     }
   }
-  for (const [name, source] of fragment.settings.es
-    ? [
-        ['FragCoord', 'Position'],
-        ['PointCoord', 'PointSize'],
-      ]
-    : []) {
+  if (!fragment.settings.es) return;
+  for (const [name, source] of Object.entries({ FragCoord: 'Position', PointCoord: 'PointSize' })) {
     const input = find(fragment, name);
     if (input?.qualifiers.invariant && !find(vertex, source)?.qualifiers.invariant) {
       report.error(input.span, `gl_${name} can be invariant only if gl_${source} is; declare that invariant too`);

@@ -7,6 +7,8 @@ import { describe } from './leaves.ts';
 
 const FIELD_QUALIFIERS = ['rowMajor', 'offset', 'align', 'location', 'interpolation', 'sampling'] as const;
 
+const structures = new WeakMap<Type, string>();
+
 /** Equal for types that match across sources: structs match by their names and fields. */
 export function structureOf(type: Type): string {
   if (type.kind === 'array') return `${structureOf(type.element)}[${type.length}]`;
@@ -23,10 +25,8 @@ export function structureOf(type: Type): string {
   return structure;
 }
 
-const structures = new WeakMap<Type, string>();
-
 /** A qualifier's value, with what is implied when it is absent. */
-export function settingOf(qualifiers: Qualifiers, key: keyof Qualifiers): unknown {
+function settingOf(qualifiers: Qualifiers, key: keyof Qualifiers): unknown {
   const value = qualifiers[key];
   if (key === 'interpolation') return value ?? 'smooth';
   if (key === 'precision') return value ?? 'highp';
@@ -34,7 +34,7 @@ export function settingOf(qualifiers: Qualifiers, key: keyof Qualifiers): unknow
   return value === false ? undefined : Array.isArray(value) ? value.toSorted().join() : value;
 }
 
-export function sameConstant(first: Node, second: Node): boolean {
+function sameConstant(first: Node, second: Node): boolean {
   const same = (lanes: unknown[], others: unknown[]): boolean =>
     lanes.every((lane, index) => Object.is(lane, others[index]));
   return (

@@ -6,7 +6,8 @@ import { r300FragmentUnit, r300VertexUnit, r500FragmentUnit, r500VertexUnit } fr
 const straightLine = { branches: false, loops: 'none', calls: false } as const;
 const flowControl = { branches: true, loops: 'any', calls: false } as const;
 const types: Feature[] = ['nonSquareMatrices', 'arraysOfArrays'];
-const parabola = { sin: { absolute: 2e-3 }, cos: { absolute: 2e-3 }, cosSin: { absolute: 2e-3 } };
+/** The error allowed where a parabola stands in for a sine. */
+const parabolaError = { sin: { absolute: 2e-3 }, cos: { absolute: 2e-3 }, cosSin: { absolute: 2e-3 } };
 
 // A dot product of fewer lanes takes zeros from the swizzle.
 const costs = { negate: 0, ...costing(1, 'add multiply multiplyAdd min max fract dot2 dot3 dot4') };
@@ -16,7 +17,7 @@ const r300Vertex: Machine = {
   scalars: ['float'],
   costs: { ...costs, ...costing(1, 'setLess setGreaterEqual distanceVector expParts logParts litPositive') },
   costsPerLane: { ...costsPerLane, pow: 1 },
-  tolerance: parabola,
+  tolerance: parabolaError,
   control: straightLine,
   features: types,
   limits: { variableVectors: 4096, instructions: 256, temporaries: 32, constants: 256, attributes: 16, varyings: 10 },
@@ -27,7 +28,7 @@ const r300Fragment: Machine = {
   scalars: ['float'],
   costs: { ...costs, abs: 0, saturate: 0, selectNegative: 1 },
   costsPerLane,
-  tolerance: parabola,
+  tolerance: parabolaError,
   control: straightLine,
   features: [
     ...types,

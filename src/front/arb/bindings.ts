@@ -90,7 +90,7 @@ const CAPITALS = new Map([
 /** A word, or a number in brackets. */
 type Step = string | number;
 
-export interface Resolved {
+interface Resolved {
   /** With what was left out put in, so that one binding has one name. */
   readonly name: string;
   readonly parts?: string;

@@ -11,8 +11,6 @@ import type { Binding, Language, Reading } from '../registers/reading.ts';
 import { partsOf } from './bindings.ts';
 import { parseArb } from './parse.ts';
 
-export { parseArb };
-
 function bind({ stage, properties }: RegisterProgram, name: string, keepsRegisters: boolean): Binding {
   if (name.startsWith('{'))
     return { name: '', parts: keepsRegisters ? undefined : name.slice(1, -1).replaceAll(',', ' '), declaration: name };
@@ -27,7 +25,7 @@ function bind({ stage, properties }: RegisterProgram, name: string, keepsRegiste
   return { name, parts, qualifiers, declaration: name, isFloat: true };
 }
 
-export function liftArb(program: RegisterProgram, report: Report, reading: Reading = {}): Module {
+function liftArb(program: RegisterProgram, report: Report, reading: Reading = {}): Module {
   const { stage, properties } = program;
   const language: Language = {
     ...reading,

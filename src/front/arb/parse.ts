@@ -18,11 +18,12 @@ import { readBindings } from './bindings.ts';
 import { EPILOGUES, objectionTo } from './options.ts';
 import { type Meaning, type Parameter, Symbols } from './symbols.ts';
 
-const BOTH = 'ABS|ADD|DP3|DP4|DPH|DST|EX2|FLR|FRC|LG2|LIT|MAD|MAX|MIN|MOV|MUL|POW|RCP|RSQ|SGE|SLT|SUB|SWZ|XPD';
+const IN_BOTH_STAGES =
+  'ABS|ADD|DP3|DP4|DPH|DST|EX2|FLR|FRC|LG2|LIT|MAD|MAX|MIN|MOV|MUL|POW|RCP|RSQ|SGE|SLT|SUB|SWZ|XPD';
 
 const OPCODES: Record<string, RegExp> = {
-  vertex: new RegExp(`^(${BOTH}|ARL|EXP|LOG)$`),
-  fragment: new RegExp(`^(KIL|(${BOTH}|CMP|COS|LRP|SCS|SIN|TEX|TXB|TXP)(_SAT)?)$`),
+  vertex: new RegExp(`^(${IN_BOTH_STAGES}|ARL|EXP|LOG)$`),
+  fragment: new RegExp(`^(KIL|(${IN_BOTH_STAGES}|CMP|COS|LRP|SCS|SIN|TEX|TXB|TXP)(_SAT)?)$`),
 };
 
 const KEYWORDS: Record<string, RegExp> = {

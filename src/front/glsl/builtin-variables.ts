@@ -36,7 +36,7 @@ const STRUCTS = new Map([
   ['FogParameters', 'vec4 color, float density start end scale'],
 ]);
 
-/** A name that ends in another's suffix, such as `InstanceID:ARB`, is a second spelling of that variable. */
+/** A suffix after a colon gives a second spelling: `InstanceID:ARB` makes gl_InstanceIDARB mean gl_InstanceID. */
 const VARIABLES: [Stage | undefined, Storage, Availability, string][] = [
   ['vertex', 'output', EVERYWHERE, 'vec4 Position, float PointSize'],
   ['vertex', 'output', CLIP, 'float ClipDistance[]'],

@@ -25,6 +25,7 @@ interface Argument {
 }
 
 const RANKED_OVERLOADS = '400 - ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 MESA_shader_integer_functions';
+/** Overloads that one message names. */
 const MOST_LISTED = 4;
 
 export function checkCall(context: Context, { token, callee, args }: ExpressionOf<'call'>): Operand {

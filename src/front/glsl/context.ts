@@ -2,7 +2,6 @@
 
 import { Builder } from '../../ir/builder.ts';
 import type { Report, Span } from '../../ir/diagnostics.ts';
-
 import type { Constant, Module, Node, Procedure, Stage, Variable } from '../../ir/module.ts';
 import type { Field, Precision, Qualifiers, Type } from '../../ir/types.ts';
 import { nearest } from '../../runtime/nearest.ts';
@@ -67,6 +66,7 @@ export const valueOperand = (node: Node, constant = false): Operand => ({
   place: undefined,
 });
 
+/** How many names a misspelt one is compared with. */
 const MOST_COMPARED = 100;
 
 /** Thrown once an error is reported, to give up the statement that holds it. */

@@ -25,11 +25,11 @@ export function conversionBetween(from: Type, to: Type): Availability | undefine
   return row?.includes(from.scalar) ? row[0] : undefined;
 }
 
-export const withScalar = ({ rows, columns }: NumericType, scalar: ScalarKind): NumericType =>
+const withScalar = ({ rows, columns }: NumericType, scalar: ScalarKind): NumericType =>
   numericType(scalar, rows, columns);
 
 /** Like `Builder.convert`, for matrices too. */
-export function changeScalar(b: Builder, scalar: ScalarKind, value: Node): Node {
+function changeScalar(b: Builder, scalar: ScalarKind, value: Node): Node {
   const type = shapeOf(value);
   if (type.kind !== 'matrix' || type.scalar === scalar) return b.convert(scalar, value);
   return b.construct(

@@ -43,8 +43,8 @@ function checkInitializer(context: Context, initializer: Initializer, type: Type
   );
 }
 
-/** Whether the initializer must be a constant expression and is not. It then runs as any other code. */
-function reportIfNotConstant(context: Context, { name, storage }: Variable, isConst: boolean, token: Token): void {
+/** Takes an initializer that is not constant, and reports it where one must be. Otherwise it runs as code. */
+function checkRunTimeInitializer(context: Context, { name, storage }: Variable, isConst: boolean, token: Token): void {
   const { dialect } = context;
   const problem = `the initializer of '${name}' is not a constant expression`;
   if (storage === 'uniform') context.reject(token, `${problem}; set the uniform from the host`);
@@ -97,7 +97,7 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
   const value = initializer && context.attempt(() => initialize(context, variable, name, initializer));
   if (initializer && !value && (isConst || isUnsized(type))) context.abandon();
   requireSized(context, name, variable.type.kind === 'array' && !dialect.es ? variable.type.element : variable.type);
-  if (initializer && value && !value.constant) reportIfNotConstant(context, variable, isConst, initializer.token);
+  if (initializer && value && !value.constant) checkRunTimeInitializer(context, variable, isConst, initializer.token);
   b.span = name;
   const earlier = context.scope.get(name.text);
   if (

@@ -54,6 +54,7 @@ const SUCCESSORS: [RegExp, string][] = [
   [/^texture/, 'texture()'],
 ];
 
+/** The extensions of desktop GLSL and of GLSL ES, each listed when first asked for. */
 const offered: Set<string>[] = [];
 
 interface Conditions {
@@ -86,11 +87,11 @@ export class Dialect {
   readonly #enabled = new Set(['ARB_texture_rectangle']);
   readonly #answers = new Map<Availability, boolean>();
   readonly #report: Report;
-  readonly lenient: boolean;
+  readonly #lenient: boolean;
 
   constructor(report: Report, lenient: boolean) {
     this.#report = report;
-    this.lenient = lenient;
+    this.#lenient = lenient;
   }
 
   setVersion(span: Span, version: number, profile: string | undefined): void {
@@ -178,7 +179,7 @@ export class Dialect {
 
   /** Reports a fault that desktop drivers let through: a warning under `lenient`, else an error that names it. */
   tolerate(span: Span, message: string): void {
-    if (this.lenient) this.#report.warn(span, message);
+    if (this.#lenient) this.#report.warn(span, message);
     else this.#report.error(span, `${message}, or set the 'lenient' option`);
   }
 }

@@ -85,7 +85,13 @@ function apply(b: Builder, { operation, reversed }: Opcode, values: Node[]): Nod
 }
 
 /** The lanes for each destination. */
-function resultsOf(context: Context, instruction: Instruction, opcode: Opcode, targets: number[][], reads: number[][]) {
+function resultsOf(
+  context: Context,
+  instruction: Instruction,
+  opcode: Opcode,
+  targets: number[][],
+  reads: number[][],
+): Lane[][] {
   const { b, registers, language } = context;
   const { opcode: name, sources } = instruction;
   if (opcode.samples || name.startsWith('INTERP')) {

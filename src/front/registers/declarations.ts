@@ -19,7 +19,8 @@ const extentOf = ({ file, buffer, first, last }: Omit<Declaration, 'span'>): Ext
   count: last - first + 1,
 });
 
-const fileName = (register: Pick<Register, 'file' | 'buffer'>): string => registerName({ ...register, index: 0 });
+/** The same for every register of one file, or of one constant buffer. */
+const fileKey = (register: Pick<Register, 'file' | 'buffer'>): string => registerName({ ...register, index: 0 });
 
 export class Declarations {
   /** In the order of declaration, by name. */
@@ -61,7 +62,7 @@ export class Declarations {
   extent(register: Register): Extent | undefined {
     if (this.extents.length === 0) return undefined;
     if (!register.indirect) return this.#extentOf.get(registerName(register));
-    return this.#extentOf.get(`${register.file}(${register.array})`) ?? this.#extentOf.get(`all ${fileName(register)}`);
+    return this.#extentOf.get(`${register.file}(${register.array})`) ?? this.#extentOf.get(`all ${fileKey(register)}`);
   }
 
   /** An index stays within the array that it names. One that names none can reach the whole file. */
@@ -74,14 +75,14 @@ export class Declarations {
         for (const buffer of register.indirectBuffer ? constantBuffers : [register.buffer]) {
           const key = register.array
             ? `${register.file}(${register.array})`
-            : `all ${fileName({ ...register, buffer })}`;
+            : `all ${fileKey({ ...register, buffer })}`;
           wanted.set(key, { register: { ...register, buffer }, span });
         }
       }
     }
     for (const [key, { register, span }] of wanted) {
       const { file, buffer = 0, array } = register;
-      if (array && wanted.has(`all ${fileName(register)}`)) continue;
+      if (array && wanted.has(`all ${fileKey(register)}`)) continue;
       const reached = declarations.filter(
         (other) =>
           other.file === file && (other.buffer ?? 0) === buffer && (!array || other.array === array) && other.last >= 0,

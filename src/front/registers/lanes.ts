@@ -63,7 +63,7 @@ export function gather(b: Builder, lanes: readonly Lane[], kind: ScalarKind): No
 }
 
 /** The bits of a lane that is constant, as a signed word. */
-export function constantBits(b: Builder, lane: Lane): number | undefined {
+function constantBits(b: Builder, lane: Lane): number | undefined {
   return lane.value.kind === 'constant' ? (gather(b, [lane], 'int').data as number[])[0] : undefined;
 }
 

@@ -4,7 +4,7 @@
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Instruction, Register, RegisterProgram } from '../../ir/registers.ts';
 
-const DEEPEST = 200;
+const DEEPEST_NESTING = 200;
 
 /** The lanes that some code may write, by the register's name. */
 export type Writes = Map<string, { readonly register: Register; mask: number }>;
@@ -51,7 +51,8 @@ const FOLLOWS = new Map([
   ...['CASE', 'DEFAULT', 'ENDSWITCH'].map((opcode): [string, string[]] => [opcode, ['SWITCH', 'CASE', 'DEFAULT']]),
 ]);
 
-const LEAVES = new Map([
+/** For a jump, the constructs that it can leave. */
+const JUMP_TARGETS = new Map([
   ['BRK', ['BGNLOOP', 'SWITCH']],
   ['CONT', ['BGNLOOP']],
 ]);
@@ -60,7 +61,7 @@ const openerOf = ({ parts }: Construct): Instruction => parts[0].opener;
 
 /** The construct that a BRK or a CONT leaves. */
 export const targetOf = (jump: string, enclosing: readonly Construct[]): Construct | undefined =>
-  enclosing.findLast((construct) => LEAVES.get(jump)?.includes(openerOf(construct).opcode));
+  enclosing.findLast((construct) => JUMP_TARGETS.get(jump)?.includes(openerOf(construct).opcode));
 
 function addWrite(writes: Writes, name: string, register: Register, mask: number): void {
   writes.set(name, { register, mask: mask | (writes.get(name)?.mask ?? 0) });
@@ -94,10 +95,11 @@ export function findStructure({ instructions }: RegisterProgram, report: Report)
       if (opcode !== 'BGNSUB') body.push(construct);
       else if (inner) report.fail(span, 'a subroutine cannot begin inside other code; move it after END');
       else structure.subroutines.set(position, construct.parts[0]);
-      if (open.push(construct) > DEEPEST) report.fail(span, `control flow is nested over ${DEEPEST} deep; flatten it`);
+      if (open.push(construct) > DEEPEST_NESTING)
+        report.fail(span, `control flow is nested over ${DEEPEST_NESTING} deep; flatten it`);
     } else {
-      if (LEAVES.has(opcode) && !targetOf(opcode, open))
-        report.fail(span, `this ${opcode} is in no ${LEAVES.get(opcode)?.join(' or ')}; remove it`);
+      if (JUMP_TARGETS.has(opcode) && !targetOf(opcode, open))
+        report.fail(span, `this ${opcode} is in no ${JUMP_TARGETS.get(opcode)?.join(' or ')}; remove it`);
       if (opcode === 'CAL' && instructions[label]?.opcode !== 'BGNSUB')
         report.fail(span, "this CAL names no subroutine; end it with ':' and the position of a BGNSUB, counted from 0");
       if (opcode === 'CAL' && inner) inner.calls = true;

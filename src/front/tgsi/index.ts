@@ -10,20 +10,13 @@ import { hostName, type Language, type Reading } from '../registers/reading.ts';
 import { parseTgsi } from './parse.ts';
 import { bindTgsi, isSet, propertyOf } from './semantics.ts';
 
-export { parseTgsi };
-
 /** A vertex output says nothing of how it is interpolated, or of whether it is an integer, but its consumer does. */
 function consumersOf({ stage }: RegisterProgram, { otherStage }: Reading, report: Report): Variable[] {
   if (stage !== 'vertex' || otherStage?.language !== 'tgsi') return [];
   return readTgsi(otherStage, {}, report).variables.filter(({ storage }) => storage === 'input');
 }
 
-export function liftTgsi(
-  program: RegisterProgram,
-  options: Partial<Options>,
-  report: Report,
-  reading: Reading = {},
-): Module {
+function liftTgsi(program: RegisterProgram, options: Partial<Options>, report: Report, reading: Reading = {}): Module {
   const { keepsRegisters = false } = reading;
   const settings: Settings = { language: 'tgsi', properties: program.properties };
   if (program.stage === 'fragment') {

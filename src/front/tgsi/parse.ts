@@ -31,7 +31,7 @@ const FILES = new Map([
 ]);
 
 const MOST_BUFFERS = 32;
-const MOST_LABEL = 2 ** 24;
+const HIGHEST_LABEL = 2 ** 24;
 
 const OLD_NAMES = new Map([
   ['KIL', 'KILL_IF'],
@@ -264,7 +264,7 @@ class Parser {
       instruction.texture = { target, offsets };
     }
     if (text.peek(/,/y)) text.fail(`${opcode} takes ${count} registers; remove the others`);
-    const label = text.accept(':') ? text.integer('a label', MOST_LABEL) : undefined;
+    const label = text.accept(':') ? text.integer('a label', HIGHEST_LABEL) : undefined;
     if (opcode === 'CAL') instruction.label = label;
     return instruction;
   }

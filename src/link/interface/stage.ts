@@ -9,6 +9,7 @@ import { type Connection, type InterfaceDialect, type Role, receive, send } from
 
 const LONGEST_STEM = 100;
 
+/** What is cut into pieces or converted in every language, whatever the dialect keeps. */
 const isAwkward = (type: Type): boolean =>
   type.kind === 'struct' ||
   (type.kind === 'array' && type.element.kind === 'array') ||

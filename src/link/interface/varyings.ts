@@ -56,11 +56,11 @@ function pairUp(stages: readonly StageInterface[]): Varying[] {
 /** Leaves out what the machine lacks: by now that has been emulated, warned of or refused. */
 function qualifiersOf(varying: Varying, leaf: Leaf, compilation: Compilation): Qualifiers {
   const { features } = machineFor(varying[0].stage.module, compilation);
-  const isWhole = contains(leaf.type, (part) => isNumeric(part) && part.scalar !== 'float');
+  const mustBeFlat = contains(leaf.type, (part) => isNumeric(part) && part.scalar !== 'float');
   const keep = <Word extends string>(word: Word | undefined): Word | undefined =>
     word && features.includes(FEATURE_OF_QUALIFIER.get(word) as Feature) ? word : undefined;
   const [interpolation, sampling] = [
-    keep(isWhole ? 'flat' : leaf.qualifiers.interpolation),
+    keep(mustBeFlat ? 'flat' : leaf.qualifiers.interpolation),
     keep(leaf.qualifiers.sampling),
   ];
   const invariant = varying.some(({ variable }) => variable.qualifiers.invariant);

@@ -3,8 +3,8 @@
 import { describe, expect, test } from 'vitest';
 import { finish } from '../../../src/back/registers/finish.ts';
 import { translateListing } from '../../../src/execute/listing/translate.ts';
-import { parseArb } from '../../../src/front/arb/index.ts';
-import { parseTgsi } from '../../../src/front/tgsi/index.ts';
+import { parseArb } from '../../../src/front/arb/parse.ts';
+import { parseTgsi } from '../../../src/front/tgsi/parse.ts';
 import { CompileError, Report } from '../../../src/ir/diagnostics.ts';
 import { startCompilation } from '../../../src/pipeline.ts';
 import { encodeUniforms } from '../../../src/runtime/encode-uniforms.ts';

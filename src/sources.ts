@@ -25,7 +25,7 @@ const STAGE_OF_WORD = new Map<string, Stage>([
   ...['comp', 'compute', 'cs', 'csh'].map((word) => [word, 'compute'] as const),
 ]);
 
-const OTHER_STAGES = /^(geom|geometry|gs|gsh|tesc|tese|tess_ctrl|tess_eval|tessellation)/;
+const OTHER_STAGES = /^(geom|geometry|gs|gsh|tesc|tese|tess_ctrl|tess_eval|tessellation.*)$/;
 
 const startOf = ({ source, fileName }: Source): Span => ({ file: new SourceFile(source, fileName), offset: 0 });
 

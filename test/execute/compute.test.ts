@@ -74,6 +74,16 @@ test('nothing past the end of a buffer is read or written', () => {
   expect([...words.slice(0, 4)]).toEqual([1, 1, 7, 7]);
 });
 
+test('a signed normalised image keeps only the channels of its format', () => {
+  const source = `#version 430
+    layout(local_size_x = 1) in;
+    layout(r8_snorm, binding = 0) writeonly uniform image2D picture;
+    void main() { imageStore(picture, ivec2(0), vec4(-1)); }`;
+  const picture = { levels: [makeLevel([1, 1], () => [0, 0, 0, 0])] };
+  dispatch(source, { textures: { picture } });
+  expect([...picture.levels[0].texels]).toEqual([-1, 0, 0, 1]);
+});
+
 test('a block without bytes is named', () => {
   expect(() => dispatch(FILL)).toThrow("the storage block 'Data' has no bytes");
 });

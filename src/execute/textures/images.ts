@@ -23,7 +23,7 @@ export function compileImageAccess(batch: Batch, node: NodeOf<'intrinsic'>, resu
   const name = node.data.slice('image'.length);
   const type = node.args[0].type as TextureType;
   const { format = 'rgba32f' } = rootVariable(node.args[0]).qualifiers;
-  const channels = format.replace(/[^rgba]|_snorm/g, '').length;
+  const channels = format.replace(/_snorm|[^rgba]/g, '').length;
   const quantise = quantiser(format);
   const round = rounding(type.scalar);
   const missing = missingTexture();

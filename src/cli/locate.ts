@@ -4,10 +4,19 @@ import { SourceMap } from 'node:module';
 import { readText } from '../files/read.ts';
 import { plain, say, UsageError } from './terminal.ts';
 
+function readMap(path: string): SourceMap {
+  const text = readText(path);
+  try {
+    return new SourceMap(JSON.parse(text));
+  } catch {
+    throw new UsageError(`${path} is not a source map; compile with --source-map to get one`);
+  }
+}
+
 export function locate(file: string, place: string): boolean {
   const [, line, column] = /^(\d+)(?::(\d+))?$/.exec(place) ?? [];
   if (!line) throw new UsageError(`'${place}' is not a place; write LINE or LINE:COLUMN`);
-  const map = new SourceMap(JSON.parse(readText(file.endsWith('.map') ? file : `${file}.map`)));
+  const map = readMap(file.endsWith('.map') ? file : `${file}.map`);
   // Without a column, the last entry that starts on the line stands for it.
   const entry = map.findEntry(Number(line) - 1, column ? Number(column) - 1 : Number.MAX_SAFE_INTEGER);
   if (!('originalSource' in entry) || entry.generatedLine !== Number(line) - 1) {

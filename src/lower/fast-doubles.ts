@@ -14,6 +14,7 @@ export const hiddenZero = (b: Builder): Node => b.load(b.reference(declareZero(b
 
 const isDouble = (type: Type): boolean => isNumeric(type) && type.scalar === 'double';
 
+/** Whether a finite double is too small or too large for a normal float. */
 const leavesRange = (x: number): boolean =>
   x !== 0 && Number.isFinite(x) && (Math.abs(x) < 2 ** -126 || !Number.isFinite(Math.fround(x)));
 

@@ -80,26 +80,26 @@ export function checkFeatures(module: Module, compilation: Compilation): void {
   const { report, profile } = compilation;
   const { features } = machineFor(module, compilation);
   const lacks = (feature: Feature): string => `${profile.name} has no ${inWords(feature)} in a ${module.stage} shader`;
-  const require = (needed: readonly Feature[], span: Span, user: string): void => {
+  const demand = (needed: readonly Feature[], span: Span, user: string): void => {
     const missing = needed.find((feature) => !features.includes(feature));
     if (missing) report.error(span, `${lacks(missing)}, which ${user} needs; do without it, or use another target`);
   };
   const used = new Set<Variable>();
   walkModule(module, (node) => {
-    if (node.kind === 'texture') require(featuresOfLookup(node, module), node.span, 'this lookup');
-    else if (node.kind === 'intrinsic') require(featuresNamed(node.data), node.span, node.data);
+    if (node.kind === 'texture') demand(featuresOfLookup(node, module), node.span, 'this lookup');
+    else if (node.kind === 'intrinsic') demand(featuresNamed(node.data), node.span, node.data);
     for (let index = 0; index < node.args.length; index++) {
       const argument = node.args[index];
       const variable = isReference(argument) && rootVariable(argument);
       if (!variable || variable.storage === 'local' || used.has(variable)) continue;
       used.add(variable);
       const needed = featuresOfVariable(variable);
-      if (needed.length) require(needed, node.span, `'${variable.block?.name ?? variable.name}'`);
+      if (needed.length) demand(needed, node.span, `'${variable.block?.name ?? variable.name}'`);
     }
   });
   for (const input of module.stage === 'fragment' ? varyingsOf(module).filter((varying) => used.has(varying)) : []) {
     for (const { qualifiers } of leavesOf(input)) {
-      if (qualifiers.interpolation === 'flat') require(['flatVaryings'], input.span, `'${input.name}'`);
+      if (qualifiers.interpolation === 'flat') demand(['flatVaryings'], input.span, `'${input.name}'`);
       const sampling = FEATURE_OF_QUALIFIER.get(qualifiers.sampling ?? '');
       if (sampling && !features.includes(sampling)) {
         report.warn(

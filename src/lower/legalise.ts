@@ -12,6 +12,7 @@ import type { Lowering } from '../options.ts';
 import { Expander } from './expand.ts';
 import { explainMissing } from './explain-missing.ts';
 import { type Candidate, costOf, type Plan, planFor, type Step } from './plan.ts';
+import { EXACT_IN_FLOAT } from './rules/float-terms.ts';
 import { keepUniformsAsWords, lowerStorage } from './storage.ts';
 import { procedureComputing } from './trial.ts';
 
@@ -95,30 +96,27 @@ function lowerOperations(module: Module, plan: Plan, compilation: Compilation): 
   return { ...copy, variables: b.variables, procedures: [...b.added, ...copy.procedures] };
 }
 
-/** The largest magnitude up to which a float holds every integer. */
-const EXACT_IN_FLOAT = 2 ** 24;
-
-/** Reports integer constants that floats cannot stand for, and says whether any operation needs lowering. */
-function survey(module: Module, { capabilities }: Plan, { report, profile }: Compilation): boolean {
+/** On a machine that holds integers in floats, reports the constants that no float can stand for. */
+function checkIntegerConstants(module: Module, { report, profile }: Compilation): void {
   const isTooLarge = (node: Node): boolean =>
     node.kind === 'constant' &&
     (node.args.some(isTooLarge) ||
       node.data.some((lane) => !isReal(shapeOf(node).scalar) && Math.abs(Number(lane)) > EXACT_IN_FLOAT));
-  if (capabilities.representation('uint') === 'float') {
-    walkModule(module, (node) => {
-      if (!node.args.some(isTooLarge)) return;
-      const cause = `${profile.name} keeps integers in floats, which are exact only up to ${EXACT_IN_FLOAT}`;
-      report.error(node.span, `${cause}; use smaller constants, or a target with integers`);
-    });
-  }
-  report.throwIfFailed();
-  return !nodesOfKind(module, 'operation').every((node) => capabilities.runs(node.data, node.args));
+  walkModule(module, (node) => {
+    if (!node.args.some(isTooLarge)) return;
+    const cause = `${profile.name} keeps integers in floats, which are exact only up to ${EXACT_IN_FLOAT}`;
+    report.error(node.span, `${cause}; use smaller constants, or a target with integers`);
+  });
 }
 
 /** The result has no dead code. `module` loses its own on the way, so that what never runs cannot be refused. */
 export function legalise(module: Module, compilation: Compilation): Module {
   const plan = planFor(machineFor(module, compilation), compilation.options, compilation.loadLibrary);
-  let legal = removeDeadCode(keepUniformsAsWords(module, plan.capabilities));
-  if (survey(legal, plan, compilation)) legal = removeDeadCode(lowerOperations(legal, plan, compilation));
-  return lowerStorage(legal, plan.capabilities);
+  const { capabilities } = plan;
+  let legal = removeDeadCode(keepUniformsAsWords(module, capabilities));
+  if (capabilities.representation('uint') === 'float') checkIntegerConstants(legal, compilation);
+  compilation.report.throwIfFailed();
+  const isNative = nodesOfKind(legal, 'operation').every((node) => capabilities.runs(node.data, node.args));
+  if (!isNative) legal = removeDeadCode(lowerOperations(legal, plan, compilation));
+  return lowerStorage(legal, capabilities);
 }

@@ -60,7 +60,7 @@ const OTHER_NAMES = new Map(
 );
 
 /** An opcode means the operation on floats alone. */
-const isOpcode = (name: string): boolean => name === name.toUpperCase();
+export const isOpcode = (name: string): boolean => name === name.toUpperCase();
 
 const operations = new Map(Object.values(op).map((operation) => [operation.name, operation]));
 

@@ -36,7 +36,7 @@ function rawVariable(variable: Variable): Variable {
       : arrayType(uintType, variable.storage === 'shared' ? size / 4 : 0);
   if (!variable.block) return { ...variable, type: words, initializer: undefined, origin: sourceOf(variable) };
   // Without an instance name the member is a global name, so it must differ from that of other blocks.
-  const name = variable.block?.hasInstanceName ? 'words' : `${block.name}_words`;
+  const name = variable.block.hasInstanceName ? 'words' : `${block.name}_words`;
   const raw = (type: Type): Type =>
     type.kind === 'array'
       ? arrayType(raw(type.element), type.length)

@@ -12,6 +12,7 @@ import { type Leaf, leavesOf, referenceTo } from '../link/leaves.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import type { Feature } from '../targets/profile.ts';
 
+/** One stage, with the code that the rows have so far added around its `main`. */
 class Edit {
   readonly module: Module;
   readonly compilation: Compilation;
@@ -54,8 +55,13 @@ interface StateRewrite {
 }
 
 /** The uniform through which the host gives the height of what it draws into, in pixels. */
+export const TARGET_HEIGHT = 'targetHeight_';
+
+/** Whether an output is one of the legacy colours, which OpenGL keeps within 0 to 1. */
+export const isVertexColor = ({ name }: Variable): boolean => /^gl_(Front|Back)(Secondary)?Color$/.test(name);
+
 export function targetHeight(module: Module): Variable {
-  return ensureGlobal(module, { name: 'targetHeight_', type: floatType, storage: 'uniform', synthetic: true });
+  return ensureGlobal(module, { name: TARGET_HEIGHT, type: floatType, storage: 'uniform', synthetic: true });
 }
 
 function twoSidedColor(edit: Edit): void {
@@ -84,7 +90,7 @@ function forceAlphaOne({ module, compilation, after }: Edit): void {
 /** OpenGL clamps these before it interpolates them. A register machine's colour outputs do so by themselves. */
 function clampVertexColors({ module, compilation, after }: Edit): void {
   if (compilation.profile.output === 'registers' || module.settings.language === 'tgsi') return;
-  for (const color of module.variables.filter(({ name }) => /^gl_(Front|Back)(Secondary)?Color$/.test(name))) {
+  for (const color of module.variables.filter(isVertexColor)) {
     after.push((b) => b.store(b.reference(color), b.saturate(b.load(b.reference(color)))));
   }
 }

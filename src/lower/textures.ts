@@ -19,6 +19,9 @@ import { Retyper, Retyping } from './retype.ts';
 import { bindSamplers } from './textures/bind-samplers.ts';
 import { type Lookup, type Rewriting, type Setting, type TextureRule, textureRules } from './textures/rules.ts';
 
+/** The uniform through which the host gives a sampler's width and height, where the shader cannot ask for them. */
+export const sizeUniformFor = (sampler: string): string => `${identifierFor(sampler)}_size`;
+
 const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup =>
   Object.assign(textureOperands(node, args), {
     action: node.data.action,
@@ -103,7 +106,7 @@ class LookupRewriter extends Retyper {
     const { name } =
       identify(sampler) ?? report.fail(b.span, `${cause}, so it must know the sampler; index it with constants`);
     const size = ensureGlobal(this.#source, {
-      name: `${identifierFor(name)}_size`,
+      name: sizeUniformFor(name),
       type: numericType('float', 2),
       storage: 'uniform',
       synthetic: true,

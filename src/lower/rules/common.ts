@@ -6,6 +6,11 @@ import { isLong } from '../../ir/operation.ts';
 import { numericType, type ScalarKind } from '../../ir/types.ts';
 import type { Rule } from '../rule.ts';
 
+export const signedIntegers = ['int', 'int64'] as const;
+
+/** The sign bit of a float, or of a double's high word. */
+export const SIGN = 0x80000000;
+
 export const kindOf = (x: Node): ScalarKind => shapeOf(x).scalar;
 
 export const widthOf = (x: Node): number => (isLong(kindOf(x)) ? 64 : 32);

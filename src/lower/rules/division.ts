@@ -8,9 +8,8 @@ import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import library from '../library/division.glsl';
 import { exact, type Rule, routine, rule } from '../rule.ts';
-import { alsoInPlace, kindOf, magnitudeOf, negateIf } from './common.ts';
+import { alsoInPlace, kindOf, magnitudeOf, negateIf, signedIntegers } from './common.ts';
 
-const signedIntegers = ['int', 'int64'] as const;
 const unsignedIntegers = ['uint', 'uint64'] as const;
 
 /** The divisor's value if it is the same constant in every lane, and otherwise 0. */

@@ -28,6 +28,13 @@ export const notNaN = everyOperand('no operand is NaN', (x) => !Number.isNaN(x))
 export const isModerate = (x: number): boolean => x === 0 || (Math.abs(x) > 1e-18 && Math.abs(x) < 1e18);
 export const moderate = everyOperand('zero, or magnitudes from 1e-18 to 1e18', isModerate);
 
+/** The largest magnitude up to which a float holds every integer. */
+export const EXACT_IN_FLOAT = 2 ** 24;
+
+/** Whether a float can stand for the integer, on a machine that has no others. */
+export const isHeld = (x: number): boolean => Math.abs(x) <= EXACT_IN_FLOAT;
+export const whenHeld: Accuracy = { domain: everyOperand('magnitudes up to 2^24', isHeld) };
+
 export const LARGEST_FLOAT = 3.4028234663852886e38;
 
 /** Horner's rule, with the coefficient of the highest power first. */

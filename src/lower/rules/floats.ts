@@ -27,6 +27,7 @@ const interpolated: Accuracy = {
   },
 };
 
+/** Two rows, because the one for floats promises nothing about NaN. */
 const byComparing = (operation: Operation, body: Expansion): Rule[] => [
   rule(`${operation.name}-by-comparing`, operation, [...integers, 'double'], exact, body),
   floatRule(`${operation.name}-by-comparing-floats`, operation, { domain: notNaN }, body),

@@ -24,6 +24,7 @@ const paddedDot = (operation: Operation): Rule =>
     return b.dot(b.vector(x, zero), b.vector(y, zero));
   });
 
+/** The lanes of a three-lane vector, rotated by one place or by two. */
 const turned = (b: Builder, x: Node, turns: number): Node => b.swizzle(x, turns === 1 ? [1, 2, 0] : [2, 0, 1]);
 
 /** The refracted ray means nothing where k is negative, but `abs` keeps it from being NaN. */

@@ -9,13 +9,10 @@ import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import type { ScalarKind } from '../../ir/types.ts';
 import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
-import { everyOperand, notNaN } from './float-terms.ts';
+import { kindOf } from './common.ts';
+import { isHeld, notNaN, whenHeld } from './float-terms.ts';
 
-const isHeld = (x: number): boolean => Math.abs(x) <= 2 ** 24;
-
-const inRange: Accuracy = { domain: everyOperand('magnitudes up to 2^24', isHeld) };
-
-const resultInRange = (result: (x: number, y: number) => number): Accuracy => ({
+const whenResultHeld = (result: (x: number, y: number) => number): Accuracy => ({
   domain: {
     text: 'the operands and the result have magnitudes up to 2^24',
     test: (x, y = 0) => [x, y, result(x, y)].every(isHeld),
@@ -41,19 +38,18 @@ function onFloats(
   when?: Rule['when'],
 ): Rule {
   const expand: Expansion = (b, ...operands) => {
-    const { result } = operation.overloads.get(shapeOf(operands[0]).scalar) ?? { result: 'float' };
-    const value = body(
-      b,
-      ...operands.map((operand) => (shapeOf(operand).scalar === 'float' ? operand : b.held(operand))),
-    );
-    return result === 'float' || shapeOf(value).scalar !== 'float' ? value : b.hold(result, value);
+    const { result } = operation.overloads.get(kindOf(operands[0])) ?? { result: 'float' };
+    const value = body(b, ...operands.map((operand) => (kindOf(operand) === 'float' ? operand : b.held(operand))));
+    return result === 'float' || kindOf(value) !== 'float' ? value : b.hold(result, value);
   };
   return rule(`${operation.name}-${name}`, operation, scalars, accuracy, expand, when);
 }
 
+/** x where a held bool is true, and y elsewhere. */
 const ifHeld = (b: Builder, condition: Node, x: Node | number, y: Node | number): Node =>
   b.selectNegative(b.negate(condition), x, y);
 
+/** `different`, which is 0 or 1, where x and y differ, and the other of the two elsewhere. */
 const ifDifferent = (b: Builder, x: Node, y: Node, different: number): Node =>
   ifHeld(b, b.abs(b.subtract(x, y)), different, 1 - different);
 
@@ -67,8 +63,8 @@ const comparisons = [
   onFloats('by-sign', op.lessEqual, ['float'], bySign, (b, x, y) => b.selectNegative(b.subtract(y, x), 0, 1)),
   onFloats('by-sign', op.equal, ['float'], bySign, (b, x, y) => ifDifferent(b, x, y, 0)),
   onFloats('by-sign', op.notEqual, ['float'], bySign, (b, x, y) => ifDifferent(b, x, y, 1)),
-  ...[op.less, op.lessEqual].map((operation) => onFloats('of-held', operation, words, inRange)),
-  ...[op.equal, op.notEqual].map((operation) => onFloats('of-held', operation, holdable, inRange)),
+  ...[op.less, op.lessEqual].map((operation) => onFloats('of-held', operation, words, whenHeld)),
+  ...[op.equal, op.notEqual].map((operation) => onFloats('of-held', operation, holdable, whenHeld)),
 ];
 
 // The forms that select come first, because a select on the result of another folds into one.
@@ -85,23 +81,23 @@ const logic = [
   onFloats('by-counting', op.any, ['bool'], exact, (b, x) => b.less(0, b.dot(x, x))),
   onFloats('by-counting', op.all, ['bool'], exact, (b, x) => b.less(shapeOf(x).rows - 0.5, b.dot(x, x))),
   rule('select-by-sign', op.select, ['float'], exact, (b, condition, x, y) => ifHeld(b, b.held(condition), x, y)),
-  rule('select-of-held', op.select, holdable, inRange, (b, condition, x, y) =>
-    b.hold(shapeOf(x).scalar, b.select(condition, b.held(x), b.held(y))),
+  rule('select-of-held', op.select, holdable, whenHeld, (b, condition, x, y) =>
+    b.hold(kindOf(x), b.select(condition, b.held(x), b.held(y))),
   ),
   // Held values are finite, so interpolating between them is exact.
-  rule('select-by-interpolating', op.select, holdable, inRange, (b, condition, x, y) =>
-    b.hold(shapeOf(x).scalar, b.mix(b.held(y), b.held(x), b.held(condition))),
+  rule('select-by-interpolating', op.select, holdable, whenHeld, (b, condition, x, y) =>
+    b.hold(kindOf(x), b.mix(b.held(y), b.held(x), b.held(condition))),
   ),
 ];
 
 const same: Expansion = (_, x) => x;
 
 const conversions = [
-  onFloats('of-held', op.toFloat, holdable, inRange, same),
-  onFloats('of-held', op.toInt, ['bool', 'uint'], inRange, same),
+  onFloats('of-held', op.toFloat, holdable, whenHeld, same),
+  onFloats('of-held', op.toInt, ['bool', 'uint'], whenHeld, same),
   onFloats('of-held', op.toUint, ['bool'], exact, same),
-  onFloats('by-truncating', op.toInt, ['float'], inRange, (b, x) => b.trunc(x)),
-  onFloats('by-flooring', op.toUint, ['float'], inRange, (b, x) => b.floor(b.max(x, 0))),
+  onFloats('by-truncating', op.toInt, ['float'], whenHeld, (b, x) => b.trunc(x)),
+  onFloats('by-flooring', op.toUint, ['float'], whenHeld, (b, x) => b.floor(b.max(x, 0))),
 ];
 
 /** Half a unit keeps an exact multiple from falling just short, as 41 * (1 / 41) does. */
@@ -109,6 +105,7 @@ const quotient = (b: Builder, x: Node, y: Node): Node => b.floor(b.multiply(b.ad
 
 const magnitudeQuotient = (b: Builder, x: Node, y: Node): Node => quotient(b, b.abs(x), b.abs(y));
 
+/** Whether it is a constant one less than a power of two. */
 const isLowMask = (node: Node): boolean => Number.isInteger(Math.log2(Number(uniformLane(node)) + 1));
 
 const lowBits = (b: Builder, x: Node, mask: Node): Node => {
@@ -116,6 +113,7 @@ const lowBits = (b: Builder, x: Node, mask: Node): Node => {
   return b.multiplyAdd(b.floor(b.multiply(x, b.reciprocal(modulus))), b.negate(modulus), x);
 };
 
+/** Whether it is a constant that `sharedBits` can take apart. */
 const isMask = (node: Node): boolean => Number(uniformLane(node)) >= 0 && isHeld(Number(uniformLane(node)) * 2);
 
 /** `x & y` when either is a constant: the low bits up to the end of each run of ones, less those up to its start. */
@@ -138,22 +136,22 @@ const arithmetic = [
     'of-held',
     op.add,
     words,
-    resultInRange((x, y) => x + y),
+    whenResultHeld((x, y) => x + y),
   ),
   onFloats(
     'of-held',
     op.multiply,
     words,
-    resultInRange((x, y) => x * y),
+    whenResultHeld((x, y) => x * y),
   ),
   onFloats(
     'of-held',
     op.subtract,
     ['int'],
-    resultInRange((x, y) => x - y),
+    whenResultHeld((x, y) => x - y),
   ),
-  ...[op.negate, op.abs, op.sign].map((operation) => onFloats('of-held', operation, ['int'], inRange)),
-  ...[op.min, op.max, op.clamp].map((operation) => onFloats('of-held', operation, words, inRange)),
+  ...[op.negate, op.abs, op.sign].map((operation) => onFloats('of-held', operation, ['int'], whenHeld)),
+  ...[op.min, op.max, op.clamp].map((operation) => onFloats('of-held', operation, words, whenHeld)),
   onFloats('of-held', op.divide, ['uint'], dividing, quotient),
   onFloats('by-selecting', op.divide, ['int'], dividing, (b, x, y) => {
     const magnitude = magnitudeQuotient(b, x, y);
@@ -163,22 +161,22 @@ const arithmetic = [
     b.multiply(magnitudeQuotient(b, x, y), b.selectNegative(b.multiply(x, y), -1, 1)),
   ),
   rule('remainder-of-held', op.remainder, words, dividing, (b, x, y) =>
-    b.hold(shapeOf(x).scalar, b.multiplyAdd(b.held(b.divide(x, y)), b.negate(b.held(y)), b.held(x))),
+    b.hold(kindOf(x), b.multiplyAdd(b.held(b.divide(x, y)), b.negate(b.held(y)), b.held(x))),
   ),
   onFloats(
     'of-held',
     op.not,
     ['int'],
-    resultInRange((x) => -1 - x),
+    whenResultHeld((x) => -1 - x),
     (b, x) => b.subtract(-1, x),
   ),
-  onFloats('of-held', op.and, words, inRange, lowBits, (_, mask) => isLowMask(mask)),
-  onFloats('with-held-constant', op.and, words, inRange, sharedBits, hasMask),
+  onFloats('of-held', op.and, words, whenHeld, lowBits, (_, mask) => isLowMask(mask)),
+  onFloats('with-held-constant', op.and, words, whenHeld, sharedBits, hasMask),
   onFloats(
     'with-held-constant',
     op.or,
     words,
-    resultInRange((x, y) => x | y),
+    whenResultHeld((x, y) => x | y),
     (b, x, y) => b.add(b.subtract(x, sharedBits(b, x, y)), y),
     hasMask,
   ),
@@ -186,7 +184,7 @@ const arithmetic = [
     'with-held-constant',
     op.xor,
     words,
-    resultInRange((x, y) => x ^ y),
+    whenResultHeld((x, y) => x ^ y),
     (b, x, y) => b.add(b.subtract(x, sharedBits(b, x, y)), b.subtract(y, sharedBits(b, x, y))),
     hasMask,
   ),
@@ -195,7 +193,7 @@ const arithmetic = [
     'of-held',
     op.shiftLeft,
     words,
-    resultInRange((x, count) => x * 2 ** count),
+    whenResultHeld((x, count) => x * 2 ** count),
     (b, x, count) => b.multiply(x, b.exp2(count)),
     (_, count) => Number(uniformLane(count)) <= 16,
   ),
@@ -203,7 +201,7 @@ const arithmetic = [
     'of-held',
     op.shiftRight,
     words,
-    inRange,
+    whenHeld,
     (b, x, count) => b.floor(b.multiply(x, b.exp2(b.negate(count)))),
     (_, count) => Number(uniformLane(count)) < 32,
   ),

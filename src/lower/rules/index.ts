@@ -2,6 +2,7 @@
 
 import type { Rule } from '../rule.ts';
 import { bitRules } from './bits.ts';
+import { derivativeRules } from './derivatives.ts';
 import { divisionRules } from './division.ts';
 import { doubleRules } from './doubles.ts';
 import { floatBitRules } from './float-bits.ts';
@@ -25,6 +26,7 @@ export const rules: readonly Rule[] = [
   ...floatRules,
   ...roundingRules,
   ...transcendentalRules,
+  ...derivativeRules,
   ...sineRules,
   ...opcodeRules,
   ...heldRules,

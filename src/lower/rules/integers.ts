@@ -1,14 +1,12 @@
 // Integer operations of either width, in terms of simpler ones of the same width.
 
-import { integers, numbers } from '../../ir/operation.ts';
+import { integers, numbers, type Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import type { ScalarKind } from '../../ir/types.ts';
 import { exact, type Rule, rule } from '../rule.ts';
-import { like, negateIf } from './common.ts';
+import { like, negateIf, signedIntegers } from './common.ts';
 
-const signedIntegers = ['int', 'int64'] as const;
-
-const fromBool = (operation: typeof op.toInt, to: ScalarKind): Rule =>
+const fromBool = (operation: Operation, to: ScalarKind): Rule =>
   rule(`bool-to-${to}-by-choosing`, operation, ['bool'], exact, (b, x) => b.select(x, like(b, x, 1, to), 0));
 
 export const integerRules: Rule[] = [

@@ -6,7 +6,7 @@ import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { floatType, numericType, vec4Type } from '../../ir/types.ts';
 import { type Accuracy, exact, padding, type Rule } from '../rule.ts';
-import { everyOperand, floatRule, isExactStep, moderate } from './float-terms.ts';
+import { everyOperand, floatRule, isExactStep, moderate, whenHeld } from './float-terms.ts';
 
 const one = (b: Builder): Node => b.literal(floatType, 1);
 
@@ -176,11 +176,9 @@ const compounds = [
   ),
 ];
 
-const asIndex: Accuracy = { domain: everyOperand('magnitudes up to 2^24', (x) => Math.abs(x) <= 2 ** 24) };
-
 const addresses = [
-  floatRule('floorToInt-by-converting', op.floorToInt, asIndex, (b, x) => b.toInt(b.floor(x))),
-  floatRule('floorToInt-as-held', op.floorToInt, asIndex, (b, x) => b.hold('int', b.floor(x))),
+  floatRule('floorToInt-by-converting', op.floorToInt, whenHeld, (b, x) => b.toInt(b.floor(x))),
+  floatRule('floorToInt-as-held', op.floorToInt, whenHeld, (b, x) => b.hold('int', b.floor(x))),
 ];
 
 export const opcodeRules: Rule[] = [...comparisons, ...selections, ...compounds, ...addresses];

@@ -6,10 +6,9 @@ import type { Node } from '../../ir/module.ts';
 import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, type Rule, rule } from '../rule.ts';
-import { like } from './common.ts';
+import { like, SIGN } from './common.ts';
+import { isHeld } from './float-terms.ts';
 import { asPairs, isPair } from './pair-terms.ts';
-
-const SIGN = 0x80000000;
 
 /** A double's exponent field less a float's, for the same number. */
 const REBIAS = 1023 - 127;
@@ -50,7 +49,7 @@ const fromWords: Accuracy = {
 };
 
 const held: Accuracy = {
-  domain: { text: 'sums of two floats, with magnitudes up to 2^24', test: (x) => isPair(x) && Math.abs(x) <= 2 ** 24 },
+  domain: { text: 'sums of two floats, with magnitudes up to 2^24', test: (x) => isPair(x) && isHeld(x) },
 };
 
 export const pairConversionRules: Rule[] = [

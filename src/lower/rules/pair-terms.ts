@@ -7,6 +7,7 @@ const { abs, fround } = Math;
 /** Below this range a tail would be flushed to zero, and above it splitting a float overflows. */
 const isInRange = (x: number): boolean => x === 0 || (abs(x) >= 2 ** -70 && abs(x) <= 2 ** 110);
 
+/** Whether a double is exactly the sum of two floats, within the range that the rows serve. */
 export const isPair = (x: number): boolean => isInRange(x) && fround(x - fround(x)) === x - fround(x);
 
 const RANGE = 'zero or have magnitudes from 2^-70 to 2^110';

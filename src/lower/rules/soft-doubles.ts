@@ -5,10 +5,10 @@ import type { Node } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import library from '../library/doubles.glsl';
-import { exact, type Rule, routine, rule } from '../rule.ts';
-import { like, signMask } from './common.ts';
+import { type Expansion, exact, type Rule, routine, rule } from '../rule.ts';
+import { like, SIGN, signMask } from './common.ts';
 
-const SIGN = 0x80000000;
+// The high words of three doubles whose low words are zero.
 const INFINITY = 0x7ff00000;
 const ONE = 0x3ff00000;
 const HALF = 0x3fe00000;
@@ -47,7 +47,7 @@ function roundBits(b: Builder, x: Node, isOne: Node, nudge: (fraction: Node, bit
 const inIntegers = (operation: Operation, name: string): Rule =>
   routine(`${operation.name}-in-integers`, operation, 'double', exact, library, name);
 
-const onWords = (operation: Operation, body: (b: Builder, ...operands: Node[]) => Node): Rule =>
+const onWords = (operation: Operation, body: Expansion): Rule =>
   rule(`${operation.name}-on-double-words`, operation, ['double'], exact, body);
 
 export const softDoubleRules: Rule[] = [

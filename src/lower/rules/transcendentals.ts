@@ -1,4 +1,4 @@
-// Powers, inverse and hyperbolic functions and derivatives, in terms of `exp2`, `log2` and polynomials.
+// Powers, and inverse and hyperbolic functions, in terms of `exp2`, `log2` and polynomials.
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
@@ -16,27 +16,8 @@ const ARC_TANGENT = [0.020844325, -0.085154804, 0.18015831, -0.33030456, 0.99986
 const below = (limit: number) => everyOperand(`magnitudes below ${limit}`, (x) => abs(x) < limit);
 const growing: Accuracy = { ulps: 128, domain: below(87), note: 'the error grows with x, from about 2 ulp' };
 const logarithmic: Accuracy = { ulps: 4, absolute: 4e-7, domain: below(1e18) };
-const atAnyRate: Accuracy = { note: 'the machine chooses between fine and coarse differences' };
 
 const growthAndDecay = (b: Builder, x: Node): Node[] => [b.exp(x), b.exp(b.negate(x))];
-
-const derivatives = [
-  [op.dFdx, op.dFdy, op.fwidth],
-  [op.dFdxFine, op.dFdyFine, op.fwidthFine],
-  [op.dFdxCoarse, op.dFdyCoarse, op.fwidthCoarse],
-];
-
-const widths = derivatives.map(([across, up, width]) =>
-  floatRule(`${width.name}-by-sum`, width, exact, (b, x) => b.add(b.abs(b.apply(across, x)), b.abs(b.apply(up, x)))),
-);
-
-const atOwnRate = derivatives
-  .slice(1)
-  .flatMap((family) =>
-    derivatives[0].map((plain, index) =>
-      floatRule(`${family[index].name}-by-${plain.name}`, family[index], atAnyRate, (b, x) => b.apply(plain, x)),
-    ),
-  );
 
 export const transcendentalRules: Rule[] = [
   floatRule('radians-by-multiplying', op.radians, { ulps: 1 }, (b, x) => b.multiply(x, PI / 180)),
@@ -115,7 +96,4 @@ export const transcendentalRules: Rule[] = [
   floatRule('atanh-by-log', op.atanh, logarithmic, (b, x) =>
     b.multiply(b.log2(b.divide(b.add(1, x), b.subtract(1, x))), LN2 / 2),
   ),
-
-  ...widths,
-  ...atOwnRate,
 ];

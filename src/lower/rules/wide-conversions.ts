@@ -8,9 +8,7 @@ import * as op from '../../ir/operations.ts';
 import type { ScalarKind } from '../../ir/types.ts';
 import library from '../library/doubles.glsl';
 import { exact, type Rule, routine, rule } from '../rule.ts';
-import { kindOf, like, magnitudeOf, negateIf } from './common.ts';
-
-const SIGN = 0x80000000;
+import { kindOf, like, magnitudeOf, negateIf, SIGN } from './common.ts';
 
 /** The double that is a uint times 2^power, with the sign bit of `signed`. It must not be subnormal. */
 function scaledWord(b: Builder, word: Node, power: Node | number, signed?: Node): Node {

@@ -27,7 +27,7 @@ const BACK_ENDS: Record<TargetProfile['output'], BackEnd> = {
   registers: emitRegisters,
 };
 
-const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
+export const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
 
 const libraries = new Map<string, Module>();
 

@@ -1,4 +1,4 @@
-// `lowbeam check`.
+// `lowbeam check`: reports the errors and warnings of each file, and writes nothing.
 
 import { check } from '../index.ts';
 import { type Flags, optionsOf, sourceOf } from './flags.ts';

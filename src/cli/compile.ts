@@ -7,7 +7,7 @@ import { CompileError, link, type Options, type Program, type Shader, type Sourc
 import { Report } from '../ir/diagnostics.ts';
 import { stageOf } from '../sources.ts';
 import type { TargetProfile } from '../targets/profile.ts';
-import { type Flags, optionsOf, sourceOf } from './flags.ts';
+import { type Flags, inputName, optionsOf, sourceOf } from './flags.ts';
 import { writeOutput } from './output.ts';
 import { clearProgress, plain, say, showDiagnostics, showProgress, UsageError } from './terminal.ts';
 import { watchFiles } from './watch.ts';
@@ -30,6 +30,7 @@ function extensionFor({ output, vertex, fragment, name }: TargetProfile): string
   return syntax === 'listing' ? name.replace(/\W/g, '') : `${syntax}`;
 }
 
+/** One call of the command, which `--watch` runs again and again. */
 class Job {
   readonly #files: readonly string[];
   readonly #flags: CompileFlags;
@@ -50,7 +51,7 @@ class Job {
     const isSingle = (files.length === 1 || (flags.link && json)) && !isFolder(output);
     const taken = new Set(files.map((file) => resolve(file)));
     for (const file of flags.link && json ? files.slice(0, 1) : files) {
-      const destination = isSingle ? output : join(output, `${file === '-' ? 'stdin' : basename(file)}.${extension}`);
+      const destination = isSingle ? output : join(output, `${basename(inputName(file))}.${extension}`);
       if (taken.has(resolve(destination)))
         throw new UsageError(`the output for ${file} would overwrite ${destination}; choose another -o`);
       taken.add(resolve(destination));
@@ -118,10 +119,7 @@ class Job {
     const destination = this.#destinations.get(file);
     if (map && destination && !flags.json) writeOutput(`${destination}.map`, JSON.stringify(map));
     if (flags.types)
-      writeOutput(
-        join(dirname(destination ?? file), `${file === '-' ? 'stdin' : basename(file)}.d.ts`),
-        declarationOf(reflection),
-      );
+      writeOutput(join(dirname(destination ?? file), `${basename(inputName(file))}.d.ts`), declarationOf(reflection));
     if (!flags.stats) return;
     say(
       `${plain(file)}: ${stats.instructions} instructions, ${stats.temporaries} temporaries, ${stats.constants} constants`,

@@ -6,7 +6,7 @@ import { exampleCode } from '../explain/example.ts';
 import type { Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { explainMissing } from '../lower/explain-missing.ts';
-import { knownNames, overloadsCalled } from '../lower/names.ts';
+import { isOpcode, knownNames, overloadsCalled } from '../lower/names.ts';
 import { planFor } from '../lower/plan.ts';
 import type { Rule } from '../lower/rule.ts';
 import { rules } from '../lower/rules/index.ts';
@@ -29,6 +29,7 @@ function printTable(rows: readonly (readonly string[])[]): void {
     );
 }
 
+/** With the version of the profile format, which a user's own copy should state. */
 const stamped = (profile: TargetProfile): TargetProfile => ({ version: 1, ...profile });
 
 export function listTargets(name: string | undefined, { json }: { json?: boolean }): boolean {
@@ -80,7 +81,7 @@ function subjectsOf(name: string): [overloads: Overload[], lanes: number] {
       )}'?`,
     );
   }
-  return name === name.toUpperCase() ? [overloads.filter(({ scalar }) => scalar === 'float'), 4] : [overloads, 1];
+  return isOpcode(name) ? [overloads.filter(({ scalar }) => scalar === 'float'), 4] : [overloads, 1];
 }
 
 export function explain(name: string, flags: Flags): boolean {

@@ -6,6 +6,7 @@ import { includeFrom, readText } from '../files/read.ts';
 import { CompileError, Report } from '../ir/diagnostics.ts';
 import type { Stage } from '../ir/module.ts';
 import type { Options, Source, Target } from '../options.ts';
+import { STAGES } from '../pipeline.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { profileFor } from '../targets/resolve.ts';
 import { UsageError } from './terminal.ts';
@@ -19,6 +20,7 @@ export interface Flags extends Omit<Partial<Options>, 'target' | 'include'> {
   clamp?: Options['clampCoords'];
 }
 
+/** Reads a flag that may be given several times. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const collectList = (value: string, earlier: string[] = []): string[] => [
@@ -32,7 +34,7 @@ export function splitSetting(setting: string): [name: string, value: string | un
   return equals < 0 ? [setting, undefined] : [setting.slice(0, equals), setting.slice(equals + 1)];
 }
 
-export function parseCount(text: string): number {
+function parseCount(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(text);
 }
@@ -59,9 +61,7 @@ export function addLoweringFlags(command: Command): Command {
 
 export function addSourceFlags(command: Command): Command {
   return addLoweringFlags(command)
-    .addOption(
-      new Option('--stage <stage>', "if the file's name does not say").choices(['vertex', 'fragment', 'compute']),
-    )
+    .addOption(new Option('--stage <stage>', "if the file's name does not say").choices(STAGES))
     .addOption(new Option('--language <name>', "if the text's header does not say").choices(['glsl', 'tgsi', 'arb']))
     .option('-D, --define <name=value>', 'define a macro; the value is 1 if left out', collect)
     .option('-I, --include <folder>', 'look here too for #include', collect)
@@ -108,6 +108,10 @@ export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Par
 }
 
 /** `-` is standard input. */
+export const readInput = (path: string): string => readText(path === '-' ? 0 : path);
+
+export const inputName = (path: string): string => (path === '-' ? 'stdin' : path);
+
 export function sourceOf(path: string, { stage, language }: Flags): Source {
-  return { source: readText(path === '-' ? 0 : path), fileName: path === '-' ? 'stdin' : path, stage, language };
+  return { source: readInput(path), fileName: inputName(path), stage, language };
 }

@@ -44,6 +44,7 @@ function readPicture(path: string): Picture {
   }
 }
 
+/** The `name=value` arguments of one flag, by name. */
 function settings<Value>(
   flag: string,
   given: readonly string[] = [],

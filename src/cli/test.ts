@@ -3,8 +3,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { runShaderTest } from '../execute/index.ts';
-import { isFile, readText } from '../files/read.ts';
-import { type Flags, optionsOf } from './flags.ts';
+import { isFile } from '../files/read.ts';
+import { type Flags, optionsOf, readInput } from './flags.ts';
 import { clearProgress, paint, plain, showProgress, UsageError } from './terminal.ts';
 
 function testsIn(path: string): string[] {
@@ -23,7 +23,7 @@ export function runTests(paths: string[], flags: Flags): boolean {
   const counts = { pass: 0, fail: 0, refused: 0 };
   files.forEach((fileName, index) => {
     showProgress(index, files.length, fileName);
-    const result = runShaderTest(readText(fileName === '-' ? 0 : fileName), { ...options, fileName });
+    const result = runShaderTest(readInput(fileName), { ...options, fileName });
     counts[result.outcome]++;
     if (result.outcome === 'pass') return;
     clearProgress();

@@ -1,12 +1,12 @@
 // Runs a compute shader, one workgroup after another, each with all its invocations in lockstep.
 
-import type { Module } from '../ir/module.ts';
+import type { Module, Storage, Variable } from '../ir/module.ts';
 import { range } from '../ir/types.ts';
 import type { Source } from '../options.ts';
+import { ExecutionError } from './error.ts';
 import { Bindings, type Values } from './host/bindings.ts';
 import { type LoadOptions, load } from './host/load.ts';
 import { ProgramState } from './host/state.ts';
-import { ExecutionError } from './interpreter/batch.ts';
 import type { Interpreter } from './interpreter/interpreter.ts';
 import { blockNames, layOutVariable } from './interpreter/memory.ts';
 import type { Texture } from './textures/texture.ts';
@@ -31,7 +31,8 @@ const placeIn = ([width, height]: readonly number[], index: number): number[] =>
   Math.floor(index / (width * height)),
 ];
 
-const variablesIn = ({ variables }: Module, storage: string) => variables.filter((own) => own.storage === storage);
+const variablesIn = ({ variables }: Module, storage: Storage): Variable[] =>
+  variables.filter((own) => own.storage === storage);
 
 /** Throws a CompileError or an ExecutionError. */
 export function dispatch(source: string, options: DispatchOptions = {}): void {

@@ -6,10 +6,10 @@ import { isScalarOrVector, range, vec4Type, voidType } from '../ir/types.ts';
 import { leavesOf, referenceTo } from '../link/leaves.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import type { Source } from '../options.ts';
+import { ExecutionError } from './error.ts';
 import type { Values } from './host/bindings.ts';
 import { type LoadOptions, load } from './host/load.ts';
 import { ProgramState } from './host/state.ts';
-import { ExecutionError } from './interpreter/batch.ts';
 import { Interpreter } from './interpreter/interpreter.ts';
 import { Rasteriser } from './raster/rasteriser.ts';
 import { makeLevel, type Sampling, type Texture, withMipmaps } from './textures/texture.ts';
@@ -32,6 +32,7 @@ export interface RenderOptions extends LoadOptions, Omit<Source, 'source' | 'sta
 }
 
 const LONGEST_SIDE = 8192;
+/** Rows between two reports of progress. */
 const BAND = 8;
 
 /** One triangle that holds the whole window. */
@@ -41,7 +42,7 @@ const CORNERS = [
   [-1, 3, 0, 1],
 ];
 
-export function toTexture({ width, height, data, ...sampling }: Picture & Sampling): Texture {
+function toTexture({ width, height, data, ...sampling }: Picture & Sampling): Texture {
   if (data.length !== 4 * width * height || data.length === 0) {
     throw new ExecutionError(`a texture of ${width} by ${height} has ${data.length} bytes; give four for each texel`);
   }

@@ -3,11 +3,9 @@
 import { type Module, sourceOf } from '../ir/module.ts';
 import type { Lane } from '../ir/operation.ts';
 import { Bindings, type Scalar, type Values } from './host/bindings.ts';
+import { BATCH_WIDTH } from './interpreter/batch.ts';
 import { Interpreter, type InterpreterOptions } from './interpreter/interpreter.ts';
 import type { Texture } from './textures/texture.ts';
-
-/** Wide enough that stepping through the program costs little beside the arithmetic. */
-export const BATCH_WIDTH = 64;
 
 /** For each parameter, its scalars in order. */
 export type Arguments = readonly (readonly Scalar[])[];

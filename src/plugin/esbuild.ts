@@ -1,3 +1,5 @@
+// `lowbeam/esbuild`: the plugin for esbuild.
+
 import { type PluginOptions, plugin } from './plugin.ts';
 
 export type { PluginOptions };

@@ -1,3 +1,5 @@
+// `lowbeam/rollup`: the plugin for Rollup.
+
 import { type PluginOptions, plugin } from './plugin.ts';
 
 export type { PluginOptions };

@@ -1,3 +1,5 @@
+// `lowbeam/vite`: the plugin for Vite.
+
 import { type PluginOptions, plugin } from './plugin.ts';
 
 export type { PluginOptions };

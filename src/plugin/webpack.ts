@@ -1,3 +1,5 @@
+// `lowbeam/webpack`: the plugin for webpack.
+
 import { type PluginOptions, plugin } from './plugin.ts';
 
 export type { PluginOptions };

@@ -1,3 +1,5 @@
+// Suggests what a name that the program does not have was meant to be.
+
 /** The candidate that the fewest single-letter edits turn `name` into, with case ignored. */
 export function nearest(name: string, candidates: readonly string[]): string | undefined {
   const wanted = name.slice(0, 200).toLowerCase();

@@ -7,8 +7,8 @@ import { contains, isNumeric, isTexture, isWide, type ScalarKind, type Type } fr
 import { leavesOf } from '../../link/leaves.ts';
 import { unitOf } from '../../link/resources.ts';
 import type { Scalar, Value } from '../../runtime/words.ts';
-import { scalarsOf } from '../interpreter/batch.ts';
 import { type Interpreter, toLane } from '../interpreter/interpreter.ts';
+import { scalarsOf } from '../interpreter/scalars.ts';
 
 export type { Scalar };
 
@@ -16,6 +16,8 @@ export type { Scalar };
 export type Values = Readonly<Record<string, Value>>;
 
 export const toList = (value: Value): Scalar[] => (typeof value === 'object' ? Array.from(value) : [value]);
+
+export const hasWideScalars = (type: Type): boolean => contains(type, (part) => isNumeric(part) && isWide(part.scalar));
 
 /** A 64-bit value as two words, the low one first. */
 export function toWords(scalar: ScalarKind, value: Scalar): number[] {
@@ -90,7 +92,7 @@ export class Bindings {
     let known = this.#scalars.get(variable);
     if (!known) {
       const declared = scalarsOf(sourceOf(variable).type);
-      const isSplit = !contains(variable.type, (part) => isNumeric(part) && isWide(part.scalar));
+      const isSplit = !hasWideScalars(variable.type);
       const starts = [0];
       for (const scalar of declared) starts.push(starts[starts.length - 1] + (isSplit && isWide(scalar) ? 2 : 1));
       known = { declared, starts, isSplit };

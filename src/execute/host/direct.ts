@@ -11,6 +11,7 @@ export function loadModules(modules: readonly Module[], options: InterpreterOpti
   const stages = startStages(modules, options);
   const uniforms = Object.values(stages).map((stage) => new Bindings(stage, 'uniform'));
   const inputs = stages.vertex && new Bindings(stages.vertex, 'input');
+  // One without a location comes after location 0, and before the others.
   const rank = ({ variable }: Binding): number => variable.qualifiers.location ?? 0.5;
   const attributes = [...(inputs?.leaves ?? [])]
     .filter(([, { variable }]) => !isSystemValue(variable))

@@ -2,8 +2,8 @@
 
 import type { Module, Stage } from '../../ir/module.ts';
 import { type NumericType, numericType, range, scalarKinds } from '../../ir/types.ts';
+import { BATCH_WIDTH } from '../interpreter/batch.ts';
 import { Interpreter, type InterpreterOptions } from '../interpreter/interpreter.ts';
-import { BATCH_WIDTH } from '../run.ts';
 import type { Scalar, Values } from './bindings.ts';
 
 export type Stages = Partial<Record<Stage, Interpreter>>;

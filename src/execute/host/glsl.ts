@@ -1,29 +1,18 @@
 // Reads emitted GLSL back with the front end, and feeds it as a WebGL host would: through the reflection.
 
-import { CompileError } from '../../ir/diagnostics.ts';
 import type { Module, Variable } from '../../ir/module.ts';
 import { elementType, isScalarOrVector } from '../../ir/types.ts';
 import { leavesOf } from '../../link/leaves.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { Reflection } from '../../link/reflection.ts';
 import type { Source } from '../../options.ts';
-import { linkSources } from '../../pipeline.ts';
-import { scalarCount } from '../interpreter/batch.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
 import { blockNames, layOutVariable, readScalar, storedScalars } from '../interpreter/memory.ts';
+import { scalarCount } from '../interpreter/scalars.ts';
 import { Bindings } from './bindings.ts';
 import { type Executable, startStages } from './executable.ts';
+import { readBack } from './read-back.ts';
 import { attributeLocations, describeProgram, encode } from './reflected.ts';
-
-/** Output that the front end refuses is lowbeam's fault, so it must not pass for a refusal of the user's shader. */
-export function readBack<Result>(read: () => Result): Result {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
-    throw new Error(`the emitted code is not valid:\n${error.message}`, { cause: error });
-  }
-}
 
 function setBlock(stage: Interpreter, name: string | undefined, bytes: ArrayBuffer): void {
   for (const variable of stage.module.variables.filter(({ storage, block }) => storage === 'uniform' && block)) {
@@ -47,7 +36,7 @@ function inputLocations({ variables }: Module, { attributes }: Reflection): [Var
 }
 
 export function loadGlsl(emitted: readonly Source[], reflection: Reflection, options: InterpreterOptions): Executable {
-  const modules = readBack(() => linkSources(emitted, {}));
+  const modules = readBack(emitted);
   const stages = startStages(modules, options);
   const uniforms = Object.values(stages).map((stage) => new Bindings(stage, 'uniform'));
   const { vertex } = stages;

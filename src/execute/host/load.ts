@@ -2,25 +2,23 @@
 
 import { machineFor } from '../../compilation.ts';
 import type { Variable } from '../../ir/module.ts';
-import { contains, isNumeric, isWide } from '../../ir/types.ts';
 import { legalise } from '../../lower/legalise.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import type { Options, Source } from '../../options.ts';
-import { buildProgram, linkSources, prepare, startCompilation } from '../../pipeline.ts';
+import { buildProgram, linkSources, prepare, STAGES, startCompilation } from '../../pipeline.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
+import { hasWideScalars } from './bindings.ts';
 import { loadModules } from './direct.ts';
 import type { Executable } from './executable.ts';
-import { loadGlsl, readBack } from './glsl.ts';
+import { loadGlsl } from './glsl.ts';
+import { readBack } from './read-back.ts';
 import { loadRegisters } from './registers.ts';
 
 /** The options of a compile. Without `target`, the shader runs as it is written. */
 export type LoadOptions = Partial<Options> & InterpreterOptions;
 
-const STAGES = ['vertex', 'fragment', 'compute'] as const;
-
 /** Legalising would move the members of such a buffer from where the host puts them. */
-const holdsWideValues = ({ storage, type }: Variable): boolean =>
-  storage === 'buffer' && contains(type, (part) => isNumeric(part) && isWide(part.scalar));
+const holdsWideValues = ({ storage, type }: Variable): boolean => storage === 'buffer' && hasWideScalars(type);
 
 /** Throws a CompileError if the sources are wrong, or if the target refuses them. */
 export function load(sources: readonly Source[], options: LoadOptions): Executable {
@@ -41,10 +39,7 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
     // Code in its source's own language drops in where the original stood, and needs no reflection.
     const dropsIn = linked.every(({ settings }) => settings.language === machine.registers?.syntax);
     if (!dropsIn) return loadRegisters(emitted, program.reflection, machine, unpoisoned);
-    return loadModules(
-      readBack(() => linkSources(emitted, {})),
-      unpoisoned,
-    );
+    return loadModules(readBack(emitted), unpoisoned);
   }
   // lowbeam cannot read WGSL, so what runs is the IR from which it is printed.
   const prepared = prepare(linked, compilation);

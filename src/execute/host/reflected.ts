@@ -3,7 +3,7 @@
 import { isWide, type NumericType, range } from '../../ir/types.ts';
 import type { AttributeInfo, Reflection } from '../../link/reflection.ts';
 import { encodeUniforms } from '../../runtime/encode-uniforms.ts';
-import { ExecutionError } from '../interpreter/batch.ts';
+import { ExecutionError } from '../error.ts';
 import { type Scalar, toWords, type Values } from './bindings.ts';
 import { type Executable, numericTypeNamed, type VertexSource } from './executable.ts';
 

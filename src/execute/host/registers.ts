@@ -2,19 +2,18 @@
 // that `encodeUniforms` makes, and with attributes and samplers where the reflection puts them.
 
 import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
-import type { Variable } from '../../ir/module.ts';
+import type { Storage, Variable } from '../../ir/module.ts';
 import { isTexture, isWide, range } from '../../ir/types.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { Reflection } from '../../link/reflection.ts';
 import type { Source } from '../../options.ts';
-import { linkSources } from '../../pipeline.ts';
 import type { Machine } from '../../targets/profile.ts';
-import { scalarsOf } from '../interpreter/batch.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
+import { scalarsOf } from '../interpreter/scalars.ts';
 import { translateListing } from '../listing/translate.ts';
 import { toList } from './bindings.ts';
 import { type Executable, numericTypeNamed, startStages, type VertexSource } from './executable.ts';
-import { readBack } from './glsl.ts';
+import { readBack } from './read-back.ts';
 import { attributeLocations, describeProgram, encode } from './reflected.ts';
 
 /** Registers hold bits, and the variable that stands for one holds floats or ints. */
@@ -39,11 +38,8 @@ export function loadRegisters(
   const sources = emitted.map((shader) =>
     syntax === 'listing' ? { ...shader, source: translateListing(shader.source) } : shader,
   );
-  const stages = startStages(
-    readBack(() => linkSources(sources, {})),
-    options,
-  );
-  const withStorage = ({ module }: Interpreter, wanted: string): Variable[] =>
+  const stages = startStages(readBack(sources), options);
+  const withStorage = ({ module }: Interpreter, wanted: Storage): Variable[] =>
     module.variables.filter((variable) => variable.storage === wanted && !isSystemValue(variable));
 
   /** Gives each attribute as the words that a vertex buffer would hold. */

@@ -3,15 +3,18 @@
 import { evaluate, type Overload } from '../../ir/operation.ts';
 import { inverse, transpose } from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
-import { identifierFor } from '../../link/interface/port.ts';
+import { TARGET_HEIGHT } from '../../lower/state.ts';
+import { sizeUniformFor } from '../../lower/textures.ts';
 import { nearest } from '../../runtime/nearest.ts';
-import { ExecutionError, scalarCount } from '../interpreter/batch.ts';
+import { ExecutionError } from '../error.ts';
+import { scalarCount } from '../interpreter/scalars.ts';
 import type { Texture } from '../textures/texture.ts';
 import { type Scalar, toList, type Values } from './bindings.ts';
 import { type Executable, numericTypeNamed } from './executable.ts';
 
-export const identity = (size: number): number[] => range(size * size).map((index) => Number(index % (size + 1) === 0));
+const identity = (size: number): number[] => range(size * size).map((index) => Number(index % (size + 1) === 0));
 
+/** The fixed-function state that is not a 4 by 4 matrix, at its default. */
 const CONSTANTS = new Map([
   ['gl_NormalMatrix', identity(3)],
   ['gl_NormalScale', [1]],
@@ -86,14 +89,14 @@ export class ProgramState {
   /** Sends the uniforms to the stages, with those that the compiler asks of a host which draws `height` rows. */
   flush(height: number): void {
     const { uniforms } = this.program;
-    const values = new Map<string, readonly Scalar[]>([['targetHeight_', [height]]]);
+    const values = new Map<string, readonly Scalar[]>([[TARGET_HEIGHT, [height]]]);
     for (const [name, type] of uniforms) {
       const value = name.startsWith('gl_') && fixedFunctionValue(name, this.projection);
       if (value) values.set(name, value);
       if (!type.includes('sampler')) continue;
       const [unit] = this.#values.get(name) ?? [];
       const level = this.textures[Number(unit)]?.levels[0];
-      values.set(`${identifierFor(name)}_size`, [level?.width ?? 1, level?.height ?? 1]);
+      values.set(sizeUniformFor(name), [level?.width ?? 1, level?.height ?? 1]);
     }
     this.program.setUniforms(Object.fromEntries([...values, ...this.#values].filter(([name]) => uniforms.has(name))));
   }

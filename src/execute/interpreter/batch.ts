@@ -5,40 +5,17 @@
 
 import type { Variable } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
-import { isNumeric, isTexture, range, type ScalarKind, type Type } from '../../ir/types.ts';
+import { range, type ScalarKind } from '../../ir/types.ts';
 import type { Texture } from '../textures/texture.ts';
+
+/** Wide enough that stepping through the program costs little beside the arithmetic. */
+export const BATCH_WIDTH = 64;
 
 /** One step of a compiled program. */
 export type Action = () => void;
 
 /** The slots of a value's scalars, in order. Values never change, so a swizzle only picks other slots. */
 export type Slots = readonly number[];
-
-/** A shader that cannot be run to its end, or inputs that do not fit it. */
-export class ExecutionError extends Error {
-  override readonly name = 'ExecutionError';
-}
-
-/** The kind of each scalar in a type, in order. A sampler or an image is one int: its unit. */
-export function scalarsOf(type: Type): ScalarKind[] {
-  if (isNumeric(type)) return new Array(type.rows * type.columns).fill(type.scalar);
-  if (type.kind === 'struct') return type.fields.flatMap((field) => scalarsOf(field.type));
-  if (type.kind === 'array') return new Array(type.length).fill(scalarsOf(type.element)).flat();
-  return isTexture(type) ? ['int'] : [];
-}
-
-export function scalarCount(type: Type): number {
-  if (type.kind === 'struct') return scalarOffset(type, type.fields.length);
-  return type.kind === 'array' ? type.length * scalarCount(type.element) : scalarsOf(type).length;
-}
-
-/** How many scalars come before a lane, column, element or field. */
-export function scalarOffset(type: Type, member: number): number {
-  if (type.kind === 'struct')
-    return type.fields.slice(0, member).reduce((sum, field) => sum + scalarCount(field.type), 0);
-  if (type.kind === 'array') return member * scalarCount(type.element);
-  return type.kind === 'matrix' ? member * type.rows : member;
-}
 
 /** Some of a batch's invocations, in no order. */
 export class Group {

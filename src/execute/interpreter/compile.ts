@@ -5,12 +5,14 @@
 
 import type { Span } from '../../ir/diagnostics.ts';
 import { type Block, isReference, type Node, type NodeOf, type Procedure } from '../../ir/module.ts';
+import { ExecutionError } from '../error.ts';
 import { compileImageAccess } from '../textures/images.ts';
 import { compileLookup } from '../textures/lookup.ts';
-import { type Action, type Batch, ExecutionError, Group, type Slots, scalarCount, scalarOffset } from './batch.ts';
+import { type Action, type Batch, Group, type Slots } from './batch.ts';
 import { type Frame, isInMemory } from './frame.ts';
 import { compileAtomic, compileLength, loadMemory, storeMemory } from './memory.ts';
 import { compileOperation, operationCount } from './operations.ts';
+import { scalarCount, scalarOffset } from './scalars.ts';
 
 export interface Routine {
   run: Action;
@@ -102,6 +104,7 @@ export class Compiler {
     };
   }
 
+  /** Adds to `actions`. What it returns means nothing; it only lets each case be one statement. */
   #node(node: Node, actions: Action[], exits: Exits): unknown {
     const frame = this.#frame;
     const batch = this.#batch;

@@ -3,7 +3,8 @@
 import { type Node, type Procedure, rootVariable, shapeOf, type Variable, walk } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import { memberCount, type ScalarKind } from '../../ir/types.ts';
-import { type Action, type Batch, type Slots, scalarCount, scalarOffset } from './batch.ts';
+import type { Action, Batch, Slots } from './batch.ts';
+import { scalarCount, scalarOffset } from './scalars.ts';
 
 /** A run-time index: the slot that holds it, its highest value, and the cells from one member to the next. */
 interface Index {

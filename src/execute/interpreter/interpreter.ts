@@ -5,9 +5,10 @@ import type { Module, Procedure, Variable } from '../../ir/module.ts';
 import { fit, isLong, type Lane } from '../../ir/operation.ts';
 import type { ScalarKind, Type } from '../../ir/types.ts';
 import { withFastMath } from '../fast-math.ts';
-import { Batch, type Slots, scalarsOf } from './batch.ts';
+import { type Action, Batch, type Slots } from './batch.ts';
 import { Compiler, type Routine } from './compile.ts';
 import { Frame } from './frame.ts';
+import { scalarsOf } from './scalars.ts';
 
 export interface InterpreterOptions {
   /** How many steps one batch may take before an ExecutionError ends it. A step is about one scalar operation. */
@@ -32,7 +33,7 @@ export class Interpreter {
   readonly #compiler: Compiler;
   readonly #entry: Procedure;
   readonly #routine: Routine;
-  readonly #resets: (() => void)[] = [];
+  readonly #resets: Action[] = [];
   readonly #scalars = new Map<Type, ScalarKind[]>();
 
   constructor(original: Module, width: number, options: InterpreterOptions = {}) {
@@ -45,7 +46,7 @@ export class Interpreter {
     this.#entry = entry;
     this.#compiler = new Compiler(frame, options.poison ?? false, options.stepLimit ?? STEP_LIMIT);
     this.#routine = this.#compiler.routine(entry);
-    const initializers: (() => void)[] = [];
+    const initializers: Action[] = [];
     for (const variable of [...module.variables, ...entry.parameters]) {
       const { storage, initializer } = variable;
       if (storage === 'buffer' || storage === 'shared') continue;

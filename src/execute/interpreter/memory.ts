@@ -7,8 +7,9 @@ import { elementType, isWide, memberCount, range, type ScalarKind } from '../../
 import { type Layout, layOut, memberAt, packingOf } from '../../link/layout.ts';
 import { leavesOf } from '../../link/leaves.ts';
 import { atomicUpdate } from './atomics.ts';
-import { type Action, type Slots, scalarCount } from './batch.ts';
+import type { Action, Slots } from './batch.ts';
 import type { Frame } from './frame.ts';
+import { scalarCount } from './scalars.ts';
 
 export interface StoredScalar {
   offset: number;

@@ -4,9 +4,10 @@ import { type NodeOf, shapeOf } from '../../ir/module.ts';
 import type { LaneEvaluator, Overload } from '../../ir/operation.ts';
 import { add, multiply } from '../../ir/operations.ts';
 import type { ScalarKind } from '../../ir/types.ts';
-import { type Action, type Batch, type Slots, scalarCount } from './batch.ts';
+import type { Action, Batch, Slots } from './batch.ts';
 import { type Kernel, kernelFor } from './kernels.ts';
 import { poisoned, undefinedWhen } from './poison.ts';
+import { scalarCount } from './scalars.ts';
 
 export function compileOperation(
   batch: Batch,

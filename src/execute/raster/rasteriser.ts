@@ -4,7 +4,7 @@
 import { type Module, type Variable, walkModule } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
-import { ExecutionError } from '../interpreter/batch.ts';
+import { ExecutionError } from '../error.ts';
 import type { Interpreter } from '../interpreter/interpreter.ts';
 import { clamp } from '../textures/sample.ts';
 import { type Facet, facetsOf, type Rectangle } from './triangles.ts';

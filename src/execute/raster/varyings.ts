@@ -4,8 +4,9 @@ import { isReference, type Module, rootVariable, type Variable, walkModule } fro
 import type { Interpolation } from '../../ir/types.ts';
 import { leavesOf } from '../../link/leaves.ts';
 import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
-import { scalarsOf } from '../interpreter/batch.ts';
+import { isVertexColor } from '../../lower/state.ts';
 import type { Interpreter } from '../interpreter/interpreter.ts';
+import { scalarsOf } from '../interpreter/scalars.ts';
 
 export interface Varying {
   /** Its slot in the vertex stage, and in the fragment stage. */
@@ -34,7 +35,7 @@ export function connect(vertex: Interpreter, fragment: Interpreter): Varying[] {
     if (!output) return [];
     const sources = vertex.slots(output);
     const destinations = fragment.slots(input);
-    const isClamped = /^gl_(Front|Back)(Secondary)?Color$/.test(output.name);
+    const isClamped = isVertexColor(output);
     return leavesOf(input)
       .flatMap(({ type, qualifiers }) =>
         scalarsOf(type).map((scalar) => (scalar === 'float' ? (qualifiers.interpolation ?? 'smooth') : 'flat')),

@@ -1,8 +1,8 @@
 // Turns each line of a test's [test] section into a step.
 
 import { range } from '../../ir/types.ts';
+import { ExecutionError } from '../error.ts';
 import { numericTypeNamed } from '../host/executable.ts';
-import { ExecutionError } from '../interpreter/batch.ts';
 import { parseScalar } from './parse.ts';
 import type { Scene, Step, VertexArrays } from './scene.ts';
 import { makeTexture, withParameter } from './textures.ts';
@@ -32,6 +32,7 @@ function numbers(words: readonly string[], count: number): number[] {
   return words.slice(0, count).map((word) => parseScalar(word, 'float') as number);
 }
 
+/** A step that checks nothing. */
 const change =
   (apply: () => unknown): Step =>
   () =>

@@ -5,8 +5,8 @@ import type { Stage } from '../../ir/module.ts';
 import { fit, type Lane } from '../../ir/operation.ts';
 import { isReal, isWide, type ScalarKind } from '../../ir/types.ts';
 import type { Source } from '../../options.ts';
+import { ExecutionError } from '../error.ts';
 import { numericTypeNamed } from '../host/executable.ts';
-import { ExecutionError } from '../interpreter/batch.ts';
 
 export interface Line {
   /** In the file, from 1. */

@@ -4,12 +4,13 @@ import { CompileError, type Diagnostic, Report } from '../../ir/diagnostics.ts';
 import type { Source } from '../../options.ts';
 import { linkSources } from '../../pipeline.ts';
 import { readSource } from '../../sources.ts';
+import { ExecutionError } from '../error.ts';
 import { type LoadOptions, load } from '../host/load.ts';
 import { ProgramState } from '../host/state.ts';
-import { ExecutionError } from '../interpreter/batch.ts';
 import { CommandReader } from './commands.ts';
 import { type Line, parseShaderTest, type ShaderTest } from './parse.ts';
 import { type Mismatch, Scene } from './scene.ts';
+import { isComparison } from './textures.ts';
 
 export type TestOptions = LoadOptions & Pick<Source, 'fileName'>;
 
@@ -64,10 +65,8 @@ function runCommands({ commands, width, height, vertexData }: ShaderTest, state:
 
 /** A target that compares depths in the shader must be told how, as a driver would tell it from the texture's state. */
 function comparisonOf({ commands }: ShaderTest): TestOptions['shadowCompare'] {
-  const named = commands.flatMap(
-    ({ text }) => /compare_func\s+(never|less|greater|always|(l|g|not)?equal)\b/.exec(text)?.[1] ?? [],
-  );
-  return (named[0] ?? 'greater') as TestOptions['shadowCompare'];
+  const named = commands.flatMap(({ text }) => /compare_func\s+(\w+)/.exec(text)?.[1] ?? []);
+  return named.find(isComparison) ?? 'greater';
 }
 
 /** Throws only for a fault of lowbeam's own. With a GLSL target, what GLSL leaves undefined comes out as noise. */

@@ -3,9 +3,9 @@
 // A draw shades only the pixels that some later probe reads before the next clear. So the commands are first recorded,
 // each as a step to take, and a probe adds its rectangle to the draws that it can see.
 
+import { ExecutionError } from '../error.ts';
 import type { Scalar } from '../host/bindings.ts';
 import type { ProgramState } from '../host/state.ts';
-import { ExecutionError } from '../interpreter/batch.ts';
 import type { Interpreter } from '../interpreter/interpreter.ts';
 import { Rasteriser, type Surface, toByte } from '../raster/rasteriser.ts';
 import type { Rectangle } from '../raster/triangles.ts';

@@ -1,8 +1,9 @@
 // The textures that a test's `texture` command makes, and what `texparameter` changes in them.
 
-import { ExecutionError } from '../interpreter/batch.ts';
+import { CHOICES } from '../../check-options.ts';
+import { ExecutionError } from '../error.ts';
 import { toByte } from '../raster/rasteriser.ts';
-import { type Level, makeLevel, type Texture } from '../textures/texture.ts';
+import { type Comparison, type Level, makeLevel, type Texture } from '../textures/texture.ts';
 
 type Color = readonly number[];
 
@@ -39,14 +40,14 @@ export function makeTexture(kind: string, numbers: readonly number[]): Texture {
   return { levels: [makeLevel([width, height], depthAt)], compare: 'greater' };
 }
 
+export const isComparison = (word: string): word is Comparison => CHOICES.shadowCompare.includes(word);
+
 export function withParameter(texture: Texture, key: string, value: string): Texture {
   if (key === 'min' && /^(nearest|linear)(_mipmap_(nearest|linear))?$/.test(value)) {
     return { ...texture, min: value as Texture['min'] };
   }
   if (key === 'mag' && (value === 'nearest' || value === 'linear')) return { ...texture, mag: value };
-  if (key === 'compare_func' && /^(never|less|greater|always|(l|g|not)?equal)$/.test(value)) {
-    return { ...texture, compare: value as Texture['compare'] };
-  }
+  if (key === 'compare_func' && isComparison(value)) return { ...texture, compare: value };
   if (key === 'depth_mode' && value === 'luminance') return texture;
   throw new ExecutionError(`the texture parameter '${key} ${value}' is not supported`);
 }

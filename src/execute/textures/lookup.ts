@@ -1,7 +1,6 @@
 // Compiles a texture node to an action.
 
-import type { NodeOf, TextureOperands } from '../../ir/module.ts';
-import { shapeOf } from '../../ir/module.ts';
+import { type NodeOf, shapeOf, type TextureOperands } from '../../ir/module.ts';
 import { rounding } from '../../ir/operation.ts';
 import type { TextureType } from '../../ir/types.ts';
 import type { Action, Batch, Slots } from '../interpreter/batch.ts';

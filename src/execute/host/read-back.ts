@@ -1,0 +1,16 @@
+// Reads code that lowbeam has emitted, with lowbeam's own front ends.
+
+import { CompileError } from '../../ir/diagnostics.ts';
+import type { Module } from '../../ir/module.ts';
+import type { Source } from '../../options.ts';
+import { linkSources } from '../../pipeline.ts';
+
+/** Output that a front end refuses is lowbeam's fault, so it must not pass for a refusal of the user's shader. */
+export function readBack(emitted: readonly Source[]): Module[] {
+  try {
+    return linkSources(emitted, {});
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    throw new Error(`the emitted code is not valid:\n${error.message}`, { cause: error });
+  }
+}

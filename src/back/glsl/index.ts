@@ -14,6 +14,7 @@ import { countersOf, indexExpression } from '../source/counters.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { checkLimits } from '../source/limits.ts';
 import { Names, type Naming } from '../source/names.ts';
+import { zeroVariables } from '../source/zero-variables.ts';
 import { copyArrays } from './copy-arrays.ts';
 import { countLoops } from './count-loops.ts';
 import { has, isReserved } from './dialect.ts';
@@ -27,7 +28,6 @@ import { replaceSwitches } from './replace-switches.ts';
 import { assignBindings, dropUnusedResources, loosenBlocks } from './resources.ts';
 import { type IndexDemand, searchIndices } from './search-indices.ts';
 import { declaredByThree, globalsOfThree, isReservedByThree } from './three.ts';
-import { zeroVariables } from './zero-variables.ts';
 
 const isBeyondGlsl = (type: Type): boolean =>
   type.kind === 'struct'
@@ -64,7 +64,11 @@ function reshape(source: Module, compilation: Compilation, nesting: Retyping): M
   if (dialect.runsAfterDiscard && machine.control.loops === 'any') module = endLoopsOnDiscard(module);
   if (!machine.features.includes('arraysOfArrays')) module = retype(module, nesting);
   if (isModern) module = searchIndices(module, indexDemand(module, dialect), report);
-  module = zeroVariables(module, dialect, options.exports !== undefined);
+  module = zeroVariables(
+    module,
+    dialect.zeroesVariables ? ['output'] : ['output', 'local', 'private'],
+    options.exports !== undefined,
+  );
   if (!isModern) module = removeDeadCode(copyArrays(module, report));
   if (machine.control.loops === 'counted') module = removeDeadCode(countLoops(module, compilation));
   if (!isModern) module = searchIndices(module, indexDemand(module, dialect), report);

@@ -19,11 +19,11 @@ import { atom, type Code } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import { isExit } from '../source/printer.ts';
 import { Writer } from '../source/writer.ts';
+import { alwaysReturns } from '../source/zero-variables.ts';
 import { has } from './dialect.ts';
 import { dimensionsOf, ExpressionPrinter } from './expressions.ts';
 import { inlineRule } from './inline-rule.ts';
 import { declaredByThree } from './three.ts';
-import { alwaysReturns } from './zero-variables.ts';
 
 const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 

@@ -19,6 +19,7 @@ import {
 import { boolType, range, uintType, voidType } from '../../ir/types.ts';
 import { removeDeadCode } from '../../optimize/remove-dead-code.ts';
 import { writtenBy } from '../source/placement.ts';
+import { zeroVariables } from '../source/zero-variables.ts';
 import { EntryPoint } from './entry-point.ts';
 import { atomicCells, barriersOf, type Cell, cellOf, compareAndSwap } from './memory.ts';
 import { operateInWgsl } from './operations.ts';
@@ -210,7 +211,9 @@ class Reshaper extends Copier {
   }
 }
 
-export function reshape(module: Module, compilation: Compilation): Module {
+export function reshape(legal: Module, compilation: Compilation): Module {
+  // An `out` parameter is a pointer, and would show what the caller's variable held.
+  const module = zeroVariables(legal, [], false);
   const entryPoint = compilation.options.exports ? undefined : new EntryPoint(module, compilation);
   return removeDeadCode(new Reshaper(module, compilation, entryPoint).module(module));
 }

@@ -43,6 +43,12 @@ describe.skipIf(!chromiumPath)('drawing in Chromium', () => {
     expect(await shade(text, { uniforms: { turns: 3 } })).toEqual([3, 3, 3, 3]);
   });
 
+  test('an out parameter starts at zero, whatever its argument held', async () => {
+    const text = `void set(out float read, out vec2 partly) { read += 1.0; partly.x = 2.0; }
+      void main() { float x = 5.0; vec2 y = vec2(6.0); set(x, y); color = vec4(x, y, 1); }`;
+    expect(await shade(text)).toEqual([1, 2, 0, 1]);
+  });
+
   test('samplers in arrays of structs, chosen at run time and passed on', async () => {
     const color = await shade(
       `struct Layer { float gain; sampler2D maps[2]; };

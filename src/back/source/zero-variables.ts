@@ -1,5 +1,5 @@
-// In the IR a variable starts at zero. This pass writes that zero wherever GLSL would not, and where it could show:
-// the variable may be read, or handed back, before all of it has been written.
+// In the IR a variable starts at zero. This pass writes that zero wherever the language would not, and where it could
+// show: the variable may be read, or handed back, before all of it has been written.
 
 import type { Builder } from '../../ir/builder.ts';
 import { Copier } from '../../ir/copy.ts';
@@ -12,10 +12,10 @@ import {
   type Node,
   type Procedure,
   rootVariable,
+  type Storage,
   type Variable,
 } from '../../ir/module.ts';
 import { contains, memberCount, range, type Type } from '../../ir/types.ts';
-import type { GlslDialect } from '../../targets/glsl.ts';
 
 /** For each variable, a bit for each lane, column, element or field that is written on every path to here. */
 type Written = Map<Variable, number>;
@@ -134,12 +134,13 @@ class Zeroer extends Copier {
   }
 }
 
-/** A library has no `main`, so its private variables get an initializer. Gives `module` itself if nothing shows. */
-export function zeroVariables(module: Module, { zeroesVariables }: GlslDialect, isLibrary: boolean): Module {
+/**
+ * `unset` is the storage that the language does not zero; none zeroes an `out` parameter. A library has no `main`, so
+ * its private variables get an initializer. Gives `module` itself if nothing shows.
+ */
+export function zeroVariables(module: Module, unset: readonly Storage[], isLibrary: boolean): Module {
   const tracks = ({ storage, direction, initializer }: Variable): boolean =>
-    storage === 'output' ||
-    direction === 'out' ||
-    (!zeroesVariables && (storage === 'local' || (storage === 'private' && !initializer)));
+    direction === 'out' || (unset.includes(storage) && !(storage === 'private' && initializer));
   const exposure = new Exposure(tracks);
   const globals = isLibrary ? [] : module.variables.filter(tracks);
   const starts = (procedure: Procedure): Variable[] =>

@@ -86,8 +86,8 @@ export interface Settings {
   pixelCenterInteger?: boolean;
   /** The members of `gl_PerVertex`, if the source declares that block again. */
   perVertex?: readonly string[];
-  /** The source asks that arithmetic be neither fused nor reordered. */
-  precise?: boolean;
+  /** Where the source first asks that arithmetic be neither fused nor reordered. */
+  precise?: Span;
   /** TGSI properties and ARB options, for output that keeps them. */
   properties?: readonly string[];
 }

@@ -162,8 +162,9 @@ function mergeSettings(sources: readonly Module[], report: Report): Settings {
       report.error(span, 'only GLSL sources of one dialect can share a stage; give this one a program of its own');
     }
     merged.version = Math.max(merged.version ?? 0, settings.version ?? 0);
-    for (const key of ['earlyFragmentTests', 'originUpperLeft', 'pixelCenterInteger', 'precise'] as const)
+    for (const key of ['earlyFragmentTests', 'originUpperLeft', 'pixelCenterInteger'] as const)
       merged[key] ||= settings[key];
+    merged.precise ??= settings.precise;
     merged.workgroupSize ??= settings.workgroupSize;
   }
   const names = (source: Module, pattern: RegExp): boolean => source.variables.some(({ name }) => pattern.test(name));

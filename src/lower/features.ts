@@ -84,6 +84,11 @@ export function checkFeatures(module: Module, compilation: Compilation): void {
     const missing = needed.find((feature) => !features.includes(feature));
     if (missing) report.error(span, `${lacks(missing)}, which ${user} needs; do without it, or use another target`);
   };
+  const { precise } = module.settings;
+  if (precise && profile.output !== 'registers') {
+    const cause = `${profile.name} has no 'precise', so its driver may fuse or reorder float arithmetic`;
+    report.warn(precise, `${cause}; use doubles where every rounding matters`);
+  }
   const used = new Set<Variable>();
   walkModule(module, (node) => {
     if (node.kind === 'texture') demand(featuresOfLookup(node, module), node.span, 'this lookup');

@@ -124,3 +124,7 @@ probe all rgba 0.75 0.5 0 1`;
     expect(runShaderTest(text, { target })).toEqual({ outcome: 'pass' });
   },
 );
+
+test("a word in a file's name that only starts like a stage is no stage", () => {
+  expect(firstError([{ source: 'void main() {}', fileName: 'a.gsplat.glsl' }]).message).toMatch(/stage is not known/);
+});

@@ -69,7 +69,9 @@ describe('coordinate clamping', () => {
   test('leaves a cube, a layer and a shadow reference alone', () => {
     const all = { s: [2, 3], t: [2, 3], r: [2, 3] };
     expect(code('texture(cube, at.xyz)', all)).not.toContain('clamp');
-    expect(code('texture(layers, at)', all)).toMatch(/texture\(layers, vec4\(clamp\(.*\)\.xy, at\.z, at\.w\)\)|\.xy, at\.zw\)/);
+    expect(code('texture(layers, at)', all)).toMatch(
+      /texture\(layers, vec4\(clamp\(.*\)\.xy, at\.z, at\.w\)\)|\.xy, at\.zw\)/,
+    );
   });
 });
 
@@ -101,4 +103,11 @@ test('a missing feature is a located error, unless its use is dead', () => {
     /5:\d+: error: webgl2 has no storage buffers/,
   );
   expect(compile(source('float unread'), { stage: 'fragment', target: 'webgl2' }).code).not.toContain('buffer');
+});
+
+test.each(['webgl2', 'webgpu'])("%s says that it cannot honour 'precise'", (target) => {
+  const source =
+    '#version 400\nin vec2 v; out float color;\nvoid main() { precise float x = v.x + v.y; color = x - v.x; }';
+  const { warnings } = compile(source, { stage: 'fragment', target });
+  expect(warnings).toMatchObject([{ line: 3, column: 15, message: expect.stringContaining("no 'precise'") }]);
 });

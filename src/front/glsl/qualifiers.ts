@@ -71,7 +71,7 @@ export function readQualifiers(
     else if (group === 'sampling') qualifiers.sampling = text as 'centroid' | 'sample';
     else if (group === 'memory') qualifiers.memory = [...new Set(qualifiers.memory).add(text as MemoryQualifier)];
   }
-  if (qualifiers.precise) context.module.settings.precise = true;
+  if (qualifiers.precise) context.module.settings.precise ??= words.get('precise');
   return {
     qualifiers,
     words,

@@ -22,7 +22,7 @@ const interpolated: Accuracy = {
   relative: 2 ** -21,
   eitherZero: true,
   domain: {
-    text: 'finite operands, and a weight from 0 to 1',
+    text: `${moderate.text}, and a weight from 0 to 1`,
     test: (x, y, t) => moderate.test(x, y) && t >= 0 && t <= 1,
   },
 };
@@ -89,7 +89,7 @@ export const floatRules: Rule[] = [
     'smoothstep-by-formula',
     op.smoothstep,
     {
-      domain: { text: 'finite operands, and edges that differ', test: (a, z, x) => moderate.test(a, z, x) && a !== z },
+      domain: { text: `${moderate.text}, and edges that differ`, test: (a, z, x) => moderate.test(a, z, x) && a !== z },
     },
     (b, start, end, x) => {
       const t = b.saturate(b.divide(b.subtract(x, start), b.subtract(end, start)));

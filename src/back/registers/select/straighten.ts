@@ -56,7 +56,8 @@ export function straighten(source: Module, compilation: Compilation): Module {
   const { capabilities } = planFor(machine, options, loadLibrary);
   const { precise, language } = source.settings;
   // How a sum is rearranged depends on the code around it, which must not show in an invariant output.
-  const isExact = precise || language !== 'glsl' || source.variables.some(({ qualifiers }) => qualifiers.invariant);
+  const isExact =
+    precise !== undefined || language !== 'glsl' || source.variables.some(({ qualifiers }) => qualifiers.invariant);
   const builder = (): Algebra => new Algebra(capabilities, isExact);
 
   // Unrolling turns indices into constants, and so frees more variables, which a second round forwards.

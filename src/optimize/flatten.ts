@@ -6,12 +6,13 @@
 import type { Builder } from '../ir/builder.ts';
 import { endsInJump } from '../ir/emitter.ts';
 import type { Block, Case, Module, Node } from '../ir/module.ts';
+import { withoutFinalBreak } from '../ir/queries.ts';
 import { boolType } from '../ir/types.ts';
 import { Forwarder, type Region, type Values } from './forward-stores.ts';
 import { choose } from './lanes.ts';
 import { Summaries, type Summary } from './summarise.ts';
 
-export type Jump = 'break' | 'continue' | 'return';
+type Jump = 'break' | 'continue' | 'return';
 
 export interface Exits {
   /** When one of them has been taken. Absent before the first. */
@@ -207,10 +208,9 @@ export class Flattener extends Forwarder<Scope> {
         if (!this.alive) return;
         const others = (): number[] => cases.flatMap((other) => (other === branch ? [] : other.values));
         const runs = b.or(fallsIn, branch.isDefault ? b.not(matches(others())) : matches(branch.values));
-        const ends = branch.body.at(-1)?.kind === 'break';
-        const body = ends ? branch.body.slice(0, -1) : branch.body;
+        const body = withoutFinalBreak(branch.body);
         this.branch(runs, this.#flattens(this.summaries.ofBlock(body)), [() => this.nodes(body)]);
-        fallsIn = ends || endsInJump(body) ? never : runs;
+        fallsIn = endsInJump(branch.body) ? never : runs;
       }
     });
   }

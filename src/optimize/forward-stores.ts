@@ -5,7 +5,9 @@
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
 import { type Module, type Node, rootVariable, type Variable, walkModule } from '../ir/module.ts';
+import { isIndexedAtRunTime } from '../ir/queries.ts';
 import { isScalarOrVector, memberCount, memberType, range, type Type } from '../ir/types.ts';
+import { ALL_LANES, maskOf } from './demand.ts';
 import { replaceLanes } from './lanes.ts';
 
 /** A variable or a part of one. Only a scalar or a vector has a value. */
@@ -27,12 +29,6 @@ export type Values = Map<Cell, Node>;
 export interface Region {
   /** What each cell that it has changed held before. */
   readonly before: Values;
-}
-
-export function isIndexedAtRunTime(reference: Node): boolean {
-  return (
-    reference.kind === 'access' && (reference.args[1].kind !== 'constant' || isIndexedAtRunTime(reference.args[0]))
-  );
 }
 
 export class Forwarder<Open extends Region> extends Copier {
@@ -132,7 +128,7 @@ export class Forwarder<Open extends Region> extends Copier {
       return;
     }
     this.write(cell, lanes ? replaceLanes(this.b, this.read(cell), value, lanes) : value);
-    for (const leaf of this.leaves(cell)) leaf.written |= lanes?.reduce((mask, lane) => mask | (1 << lane), 0) ?? 15;
+    for (const leaf of this.leaves(cell)) leaf.written |= lanes ? maskOf(lanes) : ALL_LANES;
   }
 
   protected storeInMemory(reference: Node, value: Node, lanes?: readonly number[]): void {

@@ -5,6 +5,7 @@
 import type { Builder } from '../ir/builder.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import type { Block, Loop, Module, Node, Procedure, Variable } from '../ir/module.ts';
+import { isHandedBack } from '../ir/queries.ts';
 import { boolType, contains, isTexture } from '../ir/types.ts';
 import type { Cell } from './forward-stores.ts';
 import { removeDeadCode } from './remove-dead-code.ts';
@@ -80,7 +81,7 @@ class Inliner extends Unroller {
     const result = this.#run(callee);
     if (!this.alive) return undefined;
     parameters.forEach((parameter, index) => {
-      if ((parameter.direction ?? 'in') !== 'in') this.store(args[index], this.loadVariable(parameter));
+      if (isHandedBack(parameter)) this.store(args[index], this.loadVariable(parameter));
     });
     return callee.result.kind === 'void' ? undefined : this.read(result);
   }

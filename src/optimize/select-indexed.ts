@@ -4,6 +4,7 @@
 import { Copier } from '../ir/copy.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import { type Module, type Node, walkModule } from '../ir/module.ts';
+import { findRunTimeAccess } from '../ir/queries.ts';
 import { boolType, memberCount, range } from '../ir/types.ts';
 import { choose } from './lanes.ts';
 
@@ -11,17 +12,11 @@ import { choose } from './lanes.ts';
 const MOST_NODES = 500_000;
 
 /** Takes an `access` of the original whose index is not a constant. */
-export type CanIndex = (access: Node) => boolean;
-
-/** The step of a reference, nearest its variable, that has to become selects. */
-function unindexable(reference: Node | undefined, canIndex: CanIndex): Node | undefined {
-  if (reference?.kind !== 'access') return undefined;
-  const [base, index] = reference.args;
-  return unindexable(base, canIndex) ?? (index.kind === 'constant' || canIndex(reference) ? undefined : reference);
-}
+type CanIndex = (access: Node) => boolean;
 
 class IndexSelector extends Copier {
-  readonly #canIndex: CanIndex;
+  /** Whether an access still has to become selects. */
+  readonly #isOpen: (access: Node) => boolean;
   readonly #report: Report;
   /** The constant that stands for each step's index in the case being built. */
   readonly #fixed = new Map<Node, number>();
@@ -29,7 +24,7 @@ class IndexSelector extends Copier {
 
   constructor(canIndex: CanIndex, report: Report) {
     super();
-    this.#canIndex = (access) => this.#fixed.has(access) || canIndex(access);
+    this.#isOpen = (access) => !this.#fixed.has(access) && !canIndex(access);
     this.#report = report;
   }
 
@@ -39,7 +34,7 @@ class IndexSelector extends Copier {
   }
 
   protected override node(node: Node): Node | undefined {
-    if (node.kind === 'call' || !unindexable(node.args[0], this.#canIndex)) return super.node(node);
+    if (node.kind === 'call' || !findRunTimeAccess(node.args[0], this.#isOpen)) return super.node(node);
     if (node.kind !== 'store') return this.#read(node);
     this.#write(node, node.data, this.b.literal(boolType, true));
     return undefined;
@@ -62,7 +57,7 @@ class IndexSelector extends Copier {
 
   #read(node: Node): Node {
     const { b } = this;
-    const step = unindexable(node.args[0], this.#canIndex);
+    const step = findRunTimeAccess(node.args[0], this.#isOpen);
     if (!step) return super.node(node) as Node;
     const index = this.value(step.args[1]);
     const elements = this.#cases(step, () => this.#read(node));
@@ -71,7 +66,7 @@ class IndexSelector extends Copier {
 
   #write(store: Node, lanes: readonly number[] | undefined, meant: Node): void {
     const { b } = this;
-    const step = unindexable(store.args[0], this.#canIndex);
+    const step = findRunTimeAccess(store.args[0], this.#isOpen);
     if (step) {
       const index = this.value(step.args[1]);
       this.#cases(step, (place) => this.#write(store, lanes, b.and(meant, b.equal(index, place))));
@@ -85,9 +80,10 @@ class IndexSelector extends Copier {
 
 /** Gives `module` itself if it has no such indexing. An argument of a call stays as it is. */
 export function selectIndexed(module: Module, canIndex: CanIndex, report: Report): Module {
+  const cannotIndex = (access: Node): boolean => !canIndex(access);
   let needed = false;
   walkModule(module, (node) => {
-    needed ||= unindexable(node.args[0], canIndex) !== undefined;
+    needed ||= findRunTimeAccess(node.args[0], cannotIndex) !== undefined;
   });
   return needed ? new IndexSelector(canIndex, report).module(module) : module;
 }

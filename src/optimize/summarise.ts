@@ -1,7 +1,7 @@
 // What a pass must know of a statement before it copies it. Each statement and procedure is looked at once.
 
-import { type Block, blocksOf, type Node, type Procedure, rootVariable, type Variable } from '../ir/module.ts';
-import { isIndexedAtRunTime } from './forward-stores.ts';
+import { type Block, blocksOf, type Node, type Procedure, type Variable } from '../ir/module.ts';
+import { isIndexedAtRunTime, writtenBy } from '../ir/queries.ts';
 
 export interface Summary {
   /** The operations that run if every branch is taken. Infinity if it loops, calls, or has an effect of its own. */
@@ -62,13 +62,9 @@ export class Summaries {
   /** The variables, declared outside the block, that it or anything it calls may write. */
   written(block: Block, found = new Set<Variable>()): Set<Variable> {
     for (const node of block) {
-      if (node.kind === 'store') found.add(rootVariable(node.args[0]));
       for (const inner of blocksOf(node)) this.written(inner, found);
-      if (node.kind !== 'call') continue;
-      for (const variable of this.#globalsWritten.get(node.data) ?? []) found.add(variable);
-      node.data.parameters.forEach(({ direction = 'in' }, index) => {
-        if (direction !== 'in') found.add(rootVariable(node.args[index]));
-      });
+      if (node.kind === 'call') for (const variable of this.#globalsWritten.get(node.data) ?? []) found.add(variable);
+      for (const variable of writtenBy(node)) found.add(variable);
     }
     for (const node of block) if (node.kind === 'declare') found.delete(node.data);
     return found;

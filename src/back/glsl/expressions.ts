@@ -3,6 +3,7 @@
 import { type Constant, type Module, type Node, type NodeOf, shapeOf, textureOperands } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
+import { isRepeated } from '../../ir/queries.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
 import {
   coordinateCount,
@@ -17,7 +18,7 @@ import type { GlslDialect } from '../../targets/glsl.ts';
 import { atom, binding, type Code, call, enclosed, floatText, laneNames, postfix, prefix } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import type { InlineRule } from '../source/placement.ts';
-import { isRepeated, looksSwapped, OPERATORS, Printer } from '../source/printer.ts';
+import { looksSwapped, OPERATORS, Printer } from '../source/printer.ts';
 import { has } from './dialect.ts';
 
 const FUNCTIONS = new Map(

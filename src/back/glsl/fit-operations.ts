@@ -7,10 +7,10 @@ import { Copier } from '../../ir/copy.ts';
 import { type Module, type Node, shapeOf, walkModule } from '../../ir/module.ts';
 import type { Overload } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
+import { isRepeated } from '../../ir/queries.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { range } from '../../ir/types.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
-import { isRepeated } from '../source/printer.ts';
 import { has } from './dialect.ts';
 
 type Rewrite = (b: Builder, overload: Overload, args: Node[]) => Node;

@@ -21,7 +21,7 @@ import { has, isReserved } from './dialect.ts';
 import { fitOperations } from './fit-operations.ts';
 import { keepPrecision } from './keep-precision.ts';
 import { settlePorts } from './ports.ts';
-import { GlslPrinter } from './print.ts';
+import { GlslPrinter } from './printer.ts';
 import { reflectResources } from './reflect.ts';
 import { refuseUnspeakable } from './refuse.ts';
 import { replaceSwitches } from './replace-switches.ts';

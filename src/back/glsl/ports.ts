@@ -11,9 +11,9 @@ import type { GlslDialect } from '../../targets/glsl.ts';
 import { legalName, type Naming } from '../source/names.ts';
 import { has } from './dialect.ts';
 
-const isWhole = (type: Type): boolean => contains(type, (part) => isNumeric(part) && part.scalar !== 'float');
+const holdsNonFloat = (type: Type): boolean => contains(type, (part) => isNumeric(part) && part.scalar !== 'float');
 
-const isOblong = (type: Type): boolean => type.kind === 'matrix' && type.rows !== type.columns;
+const isNonSquare = (type: Type): boolean => type.kind === 'matrix' && type.rows !== type.columns;
 
 /** GLSL ES 1.00 has no outputs of the user's own, so each goes by the name of the built-in that it is. */
 function useBuiltInOutputs({ variables }: Module, { reflection }: Compilation): void {
@@ -32,7 +32,7 @@ function refuseIntegerPorts({ variables }: Module, { report, profile }: Compilat
   const isPort = ({ storage, name }: Variable): boolean =>
     (storage === 'input' || storage === 'output') && !name.startsWith('gl_');
   for (const { name, type, span } of variables.filter(isPort)) {
-    if (isWhole(type))
+    if (holdsNonFloat(type))
       report.error(
         span,
         `${profile.name} has only float inputs and outputs, and '${name}' is not one; make it a float or a vec`,
@@ -45,7 +45,7 @@ export function settlePorts(modules: readonly Module[], compilation: Compilation
   const { features } = machineFor(modules[0], compilation);
   const dialect: InterfaceDialect = {
     keeps: (type, role) =>
-      (features.includes('nonSquareMatrices') || !isOblong(elementType(type))) &&
+      (features.includes('nonSquareMatrices') || !isNonSquare(elementType(type))) &&
       (role === 'varying' || (role === 'attribute' && type.kind === 'matrix')),
     legalName: (name) => legalName(name, naming),
     spell: ({ name }) => name,
@@ -57,7 +57,7 @@ export function settlePorts(modules: readonly Module[], compilation: Compilation
   if (has(glsl, 'modern')) return settleInterface(modules, compilation, dialect);
   for (const module of modules) {
     // A varying that only `flat` could carry has been refused if anything reads it.
-    for (const varying of varyingsOf(module)) if (isWhole(varying.type)) makePrivate(varying);
+    for (const varying of varyingsOf(module)) if (holdsNonFloat(varying.type)) makePrivate(varying);
     refuseIntegerPorts(module, compilation);
   }
   compilation.report.throwIfFailed();

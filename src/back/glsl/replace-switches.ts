@@ -4,6 +4,7 @@
 import { Copier } from '../../ir/copy.ts';
 import { endsInJump } from '../../ir/emitter.ts';
 import type { Module, Node, Switch } from '../../ir/module.ts';
+import { withoutFinalBreak } from '../../ir/queries.ts';
 import { boolType } from '../../ir/types.ts';
 import { Summaries } from '../../optimize/summarise.ts';
 
@@ -34,7 +35,7 @@ class SwitchReplacer extends Copier {
     const [selector, cases, never] = [this.value(node.args[0]), node.data, b.zero(boolType)];
     const either = (tests: Node[]): Node => tests.reduce((any, next) => b.or(any, next), never);
     const matches = cases.map(({ values }) => either(values.map((value) => b.equal(selector, value))));
-    const bodies = cases.map(({ body }) => (body.at(-1)?.kind === 'break' ? body.slice(0, -1) : body));
+    const bodies = cases.map(({ body }) => withoutFinalBreak(body));
     const row = (): void => {
       let running: Node = never;
       cases.forEach(({ isDefault, body }, index) => {

@@ -36,7 +36,7 @@ export function dropUnusedResources(module: Module, { features }: Machine): void
   module.variables = module.variables.filter(stays);
 }
 
-const countOf = (type: Type): number => (type.kind === 'array' ? type.length * countOf(type.element) : 1);
+const bindingCount = (type: Type): number => (type.kind === 'array' ? type.length * bindingCount(type.element) : 1);
 
 /** OpenGL ES has no call that binds a storage block or an image, so each without a binding gets the next free one. */
 export function assignBindings(modules: readonly Module[]): void {
@@ -45,15 +45,13 @@ export function assignBindings(modules: readonly Module[]): void {
   for (const group of [buffers, variables.filter(({ type }) => elementType(type).kind === 'image')]) {
     const given = new Map<string, number>();
     let next = 0;
-    for (const {
-      qualifiers: { binding },
-      type,
-    } of group)
-      if (binding !== undefined) next = Math.max(next, binding + countOf(type));
+    for (const { qualifiers, type } of group) {
+      if (qualifiers.binding !== undefined) next = Math.max(next, qualifiers.binding + bindingCount(type));
+    }
     for (const variable of group) {
       const name = variable.block?.name ?? variable.name;
       const binding = variable.qualifiers.binding ?? given.get(name) ?? next;
-      next = Math.max(next, binding + countOf(variable.type));
+      next = Math.max(next, binding + bindingCount(variable.type));
       given.set(name, binding);
       variable.qualifiers = { ...variable.qualifiers, binding };
     }

@@ -1,9 +1,11 @@
 // Where the dialect cannot take an index, the code searches for it instead: the node that uses it runs once, under an
 // `if`, in a loop over the elements or else in a row of constant indices. An index out of range reads zero.
+// A machine that may have no branches makes the same choice with selects, in `optimize/select-indexed.ts`.
 
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { type Module, type Node, walkModule } from '../../ir/module.ts';
+import { findRunTimeAccess } from '../../ir/queries.ts';
 import { intType, memberCount } from '../../ir/types.ts';
 
 /** What an `access` with a run-time index needs in its place, if anything. */
@@ -25,11 +27,11 @@ class IndexSearcher extends Copier {
     this.#report = report;
   }
 
+  readonly #isOpen = (access: Node): boolean => !this.#chosen.has(access) && this.#demand(access) !== undefined;
+
   /** The step of a reference that still has to be searched for. */
   openStep(reference: Node): Node | undefined {
-    if (reference.kind !== 'access') return undefined;
-    const isOpen = reference.args[1].kind !== 'constant' && !this.#chosen.has(reference) && this.#demand(reference);
-    return this.openStep(reference.args[0]) ?? (isOpen ? reference : undefined);
+    return findRunTimeAccess(reference, this.#isOpen);
   }
 
   override value(node: Node): Node {

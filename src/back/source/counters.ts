@@ -13,11 +13,10 @@ import {
 } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
+import { isExit, writtenBy } from '../../ir/queries.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { floatType, intType } from '../../ir/types.ts';
 import { Summaries } from '../../optimize/summarise.ts';
-import { writtenBy } from './placement.ts';
-import { isExit } from './printer.ts';
 
 export interface Counter {
   readonly variable: Variable;

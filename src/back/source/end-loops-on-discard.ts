@@ -1,6 +1,7 @@
-// In WGSL and in some drivers, `discard` does not stop the invocation: it runs on, to serve its neighbours' derivatives. A loop that only a
-// discard would have ended, or kept from starting, then never ends. Where a loop can follow a discard, this pass
-// records the discard in a flag, leaves every such loop once the flag is set, and discards when `main` returns.
+// In WGSL and in some drivers, `discard` does not stop the invocation: it runs on, to serve its neighbours'
+// derivatives. A loop that only a discard would have ended, or kept from starting, then never ends. Where a loop can
+// follow a discard, this pass records the discard in a flag, leaves every such loop once the flag is set, and discards
+// when `main` returns.
 
 import { Copier } from '../../ir/copy.ts';
 import {
@@ -19,6 +20,7 @@ import { findCounter } from './counters.ts';
 function loopsAfterDiscard(module: Module): Set<Node> {
   const loops = new Set<Node>();
   const discarding = new Set<Procedure>();
+  // The callees entered before any discard, and those entered after one.
   const visited = [new Set<Procedure>(), new Set<Procedure>()];
   /** Gives whether a discard can have happened by the end of the block. */
   const visit = (block: Block, before: boolean): boolean => {

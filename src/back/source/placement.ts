@@ -15,7 +15,7 @@ import {
   rootVariable,
   type Variable,
 } from '../../ir/module.ts';
-import { isIndexedAtRunTime } from '../../optimize/forward-stores.ts';
+import { isIndexedAtRunTime, writtenBy } from '../../ir/queries.ts';
 
 const DEEPEST_EXPRESSION = 32;
 /** Bounds the text of loads whose indices are themselves repeated loads. */
@@ -208,13 +208,3 @@ export class Placement {
 }
 
 const isConstantStorage = ({ storage }: Variable): boolean => storage === 'uniform' || storage === 'input';
-
-const NOTHING: readonly Variable[] = [];
-
-/** The variables that the node itself names and writes. */
-export function writtenBy(node: Node): readonly Variable[] {
-  if (node.kind === 'store') return [rootVariable(node.args[0])];
-  if (node.kind !== 'call') return NOTHING;
-  const { parameters } = node.data;
-  return node.args.filter((_, index) => (parameters[index].direction ?? 'in') !== 'in').map(rootVariable);
-}

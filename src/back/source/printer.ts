@@ -6,6 +6,7 @@ import type { Span } from '../../ir/diagnostics.ts';
 import type { Block, Constant, If, Loop, Module, Node, NodeOf, Procedure, Switch, Variable } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
+import { isExit, isRepeated } from '../../ir/queries.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
 import { isScalarOrVector, type ScalarKind, type StructType, type Type, vectorCount } from '../../ir/types.ts';
 import type { Options } from '../../options.ts';
@@ -39,16 +40,6 @@ export const OPERATORS = new Map(
 /** Whether a comparison was most likely written with `>` or `>=`, which swap their operands. */
 export const looksSwapped = ({ args: [left, right] }: Node): boolean =>
   right.kind !== 'constant' && (left.kind === 'constant' || left.id > right.id);
-
-/** Whether the node is an `if` that holds nothing but a `break`. */
-export const isExit = (node: Node | undefined): node is If =>
-  node?.kind === 'if' &&
-  node.data.accept.length + node.data.reject.length === 1 &&
-  (node.data.accept[0] ?? node.data.reject[0]).kind === 'break';
-
-/** Whether all the lanes of a vector are plainly the same. */
-export const isRepeated = (node: Node): boolean =>
-  node.kind === 'swizzle' ? node.data.every((lane) => lane === node.data[0]) : uniformLane(node) !== undefined;
 
 export abstract class Printer {
   protected readonly module: Module;

@@ -15,7 +15,9 @@ import {
   type Storage,
   type Variable,
 } from '../../ir/module.ts';
+import { alwaysReturns } from '../../ir/queries.ts';
 import { contains, memberCount, range, type Type } from '../../ir/types.ts';
+import { maskOf } from '../../optimize/demand.ts';
 
 /** For each variable, a bit for each lane, column, element or field that is written on every path to here. */
 type Written = Map<Variable, number>;
@@ -27,12 +29,6 @@ const LONGEST_CONSTRUCTED = 8;
 
 const isLong = (type: Type): boolean =>
   contains(type, (part) => part.kind === 'array' && part.length > LONGEST_CONSTRUCTED);
-
-export function alwaysReturns(block: Block): boolean {
-  const last = block.at(-1);
-  if (last?.kind === 'if') return alwaysReturns(last.data.accept) && alwaysReturns(last.data.reject);
-  return last?.kind === 'return';
-}
 
 /** Finds the variables whose zero can show. */
 class Exposure {
@@ -91,7 +87,7 @@ class Exposure {
 }
 
 function bitsStored({ kind, args: [base, index] }: Node, lanes: readonly number[] | undefined): number {
-  if (kind === 'variable') return lanes ? lanes.reduce((bits, lane) => bits | (1 << lane), 0) : ALL;
+  if (kind === 'variable') return lanes ? maskOf(lanes) : ALL;
   const isMember = !lanes && base.kind === 'variable' && index.kind === 'constant' && index.data[0] < MOST_MEMBERS;
   return isMember ? 1 << Number(index.data[0]) : 0;
 }

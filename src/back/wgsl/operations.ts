@@ -5,20 +5,18 @@ import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
 import type { Overload } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { lanesOf, uniformLane } from '../../ir/simplify.ts';
+import { isRepeated } from '../../ir/queries.ts';
+import { lanesOf } from '../../ir/simplify.ts';
 import { range } from '../../ir/types.ts';
 
 const isConstant = ({ kind }: Node): boolean => kind === 'constant';
 
-const isRepeated = (node: Node): boolean =>
-  node.type.kind === 'scalar' ||
-  uniformLane(node) !== undefined ||
-  (node.kind === 'swizzle' && node.data.every((lane) => lane === node.data[0]));
+const hasOneValue = (node: Node): boolean => node.type.kind === 'scalar' || isRepeated(node);
 
 function bitField(b: Builder, overload: Overload, args: readonly Node[]): Node {
   const values = args.slice(0, -2);
   const [offset, size] = args.slice(-2);
-  if (!isRepeated(offset) || !isRepeated(size)) {
+  if (!hasOneValue(offset) || !hasOneValue(size)) {
     const lane = (index: number): Node[] => args.map((argument) => b.extract(argument, index));
     return b.vector(...range(shapeOf(offset).rows).map((index) => bitField(b, overload, lane(index))));
   }

@@ -3,7 +3,6 @@
 import type { Compilation, Emitted } from '../../compilation.ts';
 import { floatToBits } from '../../ir/ieee.ts';
 import {
-  type Block,
   type Loop,
   type Module,
   type Node,
@@ -15,18 +14,17 @@ import {
   type Variable,
 } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
+import { isExit, isHandedBack, withoutFinalBreak } from '../../ir/queries.ts';
 import { isTexture, type ScalarKind, type StructType, type Type } from '../../ir/types.ts';
 import { atom, binding, type Code, call, enclosed, floatText, infix, postfix, prefix } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
-import { isExit, OPERATORS, Printer } from '../source/printer.ts';
+import { OPERATORS, Printer } from '../source/printer.ts';
 import { Writer } from '../source/writer.ts';
 import type { Binding, Bindings } from './bind.ts';
 import type { Port } from './entry-point.ts';
 import { atomicCells, type Cell, isExchange } from './memory.ts';
 import { functionName, spellNumeric, spellTexture } from './spelling.ts';
 import type { Usage } from './usage.ts';
-
-const isPointer = ({ direction = 'in' }: Variable): boolean => direction !== 'in';
 
 const isZero = ({ data, args }: Node): boolean =>
   (data as Lane[]).every((lane) => Object.is(lane, 0)) && args.every(isZero);
@@ -149,7 +147,7 @@ export class WgslPrinter extends Printer {
       const { loose } = this.#bindings;
       const field = loose?.fields.get(node.data);
       if (loose && field !== undefined) return atom(`${this.#uniforms}.${this.names.field(loose.struct, field)}`);
-      return isPointer(node.data) ? prefix('*', super.expression(node)) : super.expression(node);
+      return isHandedBack(node.data) ? prefix('*', super.expression(node)) : super.expression(node);
     }
     return node.kind === 'call' ? this.#call(node) : super.expression(node);
   }
@@ -158,7 +156,7 @@ export class WgslPrinter extends Printer {
     const args: Code[] = [];
     node.data.parameters.forEach((parameter, index) => {
       const argument = node.args[index];
-      if (isPointer(parameter)) args.push(this.#address(argument));
+      if (isHandedBack(parameter)) args.push(this.#address(argument));
       else if (this.#usage.sampled.has(parameter)) args.push(...this.#withSampler(argument));
       else args.push(this.code(argument));
     });
@@ -175,7 +173,7 @@ export class WgslPrinter extends Printer {
   }
 
   #address(reference: Node): Code {
-    const isOwn = reference.kind === 'variable' && isPointer(reference.data);
+    const isOwn = reference.kind === 'variable' && isHandedBack(reference.data);
     return isOwn ? super.expression(reference) : prefix('&', this.code(reference));
   }
 
@@ -267,7 +265,7 @@ export class WgslPrinter extends Printer {
       const type = this.typeName(parameter.type);
       if (isEntry) return `${attributesOf(parameter, stage === 'fragment')}${name}: ${type}`;
       if (!this.#usage.sampled.has(parameter))
-        return `${name}: ${isPointer(parameter) ? `ptr<function, ${type}>` : type}`;
+        return `${name}: ${isHandedBack(parameter) ? `ptr<function, ${type}>` : type}`;
       const sampler = names.declare(`${name}_sampler`);
       this.#samplers.set(parameter, sampler);
       return `${name}: ${type}, ${sampler}: ${samplerType(parameter.type)}`;
@@ -302,8 +300,7 @@ export class WgslPrinter extends Printer {
     this.out.line(`switch (${this.code(selector).text}) {`, span);
     for (const { values, isDefault, body } of cases) {
       const labels = values.map((value) => this.literal(scalar, scalar === 'uint' ? value >>> 0 : value | 0).text);
-      const statements: Block = body.at(-1)?.kind === 'break' ? body.slice(0, -1) : body;
-      this.braced(isDefault ? 'default:' : `case ${labels.join(', ')}:`, statements, span);
+      this.braced(isDefault ? 'default:' : `case ${labels.join(', ')}:`, withoutFinalBreak(body), span);
     }
     this.out.line('}');
   }

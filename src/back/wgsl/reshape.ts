@@ -11,14 +11,14 @@ import {
   type NodeOf,
   type Procedure,
   rootVariable,
-  shapeOf,
   textureOperands,
   type Variable,
   walk,
 } from '../../ir/module.ts';
-import { boolType, range, uintType, voidType } from '../../ir/types.ts';
+import { isHandedBack, writtenBy } from '../../ir/queries.ts';
+import { boolType, uintType, voidType } from '../../ir/types.ts';
+import { replaceLanes } from '../../optimize/lanes.ts';
 import { removeDeadCode } from '../../optimize/remove-dead-code.ts';
-import { writtenBy } from '../source/placement.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { EntryPoint } from './entry-point.ts';
 import { atomicCells, barriersOf, type Cell, cellOf, compareAndSwap } from './memory.ts';
@@ -31,12 +31,12 @@ const hasNonFinite = (constant: Node): boolean =>
   constant.kind === 'constant' && (!constant.data.every(Number.isFinite) || constant.args.some(hasNonFinite));
 
 /** Whether WGSL sees a way out of a loop in this block, which may stand inside a statement that `break` would leave. */
-const leaves = (block: Block, isNested = false): boolean =>
+const hasWayOut = (block: Block, isNested = false): boolean =>
   block.some(
     (node) =>
       node.kind === 'return' ||
       (node.kind === 'break' && !isNested) ||
-      blocksOf(node).some((inner) => leaves(inner, isNested || node.kind !== 'if')),
+      blocksOf(node).some((inner) => hasWayOut(inner, isNested || node.kind !== 'if')),
   );
 
 class Reshaper extends Copier {
@@ -101,7 +101,7 @@ class Reshaper extends Copier {
   /** WGSL's parameters are values. */
   #copyWrittenParameters({ parameters, body }: Procedure): void {
     const { b } = this;
-    const values = new Set(parameters.filter(({ direction = 'in' }) => direction === 'in'));
+    const values = new Set(parameters.filter((parameter) => !isHandedBack(parameter)));
     if (!values.size) return;
     const written: Variable[] = [];
     walk(body, (node) => {
@@ -174,10 +174,7 @@ class Reshaper extends Copier {
       for (const [index, lane] of lanes.entries()) b.store(reference, b.extract(value, index), [lane]);
       return;
     }
-    const old = b.load(reference);
-    const lane = (index: number): Node =>
-      lanes.includes(index) ? b.extract(value, lanes.indexOf(index)) : b.extract(old, index);
-    b.store(reference, b.vector(...range(shapeOf(old).rows).map(lane)));
+    b.store(reference, replaceLanes(b, b.load(reference), value, lanes));
   }
 
   #intrinsic({ data: name, type, args: original }: NodeOf<'intrinsic'>): Node | undefined {
@@ -201,7 +198,8 @@ class Reshaper extends Copier {
     const { b } = this;
     this.#openLoops++;
     const body = b.block(() => {
-      if (!leaves(data.body) && !leaves(data.step)) b.if(b.intrinsic('bool', boolType, []), () => b.jump('break'));
+      if (!hasWayOut(data.body) && !hasWayOut(data.step))
+        b.if(b.intrinsic('bool', boolType, []), () => b.jump('break'));
       this.nodes(data.body);
     });
     const step = this.block(data.step);

@@ -7,19 +7,21 @@ import { type Block, type Case, type Node, shapeOf } from '../../ir/module.ts';
 
 /** For each case of a run but the last: whether the selector enters the run there or earlier. */
 function guards(b: Builder, selector: Node, run: readonly Case[]): Node[] {
-  const join = (combine: Builder['or'], tests: Node[]): Node[] => {
-    for (let index = 1; index < tests.length; index++) tests[index] = combine.call(b, tests[index - 1], tests[index]);
+  /** Turns each test into whether it or an earlier one holds. */
+  const accumulate = (tests: Node[]): Node[] => {
+    for (let index = 1; index < tests.length; index++) tests[index] = b.or(tests[index - 1], tests[index]);
     return tests;
   };
   const test = ({ values }: Case): Node =>
     values.map((value) => b.equal(selector, b.literal(shapeOf(selector), value))).reduce((x, y) => b.or(x, y));
   const fallback = run.findIndex(({ isDefault }) => isDefault);
-  const early = join(b.or, run.slice(0, fallback).map(test));
+  // With no default, the -1 leaves out just the last case.
+  const early = accumulate(run.slice(0, fallback).map(test));
   // From the default on, it is shorter to say where the selector does not enter.
   const late = fallback < 0 ? [] : run.slice(fallback + 1).reverse();
   return [
     ...early,
-    ...join(b.or, late.map(test))
+    ...accumulate(late.map(test))
       .reverse()
       .map((later) => b.not(later)),
   ];

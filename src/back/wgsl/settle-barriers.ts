@@ -10,13 +10,16 @@ import {
   type Block,
   blocksOf,
   isJump,
+  isOwnedByCall,
   type Module,
   type Node,
   type Procedure,
   shapeOf,
   type Variable,
 } from '../../ir/module.ts';
+import { isHandedBack } from '../../ir/queries.ts';
 import { uintType } from '../../ir/types.ts';
+import { isAtomicCall } from './memory.ts';
 
 // How far the invocations of a workgroup are known to agree on something.
 const PROVEN = 0;
@@ -99,7 +102,7 @@ class Uniformity {
     if (node.kind === 'access') return new Fact(...node.args.map((part) => this.#read(part)));
     if (node.kind !== 'variable') return this.#fact(node);
     const { name, storage, qualifiers } = node.data;
-    if (storage === 'local' || storage === 'parameter') return this.#fact(node.data);
+    if (isOwnedByCall(node.data)) return this.#fact(node.data);
     const fact = new Fact(this.#fact(node.data));
     // Only the entry point has the built-ins as parameters. Other procedures read copies.
     const isParameter = storage === 'input' && this.#module.entries.includes(this.#procedure);
@@ -137,7 +140,7 @@ class Uniformity {
         if (node.kind === 'call') this.#call(node.data, node, args, flow);
         else if (node.kind === 'intrinsic' && node.data === 'barrier') this.#wait(flow);
         else if (node.kind === 'intrinsic' || node.kind === 'texture') {
-          const level = node.kind === 'intrinsic' && node.data.startsWith('atomic') ? VARYING : UNPROVEN;
+          const level = isAtomicCall(node) ? VARYING : UNPROVEN;
           this.#fact(node).raise(level);
           this.#fact(this.#procedure).raise(level);
         }
@@ -167,7 +170,7 @@ class Uniformity {
     this.#starts.get(callee)?.dependOn(flow);
     callee.parameters.forEach((parameter, index) => {
       this.#fact(parameter).dependOn(args[index]);
-      if ((parameter.direction ?? 'in') !== 'in') this.#write(node.args[index], [this.#fact(node), flow]);
+      if (isHandedBack(parameter)) this.#write(node.args[index], [this.#fact(node), flow]);
     });
     if (this.#waiting.has(callee)) this.#wait(flow);
   }

@@ -6,7 +6,7 @@ const pairs = (text: string): Map<string, string> =>
   new Map(text.split(/\s+/).map((pair) => pair.split(':') as [string, string]));
 
 /** The operations whose WGSL function has another name. */
-export const FUNCTIONS = pairs(
+const FUNCTIONS = pairs(
   `roundEven:round faceforward:faceForward dot2:dot dot3:dot dot4:dot bitCount:countOneBits bitfieldReverse:reverseBits
   findLSB:firstTrailingBit findMSB:firstLeadingBit bitfieldExtract:extractBits bitfieldInsert:insertBits`,
 );

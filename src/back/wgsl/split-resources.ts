@@ -5,6 +5,7 @@
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { type Module, type Node, type NodeOf, type Procedure, sourceOf, type Variable } from '../../ir/module.ts';
+import { findRunTimeAccess } from '../../ir/queries.ts';
 import { contains, isTexture, memberCount, memberType, range, type Type } from '../../ir/types.ts';
 
 /** What stands for a variable: itself, or one part for each of its elements or fields. */
@@ -61,7 +62,7 @@ class Splitter extends Copier {
 
   protected override node(node: Node): Node | undefined {
     for (let index = 0; index < node.args.length; index++) {
-      const open = this.#openAccess(node.args[index]);
+      const open = findRunTimeAccess(node.args[index], this.#isOpen);
       if (open) return this.#dispatch(node, open);
     }
     return node.kind === 'call' && node.data.parameters.some(cannotBePassed) ? this.#call(node) : super.node(node);
@@ -75,13 +76,8 @@ class Splitter extends Copier {
     return group[index.kind === 'constant' ? Number(index.data[0]) : (this.#chosen.get(node) as number)];
   }
 
-  /** The first step of a reference that picks among resources by a run-time index. */
-  #openAccess(node: Node): Node | undefined {
-    if (node.kind !== 'access') return undefined;
-    const { 0: base, 1: index } = node.args;
-    const isOpen = index.kind !== 'constant' && !this.#chosen.has(node) && Array.isArray(this.#part(base));
-    return this.#openAccess(base) ?? (isOpen ? node : undefined);
-  }
+  /** Whether an access picks among resources, and has no element chosen for it yet. */
+  readonly #isOpen = (access: Node): boolean => !this.#chosen.has(access) && Array.isArray(this.#part(access.args[0]));
 
   /** Emits the node once for each element, in a switch on the index. */
   #dispatch(node: Node, access: Node): Node | undefined {

@@ -11,15 +11,14 @@ import {
   shapeOf,
   type Variable,
 } from '../../ir/module.ts';
+import { alwaysReturns, isExit } from '../../ir/queries.ts';
 import { contains, elementType, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
 import { packingOf } from '../../link/layout.ts';
 import { Summaries } from '../../optimize/summarise.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { atom, type Code } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
-import { isExit } from '../source/printer.ts';
 import { Writer } from '../source/writer.ts';
-import { alwaysReturns } from '../source/zero-variables.ts';
 import { has } from './dialect.ts';
 import { dimensionsOf, ExpressionPrinter } from './expressions.ts';
 import { inlineRule } from './inline-rule.ts';

@@ -14,7 +14,7 @@ import { Summaries, type Summary } from './summarise.ts';
 
 type Jump = 'break' | 'continue' | 'return';
 
-export interface Exits {
+interface Exits {
   /** When one of them has been taken. Absent before the first. */
   taken?: Node;
   /** What the cells that have changed held at the one that was taken, or else at the latest. */

@@ -28,7 +28,7 @@ export function halvesUsed(step: Step): number {
 export const positionsInHalf = (step: Step, half: number): number =>
   isScalar(step) ? +(half === ALPHA) : positionsRead(step, 0) & half;
 
-export interface Read {
+interface Read {
   step: Step;
   source: Source;
   half: number;

@@ -5,9 +5,8 @@ import type { Register, RegisterProgram } from '../../ir/registers.ts';
 import { range } from '../../ir/types.ts';
 import type { BufferInfo, Reflection } from '../../link/reflection.ts';
 import type { Shelf } from './passes/pack-literals.ts';
+import { LANE, REGISTER } from './select/layout.ts';
 import { ALL, lanesIn } from './steps.ts';
-
-const REGISTER_BYTES = 16;
 
 export const declaredConstants = ({ declarations }: RegisterProgram): number =>
   declarations.reduce(
@@ -27,8 +26,8 @@ export function spareLanes(program: RegisterProgram, reflection: Reflection): Sh
       const [, columns = 1, rows = columns] = /mat(\d)(?:x(\d))?|$/.exec(type) ?? [];
       const size = +(/vec(\d)/.exec(type)?.[1] ?? rows);
       for (const column of range(+columns)) {
-        const index = Math.floor(offset / REGISTER_BYTES) + column;
-        taken.set(index, (taken.get(index) ?? 0) | (((1 << size) - 1) << ((offset / 4) % 4)));
+        const index = Math.floor(offset / REGISTER) + column;
+        taken.set(index, (taken.get(index) ?? 0) | (((1 << size) - 1) << ((offset / LANE) % 4)));
       }
     }
   }
@@ -49,11 +48,11 @@ export function recordLiterals(shelves: readonly Shelf[], program: RegisterProgr
       const word = words[lane];
       if (word === undefined) continue;
       buffer.literals ??= [];
-      const offset = index * REGISTER_BYTES + lane * 4;
+      const offset = index * REGISTER + lane * LANE;
       const last = buffer.literals.at(-1);
-      if (last && last.offset + last.words.length * 4 === offset) last.words.push(word);
+      if (last && last.offset + last.words.length * LANE === offset) last.words.push(word);
       else buffer.literals.push({ offset, words: [word] });
-      buffer.size = Math.max(buffer.size, (index + 1) * REGISTER_BYTES);
+      buffer.size = Math.max(buffer.size, (index + 1) * REGISTER);
     }
   }
 }

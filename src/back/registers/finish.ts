@@ -6,10 +6,10 @@ import type { RegisterProgram } from '../../ir/registers.ts';
 import type { Machine } from '../../targets/profile.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';
 import { declaredConstants, firstLiteralRegister, recordLiterals, spareLanes } from './constants.ts';
-import { type Finished, type Measure, measure, refuseUnencodable } from './finished.ts';
+import { type Finished, type Measure, measure } from './finished.ts';
 import { allocate } from './passes/allocate.ts';
 import { coalesce, copies } from './passes/coalesce.ts';
-import { conform, separatePorts } from './passes/conform.ts';
+import { conform } from './passes/conform.ts';
 import { closeProgram, homeScalars, setConditions, splitHalves } from './passes/halves.ts';
 import { removeDeadLanes } from './passes/liveness.ts';
 import { merge } from './passes/merge.ts';
@@ -17,10 +17,12 @@ import { packLiterals, type Shelf } from './passes/pack-literals.ts';
 import { presubtract } from './passes/presubtract.ts';
 import { dropRepeatedAddresses, propagateCopies } from './passes/propagate-copies.ts';
 import { type Scheduling, schedule } from './passes/schedule.ts';
+import { separatePorts } from './passes/separate-ports.ts';
 import { prepare } from './prepare.ts';
 import { printArb } from './print/arb.ts';
 import { printListing } from './print/listing.ts';
 import { printTgsi } from './print/tgsi.ts';
+import { refuseUnencodable } from './refuse.ts';
 import { isControl, isLanewise, lanesIn, type Step } from './steps.ts';
 
 /** The choices that help most programs and harm some. */

@@ -1,6 +1,5 @@
 // A program as the printers get it, and what it needs of its machine.
 
-import type { Compilation } from '../../compilation.ts';
 import type { Span } from '../../ir/diagnostics.ts';
 import type { Declaration, Register, RegisterProgram } from '../../ir/registers.ts';
 import type { Limits } from '../../targets/profile.ts';
@@ -32,7 +31,7 @@ const LIMIT_NAMES = {
   loopDepth: 'levels of nested loops',
 };
 
-export type Needs = Record<keyof typeof LIMIT_NAMES, number>;
+type Needs = Record<keyof typeof LIMIT_NAMES, number>;
 
 /** A texture unit of its own starts a node with each run of reads. ARB's count goes by which registers a read touches. */
 function indirectionCounter(unit: RegisterUnit): (step: Step, previous: Step | undefined) => boolean {
@@ -92,34 +91,6 @@ export function measure({ steps, unit, temporaries, constants, program }: Finish
   const key = keys.find((each) => needs[each] > (limits[each] ?? needs[each]));
   const span = (key && firstOver.get(key)) ?? program.span;
   return { needs, excess: key && { name: LIMIT_NAMES[key], need: needs[key], limit: limits[key] as number, span } };
-}
-
-/** Reports what no rewriting here can bring within the unit's reach. */
-export function refuseUnencodable(
-  steps: readonly Step[],
-  { declarations }: RegisterProgram,
-  unit: RegisterUnit,
-  { report, profile }: Compilation,
-): void {
-  const [least, greatest] = unit.indexOffsets ?? [-Infinity, Infinity];
-  for (const { opcode, sources, span } of steps) {
-    if (opcode === 'CONT' && unit.predicated) {
-      report.error(
-        span,
-        `${profile.name} cannot skip to the next turn of a loop in this stage; put the rest of the turn under an if`,
-      );
-    }
-    for (const source of sources.filter(({ indirect }) => indirect)) {
-      // ARB counts from the start of the array, and a chip from its first constant.
-      const offset = source.index - (unit.syntax === 'arb' ? arrayAround(source, declarations).first : 0);
-      if (offset >= least && offset <= greatest) continue;
-      report.error(
-        span,
-        `this index adds ${offset} to the address register, and the limit of ${profile.name} is ${least} to ${greatest}; index a smaller array`,
-      );
-    }
-  }
-  report.throwIfFailed();
 }
 
 /** The declaration that an indexed read stays inside. */

@@ -1,5 +1,6 @@
-// An index of the steps that touch each writable register, through which a pass moves a temporary to other lanes or another
-// register. Building it numbers the steps, and gives each set of lanes that are used together a temporary of its own.
+// An index of the steps that touch each writable register, through which a pass moves a temporary to other lanes or
+// another register. Building it numbers the steps, and gives each set of lanes that are used together a temporary of
+// its own.
 
 import type { Register } from '../../ir/registers.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';

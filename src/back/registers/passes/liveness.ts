@@ -5,7 +5,7 @@ import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { forEachRead, isTemporary, isWide, masked, type Step } from '../steps.ts';
 
 /** The live lanes of each temporary that has any. */
-export type Live = Map<number, number>;
+type Live = Map<number, number>;
 
 /** What is live during a walk backwards. A branch costs only as much as changes inside it, however much is live. */
 class Walk {

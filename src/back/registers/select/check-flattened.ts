@@ -5,7 +5,7 @@ import { type Compilation, machineFor } from '../../../compilation.ts';
 import { type Loop, type Node, type Variable, walk, walkModule } from '../../../ir/module.ts';
 import type { Inlined } from '../../../optimize/inline.ts';
 import type { Machine } from '../../../targets/profile.ts';
-import { REGISTER, wholeOf } from './layout.ts';
+import { registerCount } from './layout.ts';
 
 /** The operations that unrolling one loop may make where there are no loops: far more than any such machine holds. */
 export const LONGEST_UNROLLING = 20_000;
@@ -53,7 +53,7 @@ function checkLocal(
   { limits: { temporaries = Infinity } }: Machine,
   { report, profile }: Compilation,
 ): void {
-  const need = Math.ceil(wholeOf(local).layout.size / REGISTER);
+  const need = registerCount(local);
   if (need <= temporaries) return;
   report.error(
     local.span,

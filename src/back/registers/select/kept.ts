@@ -3,7 +3,7 @@
 import type { Module, Variable } from '../../../ir/module.ts';
 import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { REGISTER, wholeOf } from './layout.ts';
+import { REGISTER, registerCount } from './layout.ts';
 
 export const keepsRegisters = ({ settings }: Module, { syntax }: RegisterUnit): boolean => settings.language === syntax;
 
@@ -24,7 +24,7 @@ export const keptArray = ({ register, elementNames }: Variable, { syntax }: Regi
 export function keptDeclaration(variable: Variable, unit: RegisterUnit): Declaration {
   const { syntax } = unit;
   const { file, index, buffer, declaration } = variable.register as NonNullable<Variable['register']>;
-  const last = index + Math.ceil(wholeOf(variable).layout.size / REGISTER) - 1;
+  const last = index + registerCount(variable) - 1;
   const [semantic, ...words] = declaration ? declaration.split(', ') : [];
   const [, name = semantic, number = 0] = (syntax === 'tgsi' && /^(\w+)\[(\d+)\]$/.exec(semantic)) || [];
   const span = variable.span;

@@ -92,6 +92,8 @@ export function wholeOf(variable: Variable): Part {
   return whole;
 }
 
+export const registerCount = (variable: Variable): number => Math.ceil(wholeOf(variable).layout.size / REGISTER);
+
 export function partOf(reference: Node): Part {
   if (reference.kind === 'variable') return wholeOf(reference.data);
   const [base, index] = reference.args;

@@ -6,7 +6,8 @@ import { type NodeOf, shapeOf } from '../../../ir/module.ts';
 import { opcodes } from '../../../ir/opcodes.ts';
 import type { Overload } from '../../../ir/operation.ts';
 import { isWide, range, type ScalarKind } from '../../../ir/types.ts';
-import { float, lanesIn, literal, SIGN, type Word, type Words, type Writer } from './writer.ts';
+import { SIGN } from '../sources.ts';
+import { float, lanesIn, literal, type Word, type Words, type Writer } from './writer.ts';
 
 /** By an overload's key or an operation's name: the opcodes that do not mean just that operation when they are read. */
 const OTHER_OPCODES = new Map(
@@ -136,9 +137,10 @@ export function selectOperation(
   }
   if (opcodes().get(opcode)?.results[0].rows === 1) return selectScalars(writer, opcode, operands, lanes);
   const words = writer.lanewise(opcode, operands);
-  const isZero = (lane: number, side: number): boolean => operands[side][lane]?.bits === 0;
   if (opcode !== 'USNE') return words;
-  return words.map((word, lane) => word && (isZero(lane, 1) ? { ...word, truth: operands[0][lane] } : word));
+  return words.map(
+    (word, lane) => word && (operands[1][lane]?.bits === 0 ? { ...word, truth: operands[0][lane] } : word),
+  );
 }
 
 function selectScalars(writer: Writer, opcode: string, operands: Words[], lanes: readonly number[]): Words {

@@ -11,7 +11,7 @@ import { isSystemValue, locationCount } from '../../../link/link-varyings.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { builtInSlot, FIRST_ATTRIBUTE, FIRST_COLOR, FIRST_VARYING, type Slot } from './built-ins.ts';
 import { keepsRegisters, keptDeclaration, keptRegister } from './kept.ts';
-import { type Home, LANE, type Piece, REGISTER, wholeOf, wordAt } from './layout.ts';
+import { type Home, LANE, type Piece, REGISTER, registerCount, wordAt } from './layout.ts';
 import type { VaryingPlan } from './varyings.ts';
 import type { Word } from './writer.ts';
 
@@ -169,7 +169,7 @@ export class Ports implements Home {
       .filter(({ name, staticallyUsed }) => (name.startsWith('gl_') ? isAliased : staticallyUsed !== false))
       .map((variable) => ({
         variable,
-        count: Math.ceil(wholeOf(variable).layout.size / REGISTER),
+        count: registerCount(variable),
         fixed: builtInSlot('vertex', variable)?.index ?? variable.qualifiers.location,
       }));
     const locations = assignLocations(claims);

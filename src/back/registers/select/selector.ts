@@ -35,6 +35,7 @@ import {
   partOf,
   piecesOf,
   REGISTER,
+  registerCount,
   wholeOf,
   widthOf,
   wordAt,
@@ -213,7 +214,7 @@ export class Selector {
 
   #declare(variable: Variable, initial: Node | undefined): void {
     const whole = wholeOf(variable);
-    const count = Math.ceil(whole.layout.size / REGISTER);
+    const count = registerCount(variable);
     let first = this.#writer.temporary(count);
     if (!isScalarOrVector(variable.type)) {
       first = { ...first, array: this.arrays.length + 1 };

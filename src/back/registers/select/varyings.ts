@@ -4,7 +4,7 @@ import { type Compilation, machineFor } from '../../../compilation.ts';
 import type { Module, Variable } from '../../../ir/module.ts';
 import { assignLocations, checkLocations } from '../../../link/interface/locations.ts';
 import { varyingName, varyingsOf } from '../../../link/link-varyings.ts';
-import { LANE, type Piece, piecesOf, REGISTER, type Reads, wholeOf } from './layout.ts';
+import { LANE, type Piece, piecesOf, REGISTER, type Reads, registerCount, wholeOf } from './layout.ts';
 
 /** For each varying, by the offset of a piece in it: its offset from the first generic register. */
 export type VaryingPlan = Map<Variable, Map<number, number>>;
@@ -35,7 +35,7 @@ export function planDeclared(module: Module, compilation: Compilation): VaryingP
     .sort((x, y) => (varyingName(x) < varyingName(y) ? -1 : 1))
     .map((variable) => ({
       variable,
-      count: Math.ceil(wholeOf(variable).layout.size / REGISTER),
+      count: registerCount(variable),
       fixed:
         chosen.get(varyingName(variable)) ?? (variable.qualifiers.component ? undefined : variable.qualifiers.location),
     }));

@@ -15,6 +15,7 @@ import {
 import { range } from '../../../ir/types.ts';
 import { maskOf } from '../../../optimize/demand.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { SIGN } from '../sources.ts';
 
 export interface Source extends Register {
   /** The run-time number that is added to `index`. It is put in the address register when an instruction needs it. */
@@ -38,8 +39,6 @@ export interface Word {
 /** By lane. One that nothing needs is absent. */
 export type Words = readonly (Word | undefined)[];
 
-export const SIGN = 0x80000000;
-
 export const literal = (bits: number): Word => ({ lane: 0, bits: bits >>> 0 });
 export const float = (value: number): Word => literal(floatToBits(value));
 
@@ -49,6 +48,9 @@ const only = (words: Words, lanes: readonly number[]): Words =>
 
 const sameSource = (x: Source, y: Source): boolean =>
   x.file === y.file && x.index === y.index && x.buffer === y.buffer && x.plus === y.plus;
+
+/** Chooses the type of an immediate, whose bits are the same either way. */
+const takesFloatLiterals = (opcode: string): boolean => /^[^UIA]|^AD/.test(opcode);
 
 const SELECTORS = new Map([
   [0, ZERO],
@@ -99,7 +101,7 @@ export class Writer {
     const instruction: Instruction = {
       opcode,
       destinations: into ? [{ ...registerOf(into), mask: maskOf(lanes) }] : [],
-      sources: gathered.map((words) => this.operand(words, /^[^UIA]|^AD/.test(opcode))),
+      sources: gathered.map((words) => this.operand(words, takesFloatLiterals(opcode))),
       saturate: false,
       span: this.span,
     };

@@ -35,6 +35,11 @@ export class Capabilities {
     return isWide(scalar) ? 'words' : 'float';
   }
 
+  /** False for a 64-bit kind whose words would be kept in floats, so that even moving it would lose bits. */
+  canKeep(scalar: ScalarKind): boolean {
+    return this.representation(scalar) !== 'words' || this.machine.scalars.includes('uint');
+  }
+
   /** Whether the `lower` option names the operation. */
   withholds({ key, operation }: Overload): boolean {
     return this.#withheld.has(key) || this.#withheld.has(operation.name);

@@ -88,7 +88,7 @@ export class Plan {
     const cost = this.capabilities.cost(overload, types);
     const step: Step = { overload, types, cost: cost ?? Infinity, candidates: [] };
     this.#steps.set(key, step);
-    if (cost !== undefined) return step;
+    if (cost !== undefined || !this.capabilities.canKeep(overload.scalar)) return step;
     for (const rule of this.#rulesFor(overload)) {
       if (!rule.when) step.candidates.push(this.#candidate(rule, tryRule(rule, types, this.#loadLibrary), found));
     }

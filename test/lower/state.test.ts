@@ -69,9 +69,7 @@ describe('coordinate clamping', () => {
   test('leaves a cube, a layer and a shadow reference alone', () => {
     const all = { s: [2, 3], t: [2, 3], r: [2, 3] };
     expect(code('texture(cube, at.xyz)', all)).not.toContain('clamp');
-    expect(code('texture(layers, at)', all)).toMatch(
-      /texture\(layers, vec4\(clamp\(.*\)\.xy, at\.z, at\.w\)\)|\.xy, at\.zw\)/,
-    );
+    expect(code('texture(layers, at)', all)).toMatch(/clamp\(at\.xyz, 0\.0, 1\.0\)\.xy, at\.z\), at\.w\)/);
   });
 });
 

@@ -1,7 +1,7 @@
 // Scores lowbeam on folders of piglit tests: `.shader_test` files are run, and the files of its GLSL and ARB parser
 // tests are accepted or rejected. Each folder that holds no tests of its own stands for the folders in it.
 //
-//   npm run conformance -- DIR... [--target T] [--sample N] [--list-failures]
+//   npm run conformance -- DIR... [--target T] [--sample N] [--at-least PERCENT] [--list-failures]
 
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -23,7 +23,12 @@ const COLLECTIONS = ['piglit', 'exec', 'parse', 'asm', 'cases', 'exact'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { target: { type: 'string' }, sample: { type: 'string' }, 'list-failures': { type: 'boolean' } },
+  options: {
+    target: { type: 'string' },
+    sample: { type: 'string' },
+    'at-least': { type: 'string', default: '0' },
+    'list-failures': { type: 'boolean' },
+  },
 });
 
 function groupsIn(path: string): string[] {
@@ -91,7 +96,9 @@ function printScore(name: string, verdicts: readonly Verdict[]): void {
 }
 
 if (positionals.length === 0) {
-  console.error('usage: npm run conformance -- DIR... [--target T] [--sample N] [--list-failures]');
+  console.error(
+    'usage: npm run conformance -- DIR... [--target T] [--sample N] [--at-least PERCENT] [--list-failures]',
+  );
   process.exit(2);
 }
 
@@ -107,3 +114,5 @@ const verdicts = positionals.flatMap(groupsIn).flatMap((group) => {
   return own;
 });
 printScore('total', verdicts);
+const passed = verdicts.filter(({ outcome }) => outcome === 'pass').length;
+if (100 * passed < Number(values['at-least']) * verdicts.length) process.exitCode = 1;

@@ -8,8 +8,11 @@ import type { BackEnd, Compilation, LibraryLoader } from './compilation.ts';
 import { nowhere, Report } from './ir/diagnostics.ts';
 import type { Module, Stage } from './ir/module.ts';
 import { checkInlinedSize, checkInterfaceSize, checkVariableSizes } from './link/check-size.ts';
+import { checkDepthConvention, checkUniforms } from './link/check-uniforms.ts';
+import { joinComponents } from './link/interface/components.ts';
 import { Linkage, linkStage } from './link/link-stage.ts';
 import { checkInterface } from './link/link-varyings.ts';
+import { warnOfLibraryLayouts } from './link/lost-qualifiers.ts';
 import { interpolateConstantVaryings } from './lower/constant-varyings.ts';
 import { prepareFastDoubles } from './lower/fast-doubles.ts';
 import { checkFeatures } from './lower/features.ts';
@@ -52,10 +55,12 @@ export function linkSources(sources: readonly Source[], options: Partial<Options
   const compute = units.find(({ stage }) => stage === 'compute');
   if (compute && byStage.length > 1)
     report.fail(compute.span, 'a compute shader cannot share a program; link it by itself');
+  if (!options.exports) for (const unit of units) checkDepthConvention(unit, report);
   const linkage = new Linkage(report);
   const modules = byStage.map((group) => linkStage(group, linkage, options.exports));
   for (const module of modules) checkInterfaceSize(module, report);
   checkInterface(modules, report);
+  checkUniforms(modules, report);
   report.throwIfFailed();
   return modules;
 }
@@ -79,7 +84,10 @@ export function prepare(linked: readonly Module[], compilation: Compilation): Mo
   for (const { stage, span } of linked) {
     if (!profile[stage]) report.fail(span, `${profile.name} has no ${stage} shaders; use another target`);
   }
-  const live = interpolateConstantVaryings(linked.map(removeDeadCode), compilation);
+  const isLibrary = compilation.options.exports !== undefined;
+  if (isLibrary) for (const module of linked) warnOfLibraryLayouts(module, compilation);
+  const joined = isLibrary ? linked : linked.map((module) => joinComponents(module, report));
+  const live = interpolateConstantVaryings(joined.map(removeDeadCode), compilation);
   for (const module of live) checkInlinedSize(module, report);
   for (const module of live) checkVariableSizes(module, compilation);
   const modules = rewriteTextures(rewriteState(live, compilation), compilation);

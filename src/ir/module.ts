@@ -57,6 +57,19 @@ export interface Variable {
   elementNames?: readonly string[];
   /** The register of a TGSI or ARB source, such as `IN` 2 with `GENERIC[0], PERSPECTIVE`, for output that keeps it. */
   register?: { file: string; index: number; buffer?: number; declaration?: string };
+  /** What the source put at this attribute's or colour output's location with `layout(component)`. */
+  carries?: readonly Carried[];
+}
+
+/** A scalar or a vector that starts at some component of a location: a whole variable, or an element of an array. */
+export interface Carried {
+  readonly source: Pick<Variable, 'name' | 'type'>;
+  /** Such as `weights[1]`. */
+  readonly name: string;
+  readonly type: Type;
+  /** How many elements of the source come before it. */
+  readonly position: number;
+  readonly component: number;
 }
 
 /** The name shadows no global, unlike `Function`. */

@@ -56,6 +56,8 @@ export interface StructType {
   readonly kind: 'struct';
   readonly name: string;
   readonly fields: readonly Field[];
+  /** It is the body of such a block, and so never the same type as a struct or another kind of block that looks like it. */
+  readonly blockOf?: 'uniform' | 'buffer';
 }
 
 export interface TextureType {

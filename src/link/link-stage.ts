@@ -3,24 +3,39 @@
 import { Builder } from '../ir/builder.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import { type Module, type Procedure, rootVariable, type Settings, type Variable, walk } from '../ir/module.ts';
-import type { Type } from '../ir/types.ts';
+import type { Precision, StructType } from '../ir/types.ts';
 import { Retyper, Retyping } from '../lower/retype.ts';
 import { checkRecursion, orderProcedures, signatureOf } from './call-graph.ts';
-import { checkQualifiers, linkName, mergeDeclarations, reportMismatch, structureOf } from './match.ts';
+import { memberPrecisions } from './check-uniforms.ts';
+import { checkQualifiers, linkName, mergeDeclarations, mismatch, reportMismatch, structureOf } from './match.ts';
+
+const PRECISIONS: readonly Precision[] = ['lowp', 'mediump', 'highp'];
+
+/** One struct stands for both, so it must be as precise as either. */
+function raisePrecisions(kept: StructType, other: StructType): void {
+  kept.fields.forEach(({ qualifiers }, index) => {
+    const { precision } = other.fields[index].qualifiers;
+    if (PRECISIONS.indexOf(precision ?? 'highp') > PRECISIONS.indexOf(qualifiers.precision ?? 'highp'))
+      qualifiers.precision = precision;
+  });
+}
 
 /** What the stages of one program share. */
 export class Linkage {
   readonly report: Report;
   /** Uniforms and buffers, by `linkName`. */
   readonly uniforms = new Map<string, Variable>();
-  readonly #structs = new Map<string, Type>();
+  /** By the same names, the `memberPrecisions` of the first declaration. */
+  readonly precisions = new Map<string, string>();
+  readonly #structs = new Map<string, StructType>();
   /** Makes structs that match one and the same type. */
   readonly retyping = new Retyping({
     type: (type) => {
       if (type.kind !== 'struct') return type;
-      const structure = structureOf(type);
+      const structure = `${type.blockOf} ${structureOf(type)}`;
       const first = this.#structs.get(structure) ?? type;
       this.#structs.set(structure, first);
+      if (first !== type) raisePrecisions(first, type);
       return first;
     },
   });
@@ -78,6 +93,7 @@ class StageLinker {
       let key = linkName(declared);
       while (own.has(key) || (declared.synthetic && this.globals.has(key))) key += "'";
       own.add(key);
+      if (source.settings.es) this.#comparePrecisions(key, declared, source.settings);
       const kept = this.#merge(key, copier.global(declared), source);
       copier.variables.set(declared, kept);
       this.replacesGlobals ||= kept !== declared;
@@ -107,6 +123,20 @@ class StageLinker {
     return definition && (definition === callee || shape(definition) === shape(callee)) ? definition : callee;
   }
 
+  /** Must see a variable before its struct is merged with another source's. */
+  #comparePrecisions(key: string, declared: Variable, { version }: Settings): void {
+    const { report, precisions, uniforms } = this.linkage;
+    const own = declared.storage === 'uniform' && !declared.block && memberPrecisions(declared.type);
+    if (!own) return;
+    const earlier = uniforms.get(key);
+    if (!earlier) precisions.set(key, own);
+    else if (
+      (precisions.get(key) ?? own) !== own &&
+      (version !== 100 || (earlier.staticallyUsed && declared.staticallyUsed))
+    )
+      report.warn(declared.span, mismatch(declared, 'the precision of its members', earlier));
+  }
+
   #merge(key: string, variable: Variable, { settings }: Module): Variable {
     const { report, uniforms } = this.linkage;
     const isShared = variable.storage === 'uniform' || variable.storage === 'buffer';
@@ -115,6 +145,8 @@ class StageLinker {
     if (kept !== variable) {
       if (inStage && (kept.staticallyUsed || !kept.name.startsWith('gl_') || kept.redeclared))
         checkWithinStage(kept, variable, report);
+      else if (!inStage && kept.block?.hasInstanceName !== variable.block?.hasInstanceName)
+        report.warn(variable.span, mismatch(variable, 'having an instance name', kept));
       // GLSL ES 1.00 lets the precisions of a uniform differ while at most one stage uses it.
       const isCompared = settings.version !== 100 || (kept.staticallyUsed && variable.staticallyUsed);
       if (settings.es && isCompared && !variable.block) checkQualifiers(kept, variable, ['precision'], report);

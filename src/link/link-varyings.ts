@@ -2,7 +2,7 @@
 
 import type { Report } from '../ir/diagnostics.ts';
 import type { Module, Variable } from '../ir/module.ts';
-import { isWide, memberCount, memberType, type Type } from '../ir/types.ts';
+import { elementType, isScalarOrVector, isWide, memberCount, memberType, range, type Type } from '../ir/types.ts';
 import { describe } from './leaves.ts';
 import { checkQualifiers, checkTypes, reportMismatch, structureOf } from './match.ts';
 
@@ -40,8 +40,17 @@ export function outputFor(input: Variable, outputs: readonly Variable[]): Variab
   return (location === undefined ? undefined : outputs.find(isAt)) ?? outputs.find(isNamed);
 }
 
+/** The components that a variable takes in each of its locations. */
+function componentsOf({ type, qualifiers: { component = 0 } }: Variable): number[] {
+  const element = elementType(type);
+  const count =
+    isScalarOrVector(element) && locationCount(element) === 1 ? element.rows * (isWide(element.scalar) ? 2 : 1) : 4;
+  return range(count).map((step) => component + step);
+}
+
+/** Two variables that start at the same component are an error. Those that overlap only in part can still run. */
 function checkOverlaps({ stage, variables }: Module, report: Report): void {
-  const owners = new Map<string, Variable>();
+  const owners = new Map<string, Variable[]>();
   for (const variable of variables) {
     const { storage, type, qualifiers } = variable;
     const { location, component = 0, index = 0 } = qualifiers;
@@ -50,14 +59,16 @@ function checkOverlaps({ stage, variables }: Module, report: Report): void {
     // Desktop GLSL lets attributes alias, so long as no path reads both.
     if (isAttribute && !variable.staticallyUsed) continue;
     for (let step = 0; step < locationCount(type, isAttribute ? 1 : 2); step++) {
-      const key = `${storage} ${location + step} ${component} ${index}`;
-      const owner = owners.get(key);
-      if (owner)
-        report.error(
-          variable.span,
-          `${describe(variable)} overlaps ${describe(owner)} at location ${location + step}; move one`,
-        );
-      owners.set(key, variable);
+      const key = `${storage} ${location + step} ${index}`;
+      const earlier = owners.get(key) ?? [];
+      const twin = earlier.find((other) => (other.qualifiers.component ?? 0) === component);
+      const owner =
+        twin ?? earlier.find((other) => componentsOf(other).some((each) => componentsOf(variable).includes(each)));
+      if (owner) {
+        const message = `${describe(variable)} overlaps ${describe(owner)} at location ${location + step}; move one`;
+        report[twin ? 'error' : 'warn'](variable.span, message);
+      }
+      owners.set(key, [...earlier, variable]);
     }
   }
 }
@@ -70,6 +81,8 @@ function checkPair(output: Variable, input: Variable, { settings }: Module, repo
   if (input.name !== 'gl_TexCoord' && !isAlike) checkTypes(output, input, report);
   if (input.name.startsWith('gl_')) return;
   if (es || version < 440) checkQualifiers(output, input, ['interpolation'], report);
+  // From GLSL 4.40 the input decides, and a target that emulates `noperspective` needs the output to know.
+  else output.qualifiers = { ...output.qualifiers, interpolation: input.qualifiers.interpolation };
   if (es ? version < 300 : version < 420) checkQualifiers(output, input, ['invariant'], report);
   if (!es && version <= 120 && input.staticallyUsed && !output.staticallyWritten) {
     report.error(input.span, `the vertex shader never writes ${describe(input)}; write it there, or stop reading it`);

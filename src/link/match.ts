@@ -44,11 +44,15 @@ function sameConstant(first: Node, second: Node): boolean {
   );
 }
 
-/** Reports at `later` that it differs from an earlier declaration. */
-export function reportMismatch(report: Report, later: Variable, what: string, earlier: Variable): void {
+/** Says that `later` differs from an earlier declaration. */
+export function mismatch(later: Variable, what: string, earlier: Variable): string {
   const { fileName, line } = earlier.span.file.locate(earlier.span.offset);
   const where = `line ${line} of ${fileName ?? 'the other source'}`;
-  report.error(later.span, `${describe(later)} differs in ${what} from its declaration at ${where}; make them agree`);
+  return `${describe(later)} differs in ${what} from its declaration at ${where}; make them agree`;
+}
+
+export function reportMismatch(report: Report, later: Variable, what: string, earlier: Variable): void {
+  report.error(later.span, mismatch(later, what, earlier));
 }
 
 export function checkTypes(earlier: Variable, later: Variable, report: Report): boolean {

@@ -2,12 +2,15 @@
 // `name` and `type` are as the source spells them.
 
 import type { Stage } from '../ir/module.ts';
+import type { Interpolation } from '../ir/types.ts';
 
 export interface AttributeInfo {
   name: string;
   type: string;
   /** Each matrix column and array element takes the next location, and a 64-bit vector of 3 or 4 takes two. */
   location: number;
+  /** The 32-bit word of each location at which it starts; 0 if absent. Attributes that differ in this may share a location. */
+  component?: number;
   emittedName: string;
   /** In the output language's spelling: the type of what is at `location`. */
   emittedType: string;
@@ -97,6 +100,8 @@ export interface OutputInfo {
   name: string;
   type: string;
   location: number;
+  /** The channel at which it starts; 0 if absent. Outputs that differ in this may share a location. */
+  component?: number;
   emittedName: string;
 }
 
@@ -104,6 +109,16 @@ export interface VaryingInfo {
   name: string;
   type: string;
   location: number;
+}
+
+/** One variable of the output that passes between the stages. */
+export interface PortInfo {
+  /** The first leaf of the source that it carries. */
+  name: string;
+  emittedName: string;
+  location: number;
+  interpolation: Interpolation;
+  sampling?: 'centroid' | 'sample';
 }
 
 /** `Uniforms` is set by the declarations that `--types` writes, so that the host helpers can check names. */
@@ -121,6 +136,8 @@ export interface Reflection<Uniforms = unknown> {
   outputs: OutputInfo[];
   /** GLSL and WGSL output. */
   varyings?: VaryingInfo[];
+  /** GLSL and WGSL output of one stage by itself: what `pairStages` compares, if both stages have it. */
+  ports?: PortInfo[];
   workgroupSize?: [number, number, number];
   /** WGSL: what the pipeline must set for OpenGL's facing; `ccw` if absent. */
   frontFace?: 'ccw' | 'cw';

@@ -18,6 +18,7 @@ import {
   uintType,
 } from '../ir/types.ts';
 import { type Layout, layOutBlock, memberAt } from '../link/layout.ts';
+import { allQualifiers } from '../link/lost-qualifiers.ts';
 
 /** A place in a buffer: `offset` bytes, plus `quads` times 16, plus `words` times 4. */
 interface Address {
@@ -42,7 +43,12 @@ function rawVariable(variable: Variable): Variable {
       ? arrayType(raw(type.element), type.length)
       : { kind: 'struct', name: type.name, fields: [{ name, type: words, qualifiers: {} }] };
   const packing = variable.storage === 'buffer' ? 'std430' : 'std140';
-  const qualifiers = { ...variable.qualifiers, packing, rowMajor: undefined } as const;
+  // The words stand for every member, so they take on what any member asks of memory.
+  const asked = allQualifiers(variable).flatMap(({ memory = [] }) =>
+    memory.filter((word) => word === 'coherent' || word === 'volatile'),
+  );
+  const memory = [...new Set([...(variable.qualifiers.memory ?? []), ...asked])];
+  const qualifiers = { ...variable.qualifiers, packing, memory, rowMajor: undefined } as const;
   return { ...variable, type: raw(variable.type), qualifiers, origin: sourceOf(variable) };
 }
 

@@ -1,6 +1,6 @@
 // Joins two stages that were compiled apart, as a bundler compiles them, into what `link` would have given.
 
-import type { Reflection } from '../link/reflection.ts';
+import type { PortInfo, Reflection } from '../link/reflection.ts';
 
 /** What `link` gives, less what a host has no use for. */
 export interface CompiledProgram<Uniforms = unknown> {
@@ -20,10 +20,23 @@ export function pairStages<First, Second>(
   fragment: CompiledStage<Second>,
 ): Required<CompiledProgram<First & Second>> {
   const [first, second] = [vertex.reflection, fragment.reflection];
+  const isWgsl = vertex.code.includes('@vertex');
   // WGSL's stages meet by location alone, so a mismatch would draw with the wrong values.
-  for (const { name, location } of (vertex.code.includes('@vertex') && second.varyings) || []) {
+  for (const { name, location } of (isWgsl && second.varyings) || []) {
     if (first.varyings?.some((output) => output.name === name && output.location !== location)) {
       throw new Error(`'${name}' has a different location in each stage; link them`);
+    }
+  }
+  // GLSL's stages meet by name, and may differ in where they sample.
+  const meeting = isWgsl ? 'location' : 'emittedName';
+  const manner = ({ interpolation, sampling }: PortInfo): string =>
+    isWgsl && sampling ? `${interpolation} ${sampling}` : interpolation;
+  for (const input of second.ports ?? []) {
+    const output = first.ports?.find((port) => port[meeting] === input[meeting]);
+    if (output && manner(output) !== manner(input)) {
+      throw new Error(
+        `'${input.name}' is ${manner(output)} in the vertex stage and ${manner(input)} in the fragment stage; give both one interpolation`,
+      );
     }
   }
   const uniforms = new Map(first.uniforms.map((info) => [info.name, info]));

@@ -19,24 +19,42 @@ function attributeNamed({ attributes }: Reflection, name: string): AttributeInfo
   return { ...attribute, ...shape, columns };
 }
 
-/** The layout of a buffer that holds these attributes in this order, or else all that the program has. */
+/** The words that an attribute takes at each of its locations. */
+function* slotsOf({
+  location,
+  rows,
+  columns,
+  width,
+}: AttributeInfo & Shape): Generator<[location: number, words: number]> {
+  for (let column = 0; column < columns; column++) {
+    for (let left = rows * width; left > 0; left -= 4) yield [location++, Math.min(left, 4)];
+  }
+}
+
+/**
+ * The layout of a buffer that holds these attributes in this order, or else all that the program has. A location that
+ * several attributes share by component comes once, with room for all of them.
+ */
 export function vertexLayout(
   reflection: Reflection,
   names = reflection.attributes.map(({ name }) => name),
 ): VertexLayout {
-  const layout: VertexLayout = { arrayStride: 0, attributes: [] };
-  for (const name of names) {
-    const { location, kind, rows, columns, width } = attributeNamed(reflection, name);
-    const scalar = kind === 'f' ? 'float32' : kind === 'i' ? 'sint32' : 'uint32';
-    let shaderLocation = location;
-    for (let column = 0; column < columns; column++) {
-      for (let left = rows * width; left > 0; left -= 4) {
-        const words = Math.min(left, 4);
-        const format = (words > 1 ? `${scalar}x${words}` : scalar) as GPUVertexFormat;
-        layout.attributes.push({ shaderLocation: shaderLocation++, offset: layout.arrayStride, format });
-        layout.arrayStride += words * 4;
-      }
+  const formats: [scalar: string, words: number][] = [];
+  for (const { name, component = 0 } of reflection.attributes) {
+    const attribute = attributeNamed(reflection, name);
+    const own = attribute.kind === 'f' ? 'float32' : attribute.kind === 'i' ? 'sint32' : 'uint32';
+    for (const [location, words] of slotsOf(attribute)) {
+      const [scalar, taken] = formats[location] ?? [own, 0];
+      formats[location] = [scalar, Math.max(taken, component + words)];
     }
+  }
+  const layout: VertexLayout = { arrayStride: 0, attributes: [] };
+  const wanted = new Map(names.flatMap((name) => [...slotsOf(attributeNamed(reflection, name))]));
+  for (const [shaderLocation] of wanted) {
+    const [scalar, words] = formats[shaderLocation];
+    const format = (words > 1 ? `${scalar}x${words}` : scalar) as GPUVertexFormat;
+    layout.attributes.push({ shaderLocation, offset: layout.arrayStride, format });
+    layout.arrayStride += words * 4;
   }
   return layout;
 }
@@ -52,16 +70,17 @@ export function encodeVertices(
   const [first] = attributes;
   const count = first ? Math.ceil(values[first.name].length / (first.rows * first.columns)) : 0;
   const view = new DataView(new ArrayBuffer(count * layout.arrayStride));
-  let start = 0;
-  for (const { name, kind, rows, columns, width } of attributes) {
+  const starts = new Map(layout.attributes.map(({ shaderLocation, offset }) => [shaderLocation, offset]));
+  for (const { name, location, component = 0, kind, rows, columns, width } of attributes) {
     const list = values[name];
     const lanes = rows * columns;
     checkCount(name, list.length, count * lanes);
     for (let lane = 0; lane < list.length; lane++) {
-      const offset = Math.floor(lane / lanes) * layout.arrayStride + start + (lane % lanes) * width * 4;
-      writeLane(view, offset, kind, list[lane]);
+      // The two locations of a long 64-bit column lie side by side.
+      const column = location + Math.floor((lane % lanes) / rows) * Math.ceil((rows * width) / 4);
+      const start = Math.floor(lane / lanes) * layout.arrayStride + (starts.get(column) as number);
+      writeLane(view, start + (component + (lane % rows) * width) * 4, kind, list[lane]);
     }
-    start += lanes * width * 4;
   }
   return { bytes: view.buffer, count, layout };
 }

@@ -67,6 +67,8 @@ const limits: Limits = {
   colorOutputs: 8,
   samplers: 32,
   portableSamplers: 16,
+  portableUniformBuffers: 12,
+  portableUniformBytes: 16384,
 };
 
 /** Chromium allows 256 levels for statements and expressions together. */
@@ -76,6 +78,9 @@ const webglLimits: Limits = {
   statementDepth: 210,
   variableVectors: 4096,
   uniformBytes: 65536,
+  portableColorOutputs: 4,
+  portableCombinedUniformBuffers: 24,
+  portableUniformVectors: 256,
 };
 
 const machineWith = (operations: string, features: Feature[]): Machine => ({
@@ -88,7 +93,10 @@ const machineWith = (operations: string, features: Feature[]): Machine => ({
 
 function drawingStages(vertex: Machine, fragmentFeatures: Feature[] = []): Pick<TargetProfile, 'vertex' | 'fragment'> {
   const costs = { ...vertex.costs, ...costing(1, 'dFdx dFdy fwidth') };
-  return { vertex, fragment: { ...vertex, costs, features: [...vertex.features, ...fragmentFeatures] } };
+  const features = [...vertex.features, ...fragmentFeatures];
+  // OpenGL ES 3.0 promises a fragment shader less room for uniforms than a vertex shader.
+  const fewer = vertex.limits.portableUniformVectors && { portableUniformVectors: 224 };
+  return { vertex, fragment: { ...vertex, costs, features, limits: { ...vertex.limits, ...fewer } } };
 }
 
 const webgl = {

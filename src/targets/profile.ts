@@ -58,6 +58,8 @@ export const limitNames = [
   // How many of those every device has. Varyings are packed to stay within it, and passing it is a warning.
   'portableVaryings',
   'colorOutputs',
+  // How many of those every device has. Passing it is a warning.
+  'portableColorOutputs',
   'samplers',
   // How many of those every device has. Passing it is a warning.
   'portableSamplers',
@@ -65,6 +67,12 @@ export const limitNames = [
   'uniformBuffers',
   // In one uniform buffer.
   'uniformBytes',
+  // What every device has, for GLSL output: uniform blocks in a stage and in a program, bytes in one, and
+  // four-component vectors for the other uniforms of a stage. Passing one is a warning.
+  'portableUniformBuffers',
+  'portableCombinedUniformBuffers',
+  'portableUniformBytes',
+  'portableUniformVectors',
   'storageBuffers',
   'sharedBytes',
   // In one workgroup.

@@ -3,6 +3,7 @@
 import { type BackEnd, type Compilation, machineFor } from '../../compilation.ts';
 import { type Module, type Node, rootVariable, type Variable } from '../../ir/module.ts';
 import { contains, isNumeric, isTexture, isWide, type Type } from '../../ir/types.ts';
+import { warnOfLateTests, warnOfMergedSets } from '../../link/lost-qualifiers.ts';
 import { describeResources } from '../../link/resources.ts';
 import { legalise } from '../../lower/legalise.ts';
 import { planFor } from '../../lower/plan.ts';
@@ -17,6 +18,7 @@ import { Names, type Naming } from '../source/names.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { copyArrays } from './copy-arrays.ts';
 import { countLoops } from './count-loops.ts';
+import { warnOfDeviceLimits } from './device-limits.ts';
 import { has, isReserved } from './dialect.ts';
 import { fitOperations } from './fit-operations.ts';
 import { keepPrecision } from './keep-precision.ts';
@@ -85,6 +87,9 @@ export const emitGlsl: BackEnd = (linked, compilation) => {
   };
   const nesting = new Retyping({ wrapsInnerArrays: true });
   for (const module of linked) loosenBlocks(module, compilation);
+  if (!has(compilation.profile.glsl as GlslDialect, 'bindings'))
+    for (const module of linked) warnOfLateTests(module, compilation);
+  warnOfMergedSets(linked, compilation);
   const settled = makeBuffersRaw(settlePorts(linked, compilation, naming), needsRawBuffer);
   const resources = describeResources(settled, compilation);
   const modules = settled.map((module) => reshape(module, compilation, nesting));
@@ -96,6 +101,7 @@ export const emitGlsl: BackEnd = (linked, compilation) => {
       if (isGiven) variable.emittedName = variable.name;
     }
   }
+  warnOfDeviceLimits(modules, compilation);
   assignBindings(modules);
   const names = Names.of(
     modules,

@@ -123,6 +123,9 @@ export class GlslPrinter extends ExpressionPrinter {
     if (byThree) out.line(`#ifndef ${byThree}`);
     out.line(`${text};`, span);
     if (byThree) out.line('#endif');
+    // Before GLSL 4.20, `invariant` cannot stand beside a colour's layout.
+    if (qualifiers.invariant && storage === 'output' && this.module.stage === 'fragment')
+      out.line(`invariant ${name};`, span);
   }
 
   #builtIn(out: Writer, { type, storage, qualifiers, span }: Variable, name: string): void {
@@ -130,7 +133,8 @@ export class GlslPrinter extends ExpressionPrinter {
     if (/^gl_FragData\[[^0]/.test(name)) this.extensions.add('EXT_draw_buffers');
     if (this.#compilation.options.exports) return;
     if (type.kind === 'array') out.line(`${storage === 'input' ? 'in' : 'out'} ${this.#typed(name, type)};`, span);
-    if (qualifiers.invariant && name === 'gl_Position') out.line(`invariant ${name};`, span);
+    // In GLSL ES 1.00 a colour's name may end in an index or in lanes.
+    if (qualifiers.invariant && storage === 'output') out.line(`invariant ${name.split(/[.[]/)[0]};`, span);
   }
 
   #portQualifiers({ storage, qualifiers }: Variable): string {

@@ -1,6 +1,7 @@
 // The back end for four-component register machines.
 
 import { type BackEnd, machineFor } from '../../compilation.ts';
+import { warnOfLateTests, warnOfMergedSets } from '../../link/lost-qualifiers.ts';
 import { finish } from './finish.ts';
 import { selectInstructions } from './select/index.ts';
 
@@ -8,6 +9,10 @@ export const emitRegisters: BackEnd = (modules, compilation) => {
   const { options, profile, report } = compilation;
   if (options.exports)
     report.fail(modules[0].span, `${profile.name} has no functions to export; use a GLSL or WGSL target`);
+  for (const module of modules) {
+    if (machineFor(module, compilation).registers?.syntax !== 'tgsi') warnOfLateTests(module, compilation);
+  }
+  warnOfMergedSets(modules, compilation);
   return selectInstructions(modules, compilation).map((program, index) =>
     finish(program, machineFor(modules[index], compilation), compilation),
   );

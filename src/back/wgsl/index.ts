@@ -2,11 +2,13 @@
 
 import type { BackEnd } from '../../compilation.ts';
 import { type InterfaceDialect, settleInterface } from '../../link/interface.ts';
+import { warnOfIncoherence, warnOfVariance } from '../../link/lost-qualifiers.ts';
 import { legalise } from '../../lower/legalise.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { checkLimits } from '../source/limits.ts';
 import { Names } from '../source/names.ts';
 import { bindResources } from './bind.ts';
+import { warnOfFlatVaryings } from './flat-varyings.ts';
 import { layOutBuffers } from './lay-out.ts';
 import { checkFragment } from './limits.ts';
 import { WgslPrinter } from './printer.ts';
@@ -27,6 +29,11 @@ const dialect: InterfaceDialect = {
 
 export const emitWgsl: BackEnd = (linked, compilation) => {
   const { report, options, reflection } = compilation;
+  if (!options.exports) warnOfFlatVaryings(linked, report);
+  for (const module of linked) {
+    warnOfVariance(module, compilation);
+    warnOfIncoherence(module, compilation);
+  }
   // Buffers are laid out from the source's types, so before those are lowered.
   const placed = layOutBuffers(splitResources(settleInterface(linked, compilation, dialect), report));
   // Barriers and loops are judged after the legaliser has added its routines.

@@ -5,7 +5,7 @@ import { isNumeric, range } from '../../ir/types.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
 import { type Binding, Bindings } from './bindings.ts';
-import { type Executable, startStages } from './executable.ts';
+import { DEFAULT_LANES, type Executable, startStages } from './executable.ts';
 
 export function loadModules(modules: readonly Module[], options: InterpreterOptions): Executable {
   const stages = startStages(modules, options);
@@ -16,11 +16,14 @@ export function loadModules(modules: readonly Module[], options: InterpreterOpti
   const attributes = [...(inputs?.leaves ?? [])]
     .filter(([, { variable }]) => !isSystemValue(variable))
     .sort(([, first], [, second]) => rank(first) - rank(second));
+  // Attributes that share a location are fed together, under the name of any of them.
+  const namesOf = (name: string, { variable }: Binding): string[] =>
+    variable.carries?.map((carried) => carried.name) ?? [name];
   return {
     stages,
     uniforms: new Map(uniforms.flatMap(({ leaves }) => [...leaves].map(([name, { type }]) => [name, type.name]))),
     units: new Map(uniforms.flatMap(({ units }) => [...units])),
-    attributes: attributes.map(([name]) => name),
+    attributes: attributes.flatMap(([name, binding]) => namesOf(name, binding)),
     setUniforms(values) {
       for (const bindings of uniforms) bindings.setAll(values);
     },
@@ -28,7 +31,10 @@ export function loadModules(modules: readonly Module[], options: InterpreterOpti
       for (const [name, binding] of attributes) {
         const { type } = binding;
         if (!isNumeric(type)) continue;
-        const lanes = range(type.columns).flatMap((column) => source(name, column).slice(0, type.rows));
+        const lanes = range(type.columns).flatMap((column) => {
+          const given = namesOf(name, binding).map((each) => source(each, column));
+          return (given.findLast(Boolean) ?? DEFAULT_LANES).slice(0, type.rows);
+        });
         inputs?.set(binding, lanes, invocation);
       }
     },

@@ -8,8 +8,11 @@ import type { Scalar, Values } from './bindings.ts';
 
 export type Stages = Partial<Record<Stage, Interpreter>>;
 
-/** Gives four lanes: one column of an attribute, or of an element such as `weights[1]`. */
-export type VertexSource = (name: string, column: number) => readonly Scalar[];
+/** Gives four lanes: one column of an attribute, or of an element such as `weights[1]`. Or nothing, if the host has none. */
+export type VertexSource = (name: string, column: number) => readonly Scalar[] | undefined;
+
+/** What a location holds when the host gives it nothing. */
+export const DEFAULT_LANES: readonly number[] = [0, 0, 0, 1];
 
 export interface Executable {
   readonly stages: Stages;

@@ -28,7 +28,9 @@ function inputLocations({ variables }: Module, { attributes }: Reflection): [Var
   return variables
     .filter((variable) => variable.storage === 'input' && !isSystemValue(variable))
     .map((variable) => {
-      const listed = attributes.find(({ emittedName }) => emittedName === variable.name);
+      const listed = attributes
+        .flatMap((attribute) => [attribute, ...(attribute.parts ?? [])])
+        .find(({ emittedName }) => emittedName === variable.name);
       const location = variable.qualifiers.location ?? listed?.location;
       if (location === undefined) throw new Error(`the reflection gives no location for ${variable.name}`);
       return [variable, location];

@@ -1,7 +1,9 @@
 // Compiles sources for running: as they are written, or as what a target's back end makes of them.
 
 import { machineFor } from '../../compilation.ts';
+import { Report } from '../../ir/diagnostics.ts';
 import type { Variable } from '../../ir/module.ts';
+import { joinComponents } from '../../link/interface/components.ts';
 import { legalise } from '../../lower/legalise.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import type { Options, Source } from '../../options.ts';
@@ -23,7 +25,12 @@ const holdsWideValues = ({ storage, type }: Variable): boolean => storage === 'b
 /** Throws a CompileError if the sources are wrong, or if the target refuses them. */
 export function load(sources: readonly Source[], options: LoadOptions): Executable {
   const { target } = options;
-  if (target === undefined) return loadModules(linkSources(sources, options), options);
+  if (target === undefined) {
+    const report = new Report();
+    const modules = linkSources(sources, options, report).map((module) => joinComponents(module, report));
+    report.throwIfFailed();
+    return loadModules(modules, options);
+  }
   const compilation = startCompilation({ ...options, target });
   const program = buildProgram(sources, compilation.options);
   const emitted = STAGES.flatMap((stage) => {

@@ -1,14 +1,18 @@
 // What every host of emitted code does alike, from the reflection alone.
 
-import { isWide, type NumericType, range } from '../../ir/types.ts';
+import { isWide, type NumericType, range, type ScalarKind } from '../../ir/types.ts';
 import type { AttributeInfo, Reflection } from '../../link/reflection.ts';
 import { encodeUniforms } from '../../runtime/encode-uniforms.ts';
 import { ExecutionError } from '../error.ts';
 import { type Scalar, toWords, type Values } from './bindings.ts';
-import { type Executable, numericTypeNamed, type VertexSource } from './executable.ts';
+import { DEFAULT_LANES, type Executable, numericTypeNamed, type VertexSource } from './executable.ts';
 
-/** The four lanes at each location, as a host's vertex buffers would hold them. */
-export function attributeLocations(attributes: readonly AttributeInfo[], source: VertexSource): Scalar[][] {
+/** The four lanes at each location, as a host's vertex buffers would hold them. `convert` takes each lane as it is given. */
+export function attributeLocations(
+  attributes: readonly AttributeInfo[],
+  source: VertexSource,
+  convert = (lane: Scalar, _: ScalarKind): Scalar => lane,
+): Scalar[][] {
   const locations: Scalar[][] = [];
   for (const { name, type, location, emittedType } of attributes) {
     const [element, ...lengths] = type.split(/[[\]]+/).filter(Boolean);
@@ -19,9 +23,12 @@ export function attributeLocations(attributes: readonly AttributeInfo[], source:
       [name],
     );
     let next = location;
-    for (const lanes of names.flatMap((own) => range(columns).map((column) => source(own, column)))) {
+    for (const given of names.flatMap((own) => range(columns).map((column) => source(own, column)))) {
+      const lanes = (given ?? DEFAULT_LANES).map((lane) => convert(lane, scalar));
       const stored = asWords ? lanes.flatMap((lane) => toWords(scalar, lane)) : [...lanes];
-      locations[next++] = stored.slice(0, 4);
+      // Another attribute at the same location may have been given for both.
+      if (given || !locations[next]) locations[next] = stored.slice(0, 4);
+      next++;
       if (asWords && rows > 2) locations[next++] = stored.slice(4);
     }
   }

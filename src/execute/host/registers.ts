@@ -3,7 +3,7 @@
 
 import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
 import type { Storage, Variable } from '../../ir/module.ts';
-import { isTexture, isWide, range } from '../../ir/types.ts';
+import { isTexture, isWide, range, type ScalarKind } from '../../ir/types.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { Reflection } from '../../link/reflection.ts';
 import type { Source } from '../../options.ts';
@@ -11,8 +11,8 @@ import type { Machine } from '../../targets/profile.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
 import { scalarsOf } from '../interpreter/scalars.ts';
 import { translateListing } from '../listing/translate.ts';
-import { toList } from './bindings.ts';
-import { type Executable, numericTypeNamed, startStages, type VertexSource } from './executable.ts';
+import { type Scalar, toList } from './bindings.ts';
+import { type Executable, startStages } from './executable.ts';
 import { readBack } from './read-back.ts';
 import { attributeLocations, describeProgram, encode } from './reflected.ts';
 
@@ -42,15 +42,9 @@ export function loadRegisters(
   const withStorage = ({ module }: Interpreter, wanted: Storage): Variable[] =>
     module.variables.filter((variable) => variable.storage === wanted && !isSystemValue(variable));
 
-  /** Gives each attribute as the words that a vertex buffer would hold. */
-  const asWords =
-    (source: VertexSource): VertexSource =>
-    (name, column) => {
-      const attribute = reflection.attributes.find((each) => each.name === name.replace(/\[.*/, ''));
-      const scalar = numericTypeNamed(attribute?.type.replace(/\[.*/, '') ?? '')?.scalar ?? 'float';
-      const isFloat = !isWide(scalar) && (scalar === 'float' || !machine.scalars.includes(scalar));
-      return source(name, column).map((lane) => (isFloat ? floatToBits(Number(lane)) : lane));
-    };
+  /** Gives a lane as the word that a vertex buffer would hold. */
+  const asWord = (lane: Scalar, scalar: ScalarKind): Scalar =>
+    !isWide(scalar) && (scalar === 'float' || !machine.scalars.includes(scalar)) ? floatToBits(Number(lane)) : lane;
   const attributes = reflection.attributes.map((attribute) => ({ ...attribute, emittedType: 'uvec4' }));
 
   return {
@@ -78,7 +72,7 @@ export function loadRegisters(
       }
     },
     setAttributes(invocation, source) {
-      const locations = attributeLocations(attributes, asWords(source));
+      const locations = attributeLocations(attributes, source, asWord);
       for (const variable of stages.vertex ? withStorage(stages.vertex, 'input') : []) {
         const location =
           variable.qualifiers.location ?? attributes.find(({ name }) => name === variable.name)?.location;

@@ -5,6 +5,7 @@
 
 import { ExecutionError } from '../error.ts';
 import type { Scalar } from '../host/bindings.ts';
+import { DEFAULT_LANES } from '../host/executable.ts';
 import type { ProgramState } from '../host/state.ts';
 import type { Interpreter } from '../interpreter/interpreter.ts';
 import { Rasteriser, type Surface, toByte } from '../raster/rasteriser.ts';
@@ -53,8 +54,8 @@ export class Scene {
     const { program } = this.state;
     const feed = (invocation: number, vertex: number): void =>
       program.setAttributes(invocation, (name, column) => {
-        const given = arrays.get(`${name}/${column}`)?.[vertex] ?? this.current.get(name) ?? [];
-        return [0, 0, 0, 1].map((absent, lane) => given[lane] ?? absent);
+        const given = arrays.get(`${name}/${column}`)?.[vertex] ?? this.current.get(name);
+        return given && DEFAULT_LANES.map((absent, lane) => given[lane] ?? absent);
       });
     return () => {
       const { vertex, fragment } = program.stages;

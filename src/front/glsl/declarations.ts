@@ -12,7 +12,14 @@ import type { Token } from './lexer.ts';
 import { resolveName, variableMeaning } from './names.ts';
 import { type LayoutRules, type Qualified, readLayout, readQualifiers } from './qualifiers.ts';
 import { redeclareBuiltin, resizeArray } from './redeclarations.ts';
-import { canBeInvariant, checkGlobal, describeStorage, isOpaque, storageOf } from './storage-rules.ts';
+import {
+  canBeInvariant,
+  checkAtomicCounter,
+  checkGlobal,
+  describeStorage,
+  isOpaque,
+  storageOf,
+} from './storage-rules.ts';
 import type { Declarator, Initializer, StatementOf, Variables } from './syntax.ts';
 import { inferSizes, qualifiersFor, requireSized, resolveType, withinLimits, withSizes } from './type-syntax.ts';
 
@@ -123,7 +130,10 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
 export function declareVariables(context: Context, { qualifiers, type, declarators }: Variables): void {
   const qualified = readQualifiers(context, qualifiers, context.isGlobal ? 'global' : 'local variable');
   if (type.name.text === 'atomic_uint' && context.dialect.has('420 310')) {
-    for (const { name } of declarators) context.define(name, { kind: 'broken', reason: NO_ATOMIC_COUNTERS });
+    for (const { name } of declarators) {
+      checkAtomicCounter(context, name, qualified);
+      context.define(name, { kind: 'broken', reason: NO_ATOMIC_COUNTERS });
+    }
     return;
   }
   const base = context.attempt(() => resolveType(context, type));

@@ -18,7 +18,14 @@ import {
   VARYING_RULES,
 } from './qualifiers.ts';
 import { redeclareBuiltinBlock } from './redeclarations.ts';
-import { checkStageQualifiers, checkStageType, isOpaque, isVarying, storageOf } from './storage-rules.ts';
+import {
+  checkComponent,
+  checkStageQualifiers,
+  checkStageType,
+  isOpaque,
+  isVarying,
+  storageOf,
+} from './storage-rules.ts';
 import type { StatementOf } from './syntax.ts';
 import { qualifiersFor, readFields, requireSized, withinLimits, withSizes } from './type-syntax.ts';
 
@@ -68,6 +75,7 @@ function checkMember(
   };
   if (shared.memory && own.memory) qualifiers.memory = [...new Set([...shared.memory, ...own.memory])];
   if (isStage) checkStageType(context, name, type, storage, qualifiers);
+  if (isStage && shared.component === undefined) checkComponent(context, name, type, storage, qualifiers);
   requireSized(
     context,
     name,
@@ -108,7 +116,9 @@ function declare(context: Context, statement: StatementOf<'block'>): void {
   const fields = readFields(context, members, 'block member', (...member) =>
     checkMember(context, qualified, storage, inherited, ...member),
   );
-  const struct = withinLimits<StructType>(context, token, { kind: 'struct', name: token.text, fields });
+  const blockOf = storage === 'uniform' || storage === 'buffer' ? storage : undefined;
+  const struct = withinLimits<StructType>(context, token, { kind: 'struct', name: token.text, fields, blockOf });
+  checkComponent(context, token, struct, storage, qualifiers);
   const variable: Variable = {
     name: (instance?.name ?? token).text,
     type: withSizes(context, token, struct, instance?.sizes ?? []),

@@ -5,6 +5,7 @@ import {
   contains,
   elementType,
   isNumeric,
+  isScalarOrVector,
   isTexture,
   isWide,
   type Qualifiers,
@@ -125,6 +126,43 @@ function checkImage(
     context.report.error(name, `the format ${format} holds ${scalar}, so it does not suit ${image.name}`);
 }
 
+/** Warns of a `component` that the type cannot have, which is then ignored. */
+export function checkComponent(
+  context: Context,
+  name: Token,
+  type: Type,
+  storage: Storage,
+  qualifiers: Qualifiers,
+): void {
+  const { component } = qualifiers;
+  if (component === undefined) return;
+  const element = elementType(type);
+  const width = isNumeric(element) && isWide(element.scalar) ? 2 : 1;
+  if (isScalarOrVector(element) && component % width === 0 && component + element.rows * width <= 4) return;
+  const cause = `${element.name} cannot start at component ${component} of a location`;
+  context.report.warn(name, `${cause}, so 'component' is ignored on '${name.text}'; remove it`);
+  // Between stages it still tells apart the varyings of one location, each of which then gets a location of its own.
+  if (!isVarying(context, storage)) delete qualifiers.component;
+}
+
+/** lowbeam has no atomic counters, but a shader may declare one that it never uses. */
+export function checkAtomicCounter(
+  { report, dialect }: Context,
+  name: Token,
+  { words, layout, precision }: Qualified,
+): void {
+  const complain = (token: Token, fault: string): void => report.warn(token, `an atomic counter ${fault}`);
+  const ids = layout.map((item) => item.name.text.toLowerCase());
+  if (words.get('storage')?.text !== 'uniform')
+    complain(name, "must be a uniform; declare it 'uniform', outside functions");
+  else if (dialect.es && !ids.includes('binding')) complain(name, "needs a binding; add 'layout(binding = 0)'");
+  if (precision && precision !== 'highp') complain(name, `cannot be '${precision}'; remove it`);
+  for (const [position, { name: id }] of layout.entries()) {
+    if (ids[position] !== 'binding' && ids[position] !== 'offset')
+      complain(id, `cannot have the layout qualifier '${id.text}'; remove it`);
+  }
+}
+
 /** Checks a global variable that is in no block, and adds its layout to `qualifiers`. */
 export function checkGlobal(
   context: Context,
@@ -152,6 +190,7 @@ export function checkGlobal(
   if (qualified.layout.length) Object.assign(qualifiers, layoutQualifiers(context, qualified, subject, rules));
   if (qualifiers.location === undefined && (qualifiers.component ?? qualifiers.index) !== undefined)
     context.report.error(name, "'component' and 'index' need a 'location' too");
+  checkComponent(context, name, type, storage, qualifiers);
   if (element.kind === 'image') checkImage(context, name, element, qualifiers);
   else if (storage !== 'shared') forbid(context, qualified, subject, 'memory');
 }

@@ -5,6 +5,7 @@ import type { Variable } from '../../ir/module.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Leaf } from '../leaves.ts';
 import { isSystemValue, locationCount } from '../link-varyings.ts';
+import { listAttribute, listOutput } from './components.ts';
 import { assignLocations, type Claim, checkLocations, fitsIn } from './locations.ts';
 import { type Connection, identifierFor, portTypes } from './port.ts';
 import type { NameMaker, StageInterface } from './stage.ts';
@@ -93,14 +94,15 @@ export function settleAttributes(stage: StageInterface, makeName: NameMaker, com
       emittedName: name,
       location: qualifiers.location as number,
     }));
-    reflection.attributes.push({
+    const info = {
       name,
       type: type.name,
       location,
       emittedName,
       emittedType: stage.dialect.spell(emitted),
       ...(parts.length > 0 && { parts }),
-    });
+    };
+    listAttribute(variable, info, reflection);
   });
 }
 
@@ -128,12 +130,8 @@ export function settleColors(stage: StageInterface, makeName: NameMaker, compila
       path.length > 1 && path.some(Boolean) ? undefined : locations[index] + (path[0] ?? 0);
     for (const { leaf, slots } of connectFrom(stage, variable, pieces[index], start, makeName)) {
       const { name: emittedName, qualifiers } = slots[0].port;
-      reflection.outputs.push({
-        name: leaf.name,
-        type: leaf.type.name,
-        location: qualifiers.location as number,
-        emittedName,
-      });
+      const info = { name: leaf.name, type: leaf.type.name, location: qualifiers.location as number, emittedName };
+      listOutput(variable, info, reflection);
     }
   });
 }

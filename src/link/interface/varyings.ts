@@ -5,6 +5,8 @@ import { type Compilation, machineFor } from '../../compilation.ts';
 import type { Variable } from '../../ir/module.ts';
 import {
   contains,
+  elementType,
+  type Field,
   isNumeric,
   type NumericType,
   numericType,
@@ -16,6 +18,7 @@ import { FEATURE_OF_QUALIFIER } from '../../lower/features.ts';
 import type { Feature } from '../../targets/profile.ts';
 import type { Leaf } from '../leaves.ts';
 import { locationCount, outputFor, varyingName, varyingsOf } from '../link-varyings.ts';
+import type { PortInfo } from '../reflection.ts';
 import { assignLocations, type Claim, checkLocations, fitsIn } from './locations.ts';
 import { type Connection, identifierFor, portTypes, type Role, type Slot } from './port.ts';
 import type { NameMaker, StageInterface } from './stage.ts';
@@ -49,8 +52,20 @@ function pairUp(stages: readonly StageInterface[]): Varying[] {
     if (output) varyings.get(output)?.push(end);
     else end.stage.connect(end.variable, []);
   }
-  const key = ([{ variable }]: Varying): string => varyingName(variable);
+  // Stages that meet by location and component need not agree on the names.
+  const key = ([{ variable }]: Varying): string => {
+    const { location, component } = variable.qualifiers;
+    return component ? `${location} ${component}` : varyingName(variable);
+  };
   return [...varyings.values()].sort((one, other) => (key(one) < key(other) ? -1 : 1));
+}
+
+/** The member of a block in which a leaf lies. */
+function memberOf({ block, type }: Variable, { path }: Leaf): Field | undefined {
+  const struct = elementType(type);
+  let depth = 0;
+  for (let outer = type; outer.kind === 'array'; outer = outer.element) depth++;
+  return block && struct.kind === 'struct' ? struct.fields[path[depth]] : undefined;
 }
 
 /** Leaves out what the machine lacks: by now that has been emulated, warned of or refused. */
@@ -63,7 +78,9 @@ function qualifiersOf(varying: Varying, leaf: Leaf, compilation: Compilation): Q
     keep(mustBeFlat ? 'flat' : leaf.qualifiers.interpolation),
     keep(leaf.qualifiers.sampling),
   ];
-  const invariant = varying.some(({ variable }) => variable.qualifiers.invariant);
+  const invariant = varying.some(
+    ({ variable }) => variable.qualifiers.invariant || memberOf(variable, leaf)?.qualifiers.invariant,
+  );
   return { interpolation, sampling, ...(invariant && { invariant }) };
 }
 
@@ -75,16 +92,29 @@ function leavesAcross(varying: Varying, role?: Role): Leaf[] {
   return type.kind === 'array' ? leaves.filter(({ path }) => (path[0] ?? 0) < type.length) : leaves;
 }
 
+/** The runs of leaves that take consecutive locations. A member of a block starts one if it has a location of its own. */
+function runsOf(variable: Variable, leaves: readonly Leaf[]): Leaf[][] {
+  const runs: Leaf[][] = [];
+  leaves.forEach((leaf, position) => {
+    const member = variable.type.kind === 'struct' && memberOf(variable, leaf);
+    const isPlaced =
+      member && member.qualifiers.location !== undefined && leaf.path[0] !== leaves[position - 1]?.path[0];
+    if (position === 0 || isPlaced || variable.name === 'gl_TexCoord') runs.push([]);
+    runs[runs.length - 1].push(leaf);
+  });
+  return runs;
+}
+
 function claimsOf(
   varying: Varying,
   { options }: Compilation,
 ): (Claim & { varying: Varying; name: string; leaves: Leaf[] })[] {
   const [{ variable }] = varying;
   const leaves = leavesAcross(varying, 'varying');
-  const groups = variable.name === 'gl_TexCoord' ? leaves.map((leaf) => [leaf]) : [leaves];
+  const groups = runsOf(varying[varying.length - 1].variable, leaves);
   const chosen = new Map(Object.entries(options.varyingLocations ?? {}));
-  return groups.map((leaves) => {
-    const name = variable.name === 'gl_TexCoord' ? leaves[0].name : varyingName(variable);
+  return groups.map((leaves, position) => {
+    const name = variable.name === 'gl_TexCoord' || position > 0 ? leaves[0].name : varyingName(variable);
     const count = leaves.reduce((sum, { type }) => sum + locationCount(type), 0);
     const { location, component } = leaves[0].qualifiers;
     // Varyings that share a location by components get one each.
@@ -183,6 +213,20 @@ function pack(
   return pieces;
 }
 
+/** `noperspective` counts even where it is emulated, since each stage then does half of the work. */
+function describePorts(pieces: readonly Piece[]): PortInfo[] {
+  const ports = new Map<Wire, PortInfo>();
+  for (const { leaf, parts } of pieces) {
+    for (const { wire } of parts.filter((part) => !ports.has(part.wire))) {
+      const declared = leaf.qualifiers.interpolation === 'noperspective' ? 'noperspective' : 'smooth';
+      const { location = 0, interpolation = declared, sampling } = wire.qualifiers;
+      const port = { name: leaf.name, emittedName: wire.name, location, interpolation };
+      ports.set(wire, sampling && interpolation !== 'flat' ? { ...port, sampling } : port);
+    }
+  }
+  return [...ports.values()];
+}
+
 export function settleVaryings(stages: readonly StageInterface[], makeName: NameMaker, compilation: Compilation): void {
   const limits = stages.map(({ module }) => machineFor(module, compilation).limits);
   const limit = Math.min(...limits.map(({ varyings }) => varyings ?? Infinity));
@@ -194,6 +238,7 @@ export function settleVaryings(stages: readonly StageInterface[], makeName: Name
     spread(varyings, portable, makeName, compilation) ??
     spread(read, portable, makeName, compilation) ??
     pack(read, { limit, portable }, makeName, compilation);
+  if (stages.length === 1) compilation.reflection.ports = describePorts(pieces);
   for (const stage of stages) {
     const ports = new Map<Wire, Variable>();
     const connections = new Map<Variable, Connection[]>();

@@ -4,6 +4,7 @@ import { type Compilation, machineFor } from '../../../compilation.ts';
 import { type Module, sourceOf, type Variable } from '../../../ir/module.ts';
 import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
 import { isNumeric } from '../../../ir/types.ts';
+import { listAttribute, listOutput } from '../../../link/interface/components.ts';
 import { isColorOutput } from '../../../link/interface/host-facing.ts';
 import { assignLocations, checkLocations } from '../../../link/interface/locations.ts';
 import { leavesOf } from '../../../link/leaves.ts';
@@ -183,7 +184,7 @@ export class Ports implements Home {
     for (const variable of attributes.filter((input) => input.name.startsWith('gl_') || this.#slots.has(input))) {
       const { name, type } = sourceOf(variable);
       const [emittedName, location] = this.#emittedName(variable, 0);
-      reflection.attributes.push({ name, type: type.name, location, emittedName, emittedType: 'vec4' });
+      listAttribute(variable, { name, type: type.name, location, emittedName, emittedType: 'vec4' }, reflection);
     }
   }
 
@@ -215,7 +216,7 @@ export class Ports implements Home {
       });
       for (const [row, { name, type }] of leavesOf(sourceOf(variable)).entries()) {
         const [emittedName] = this.#emittedName(variable, row * REGISTER);
-        reflection.outputs.push({ name, type: type.name, location: semanticIndex + row, emittedName });
+        listOutput(variable, { name, type: type.name, location: semanticIndex + row, emittedName }, reflection);
       }
     });
   }

@@ -1,0 +1,96 @@
+// Warns of the qualifiers that a target cannot honour, where that can show. Those that are emulated, such as
+// `noperspective`, are in lower/state.ts, and those that are features of a machine are in lower/features.ts.
+
+import { type Compilation, machineFor } from '../compilation.ts';
+import { type Module, type Node, nodesOfKind, rootVariable, type Variable, walkModule } from '../ir/module.ts';
+import { elementType, type MemoryQualifier, type Qualifiers } from '../ir/types.ts';
+import { resourcesOf } from './check-uniforms.ts';
+import { describe } from './leaves.ts';
+
+/** A variable's own, and for a block those of its members. */
+export function allQualifiers({ qualifiers, type, block }: Variable): Qualifiers[] {
+  const struct = elementType(type);
+  return block && struct.kind === 'struct'
+    ? [qualifiers, ...struct.fields.map((field) => field.qualifiers)]
+    : [qualifiers];
+}
+
+/** For a target that has no `early_fragment_tests`. With no buffer to write, only a discard or a depth shows the order. */
+export function warnOfLateTests(module: Module, { report, profile }: Compilation): void {
+  if (!module.settings.earlyFragmentTests) return;
+  const depth = module.variables.find(({ name, staticallyWritten }) => name === 'gl_FragDepth' && staticallyWritten);
+  const discards: Node[] = [];
+  walkModule(module, (node) => node.kind === 'discard' && discards.push(node));
+  const [discard] = discards;
+  const cause = `${profile.name} has no early_fragment_tests`;
+  if (depth) report.warn(depth.span, `${cause}, so what is written to gl_FragDepth counts; do not write it`);
+  if (discard) {
+    report.warn(
+      discard.span,
+      `${cause}, so a discarded fragment leaves depth and stencil alone; write those in a pass of their own`,
+    );
+  }
+}
+
+/** For a target whose only invariant output is the position. */
+export function warnOfVariance({ variables }: Module, { report, profile }: Compilation): void {
+  const output = variables.find(
+    (variable) =>
+      variable.storage === 'output' &&
+      variable.name !== 'gl_Position' &&
+      allQualifiers(variable).some(({ invariant }) => invariant),
+  );
+  if (!output) return;
+  const cause = `${profile.name} has 'invariant' only for gl_Position, so ${describe(output)} may round differently in two programs`;
+  report.warn(output.span, `${cause}; do not count on its last bits`);
+}
+
+/** For a target on which only atomics carry data between workgroups, or between vertices or fragments. */
+export function warnOfIncoherence(module: Module, { report, profile }: Compilation): void {
+  const promiseOf = (variable: Variable): MemoryQualifier | undefined =>
+    allQualifiers(variable)
+      .flatMap(({ memory = [] }) => memory)
+      .find((word) => word === 'coherent' || word === 'volatile');
+  const promised = module.variables.filter((variable) => variable.storage !== 'shared' && promiseOf(variable));
+  if (promised.length === 0) return;
+  const imageLoads = nodesOfKind(module, 'intrinsic').filter(({ data }) => data === 'imageLoad');
+  const reads: Node[] = [...nodesOfKind(module, 'load'), ...imageLoads];
+  const read = new Set(reads.map(({ args }) => rootVariable(args[0])));
+  const others = module.stage === 'compute' ? 'workgroups' : 'invocations';
+  for (const variable of promised.filter((each) => read.has(each) && each.staticallyUsed)) {
+    const cause = `${profile.name} has no '${promiseOf(variable)}', so ${describe(variable)} may not show what other ${others} write`;
+    report.warn(variable.span, `${cause}; pass such data with atomics`);
+  }
+}
+
+/** For a target that has no descriptor sets, and one range of bindings for each kind of resource. */
+export function warnOfMergedSets(modules: readonly Module[], { report, profile }: Compilation): void {
+  const owners = new Map<string, Variable>();
+  for (const variable of resourcesOf(modules)) {
+    const { binding, set = 0 } = variable.qualifiers;
+    if (binding === undefined) continue;
+    const key = `${variable.storage} ${elementType(variable.type).kind} ${binding}`;
+    const owner = owners.get(key);
+    if (owner && (owner.qualifiers.set ?? 0) !== set) {
+      const cause = `${profile.name} has no descriptor sets, so ${describe(variable)} and ${describe(owner)} both get binding ${binding}`;
+      report.warn(variable.span, `${cause}; number them apart`);
+    }
+    owners.set(key, variable);
+  }
+}
+
+/** A library declares no interface of its own, and has no `main` in which to stand in for a qualifier. */
+export function warnOfLibraryLayouts(module: Module, compilation: Compilation): void {
+  const { originUpperLeft, pixelCenterInteger } = module.settings;
+  const hasLinear = machineFor(module, compilation).features.includes('noperspectiveVaryings');
+  for (const { name, qualifiers, span, staticallyUsed } of module.variables) {
+    const isPosition = name === 'gl_FragCoord';
+    const lost =
+      (qualifiers.component && 'component') ||
+      (qualifiers.interpolation === 'noperspective' && !hasLinear && 'noperspective') ||
+      (isPosition && originUpperLeft && 'origin_upper_left') ||
+      (isPosition && pixelCenterInteger && 'pixel_center_integer');
+    if (lost && staticallyUsed)
+      compilation.report.warn(span, `a library ignores '${lost}' on '${name}'; pass the value as a parameter`);
+  }
+}

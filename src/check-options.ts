@@ -1,5 +1,6 @@
 // Refuses the values of options that a caller could get wrong without types.
 
+import { readDefaultVersion } from './front/glsl/dialect.ts';
 import { nowhere, type Report } from './ir/diagnostics.ts';
 import { knownNames, operationsCalled, overloadsCalled } from './lower/names.ts';
 import type { Options } from './options.ts';
@@ -26,5 +27,6 @@ export function checkOptions(options: Partial<Options>, report: Report): void {
     if (value !== undefined && !choices.includes(value))
       report.error(nowhere, `\`${option}\` cannot be '${value}'; choose one of ${choices.join(', ')}`);
   }
+  if (options.defaultVersion !== undefined) readDefaultVersion(options.defaultVersion, report);
   report.throwIfFailed();
 }

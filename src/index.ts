@@ -5,7 +5,7 @@ import { checkRecursion } from './link/call-graph.ts';
 import type { Reflection } from './link/reflection.ts';
 import type { Options, Program, Shader, Source, Target } from './options.ts';
 import { buildProgram } from './pipeline.ts';
-import { readSource } from './sources.ts';
+import { readSource, withDefaultVersion } from './sources.ts';
 import type { TargetProfile } from './targets/profile.ts';
 import { profileFor } from './targets/resolve.ts';
 
@@ -41,13 +41,12 @@ export function check(source: string, options: Partial<Options> & Omit<Source, '
   const { target, fileName, language } = options;
   const report = new Report();
   try {
-    const { stage, procedures } = readSource(
-      { source, stage: options.stage, fileName, language },
-      options,
-      report,
-      'fragment',
-    );
-    checkRecursion(procedures, report);
+    const unit = { source, stage: options.stage, fileName, language };
+    const { stage, procedures } = withDefaultVersion([unit], options, report, (settled, own) => {
+      const module = readSource(unit, settled, own, 'fragment');
+      checkRecursion(module.procedures, own);
+      return module;
+    });
     const isWhole = procedures.some(({ name }) => name === 'main') && !procedures.some(({ prototype }) => prototype);
     if (target && isWhole && !report.failed)
       buildProgram([{ source, stage, fileName, language }], { ...options, target }, report);

@@ -27,6 +27,8 @@ export interface Options {
   include?: (path: string, from: string | undefined) => { source: string; fileName: string } | undefined;
   /** Accepts, with a warning, what desktop drivers commonly let through. */
   lenient?: boolean;
+  /** The version of GLSL sources without `#version`, such as `100`, `330` or `'300 es'`. If absent, it is guessed. */
+  defaultVersion?: number | string;
   preset?: 'shadertoy' | 'three';
   /** Makes a library: these functions are emitted under their own names, and no `main` is needed. */
   exports?: string[];

@@ -9,18 +9,20 @@ import { nowhere, Report } from './ir/diagnostics.ts';
 import type { Module, Stage } from './ir/module.ts';
 import { checkInlinedSize, checkInterfaceSize, checkVariableSizes } from './link/check-size.ts';
 import { checkDepthConvention, checkUniforms } from './link/check-uniforms.ts';
+import { copyOpaqueParameters } from './link/copy-opaque-parameters.ts';
 import { joinComponents } from './link/interface/components.ts';
 import { Linkage, linkStage } from './link/link-stage.ts';
 import { checkInterface } from './link/link-varyings.ts';
 import { warnOfLibraryLayouts } from './link/lost-qualifiers.ts';
 import { interpolateConstantVaryings } from './lower/constant-varyings.ts';
+import { settleExtensions } from './lower/extensions.ts';
 import { prepareFastDoubles } from './lower/fast-doubles.ts';
 import { checkFeatures } from './lower/features.ts';
 import { rewriteState } from './lower/state.ts';
 import { rewriteTextures } from './lower/textures.ts';
 import { removeDeadCode } from './optimize/remove-dead-code.ts';
 import type { Options, Program, Source } from './options.ts';
-import { readSource } from './sources.ts';
+import { readSource, withDefaultVersion } from './sources.ts';
 import type { TargetProfile } from './targets/profile.ts';
 import { profileFor } from './targets/resolve.ts';
 
@@ -47,6 +49,10 @@ export const loadLibrary: LibraryLoader = (source) => {
 
 /** Reads and links, and lowers nothing. Gives one module for each stage, vertex first. */
 export function linkSources(sources: readonly Source[], options: Partial<Options>, report = new Report()): Module[] {
+  return withDefaultVersion(sources, options, report, (settled, own) => readAndLink(sources, settled, own));
+}
+
+function readAndLink(sources: readonly Source[], options: Partial<Options>, report: Report): Module[] {
   if (sources.length === 0) report.fail(nowhere, 'there is nothing to link; give at least one source');
   const fallback = options.exports || options.preset === 'shadertoy' ? 'fragment' : undefined;
   const units = sources.map((source) => readSource(source, options, report, fallback, sources));
@@ -57,7 +63,7 @@ export function linkSources(sources: readonly Source[], options: Partial<Options
     report.fail(compute.span, 'a compute shader cannot share a program; link it by itself');
   if (!options.exports) for (const unit of units) checkDepthConvention(unit, report);
   const linkage = new Linkage(report);
-  const modules = byStage.map((group) => linkStage(group, linkage, options.exports));
+  const modules = byStage.map((group) => copyOpaqueParameters(linkStage(group, linkage, options.exports)));
   for (const module of modules) checkInterfaceSize(module, report);
   checkInterface(modules, report);
   checkUniforms(modules, report);
@@ -87,7 +93,7 @@ export function prepare(linked: readonly Module[], compilation: Compilation): Mo
   const isLibrary = compilation.options.exports !== undefined;
   if (isLibrary) for (const module of linked) warnOfLibraryLayouts(module, compilation);
   const joined = isLibrary ? linked : linked.map((module) => joinComponents(module, report));
-  const live = interpolateConstantVaryings(joined.map(removeDeadCode), compilation);
+  const live = interpolateConstantVaryings(settleExtensions(joined.map(removeDeadCode), compilation), compilation);
   for (const module of live) checkInlinedSize(module, report);
   for (const module of live) checkVariableSizes(module, compilation);
   const modules = rewriteTextures(rewriteState(live, compilation), compilation);

@@ -1,6 +1,7 @@
 // Finds out what language and stage a source is, and hands it to the front end for that language.
 
 import { readArb } from './front/arb/index.ts';
+import { settleDefaultVersion } from './front/glsl/default-version.ts';
 import { readGlsl } from './front/glsl/index.ts';
 import type { Reading } from './front/registers/reading.ts';
 import { readTgsi } from './front/tgsi/index.ts';
@@ -60,6 +61,17 @@ export function stageOf(source: Source, report: Report): Stage | undefined {
 
 const languageOf = ({ source, language, fileName = '' }: Source): Language =>
   language ?? (/\.tgsi$/i.test(fileName) ? 'tgsi' : readHeader(source)[0]);
+
+/** Runs `read` on these sources, under the default version of GLSL that suits them. Throws if it reports an error. */
+export function withDefaultVersion<Result>(
+  sources: readonly Source[],
+  options: Partial<Options>,
+  report: Report,
+  read: (options: Partial<Options>, report: Report) => Result,
+): Result {
+  const texts = sources.filter((source) => languageOf(source) === 'glsl').map(({ source }) => source);
+  return settleDefaultVersion(texts, options, report, read);
+}
 
 /** `fallback` is the stage to assume if nothing gives one. `program` is every source that is linked with this one. */
 export function readSource(

@@ -65,6 +65,7 @@ export function addSourceFlags(command: Command): Command {
     .addOption(new Option('--language <name>', "if the text's header does not say").choices(['glsl', 'tgsi', 'arb']))
     .option('-D, --define <name=value>', 'define a macro; the value is 1 if left out', collect)
     .option('-I, --include <folder>', 'look here too for #include', collect)
+    .option('--default-version <version>', 'the GLSL version of files without #version, as in 100 or 330')
     .option('--lenient', 'accept, with a warning, what desktop drivers let through')
     .addOption(new Option('--preset <host>', 'the shader is written for this host').choices(CHOICES.preset))
     .option('--loop-limit <turns>', 'WebGL 1: the cap on a loop with a run-time bound', parseCount)

@@ -118,19 +118,27 @@ export class Report {
     if (this.diagnostics.length < MOST_WARNINGS) this.#add('warning', span, message);
   }
 
+  /** Takes over the messages of a step that ran with a report of its own. */
+  include({ diagnostics }: Report): void {
+    for (const diagnostic of diagnostics) if (this.#keep(diagnostic) && diagnostic.severity === 'error') this.#errors++;
+  }
+
   throwIfFailed(): void {
     if (this.failed) throw new CompileError(this.diagnostics);
   }
 
   #add(severity: Diagnostic['severity'], span: Span, message: string): boolean {
-    const place = span.file.locate(span.offset);
+    return this.#keep({ severity, message, ...span.file.locate(span.offset) });
+  }
+
+  #keep(diagnostic: Diagnostic): boolean {
     const repeats = (other: Diagnostic): boolean =>
-      other.message === message &&
-      other.line === place.line &&
-      other.column === place.column &&
-      other.fileName === place.fileName;
+      other.message === diagnostic.message &&
+      other.line === diagnostic.line &&
+      other.column === diagnostic.column &&
+      other.fileName === diagnostic.fileName;
     if (this.diagnostics.some(repeats)) return false;
-    this.diagnostics.push({ severity, message, ...place });
+    this.diagnostics.push(diagnostic);
     return true;
   }
 }

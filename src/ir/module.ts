@@ -88,6 +88,11 @@ export interface Procedure {
   synthetic?: boolean;
 }
 
+/** The extensions that only WebGL has, by their names in GLSL without the `GL_`. */
+export const webGlExtensions = ['ANGLE_multi_draw', 'ANGLE_clip_cull_distance', 'OVR_multiview2'] as const;
+
+export type WebGlExtension = (typeof webGlExtensions)[number];
+
 export interface Settings {
   language: 'glsl' | 'tgsi' | 'arb';
   /** The GLSL version, such as 330. */
@@ -101,6 +106,10 @@ export interface Settings {
   perVertex?: readonly string[];
   /** Where the source first asks that arithmetic be neither fused nor reordered. */
   precise?: Span;
+  /** Those that the source enables, and after `settleExtensions` those that the output may enable. */
+  extensions?: readonly WebGlExtension[];
+  /** From `layout(num_views = N) in;`. */
+  views?: { count: number; span: Span };
   /** TGSI properties and ARB options, for output that keeps them. */
   properties?: readonly string[];
 }

@@ -196,6 +196,8 @@ function mergeSettings(sources: readonly Module[], report: Report): Settings {
     merged.version = Math.max(merged.version ?? 0, settings.version ?? 0);
     for (const key of ['earlyFragmentTests', 'originUpperLeft', 'pixelCenterInteger'] as const)
       merged[key] ||= settings[key];
+    if (settings.extensions) merged.extensions = [...(merged.extensions ?? []), ...settings.extensions];
+    merged.views ??= settings.views;
     merged.precise ??= settings.precise;
     merged.workgroupSize ??= settings.workgroupSize;
   }
@@ -219,6 +221,8 @@ function mergeSettings(sources: readonly Module[], report: Report): Settings {
   requireAgreement('gl_PerVertex', withPerVertex, (own) => own.perVertex);
   const withSize = sources.filter(({ settings }) => settings.workgroupSize);
   requireAgreement('the local size', withSize, (own) => own.workgroupSize);
+  const withViews = sources.filter(({ settings }) => settings.views);
+  requireAgreement('the number of views', withViews, (own) => own.views?.count);
   return merged;
 }
 

@@ -8,6 +8,7 @@ import type { TextureType } from '../ir/types.ts';
 import { leavesOf } from '../link/leaves.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import type { Feature } from '../targets/profile.ts';
+import { extensionFor } from './extensions.ts';
 
 export const FEATURE_OF_QUALIFIER = new Map<string, Feature>([
   ['flat', 'flatVaryings'],
@@ -99,7 +100,8 @@ export function checkFeatures(module: Module, compilation: Compilation): void {
       if (!variable || variable.storage === 'local' || used.has(variable)) continue;
       used.add(variable);
       const needed = featuresOfVariable(variable);
-      if (needed.length) demand(needed, node.span, `'${variable.block?.name ?? variable.name}'`);
+      if (needed.length && !extensionFor(module, variable))
+        demand(needed, node.span, `'${variable.block?.name ?? variable.name}'`);
     }
   });
   for (const input of module.stage === 'fragment' ? varyingsOf(module).filter((varying) => used.has(varying)) : []) {

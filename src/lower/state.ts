@@ -11,6 +11,7 @@ import { isColorOutput } from '../link/interface/host-facing.ts';
 import { type Leaf, leavesOf, referenceTo } from '../link/leaves.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import type { Feature } from '../targets/profile.ts';
+import { extensionFor } from './extensions.ts';
 
 /** One stage, with the code that the rows have so far added around its `main`. */
 class Edit {
@@ -140,6 +141,7 @@ function linearVaryings(edit: Edit): void {
 function clipDistances(edit: Edit): void {
   const { module, program, compilation } = edit;
   const own = edit.find('gl_ClipDistance');
+  if (own && extensionFor(module, own)) return;
   const name = 'clipDistance_';
   if (own) own.name = name;
   if (module.stage === 'vertex') {

@@ -22,9 +22,9 @@ function linkProgram(gl: Context, { vertex, fragment, reflection }: CompiledProg
   const shaders = [vertex, fragment].map((stage, index) => {
     // A missing stage fails to link, and the browser's log says why.
     const code = stage?.code ?? '';
-    // WebGL 1 compiles an extension only once the context has been asked for it.
+    // WebGL compiles an extension only once the context has been asked for it, in some cases by another name.
     for (const [, name] of code.matchAll(/#extension GL_(\w+)/g))
-      gl.getExtension(name.replace('EXT_draw_b', 'WEBGL_draw_b'));
+      gl.getExtension(name.replace(/^(ANGLE|EXT(?=_draw_buffers))/, 'WEBGL'));
     const shader = gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER) as WebGLShader;
     gl.shaderSource(shader, code);
     gl.compileShader(shader);

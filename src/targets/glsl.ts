@@ -3,6 +3,7 @@
 // reversed edges, half floats at the ends of their range, `tanh` of large and `asinh` of negative numbers, and `ldexp`
 // and `frexp` beyond the normal numbers.
 
+import { type WebGlExtension, webGlExtensions } from '../ir/module.ts';
 import { costing, type Feature, freeCasts, type Limits, type Machine, type TargetProfile } from './profile.ts';
 
 export interface GlslDialect {
@@ -17,6 +18,8 @@ export interface GlslDialect {
   needsColor?: boolean;
   /** Structs inside one another. */
   deepestStruct?: number;
+  /** The extensions that the output may enable, where the source does. None if absent. */
+  extensions?: readonly WebGlExtension[];
 }
 
 const EVERYWHERE = `add subtract negate multiply divide floor ceil fract mod mix step smoothstepRising sqrt inverseSqrt
@@ -111,7 +114,7 @@ export const webgl2: TargetProfile = {
   name: 'webgl2',
   description: 'GLSL ES 3.00 for WebGL 2',
   output: 'glsl',
-  glsl: { version: 300, ...webgl },
+  glsl: { version: 300, ...webgl, extensions: webGlExtensions },
   ...drawingStages({ ...machineWith(ES300, ES300_FEATURES), limits: webglLimits }),
 };
 
@@ -119,7 +122,7 @@ export const webgl1: TargetProfile = {
   name: 'webgl1',
   description: 'GLSL ES 1.00 for WebGL 1',
   output: 'glsl',
-  glsl: { version: 100, ...webgl },
+  glsl: { version: 100, ...webgl, extensions: ['ANGLE_multi_draw'] },
   ...drawingStages(
     {
       ...machineWith(ES100, BASIC_FEATURES),

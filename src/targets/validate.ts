@@ -1,5 +1,6 @@
 // Checks a profile that a user wrote, and names each faulty field. The types make the schema keep up with the format.
 
+import { webGlExtensions } from '../ir/module.ts';
 import { scalarKinds } from '../ir/types.ts';
 import { overloadsCalled } from '../lower/names.ts';
 import { nearest } from '../runtime/nearest.ts';
@@ -115,6 +116,7 @@ export function profileProblems(profile: unknown): string[] {
     runsAfterDiscard: optional(flag),
     needsColor: optional(flag),
     deepestStruct: optional(amount),
+    extensions: optional(listOf(oneOf(...webGlExtensions))),
   });
   const check = record<TargetProfile>({
     version: optional(expecting('1, the only version that this release reads', (value) => value === 1)),

@@ -14,6 +14,7 @@ import {
 import { alwaysReturns, isExit } from '../../ir/queries.ts';
 import { contains, elementType, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
 import { packingOf } from '../../link/layout.ts';
+import { extensionFor } from '../../lower/extensions.ts';
 import { Summaries } from '../../optimize/summarise.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { atom, type Code } from '../source/code.ts';
@@ -87,11 +88,16 @@ export class GlslPrinter extends ExpressionPrinter {
   }
 
   #settings(out: Writer): void {
-    const { workgroupSize, earlyFragmentTests, originUpperLeft, pixelCenterInteger } = this.module.settings;
+    const { workgroupSize, earlyFragmentTests, originUpperLeft, pixelCenterInteger, views } = this.module.settings;
     const sizes = workgroupSize?.map((size, axis) => setting(`local_size_${'xyz'[axis]}`, size)) ?? [];
-    const inputs = layout(...sizes, earlyFragmentTests && has(this.dialect, 'bindings') && 'early_fragment_tests');
+    const inputs = layout(
+      ...sizes,
+      setting('num_views', views?.count),
+      earlyFragmentTests && has(this.dialect, 'bindings') && 'early_fragment_tests',
+    );
     const origin = layout(originUpperLeft && 'origin_upper_left', pixelCenterInteger && 'pixel_center_integer');
     if (this.#compilation.options.exports) return;
+    if (views) this.extensions.add('OVR_multiview2');
     if (inputs) out.line(`${inputs} in;`);
     if (origin) out.line(`${origin} in vec4 gl_FragCoord;`);
   }
@@ -102,6 +108,9 @@ export class GlslPrinter extends ExpressionPrinter {
     const byThree = this.#compilation.options.preset === 'three' && declaredByThree(this.module, variable);
     if (byThree === true) return;
     if (name.startsWith('gl_')) {
+      const extension = extensionFor(this.module, variable);
+      // three.js enables it, since the output comes too late in three's text to do so.
+      if (extension && this.#compilation.options.preset !== 'three') this.extensions.add(extension);
       this.#builtIn(out, variable, name);
       return;
     }

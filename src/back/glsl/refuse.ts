@@ -9,6 +9,7 @@ import { checkVariableSizes } from '../../link/check-size.ts';
 import { layOutBlock } from '../../link/layout.ts';
 import { describe, leavesOf } from '../../link/leaves.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
+import { extensionFor } from '../../lower/extensions.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import type { Limits } from '../../targets/profile.ts';
 import { has } from './dialect.ts';
@@ -113,6 +114,7 @@ export function refuseUnspeakable(module: Module, compilation: Compilation): voi
     if (complaint) report.error(span, `${profile.name} ${complaint}`);
   };
   for (const variable of [...module.variables, ...module.procedures.flatMap(({ parameters }) => parameters)]) {
+    if (extensionFor(module, variable)) continue;
     refuse(variable.span, checkVariable(variable, dialect) || (options.exports && checkLibraryPort(variable, dialect)));
   }
   const { limits } = machineFor(module, compilation);

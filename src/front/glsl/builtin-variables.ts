@@ -2,15 +2,15 @@
 
 import type { Stage, Storage } from '../../ir/module.ts';
 import { arrayType, type StructType, type Type } from '../../ir/types.ts';
-import { type Availability, COMPUTE, EVERYWHERE, LEGACY, words } from './dialect.ts';
+import { type Availability, COMPUTE, EVERYWHERE, LEGACY, MULTIVIEW, words } from './dialect.ts';
 import { type BuiltinType, findBuiltinType } from './keywords.ts';
 
 export const MOST_DRAW_BUFFERS = 8;
 /** The most elements of gl_TexCoord, gl_ClipDistance and gl_CullDistance. */
 export const MOST_BUILTIN_ELEMENTS = 8;
 
-const CLIP = '130 - EXT_clip_cull_distance';
-const CULL = '450 - ARB_cull_distance EXT_clip_cull_distance';
+const CLIP = '130 - EXT_clip_cull_distance ANGLE_clip_cull_distance';
+const CULL = '450 - ARB_cull_distance EXT_clip_cull_distance ANGLE_clip_cull_distance';
 const SAMPLES = '400 320 ARB_sample_shading OES_sample_variables';
 
 const withInverses = (name: string, size = ''): string =>
@@ -57,9 +57,12 @@ const VARIABLES: [Stage | undefined, Storage, Availability, string][] = [
   ['vertex', 'input', '130 300 EXT_gpu_shader4', 'int VertexID'],
   ['vertex', 'input', '140 300 ARB_draw_instanced EXT_gpu_shader4', 'int InstanceID'],
   ['vertex', 'input', '- - ARB_draw_instanced', 'int InstanceID:ARB'],
-  ['vertex', 'input', '460 -', 'int BaseVertex BaseInstance DrawID'],
+  ['vertex', 'input', '460 -', 'int BaseVertex BaseInstance'],
+  ['vertex', 'input', '460 - ANGLE_multi_draw', 'int DrawID'],
+  ['vertex', 'input', MULTIVIEW, 'uint ViewID_OVR'],
   ['vertex', 'input', '- - ARB_shader_draw_parameters', 'int BaseVertex:ARB BaseInstance:ARB DrawID:ARB'],
   ['fragment', 'input', EVERYWHERE, 'vec4 FragCoord, bool FrontFacing, vec2 PointCoord'],
+  ['fragment', 'input', MULTIVIEW, 'uint ViewID_OVR'],
   ['fragment', 'input', CLIP, 'float ClipDistance[]'],
   ['fragment', 'input', CULL, 'float CullDistance[]'],
   ['fragment', 'input', LEGACY, 'vec4 Color SecondaryColor TexCoord[], float FogFragCoord'],

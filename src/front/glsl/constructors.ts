@@ -12,8 +12,8 @@ import {
   range,
   type Type,
 } from '../../ir/types.ts';
-import { type Context, type Operand, valueOperand } from './context.ts';
-import { convert } from './conversions.ts';
+import type { Context, Operand } from './context.ts';
+import { checkWidening, convert, resultOf } from './conversions.ts';
 import { ARRAY_VALUES } from './dialect.ts';
 import type { Token } from './lexer.ts';
 import { inferSizes, withinLimits } from './type-syntax.ts';
@@ -99,8 +99,12 @@ export function construct(context: Context, token: Token, type: Type, args: read
         args.map((argument) => argument.node),
       )
     : constructAggregate(context, token, type, args);
-  return valueOperand(
+  const rounded = args.filter(({ roundedLiteral }) => roundedLiteral);
+  for (const argument of rounded) checkWidening(context, argument, type);
+  // `float(...)` says that a float is meant.
+  return resultOf(
     node,
     args.every(({ constant }) => constant),
+    type.kind === 'scalar' ? undefined : rounded.at(0)?.roundedLiteral,
   );
 }

@@ -7,7 +7,7 @@ import type { Field, Precision, Qualifiers, Type } from '../../ir/types.ts';
 import { nearest } from '../../runtime/nearest.ts';
 import type { Dialect } from './dialect.ts';
 import type { ImplicitArray } from './implicit-arrays.ts';
-import { isKeyword } from './keywords.ts';
+import { isKeyword, isToleratedWord } from './keywords.ts';
 import type { Token } from './lexer.ts';
 import type { Signature } from './overloads.ts';
 
@@ -46,6 +46,8 @@ export interface Operand {
   /** Whether GLSL calls it a constant expression, which is less than what the Builder folds. */
   readonly constant: boolean;
   readonly place: Place | undefined;
+  /** For a constant made of floats, a literal in it that had more digits than a float holds. */
+  readonly roundedLiteral?: Token;
 }
 
 /** Goes with an operand whose node is a reference. */
@@ -65,6 +67,9 @@ export const valueOperand = (node: Node, constant = false): Operand => ({
   constant: constant && node.kind === 'constant',
   place: undefined,
 });
+
+const reservedWord = (word: string): string =>
+  `'${word}' is a reserved word in this version of GLSL; choose another name`;
 
 /** How many names a misspelt one is compared with. */
 const MOST_COMPARED = 100;
@@ -161,8 +166,8 @@ export class Context {
     if (text.startsWith('gl_')) this.report.error(name, "names that start with 'gl_' are reserved; choose another");
     else if (isKeyword(this.dialect, text)) {
       this.doubtful.add(text);
-      this.reject(name, `'${text}' is a reserved word in this version of GLSL; choose another name`);
-    }
+      this.reject(name, reservedWord(text));
+    } else if (isToleratedWord(this.dialect, text)) this.report.warn(name, reservedWord(text));
   }
 
   define(name: Token, meaning: Meaning, key = name.text): void {

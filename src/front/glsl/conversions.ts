@@ -38,6 +38,21 @@ function changeScalar(b: Builder, scalar: ScalarKind, value: Node): Node {
   );
 }
 
+/** A literal is a float unless it has a suffix, so it has lost its digits before it becomes a double. */
+export function checkWidening({ report }: Context, { roundedLiteral }: Operand, type: Type): void {
+  if (!roundedLiteral || !isNumeric(type) || type.scalar !== 'double') return;
+  const { text } = roundedLiteral;
+  const cause = `${text} is a float, so it is rounded to ${Math.fround(Number(text))} before it becomes a double`;
+  report.warn(roundedLiteral, `${cause}; add the suffix 'lf', as in ${text}lf`);
+}
+
+/** The result of an operator or a constructor, which goes on naming a rounded literal while it is a float constant. */
+export function resultOf(node: Node, constant: boolean, roundedLiteral: Operand['roundedLiteral']): Operand {
+  const result = valueOperand(node, constant);
+  const isFloat = roundedLiteral && result.constant && isNumeric(node.type) && node.type.scalar === 'float';
+  return isFloat ? { ...result, roundedLiteral } : result;
+}
+
 /** `purpose` completes "cannot ...". `needs` narrows the versions in which this place converts at all. */
 export function convert(
   context: Context,
@@ -54,6 +69,7 @@ export function convert(
   const advice = `${mismatch}; convert it with ${type.name}(...)`;
   if (!availability) context.reject(span, isNumeric(type) && isNumeric(value.type) ? advice : mismatch);
   if (!dialect.has(availability) || (needs && !dialect.has(needs))) dialect.tolerate(span, advice);
+  checkWidening(context, value, type);
   return valueOperand(changeScalar(context.b, (type as NumericType).scalar, value.node), value.constant);
 }
 

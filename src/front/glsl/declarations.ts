@@ -1,11 +1,12 @@
 // Declares variables, with their initializers, and applies the statements that only qualify.
 
-import type { Node, Variable } from '../../ir/module.ts';
+import type { Block, Node, Stage, Variable } from '../../ir/module.ts';
 import { arrayType, memberCount, memberType, type Type } from '../../ir/types.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';
 import { convert } from './conversions.ts';
-import { ARRAY_VALUES, COMPUTE, IMAGES, PACK420 } from './dialect.ts';
+import { ARRAY_VALUES, COMPUTE, IMAGES, MULTIVIEW, PACK420, WEBGL1 } from './dialect.ts';
 import { checkValue } from './expressions.ts';
+import { browsersCanInitialize } from './global-initializers.ts';
 import { isUnsized } from './implicit-arrays.ts';
 import { setBlockDefaults } from './interface-blocks.ts';
 import type { Token } from './lexer.ts';
@@ -21,7 +22,15 @@ import {
   storageOf,
 } from './storage-rules.ts';
 import type { Declarator, Initializer, StatementOf, Variables } from './syntax.ts';
-import { inferSizes, qualifiersFor, requireSized, resolveType, withinLimits, withSizes } from './type-syntax.ts';
+import {
+  adviseOnInnerArrays,
+  inferSizes,
+  qualifiersFor,
+  requireSized,
+  resolveType,
+  withinLimits,
+  withSizes,
+} from './type-syntax.ts';
 
 /** One that is only declared does no harm, so this is said where it is used. */
 const NO_ATOMIC_COUNTERS = 'lowbeam has no atomic counters; use atomicAdd on a uint in a buffer block';
@@ -51,12 +60,19 @@ function checkInitializer(context: Context, initializer: Initializer, type: Type
 }
 
 /** Takes an initializer that is not constant, and reports it where one must be. Otherwise it runs as code. */
-function checkRunTimeInitializer(context: Context, { name, storage }: Variable, isConst: boolean, token: Token): void {
+function checkRunTimeInitializer(
+  context: Context,
+  { name, storage }: Variable,
+  isConst: boolean,
+  token: Token,
+  code: Block,
+): void {
   const { dialect } = context;
   const problem = `the initializer of '${name}' is not a constant expression`;
   if (storage === 'uniform') context.reject(token, `${problem}; set the uniform from the host`);
   if (isConst && (storage !== 'local' || !dialect.has(PACK420))) dialect.tolerate(token, `${problem}; remove 'const'`);
-  else if (storage === 'private' && dialect.es) dialect.tolerate(token, `${problem}; assign it in main`);
+  else if (storage === 'private' && dialect.es)
+    dialect.tolerate(token, `${problem}; assign it in main`, browsersCanInitialize(code) ? WEBGL1 : undefined);
 }
 
 function initialize(context: Context, variable: Variable, name: Token, initializer: Initializer): Operand {
@@ -66,6 +82,7 @@ function initialize(context: Context, variable: Variable, name: Token, initializ
   else if (storage !== 'local' && storage !== 'private')
     context.reject(name, `${describeStorage(context, storage)} cannot have an initializer`);
   if (type.kind === 'array') dialect.require(ARRAY_VALUES, name, 'initializers for arrays');
+  adviseOnInnerArrays(context, name, type, 'initializers for');
   const value = checkInitializer(context, initializer, type, name);
   variable.type = value.type;
   return value;
@@ -101,10 +118,20 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
   if (isConst && !initializer) context.reject(name, `the constant '${name.text}' needs an initializer`);
 
   // The name is not in scope in its own initializer. If that is faulty, the variable is still of use.
-  const value = initializer && context.attempt(() => initialize(context, variable, name, initializer));
+  const check = (): Operand | undefined =>
+    initializer && context.attempt(() => initialize(context, variable, name, initializer));
+  let value: Operand | undefined;
+  let code: Block = [];
+  if (storage === 'private' && dialect.es) {
+    code = b.block(() => {
+      value = check();
+    });
+    b.splice(code);
+  } else value = check();
   if (initializer && !value && (isConst || isUnsized(type))) context.abandon();
   requireSized(context, name, variable.type.kind === 'array' && !dialect.es ? variable.type.element : variable.type);
-  if (initializer && value && !value.constant) checkRunTimeInitializer(context, variable, isConst, initializer.token);
+  if (initializer && value && !value.constant)
+    checkRunTimeInitializer(context, variable, isConst, initializer.token, code);
   b.span = name;
   const earlier = context.scope.get(name.text);
   if (
@@ -158,15 +185,28 @@ function qualifyVariable(context: Context, name: Token, { qualifiers }: Qualifie
   Object.assign(holder.qualifiers, qualifiers);
 }
 
+const INPUT_LAYOUTS: Record<Stage, LayoutRules[number]> = {
+  vertex: [MULTIVIEW, /^num_views$/],
+  fragment: [IMAGES, /^early_fragment_tests$/],
+  compute: [COMPUTE, /^local_size_[xyz]$/],
+};
+
+function setViews(context: Context, span: Token, count: number): void {
+  const { settings } = context.module;
+  if (count < 1) context.reject(span, "'num_views' must be at least 1");
+  if (settings.views && settings.views.count !== count)
+    context.reject(span, `the number of views is already ${settings.views.count}`);
+  settings.views = { count, span };
+}
+
 function setInputLayout(context: Context, token: Token, qualified: Qualified): void {
   const { stage, module } = context;
   const isInput = qualified.words.get('storage')?.text === 'in';
-  const rule =
-    stage === 'compute' ? ([COMPUTE, /^local_size_[xyz]$/] as const) : ([IMAGES, /^early_fragment_tests$/] as const);
-  const rules: LayoutRules = isInput && stage !== 'vertex' ? [rule] : [];
+  const rules: LayoutRules = isInput ? [INPUT_LAYOUTS[stage]] : [];
   const layout = readLayout(context, qualified, `a ${stage} shader's '${isInput ? 'in' : 'out'}'`, rules);
   if (layout.size === 0) return;
   if (stage === 'fragment') module.settings.earlyFragmentTests = true;
+  else if (stage === 'vertex') setViews(context, token, layout.get('num_views') ?? 0);
   else {
     const [x, y, z] = ['x', 'y', 'z'].map((axis) => layout.get(`local_size_${axis}`) ?? 1);
     const earlier = module.settings.workgroupSize;

@@ -1,6 +1,7 @@
 // Which GLSL a source is written in: its version, its extensions, and so which features it may use.
 
-import type { Report, Span } from '../../ir/diagnostics.ts';
+import { nowhere, type Report, type Span } from '../../ir/diagnostics.ts';
+import { type WebGlExtension, webGlExtensions } from '../../ir/module.ts';
 
 /**
  * Where a feature exists: the first desktop version, the first ES version, then the extensions that add it, without
@@ -16,6 +17,9 @@ export const INT64 = '- - ARB_gpu_shader_int64';
 export const SHADER5 = '400 320 ARB_gpu_shader5 EXT_gpu_shader5 OES_gpu_shader5';
 export const SAMPLE_INTERPOLATION = '400 320 ARB_gpu_shader5 OES_shader_multisample_interpolation';
 export const PACK420 = '420 - ARB_shading_language_420pack';
+export const WEBGL1 = '- 100-100';
+export const WEBGL = '- 100-300';
+export const MULTIVIEW = '- - OVR_multiview OVR_multiview2';
 export const ARRAY_VALUES = '120 300';
 export const UNIFORM_BLOCKS = '140 300 ARB_uniform_buffer_object';
 export const BUFFERS = '430 310 ARB_shader_storage_buffer_object';
@@ -28,9 +32,29 @@ export const words = (text: string): string[] => text.trim().split(/\s+/);
 const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS = [100, 300, 310, 320];
 
+const VERSION_CHOICES = `${DESKTOP_VERSIONS.join(', ')}, 100, 300 es, 310 es or 320 es`;
+
+function profilesOf(version: number): (string | undefined)[] {
+  if (version < 150) return [undefined];
+  return ES_VERSIONS.includes(version) ? ['es'] : [undefined, 'core', 'compatibility'];
+}
+
+/** The option is written like the text after `#version`, but 'es' may be left out, since the number implies it. */
+export function readDefaultVersion(option: number | string, report: Report): [number, string | undefined] {
+  const [number, ...rest] = words(`${option}`);
+  const version = [...DESKTOP_VERSIONS, ...ES_VERSIONS].find((known) => `${known}` === number);
+  const profiles = version ? profilesOf(version) : [];
+  const profile = rest.join(' ') || profiles[0];
+  if (!version || !profiles.includes(profile))
+    report.fail(nowhere, `\`defaultVersion\` cannot be '${option}'; use ${VERSION_CHOICES}`);
+  return [version, profile];
+}
+
 /** An ES shader may ask for wide types and bit functions too, since lowering them is what lowbeam is for. */
 const COMMON_EXTENSIONS = `GOOGLE_include_directive GOOGLE_cpp_style_line_directive ARB_shading_language_include
   EXT_shader_integer_mix ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB_vertex_attrib_64bit`;
+/** A preset reads WebGL's shaders as desktop GLSL, so these are offered there too. */
+const WEBGL_EXTENSIONS: readonly string[] = [...webGlExtensions, 'OVR_multiview'];
 const DESKTOP_EXTENSIONS = `ARB_arrays_of_arrays ARB_compatibility ARB_compute_shader ARB_conservative_depth
   ARB_cull_distance ARB_derivative_control ARB_draw_buffers ARB_draw_instanced ARB_enhanced_layouts
   ARB_explicit_attrib_location ARB_explicit_uniform_location ARB_fragment_coord_conventions
@@ -85,6 +109,8 @@ export class Dialect {
   es = false;
   /** Rectangle textures are older than `#extension`, so they start enabled. */
   readonly #enabled = new Set(['ARB_texture_rectangle']);
+  /** The extensions that the source names with `require`. */
+  readonly required = new Set<string>();
   readonly #answers = new Map<Availability, boolean>();
   readonly #report: Report;
   readonly #lenient: boolean;
@@ -97,11 +123,8 @@ export class Dialect {
   setVersion(span: Span, version: number, profile: string | undefined): void {
     const es = ES_VERSIONS.includes(version);
     if (!es && !DESKTOP_VERSIONS.includes(version))
-      this.#report.fail(
-        span,
-        `there is no such GLSL version; use ${DESKTOP_VERSIONS.join(', ')}, 100, 300 es, 310 es or 320 es`,
-      );
-    const profiles = version < 150 ? [undefined] : es ? ['es'] : [undefined, 'core', 'compatibility'];
+      this.#report.fail(span, `there is no such GLSL version; use ${VERSION_CHOICES}`);
+    const profiles = profilesOf(version);
     if (!profiles.includes(profile)) {
       const choices = profiles.map((choice) => `'#version ${version}${choice ? ` ${choice}` : ''}'`);
       this.#report.fail(span, `version ${version} has a wrong profile; write ${choices.join(' or ')}`);
@@ -113,14 +136,31 @@ export class Dialect {
 
   /** The extensions that this kind of GLSL may ask for. */
   get extensions(): ReadonlySet<string> {
-    offered[+this.es] ??= new Set(words(`${COMMON_EXTENSIONS} ${this.es ? ES_EXTENSIONS : DESKTOP_EXTENSIONS}`));
+    offered[+this.es] ??= new Set([
+      ...words(`${COMMON_EXTENSIONS} ${this.es ? ES_EXTENSIONS : DESKTOP_EXTENSIONS}`),
+      ...WEBGL_EXTENSIONS,
+    ]);
     return offered[+this.es];
+  }
+
+  /** An extension that is not portable asks something of the host, so a source gets it only by naming it. */
+  isPortable(extension: string): boolean {
+    return !WEBGL_EXTENSIONS.includes(extension);
   }
 
   /** Whether the extension's macro is defined. Those written against 1.50 stay quiet elsewhere until asked for. */
   advertises(extension: string): boolean {
+    // Most targets and many devices lack these, so a shader that can do without one is left to do so.
+    if (!this.isPortable(extension)) return this.required.has(extension);
     const isEarly = /^ARB_(gpu_shader|vertex_attrib)/.test(extension) && !this.has('150 -');
     return this.extensions.has(extension) && (!isEarly || this.#enabled.has(extension));
+  }
+
+  /** Which of WebGL's own extensions are enabled. The second multiview extension holds all of the first. */
+  get webGlExtensions(): WebGlExtension[] {
+    return webGlExtensions.filter((name) =>
+      name === 'OVR_multiview2' ? this.has(MULTIVIEW) : this.#enabled.has(name),
+    );
   }
 
   enable(extension: string, enabled: boolean): void {
@@ -177,9 +217,17 @@ export class Dialect {
     if (!this.has(availability)) this.tolerate(span, this.explain(availability, feature));
   }
 
-  /** Reports a fault that desktop drivers let through: a warning under `lenient`, else an error that names it. */
-  tolerate(span: Span, message: string): void {
-    if (this.#lenient) this.#report.warn(span, message);
+  /** Like `require`, for what lowbeam can compile all the same and users' shaders may rely on. */
+  advise(availability: Availability, span: Span, feature: string): void {
+    if (!this.has(availability)) this.#report.warn(span, this.explain(availability, feature));
+  }
+
+  /**
+   * Reports a fault that desktop drivers let through: a warning under `lenient`, else an error that names it.
+   * It is always a warning in `inBrowsers`, the versions in which browsers let it through too.
+   */
+  tolerate(span: Span, message: string, inBrowsers?: Availability): void {
+    if (this.#lenient || (inBrowsers && this.has(inBrowsers))) this.#report.warn(span, message);
     else this.#report.error(span, `${message}, or set the 'lenient' option`);
   }
 }

@@ -11,10 +11,11 @@ import { convert, unify } from './conversions.ts';
 import { ARRAY_VALUES } from './dialect.ts';
 import { SCALAR_NEEDS } from './keywords.ts';
 import type { Token } from './lexer.ts';
-import { readLiteral } from './literals.ts';
+import { losesDigits, readLiteral } from './literals.ts';
 import { applyBinary, applyUnary } from './operators.ts';
 import { checkField, checkIndex, checkName, checkWritable, load, store } from './places.ts';
 import type { Expression, ExpressionOf } from './syntax.ts';
+import { adviseOnInnerArrays } from './type-syntax.ts';
 
 /** The most nodes that may be computed needlessly to save a branch. */
 const MOST_SPECULATED = 12;
@@ -92,7 +93,11 @@ function checkNumber(context: Context, token: Token): Operand {
   if (suffix && scalar === 'float') dialect.expect('120 300', token, `the suffix '${suffix}'`);
   else if (suffix) dialect.require(SCALAR_NEEDS[scalar], token, `the suffix '${suffix}'`);
   const type = numericType(scalar);
-  if (typeof value === 'number') return valueOperand(b.literal(type, value), true);
+  if (typeof value === 'number') {
+    const operand = valueOperand(b.literal(type, value), true);
+    // The suffix 'f' says that a float is meant.
+    return scalar === 'float' && !suffix && losesDigits(text, value) ? { ...operand, roundedLiteral: token } : operand;
+  }
   if (value > 0x80000000n) {
     const width = isLong(scalar) ? 64n : 32n;
     const message = `${text} does not fit in ${type.name}`;
@@ -119,6 +124,7 @@ function checkAssignment(context: Context, { token, left, right }: ExpressionOf<
   let value = checkValue(context, right);
   checkWritable(context, left.token, target);
   if (target.type.kind === 'array') context.dialect.require(ARRAY_VALUES, token, 'assignment of whole arrays');
+  adviseOnInnerArrays(context, token, target.type, 'assignment of');
   context.b.span = token;
   if (token.text !== '=')
     value = applyBinary(context, token, token.text.slice(0, -1), load(context, left.token, target), value);
@@ -224,6 +230,7 @@ function checkConditional(context: Context, operands: ExpressionOf<'conditional'
   }
   const { type } = accept.value;
   if (type.kind === 'array') context.dialect.require(ARRAY_VALUES, token, "whole arrays in '?:'");
+  adviseOnInnerArrays(context, token, type, "'?:' between");
   if (type === voidType) {
     b.branch(condition.node, accept.code, reject.code);
     return accept.value;

@@ -5,13 +5,13 @@ import type { Procedure, Variable } from '../../ir/module.ts';
 import { elementType, type Type } from '../../ir/types.ts';
 import { builtinSignatures } from './builtin-functions.ts';
 import type { Context, UserSignature } from './context.ts';
-import { ARRAY_VALUES } from './dialect.ts';
+import { ARRAY_VALUES, WEBGL } from './dialect.ts';
 import { isAvailable, takesExactly } from './overloads.ts';
 import { forbid, readQualifiers } from './qualifiers.ts';
 import { checkFunctionBody } from './statements.ts';
 import { isOpaque } from './storage-rules.ts';
 import type { StatementOf, Variables } from './syntax.ts';
-import { qualifiersFor, requireSized, resolveType, withSizes } from './type-syntax.ts';
+import { adviseOnInnerArrays, qualifiersFor, requireSized, resolveType, withSizes } from './type-syntax.ts';
 
 interface Parameter {
   variable: Variable;
@@ -61,6 +61,7 @@ function declareSignature(context: Context, statement: StatementOf<'function'>):
   const resultQualifiers = qualifiersFor(context, token, result, qualified);
   if (isOpaque(result)) context.reject(token, 'a function cannot return a sampler or an image');
   if (result.kind === 'array') dialect.require(ARRAY_VALUES, token, 'functions that return arrays');
+  adviseOnInnerArrays(context, token, result, 'functions that return');
   requireSized(context, token, result);
   const parameters = statement.parameters.map((parameter) => readParameter(context, parameter));
   const types = parameters.map(({ variable }) => variable.type);
@@ -128,7 +129,7 @@ export function declareFunction(context: Context, statement: StatementOf<'functi
         context.attempt(() =>
           context.define(name, { kind: 'variable', variable, member: undefined, isConst, uses: 0 }),
         );
-      else context.dialect.tolerate(variable.span, 'a parameter of a definition needs a name; add one');
+      else context.dialect.tolerate(variable.span, 'a parameter of a definition needs a name; add one', WEBGL);
     });
     procedure.body = checkFunctionBody(context, procedure, body);
   });

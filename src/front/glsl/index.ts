@@ -7,7 +7,7 @@ import { voidType } from '../../ir/types.ts';
 import type { Options, Source } from '../../options.ts';
 import { Context } from './context.ts';
 import { isForWebGl } from './default-version.ts';
-import { COMPUTE, Dialect } from './dialect.ts';
+import { COMPUTE, Dialect, readDefaultVersion } from './dialect.ts';
 import { settleImplicitArrays } from './implicit-arrays.ts';
 import type { Token } from './lexer.ts';
 import { Parser } from './parse.ts';
@@ -55,7 +55,9 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
   const file = new SourceFile(source.source, source.fileName);
   const span = { file, offset: 0 };
   const dialect = new Dialect(report, options.lenient ?? false);
-  if (!options.preset && isForWebGl(file.text)) dialect.setVersion(span, 100, undefined);
+  if (options.defaultVersion !== undefined)
+    dialect.setVersion(span, ...readDefaultVersion(options.defaultVersion, report));
+  else if (!options.preset && isForWebGl(file.text)) dialect.setVersion(span, 100, undefined);
   const preprocessor = new Preprocessor(dialect, options, report);
   const prelude = options.preset && applyPreset(options.preset, stage, preprocessor, span);
   for (const [name, value] of Object.entries(options.defines ?? {})) preprocessor.define(name, value);
@@ -64,6 +66,8 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
 
   const settings = { language: 'glsl', version: dialect.version, es: dialect.es } as const;
   const module: Module = { stage, settings, variables: [], constants: [], procedures: [], entries: [], span };
+  const extensions = dialect.webGlExtensions;
+  if (extensions.length > 0) module.settings.extensions = extensions;
   const context = new Context(module, dialect, report);
   context.prelude = prelude;
   readDeclarations(context, tokens);

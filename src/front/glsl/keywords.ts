@@ -71,11 +71,12 @@ const RESERVED_ROWS: [Availability, string][] = [
   ['130 100', 'flat superp'],
   ['130 300', 'case common partition active filter noperspective samplerBuffer'],
   ['130-130 -', 'row_major'],
+  ['130-410 -', 'image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow'],
   ['420 300', 'resource atomic_uint coherent restrict readonly writeonly patch sample subroutine'],
 ];
 
-/** Images were reserved, with shadow forms that never came, long before they existed. */
-const RESERVED_IMAGE = /^([iu]?image([123]D|Cube|[12]DArray|Buffer)|image[12]D(Array)?Shadow)$/;
+/** Images were reserved long before they existed. */
+const RESERVED_IMAGE = /^[iu]?image([123]D|Cube|[12]DArray|Buffer)$/;
 
 export interface BuiltinType {
   type: Type;
@@ -173,3 +174,7 @@ export function isKeyword(dialect: Dialect, name: string): boolean {
     (name.includes('image') && dialect.has('130 300') && RESERVED_IMAGE.test(name))
   );
 }
+
+/** Whether the version reserves a word that lowbeam still takes as a name, since shaders may rely on that. */
+export const isToleratedWord = (dialect: Dialect, name: string): boolean =>
+  (name === 'isamplerBuffer' || name === 'usamplerBuffer') && dialect.has('- 300');

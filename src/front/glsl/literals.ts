@@ -47,3 +47,16 @@ export function readLiteral(text: string): Literal | undefined {
   if (!scalar || digits.length > LONGEST_INTEGER || (octal && /[89]/.test(digits))) return undefined;
   return { scalar, value: BigInt(octal ? `0o${digits}` : digits), suffix };
 }
+
+/** A float keeps at least this many decimal digits. */
+const SAFE_DIGITS = 6;
+
+/** Whether a real literal, once rounded to a float, no longer has the digits that were written. */
+export function losesDigits(text: string, value: number): boolean {
+  const rounded = Math.fround(value);
+  if (rounded === value) return false;
+  if (rounded === 0 || rounded === Infinity) return true;
+  if (text.length <= SAFE_DIGITS) return false;
+  const digits = value.toExponential().replace(/e.*|\./g, '').length;
+  return Number(rounded.toPrecision(digits)) !== value;
+}

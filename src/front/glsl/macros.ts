@@ -3,13 +3,22 @@
 
 import { type Report, SourceFile, type Span } from '../../ir/diagnostics.ts';
 import { limits } from '../../ir/limits.ts';
+import { type Dialect, WEBGL } from './dialect.ts';
 import { isName, Lexer, makeToken, type Token } from './lexer.ts';
 
 interface Macro {
   readonly kind: 'macro';
   readonly parameters: ReadonlyMap<string, number> | undefined;
   readonly body: readonly Token[];
+  /** A misplaced `#` or `##` in the body. */
+  readonly stray: Token | undefined;
   expanding: boolean;
+}
+
+/** One use of a macro. `last` is its `)`, or its name if it takes no arguments. */
+interface Call {
+  readonly args: Token[][];
+  readonly last: Token;
 }
 
 type Reader = () => Token | undefined;
@@ -19,15 +28,25 @@ export const spell = (tokens: readonly Token[]): string =>
 
 const describe = ({ parameters, body }: Macro): string => `${parameters && [...parameters.keys()]}:${spell(body)}`;
 
+const explainStray = ({ text }: Token): string =>
+  text === '#' ? "GLSL has no strings, so no '#' operator" : "'##' needs a token on each side";
+
+const spansLines = (start: Span, end: Span): boolean =>
+  start.file === end.file && start.file.text.slice(start.offset, end.offset).includes('\n');
+
 export class Macros {
   readonly #table = new Map<string, Macro>();
   readonly #report: Report;
+  readonly #dialect: Dialect;
+  /** For a token from the body of a call that spans lines, the call's `)`, whose line is the value of `__LINE__`. */
+  readonly #callEnds = new Map<Token, Span>();
   readonly #predefined: (name: Token) => number | undefined;
   #tokens = 0;
   #depth = 0;
 
-  constructor(report: Report, predefined: (name: Token) => number | undefined) {
+  constructor(report: Report, dialect: Dialect, predefined: (name: Token) => number | undefined) {
     this.#report = report;
+    this.#dialect = dialect;
     this.#predefined = predefined;
   }
 
@@ -55,12 +74,10 @@ export class Macros {
       ({ text }, index) =>
         (text === '#' && parameters) || (text === '##' && (index === 0 || index === body.length - 1)),
     );
-    if (stray)
-      this.#report.fail(
-        stray,
-        stray.text === '#' ? "GLSL has no strings, so no '#' operator" : "'##' needs a token on each side",
-      );
-    const macro: Macro = { kind: 'macro', parameters, body, expanding: false };
+    // Browsers mind it only once the macro is used.
+    if (stray && this.#dialect.has(WEBGL)) this.#report.warn(stray, explainStray(stray));
+    else if (stray) this.#report.fail(stray, explainStray(stray));
+    const macro: Macro = { kind: 'macro', parameters, body, stray, expanding: false };
     const earlier = this.#table.get(name.text);
     this.#table.set(name.text, macro);
     return !earlier || describe(earlier) === describe(macro);
@@ -103,7 +120,9 @@ export class Macros {
       }
       const macro = this.#table.get(token.text);
       if (!macro) {
-        const value = this.#predefined(token);
+        const value = this.#predefined(
+          token.text === '__LINE__' ? makeToken('name', token.text, this.#endOf(token)) : token,
+        );
         output.push(value === undefined ? token : makeToken('number', `${value}`, token));
         continue;
       }
@@ -117,18 +136,24 @@ export class Macros {
         if (open) pending.push(open);
         continue;
       }
-      const args = macro.parameters ? this.#readArguments(token, macro.parameters.size, next) : [];
-      const replacement = this.#substitute(token, macro, args, inCondition);
+      const call = macro.parameters ? this.#readCall(token, macro.parameters.size, next) : { args: [], last: token };
+      const replacement = this.#substitute(token, macro, call, inCondition);
       macro.expanding = true;
       pending.push(macro);
       for (let index = replacement.length - 1; index >= 0; index--) pending.push(replacement[index]);
     }
   }
 
-  #readArguments(name: Token, count: number, next: Reader): Token[][] {
+  #endOf(token: Token): Span {
+    return this.#callEnds.get(token) ?? token;
+  }
+
+  #readCall(name: Token, count: number, next: Reader): Call {
     const args: Token[][] = [[]];
+    let last: Token;
     for (let depth = 0; ; ) {
       const token = next() ?? this.#report.fail(name, `the arguments of macro '${name.text}' never end; add ')'`);
+      last = token;
       this.spend(name, 1);
       if (token.text === '(') depth++;
       else if (token.text === ')' && depth-- === 0) break;
@@ -137,10 +162,13 @@ export class Macros {
     }
     const given = count === 0 && args.length === 1 && args[0].length === 0 ? 0 : args.length;
     if (given !== count) this.#report.fail(name, `macro '${name.text}' takes ${count} arguments, not ${given}`);
-    return args;
+    return { args, last };
   }
 
-  #substitute(use: Token, { parameters, body }: Macro, args: Token[][], inCondition: boolean): Token[] {
+  #substitute(use: Token, { parameters, body, stray }: Macro, { args, last }: Call, inCondition: boolean): Token[] {
+    if (stray) this.#report.fail(use, `macro '${use.text}' cannot be expanded; ${explainStray(stray)}`);
+    const end = this.#endOf(last);
+    const endsLater = end !== use && spansLines(use, end);
     const result: Token[] = [];
     const expanded: Token[][] = [];
     // Where the left operand of a '##' starts. It may be an empty argument.
@@ -151,8 +179,10 @@ export class Macros {
       const { kind, text, gap } = body[pasting ? ++index : index];
       const position = parameters?.get(text);
       let tokens: Token[];
-      if (position === undefined) tokens = [makeToken(kind, text, use, gap)];
-      else if (pasting || body[index + 1]?.text === '##' || args[position].length === 0) tokens = args[position];
+      if (position === undefined) {
+        tokens = [makeToken(kind, text, use, gap)];
+        if (endsLater) this.#callEnds.set(tokens[0], end);
+      } else if (pasting || body[index + 1]?.text === '##' || args[position].length === 0) tokens = args[position];
       else tokens = expanded[position] ??= this.expandList(args[position], inCondition);
       this.spend(use, tokens.length);
       if (!pasting) operandStart = result.length;

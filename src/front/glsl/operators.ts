@@ -3,11 +3,11 @@
 import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
 import { boolType, isNumeric, isReal, isScalarOrVector, memberCount, type NumericType, range } from '../../ir/types.ts';
-import { type Context, type Operand, valueOperand } from './context.ts';
-import { unify } from './conversions.ts';
+import type { Context, Operand } from './context.ts';
+import { resultOf, unify } from './conversions.ts';
 import { ARRAY_VALUES, INTEGERS } from './dialect.ts';
 import type { Token } from './lexer.ts';
-import { measure } from './type-syntax.ts';
+import { adviseOnInnerArrays, measure } from './type-syntax.ts';
 
 const ARITHMETIC = new Map([
   ['+', 'add'],
@@ -111,6 +111,7 @@ export function applyBinary(context: Context, token: Token, operator: string, le
   if (ON_INTEGERS.has(operator as '%') && isNumeric(left.type) && isInteger(left.type))
     dialect.expect(INTEGERS, token, `the operator '${token.text}'`);
   if (left.type.kind === 'array') dialect.require(ARRAY_VALUES, token, 'operators on whole arrays');
+  adviseOnInnerArrays(context, token, left.type, 'operators on');
   b.span = token;
   const { 0: first, 1: second } =
     left.type === right.type || operator === '<<' || operator === '>>'
@@ -122,11 +123,11 @@ export function applyBinary(context: Context, token: Token, operator: string, le
       token,
       `'${token.text}' cannot take ${left.type.name} and ${right.type.name}${advise(operator, left, right)}`,
     );
-  return valueOperand(node, left.constant && right.constant);
+  return resultOf(node, left.constant && right.constant, left.roundedLiteral ?? right.roundedLiteral);
 }
 
 /** For `++` and `--` this gives the new value, and stores nothing. */
-export function applyUnary(context: Context, token: Token, { type, node, constant }: Operand): Operand {
+export function applyUnary(context: Context, token: Token, { type, node, constant, roundedLiteral }: Operand): Operand {
   const { b } = context;
   const { text } = token;
   const fits =
@@ -142,5 +143,5 @@ export function applyUnary(context: Context, token: Token, { type, node, constan
     if (text === '++' || text === '--') return text === '++' ? b.add(x, 1) : b.subtract(x, 1);
     return text === '-' ? b.negate(x) : b.not(x);
   };
-  return valueOperand(text === '+' ? node : columnwise(b, [node], apply), constant);
+  return resultOf(text === '+' ? node : columnwise(b, [node], apply), constant, roundedLiteral);
 }

@@ -202,6 +202,8 @@ export class Parser extends ExpressionParser {
       if (this.at(';')) return { kind: 'qualify', token, qualifiers, names };
     }
     const type = this.#type();
+    // The grammar lets a list of names start with an empty declaration, as in `float, x;`.
+    if (this.at(',') && isName(this.peek(1))) this.take();
     if (this.peek(1).text !== '(') return this.#variables(token, qualifiers, type);
     const name = this.name();
     this.expect('(');

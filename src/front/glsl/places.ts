@@ -232,13 +232,6 @@ export function checkWritable(context: Context, span: Span, operand: Operand): v
   }
   const problem = whyNotValue(operand);
   if (problem) context.reject(span, problem);
-  // Such a parameter is the caller's uniform under another name, since most targets cannot copy a sampler.
-  if (isOpaque(variable.type)) {
-    context.reject(
-      span,
-      `lowbeam cannot write to '${variable.name}', which holds a sampler; copy the member to a variable`,
-    );
-  }
   if (place.lanes?.some((lane, index, lanes) => lanes.indexOf(lane) !== index))
     context.reject(span, 'cannot write to a swizzle that repeats a component');
   checkMemory(context, span, place, 'readonly');

@@ -4,7 +4,7 @@
 import { type Report, SourceFile, type Span } from '../../ir/diagnostics.ts';
 import { limits } from '../../ir/limits.ts';
 import type { Options } from '../../options.ts';
-import type { Dialect } from './dialect.ts';
+import { type Dialect, WEBGL, WEBGL1 } from './dialect.ts';
 import { evaluateDirective } from './directive-expression.ts';
 import { isName, Lexer, type Token } from './lexer.ts';
 import { Macros, spell } from './macros.ts';
@@ -46,7 +46,7 @@ export class Preprocessor {
     this.report = report;
     this.dialect = dialect;
     this.#options = options;
-    this.macros = new Macros(report, (name) => this.#predefined(name));
+    this.macros = new Macros(report, dialect, (name) => this.#predefined(name));
   }
 
   /** Defines a macro as `-D` does. The name may have parameters. */
@@ -210,6 +210,8 @@ export class Preprocessor {
     // A preset's language already holds both of WebGL's.
     if (!this.#options.preset || !/^[13]00$/.test(number?.text))
       this.dialect.setVersion(number ?? directive, Number(number?.text), profile?.text);
+    if (!/^[1-9]\d*$/.test(number.text))
+      this.report.warn(number, `a version is a decimal integer; write '#version ${Number(number.text)}'`);
     this.#expectEnd(directive, extra);
   }
 
@@ -227,17 +229,22 @@ export class Preprocessor {
       const message = "'#extension' comes after the first declaration; move it to the top";
       // To enable what this version does not offer is never more than a warning, wherever it is asked.
       if (behavior === 'enable' && !dialect.advertises(name.slice(3))) report.warn(directive, message);
-      else dialect.tolerate(directive, message);
+      else dialect.tolerate(directive, message, WEBGL1);
     }
     // The parser sees only the final state, so a late 'disable' must not take a feature from the code above it.
     const enable = (extension: string): void => {
       if (behavior !== 'disable' || this.#output.length === 0) dialect.enable(extension, behavior !== 'disable');
     };
     if (name === 'all') {
-      if (behavior === 'warn' || behavior === 'disable') dialect.extensions.forEach(enable);
+      if (behavior === 'warn' || behavior === 'disable')
+        dialect.extensions.forEach((extension) => {
+          if (behavior === 'disable' || dialect.isPortable(extension)) enable(extension);
+        });
       else report.error(rest[2], "'all' takes only 'warn' or 'disable'");
-    } else if (name.startsWith('GL_') && dialect.extensions.has(name.slice(3))) enable(name.slice(3));
-    else {
+    } else if (name.startsWith('GL_') && dialect.extensions.has(name.slice(3))) {
+      enable(name.slice(3));
+      if (behavior === 'require') dialect.required.add(name.slice(3));
+    } else {
       const message = `lowbeam does not have the extension ${name} in ${dialect.es ? 'GLSL ES' : 'desktop GLSL'}`;
       if (behavior === 'require') report.error(rest[0], `${message}; guard its use with '#ifdef ${name}'`);
       else report.warn(rest[0], message);
@@ -264,7 +271,8 @@ export class Preprocessor {
       const symbol = this.#output[braces.scanned].text;
       braces.open += symbol === '{' ? 1 : symbol === '}' ? -1 : 0;
     }
-    if (braces.open > 0) this.dialect.tolerate(directive, "this '#pragma' stands inside a function; move it out");
+    if (braces.open > 0)
+      this.dialect.tolerate(directive, "this '#pragma' stands inside a function; move it out", WEBGL);
   }
 
   #include(directive: Token, rest: Token[]): void {

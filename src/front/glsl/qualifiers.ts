@@ -91,7 +91,7 @@ export function forbid(context: Context, { words }: Qualified, subject: string, 
 /** The layout qualifiers that a declaration may have: where they exist, and a pattern of their names. */
 export type LayoutRules = readonly (readonly [Availability, RegExp])[];
 
-const TAKES_VALUE = /^(location|component|index|binding|set|offset|align|local_size_[xyz])$/;
+const TAKES_VALUE = /^(location|component|index|binding|set|offset|align|local_size_[xyz]|num_views)$/;
 const UNSUPPORTED = /^(points|lines|triangles|quads|isolines|vertices|max_vertices|invocations|stream|xfb_)|_strip$/;
 
 /** Gives each layout qualifier's value, or 0 if it takes none, in the order of their last mention. */

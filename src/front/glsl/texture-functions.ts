@@ -103,6 +103,8 @@ function sampling(
   const referenceLane = shadow && places < 4 ? Math.max(places, 2) : undefined;
   const used = referenceLane ? referenceLane + 1 : places;
   const build: Build = (b, operands, context) => {
+    if (shadow && arrayed && offset && !level && context.dialect.es)
+      context.report.warn(b.span, `GLSL ES has no textureOffset for a ${sampler.name}; use textureGradOffset`);
     const packed = operands.coordinate as Node;
     operands.coordinate = b.swizzle(packed, range(places));
     if (referenceLane) operands.shadowReference = b.extract(packed, referenceLane);

@@ -4,6 +4,7 @@ import type { Span } from '../../ir/diagnostics.ts';
 import { limits } from '../../ir/limits.ts';
 import {
   arrayType,
+  contains,
   elementType,
   type Field,
   isNumeric,
@@ -15,6 +16,7 @@ import {
   type Type,
 } from '../../ir/types.ts';
 import type { Context } from './context.ts';
+import { ARRAY_VALUES } from './dialect.ts';
 import { constantInteger } from './expressions.ts';
 import type { Token } from './lexer.ts';
 import { findType } from './names.ts';
@@ -81,6 +83,12 @@ const lacksSize = (type: Type): boolean => type.kind === 'array' && (type.length
 
 export function requireSized(context: Context, name: Token, type: Type): void {
   if (lacksSize(type)) context.reject(name, `the array '${name.text}' needs a size here`);
+}
+
+/** Where an array is no value, neither is a struct that holds one. `use` leads up to the words "structs that...". */
+export function adviseOnInnerArrays({ dialect }: Context, span: Span, type: Type, use: string): void {
+  if (type.kind === 'struct' && dialect.es && contains(type, ({ kind }) => kind === 'array'))
+    dialect.advise(ARRAY_VALUES, span, `${use} structs that hold arrays`);
 }
 
 export function resolveType(context: Context, syntax: TypeSyntax): Type {

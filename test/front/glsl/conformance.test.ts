@@ -114,7 +114,7 @@ test("a fault inside a macro points at the macro's use", () => {
 });
 
 test.each([
-  '#version 100\nuniform highp float u; highp float twice = u * 2.0;',
+  '#version 300 es\nuniform highp float u; highp float twice = u * 2.0;',
   '#version 110\nfloat x = 1;',
   '#version 110\nfloat x = pow(2.0, 3);',
   '#version 300 es\nhighp float x = 2 * 1.5;',

@@ -126,3 +126,15 @@ test('only an operand with a cost or an effect makes a branch', () => {
   expect(branches('v.x > 0.0 && v.y > 0.0 ? v : -v')).toBe(0);
   expect(branches('v.x > 0.0 ? texture2D(s, v.xy) : v')).toBe(1);
 });
+
+test.each([
+  ['HERE(0\n)', 101],
+  ['HERE(\n0)\n', 101],
+  ['INDIRECT(0\n\n)', 102],
+  ['PASSED(0\n)', 101],
+  ['SAME(__LINE__\n)', 100],
+  ['SAME(\nHERE(0\n)\n)', 102],
+])('__LINE__ in %j, which starts on line 100', (call, line) => {
+  const macros = `#define HERE(x) __LINE__\n#define SAME(x) x\n#define INDIRECT(x) HERE(x)\n#define PASSED(x) SAME(__LINE__)`;
+  expect(compute(`\n#line 100\nresult = vec4(${call});`, macros)[0]).toBe(line);
+});

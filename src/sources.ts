@@ -32,7 +32,7 @@ const startOf = ({ source, fileName }: Source): Span => ({ file: new SourceFile(
 
 /** The language, and the word for the stage, that the text's own header gives. */
 function readHeader(text: string): [Language, string | undefined] {
-  const arb = /^\s*!!(?:ARB([vf]p))?/.exec(text);
+  const arb = /^\s*(?:(?:#.*[\r\n]\s*)+(?=!!ARB))?!!(?:ARB([vf]p))?/.exec(text);
   if (arb) return ['arb', arb[1]];
   const tgsi =
     /^\s*(VERT|FRAG|COMP|GEOM|TESS_CTRL|TESS_EVAL)\s+(?:PROPERTY|DCL|IMM|END\b|\d+:|[A-Z\d_]+\s+[A-Z]+\[|KIL)/i.exec(
@@ -87,6 +87,8 @@ export function readSource(
   const stage =
     stageOf(source, report) ??
     fallback ??
+    // Empty assembly lacks its header, as its parser will say, and no stage would help it.
+    (languageOf(source) === 'glsl' || source.source.trim() ? undefined : 'fragment') ??
     report.fail(
       startOf(source),
       'the stage is not known; set `stage` (--stage), or end the file name in .vert, .frag or .comp',

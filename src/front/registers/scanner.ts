@@ -39,6 +39,8 @@ export class Scanner {
 
   /** Fails, saying what should have come next. */
   expected(what: string): never {
+    const invisible = this.peek(/\p{C}/uy)?.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
+    if (invisible) this.fail(`expected ${what}, found the invisible character U+${invisible}; remove it`);
     const found = this.peek(WORD) ?? this.peek(/./suy);
     return this.fail(`expected ${what}, found ${found ? `'${found.slice(0, 40)}'` : 'the end of the text'}`);
   }

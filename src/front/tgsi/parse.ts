@@ -38,6 +38,9 @@ const OLD_NAMES = new Map([
   ['KILP', 'KILL'],
 ]);
 
+/** These have two sources and read neither, so a text may leave both out. */
+const CONSTANT_COMPARISONS = new Set(['SFL', 'STR']);
+
 /** The words of a declaration that are not its semantic. COLOR is both, and the semantic comes first. */
 const QUALIFIER = /^(CONSTANT|LINEAR|PERSPECTIVE|CENTER|CENTROID|SAMPLE|LOCAL|INVARIANT|CYLWRAP_\w+)$/;
 
@@ -254,7 +257,8 @@ class Parser {
       return read();
     };
     const destinations = results.map(() => next(() => this.#destination()));
-    const sources = operands.map(() => next(() => this.#operand(samples && place === count)));
+    const isBare = CONSTANT_COMPARISONS.has(opcode) && !text.peek(/,/y);
+    const sources = isBare ? [] : operands.map(() => next(() => this.#operand(samples && place === count)));
     const instruction: Instruction = { opcode, destinations, sources, saturate: !!saturate, precise: !!precise, span };
     if (samples) {
       text.expect(',');

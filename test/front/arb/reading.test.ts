@@ -162,3 +162,14 @@ test.each([
 test('a program needs its END', () => {
   expect(check('!!ARBfp1.0\nMOV result.color, 1;\n')[0].message).toContain('END, found the end of the text');
 });
+
+test('a program is known by its header also under a comment', () => {
+  const source = '!!ARBfp1.0\nMOV result.color, 1;\nEND';
+  expect(compile(`# Made by a tool\r\n\r\n${source}`, { target: 'arb' }).code).toBe(
+    compile(source, { target: 'arb' }).code,
+  );
+});
+
+test('an invisible character is named', () => {
+  expect(() => compile('!!ARBfp1.0\n\x1b[32mEND', { target: 'arb' })).toThrow('the invisible character U+001B');
+});

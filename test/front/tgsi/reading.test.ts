@@ -262,3 +262,16 @@ describe('the text', () => {
     expect(() => compile(`${fragment('CAL :2')}BGNSUB CAL :2 ENDSUB`, { target: 'tgsi' })).toThrow(/recurs|itself/);
   });
 });
+
+test.each([
+  ['SFL OUT[0], CONST[0], -CONST[1].wzyx', [0, 0, 0, 0]],
+  ['STR OUT[0], CONST[0], CONST[1]', [1, 1, 1, 1]],
+  ['STR OUT[0]\nSFL_SAT OUT[0].yw', [1, 0, 1, 0]],
+  ['MOV OUT[0], CONST[0]\nSTR OUT[0].z, TEMP[0], CONST[1]', [5, 6, 1, 8]],
+])('SFL and STR take their two sources, or none: %s', (body, lanes) => {
+  expect(runOnce(tgsi('fragment', body), [[5, 6, 7, 8]])).toEqual(lanes);
+});
+
+test('an empty .tgsi file is told that it needs a header', () => {
+  expect(() => compile('', { fileName: 'empty.tgsi', target: 'tgsi' })).toThrow('expected VERT or FRAG');
+});

@@ -13,6 +13,7 @@
 
 import type { Span } from './diagnostics.ts';
 import type { Lane, Overload } from './operation.ts';
+import type { RegisterProgram } from './registers.ts';
 import type { NumericType, Qualifiers, Type } from './types.ts';
 
 export type Stage = 'vertex' | 'fragment' | 'compute';
@@ -112,6 +113,8 @@ export interface Settings {
   views?: { count: number; span: Span };
   /** TGSI properties and ARB options, for output that keeps them. */
   properties?: readonly string[];
+  /** The program as it was read, if it is assembly that is compiled to its own language. */
+  original?: RegisterProgram;
 }
 
 /** One stage, or before linking one source of a stage. */

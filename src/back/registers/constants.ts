@@ -4,15 +4,25 @@
 import type { Register, RegisterProgram } from '../../ir/registers.ts';
 import { range } from '../../ir/types.ts';
 import type { BufferInfo, Reflection } from '../../link/reflection.ts';
+import { arrayAround } from './finished.ts';
 import type { Shelf } from './passes/pack-literals.ts';
 import { LANE, REGISTER } from './select/layout.ts';
-import { ALL, lanesIn } from './steps.ts';
+import { ALL, lanesIn, type Step } from './steps.ts';
 
 export const declaredConstants = ({ declarations }: RegisterProgram): number =>
   declarations.reduce(
     (count, { file, buffer, last }) => (file === 'CONST' && !buffer ? Math.max(count, last + 1) : count),
     0,
   );
+
+/** For ARB text that keeps the source's bindings: it declares only those that it reads, and an indexed array whole. */
+export function parametersRead(steps: readonly Step[], { declarations }: RegisterProgram): number {
+  const reads = steps.flatMap(({ sources }) => sources).filter(({ file }) => file === 'CONST');
+  const arrays = new Set(reads.filter(({ indirect }) => indirect).map((read) => arrayAround(read, declarations)));
+  const read = new Set(reads.filter(({ indirect }) => !indirect).map(({ index }) => index));
+  for (const { first, last } of arrays) for (let index = first; index <= last; index++) read.add(index);
+  return read.size;
+}
 
 const constantBuffer = ({ stage }: RegisterProgram, { buffers }: Reflection): BufferInfo =>
   buffers.find(({ name, emittedName }) => name === stage && !emittedName) as BufferInfo;

@@ -5,8 +5,9 @@ import type { Compilation, Emitted } from '../../compilation.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import type { Machine } from '../../targets/profile.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';
-import { declaredConstants, firstLiteralRegister, recordLiterals, spareLanes } from './constants.ts';
-import { type Finished, type Measure, measure } from './finished.ts';
+import { declaredConstants, firstLiteralRegister, parametersRead, recordLiterals, spareLanes } from './constants.ts';
+import { type Finished, LIMIT_NAMES, type Measure, measure, type Needs } from './finished.ts';
+import { type Room, roomFor } from './original.ts';
 import { allocate } from './passes/allocate.ts';
 import { coalesce, copies } from './passes/coalesce.ts';
 import { conform } from './passes/conform.ts';
@@ -48,6 +49,8 @@ const LAST_RESORTS: Partial<Tactics>[] = [
   { reach: 1, merges: false, sums: false },
 ];
 
+const LENGTHS: readonly (keyof Needs)[] = ['instructions', 'arithmetic', 'texture'];
+
 /** What is worth doing on any tactics. */
 function tidy(program: RegisterProgram, unit: RegisterUnit): Step[] {
   let steps = conform(prepare(program, unit), unit, (step) => !isLanewise(step) && !(unit.pairing && isControl(step)));
@@ -68,6 +71,7 @@ function attempt(
   machine: Machine,
   spare: readonly Shelf[],
   tactics: Tactics,
+  isKept: boolean,
 ): Finished {
   const unit = machine.registers as RegisterUnit;
   let steps = tidied.map((step) => ({ ...step }));
@@ -96,38 +100,57 @@ function attempt(
     unit,
     steps: unit.pairing ? steps : steps.filter((step) => !movesNothing(step)),
     shelves,
-    constants: declaredConstants(program) + literals,
+    constants:
+      (isKept && unit.syntax === 'arb' ? parametersRead(steps, program) : declaredConstants(program)) + literals,
     ...allocation,
   };
 }
 
-export function finish(program: RegisterProgram, machine: Machine, compilation: Compilation): Emitted {
-  const { profile, reflection, report } = compilation;
+function checkNeeds({ excess, needs, program }: Finished & Measure, { exempt }: Room, compilation: Compilation): void {
+  const { profile, report } = compilation;
+  const describe = (key: keyof Needs): string => `the ${program.stage} shader needs ${needs[key]} ${LIMIT_NAMES[key]}`;
+  if (excess) {
+    const { key, limit, span } = excess;
+    const before = exempt[key] ?? 0;
+    const added = before ? `, of which lowering adds ${needs[key] - before}` : '';
+    const cause = `${describe(key)}${added}, and the limit of ${profile.name} is ${limit - before}`;
+    report.fail(span, `${cause}; simplify it, or split it into passes`);
+  }
+  for (const [key, before] of Object.entries(exempt) as [keyof Needs, number][]) {
+    if (needs[key] <= before) continue;
+    const cause = `${describe(key)}, where its source had ${before}, already more than ${profile.name} promises`;
+    report.warn(program.span, `${cause}; make sure that the driver has room`);
+  }
+}
+
+/** `original` is the source, if that is assembly in the machine's own language. */
+export function finish(
+  program: RegisterProgram,
+  machine: Machine,
+  compilation: Compilation,
+  original?: RegisterProgram,
+): Emitted {
+  const { reflection, report } = compilation;
   const unit = machine.registers as RegisterUnit;
   const tidied = tidy(program, unit);
-  refuseUnencodable(tidied, program, unit, compilation);
+  refuseUnencodable(tidied, program, unit, compilation, original);
+  const room = roomFor(machine, original);
   const spare = unit.syntax === 'listing' ? spareLanes(program, reflection) : [];
   const run = (tactics: Tactics): Finished & Measure & { tactics: Tactics } => {
-    const finished = attempt(tidied, program, machine, spare, tactics);
-    return { ...finished, ...measure(finished, machine.limits), tactics };
+    const finished = attempt(tidied, program, machine, spare, tactics, original !== undefined);
+    return { ...finished, ...measure(finished, room.limits), tactics };
   };
   let best = run(USUAL);
   const overrun = ({ excess }: Measure): number => (excess ? excess.need / excess.limit : 1);
   for (const change of LAST_RESORTS) {
     // No tactics take a third off a program's length.
-    if (!best.excess || (best.excess.name.endsWith('instructions') && overrun(best) > 1.5)) break;
+    if (!best.excess || (LENGTHS.includes(best.excess.key) && overrun(best) > 1.5)) break;
     const other = run({ ...best.tactics, ...change });
     if (overrun(other) < overrun(best)) best = other;
   }
 
-  const { excess, needs, shelves } = best;
-  if (excess) {
-    const need = `the ${program.stage} shader needs ${excess.need} ${excess.name}`;
-    report.fail(
-      excess.span,
-      `${need}, and the limit of ${profile.name} is ${excess.limit}; simplify it, or split it into passes`,
-    );
-  }
+  checkNeeds(best, room, compilation);
+  const { needs, shelves } = best;
   const stats = { instructions: needs.instructions, temporaries: needs.temporaries, constants: needs.constants };
   if (unit.syntax === 'tgsi') return { code: printTgsi(best), stats };
   if (unit.syntax === 'arb') return { code: printArb(best, report), stats };

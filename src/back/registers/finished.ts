@@ -20,7 +20,7 @@ export interface Finished extends Allocation {
 }
 
 /** How a message names each limit. */
-const LIMIT_NAMES = {
+export const LIMIT_NAMES = {
   instructions: 'instructions',
   arithmetic: 'arithmetic instructions',
   texture: 'texture instructions',
@@ -31,7 +31,7 @@ const LIMIT_NAMES = {
   loopDepth: 'levels of nested loops',
 };
 
-type Needs = Record<keyof typeof LIMIT_NAMES, number>;
+export type Needs = Record<keyof typeof LIMIT_NAMES, number>;
 
 /** A texture unit of its own starts a node with each run of reads. ARB's count goes by which registers a read touches. */
 function indirectionCounter(unit: RegisterUnit): (step: Step, previous: Step | undefined) => boolean {
@@ -52,11 +52,13 @@ function indirectionCounter(unit: RegisterUnit): (step: Step, previous: Step | u
 
 export interface Measure {
   needs: Needs;
-  /** The first limit that it passes, in words, and the step at which it does. */
-  excess?: { name: string; need: number; limit: number; span: Span };
+  /** The first limit that it passes, and the step at which it does. */
+  excess?: { key: keyof Needs; need: number; limit: number; span: Span };
 }
 
-export function measure({ steps, unit, temporaries, constants, program }: Finished, limits: Limits): Measure {
+export type Measured = Pick<Finished, 'steps' | 'unit' | 'temporaries' | 'constants' | 'program'>;
+
+export function measure({ steps, unit, temporaries, constants, program }: Measured, limits: Limits): Measure {
   const needs: Needs = {
     instructions: 0,
     arithmetic: 0,
@@ -90,7 +92,7 @@ export function measure({ steps, unit, temporaries, constants, program }: Finish
   });
   const key = keys.find((each) => needs[each] > (limits[each] ?? needs[each]));
   const span = (key && firstOver.get(key)) ?? program.span;
-  return { needs, excess: key && { name: LIMIT_NAMES[key], need: needs[key], limit: limits[key] as number, span } };
+  return { needs, excess: key && { key, need: needs[key], limit: limits[key] as number, span } };
 }
 
 /** The declaration that an indexed read stays inside. */

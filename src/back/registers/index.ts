@@ -14,6 +14,6 @@ export const emitRegisters: BackEnd = (modules, compilation) => {
   }
   warnOfMergedSets(modules, compilation);
   return selectInstructions(modules, compilation).map((program, index) =>
-    finish(program, machineFor(modules[index], compilation), compilation),
+    finish(program, machineFor(modules[index], compilation), compilation, modules[index].settings.original),
   );
 };

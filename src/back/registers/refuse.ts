@@ -1,18 +1,35 @@
 // Refuses the jumps and the index offsets that a unit has no encoding for, and that no later pass can rewrite.
 
 import type { Compilation } from '../../compilation.ts';
-import type { RegisterProgram } from '../../ir/registers.ts';
+import type { Register, RegisterProgram } from '../../ir/registers.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';
 import { arrayAround } from './finished.ts';
 import type { Step } from './steps.ts';
 
+/** ARB counts from the start of the array, and a chip from its first constant. */
+const offsetOf = (source: Register, { declarations }: RegisterProgram, unit: RegisterUnit): number =>
+  source.index - (unit.syntax === 'arb' ? arrayAround(source, declarations).first : 0);
+
+/** The unit's range of offsets, widened to take those that the original program has. */
+function offsetRange(unit: RegisterUnit, original: RegisterProgram | undefined): [least: number, greatest: number] {
+  if (!unit.indexOffsets) return [-Infinity, Infinity];
+  let [least, greatest] = unit.indexOffsets;
+  for (const source of original?.instructions.flatMap(({ sources }) => sources) ?? []) {
+    if (!source.indirect) continue;
+    const offset = offsetOf(source, original as RegisterProgram, unit);
+    [least, greatest] = [Math.min(least, offset), Math.max(greatest, offset)];
+  }
+  return [least, greatest];
+}
+
 export function refuseUnencodable(
   steps: readonly Step[],
-  { declarations }: RegisterProgram,
+  program: RegisterProgram,
   unit: RegisterUnit,
   { report, profile }: Compilation,
+  original?: RegisterProgram,
 ): void {
-  const [least, greatest] = unit.indexOffsets ?? [-Infinity, Infinity];
+  const [least, greatest] = offsetRange(unit, original);
   for (const { opcode, sources, span } of steps) {
     if (opcode === 'CONT' && unit.predicated) {
       report.error(
@@ -21,8 +38,7 @@ export function refuseUnencodable(
       );
     }
     for (const source of sources.filter(({ indirect }) => indirect)) {
-      // ARB counts from the start of the array, and a chip from its first constant.
-      const offset = source.index - (unit.syntax === 'arb' ? arrayAround(source, declarations).first : 0);
+      const offset = offsetOf(source, program, unit);
       if (offset >= least && offset <= greatest) continue;
       report.error(
         span,

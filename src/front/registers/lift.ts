@@ -152,7 +152,11 @@ export function lift(program: RegisterProgram, language: Language, report: Repor
   const { stage, span } = program;
   const structure = findStructure(program, report);
   const declarations = new Declarations(program, report);
-  const settings = { ...language.settings, precise: program.instructions.find(({ precise }) => precise)?.span };
+  const settings = {
+    ...language.settings,
+    precise: program.instructions.find(({ precise }) => precise)?.span,
+    original: language.keepsRegisters ? program : undefined,
+  };
 
   const attempt = (holdsBits: HoldsBits): [Module, BitFlow] => {
     const b = new Builder();

@@ -4,7 +4,8 @@
 import { type Compilation, machineFor } from '../../../compilation.ts';
 import { type Loop, type Node, type Variable, walk, walkModule } from '../../../ir/module.ts';
 import type { Inlined } from '../../../optimize/inline.ts';
-import type { Machine } from '../../../targets/profile.ts';
+import type { Limits, Machine } from '../../../targets/profile.ts';
+import { roomFor } from '../original.ts';
 import { registerCount } from './layout.ts';
 
 /** The operations that unrolling one loop may make where there are no loops: far more than any such machine holds. */
@@ -48,11 +49,7 @@ function checkLoop(loop: Loop, isBrief: boolean, machine: Machine, { report, pro
 }
 
 /** Says so before an instruction is made for each of its registers. */
-function checkLocal(
-  local: Variable,
-  { limits: { temporaries = Infinity } }: Machine,
-  { report, profile }: Compilation,
-): void {
+function checkLocal(local: Variable, { temporaries = Infinity }: Limits, { report, profile }: Compilation): void {
   const need = registerCount(local);
   if (need <= temporaries) return;
   report.error(
@@ -67,7 +64,8 @@ export function checkFlattened({ module, brief }: Inlined, compilation: Compilat
   const cause = `${profile.name} keeps integers in floats, which do not wrap at 32 bits`;
   // Before GLSL 1.30 and ES 3.00, an integer has only 16 bits to rely on.
   let owesWarning = (module.settings.version ?? 0) >= 130;
-  const room = machine.limits.instructions ?? machine.limits.arithmetic ?? Infinity;
+  const { limits } = roomFor(machine, module.settings.original);
+  const room = limits.instructions ?? limits.arithmetic ?? Infinity;
   let operations = 0;
   walkModule(module, (node) => {
     if (node.kind === 'operation' && ++operations > LONGEST_UNROLLING + MOST_IN_A_SLOT * room) {
@@ -76,7 +74,7 @@ export function checkFlattened({ module, brief }: Inlined, compilation: Compilat
       report.fail(node.span, `${need}, and ${limit}; simplify it, or split it into passes`);
     }
     if (node.kind === 'loop') checkLoop(node, brief.has(node.data.body), machine, compilation);
-    if (node.kind === 'declare') checkLocal(node.data, machine, compilation);
+    if (node.kind === 'declare') checkLocal(node.data, limits, compilation);
     if (node.kind !== 'operation' || machine.scalars.includes('int')) return;
     if (NEEDS_WRAPPING.test(node.data.operation.name)) report.error(node.span, `${cause}; use a target with integers`);
     else if (owesWarning && RISKY_IN_FLOATS.test(node.data.key)) {

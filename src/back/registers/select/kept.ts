@@ -1,5 +1,6 @@
 // Assembly that is compiled to its own language keeps its registers, so that the result drops in where it stood.
 
+import { type Compilation, machineFor } from '../../../compilation.ts';
 import type { Module, Variable } from '../../../ir/module.ts';
 import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
@@ -9,6 +10,16 @@ export const keepsRegisters = ({ settings }: Module, { syntax }: RegisterUnit): 
 
 export const keptRegister = ({ register }: Variable, module: Module, unit: RegisterUnit): Variable['register'] =>
   keepsRegisters(module, unit) ? register : undefined;
+
+/** How many of these a stage may have. Lowering adds none to those that the source has, so kept ones have no limit. */
+export function portLimit(
+  name: 'attributes' | 'varyings' | 'colorOutputs' | 'samplers',
+  module: Module,
+  compilation: Compilation,
+): number {
+  const { limits, registers } = machineFor(module, compilation);
+  return keepsRegisters(module, registers as RegisterUnit) ? Infinity : (limits[name] ?? Infinity);
+}
 
 /** Which of ARB's two sets of parameters a kept constant is in, and where. The driver fills any other by itself. */
 export function keptParameter(name: string): { isLocal: boolean; offset: number } | undefined {

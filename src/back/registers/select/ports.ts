@@ -11,7 +11,7 @@ import { leavesOf } from '../../../link/leaves.ts';
 import { isSystemValue, locationCount } from '../../../link/link-varyings.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { builtInSlot, FIRST_ATTRIBUTE, FIRST_COLOR, FIRST_VARYING, type Slot } from './built-ins.ts';
-import { keepsRegisters, keptDeclaration, keptRegister } from './kept.ts';
+import { keepsRegisters, keptDeclaration, keptRegister, portLimit } from './kept.ts';
 import { type Home, LANE, type Piece, REGISTER, registerCount, wordAt } from './layout.ts';
 import type { VaryingPlan } from './varyings.ts';
 import type { Word } from './writer.ts';
@@ -174,7 +174,7 @@ export class Ports implements Home {
         fixed: builtInSlot('vertex', variable)?.index ?? variable.qualifiers.location,
       }));
     const locations = assignLocations(claims);
-    const limit = machineFor(this.#module, this.#compilation).limits.attributes ?? Infinity;
+    const limit = portLimit('attributes', this.#module, this.#compilation);
     checkLocations(claims, locations, { limit, what: 'attributes', target: profile.name }, report);
     claims.forEach(({ variable }, position) => {
       const semanticIndex = locations[position];
@@ -204,7 +204,7 @@ export class Ports implements Home {
       };
     });
     const locations = assignLocations(claims);
-    const limit = machineFor(this.#module, this.#compilation).limits.colorOutputs ?? Infinity;
+    const limit = portLimit('colorOutputs', this.#module, this.#compilation);
     checkLocations(claims, locations, { limit, what: 'colour outputs', target: profile.name }, report);
     outputs.forEach((variable, position) => {
       const semanticIndex = locations[position];

@@ -10,7 +10,7 @@ import { layOutBlock, placeOf, roundUp } from '../../../link/layout.ts';
 import type { SamplerInfo } from '../../../link/reflection.ts';
 import type { Resource } from '../../../link/resources.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { keptArray, keptDeclaration, keptParameter, keptRegister } from './kept.ts';
+import { keptArray, keptDeclaration, keptParameter, keptRegister, portLimit } from './kept.ts';
 import { type Home, LANE, type Part, type Piece, partAt, REGISTER, type Reads, wholeOf, wordAt } from './layout.ts';
 import { textureTarget } from './textures.ts';
 import type { Word } from './writer.ts';
@@ -195,7 +195,7 @@ export class Uniforms implements Home {
   #bindSamplers(variable: Variable, reads: Reads | undefined): void {
     const { reflection, report, profile } = this.#compilation;
     const { units, resources } = this.#bindings;
-    const limit = machineFor(this.#module, this.#compilation).limits.samplers ?? Infinity;
+    const limit = portLimit('samplers', this.#module, this.#compilation);
     const { span, qualifiers } = variable;
     for (const [position, { leaf, info }] of this.#resource(variable).samplers.entries()) {
       const { offset } = partAtPath(variable, leaf.path);

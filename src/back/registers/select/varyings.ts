@@ -1,9 +1,10 @@
 // Decides where the user's varyings lie among the generic ones, which in ARB assembly are the texture coordinates.
 
-import { type Compilation, machineFor } from '../../../compilation.ts';
+import type { Compilation } from '../../../compilation.ts';
 import type { Module, Variable } from '../../../ir/module.ts';
 import { assignLocations, checkLocations } from '../../../link/interface/locations.ts';
 import { varyingName, varyingsOf } from '../../../link/link-varyings.ts';
+import { portLimit } from './kept.ts';
 import { LANE, type Piece, piecesOf, REGISTER, type Reads, registerCount, wholeOf } from './layout.ts';
 
 /** For each varying, by the offset of a piece in it: its offset from the first generic register. */
@@ -16,7 +17,7 @@ const isGeneric = ({ name }: Variable): boolean => !name.startsWith('gl_');
 const rowOf = ({ offset }: Piece): number => Math.floor(offset / REGISTER);
 
 function limitOf(module: Module, compilation: Compilation): Parameters<typeof checkLocations>[2] {
-  const limit = (machineFor(module, compilation).limits.varyings ?? Infinity) - COLORS;
+  const limit = portLimit('varyings', module, compilation) - COLORS;
   return { limit, what: 'varyings besides the colours', target: compilation.profile.name };
 }
 

@@ -5,7 +5,7 @@ import { entrySize } from '../bench/size.ts';
 /** In kB, minified and gzipped. The compiler is far from its goal, so its ceiling only stops it from growing unseen. */
 const BUDGETS = [
   { entry: 'index', goal: 92, ceiling: 190 },
-  { entry: 'runtime', goal: 5, ceiling: 5.5 },
+  { entry: 'runtime', goal: 5, ceiling: 6.5 },
 ] as const;
 
 for (const { entry, goal, ceiling } of BUDGETS) {

@@ -3,10 +3,37 @@
 import type { Reflection } from '../link/reflection.ts';
 import { shapeOf } from '../runtime/words.ts';
 
+function laneType(type: string): string {
+  const { kind } = shapeOf(type);
+  return kind === 'b' ? 'boolean | number' : kind.endsWith('64') ? 'bigint | number' : 'number';
+}
+
 function valueType(type: string): string {
-  const { kind, rows, columns } = shapeOf(type);
-  const lane = kind === 'b' ? 'boolean | number' : kind.endsWith('64') ? 'bigint | number' : 'number';
-  return rows * columns === 1 ? lane : `ArrayLike<${lane}>`;
+  const { rows, columns } = shapeOf(type);
+  return rows * columns === 1 ? laneType(type) : `ArrayLike<${laneType(type)}> | MathObject`;
+}
+
+const typeOfKey = (key: string): string => `Uniforms[${JSON.stringify(key)}]`;
+
+/** The type of each array and struct that the leaves lie in, in terms of the keys one step further down. */
+function aggregateTypes(leaves: readonly { name: string; type: string }[]): [name: string, type: string][] {
+  const arrays = new Map<string, string>();
+  const structs = new Map<string, Set<string>>();
+  for (const { name, type } of leaves) {
+    for (const { 0: step, 1: member, index } of name.matchAll(/\.(\w+)|\[0\]/g)) {
+      const outer = name.slice(0, index);
+      const inner = typeOfKey(outer + step);
+      if (member) structs.set(outer, (structs.get(outer) ?? new Set<string>()).add(`${member}?: ${inner}`));
+      else
+        arrays.set(outer, `ArrayLike<${inner}>${name.includes('.', index) ? '' : ` | ArrayLike<${laneType(type)}>`}`);
+    }
+  }
+  // TGSI's `CONST[1]` can be both a register and a buffer.
+  for (const { name } of leaves) arrays.delete(name);
+  return [
+    ...arrays,
+    ...Array.from(structs, ([name, members]): [string, string] => [name, `{ ${[...members].join('; ')} }`]),
+  ];
 }
 
 export function declarationOf({ uniforms, samplers }: Reflection): string {
@@ -15,10 +42,15 @@ export function declarationOf({ uniforms, samplers }: Reflection): string {
   const members = [
     ...uniforms.map(({ name, type }) => member(name, type, valueType(type))),
     ...samplers.map(({ name, type }) => member(name, `The texture unit of a ${type}, in WebGL`, 'number')),
+    ...aggregateTypes([...uniforms, ...samplers.map(({ name }) => ({ name, type: 'int' }))]).map(([name, type]) =>
+      member(name, 'All its parts at once', type),
+    ),
   ];
   // An object type with no members would accept any name.
   return `// Written by lowbeam from the shader of the same name.
 import type { Reflection } from 'lowbeam';
+
+export type MathObject = { x: number; y: number } | { r: number; g: number; b: number } | { toArray(): ArrayLike<number> };
 
 export type Uniforms = {
 ${members.join('') || "  ''?: never;\n"}};

@@ -5,17 +5,8 @@
 
 import type { Place, Reflection } from '../link/reflection.ts';
 import { indexOfName, unknownName } from './nearest.ts';
-import {
-  checkCount,
-  type Lanes,
-  laneOffset,
-  lanesOf,
-  type Shape,
-  STORAGE,
-  shapeOf,
-  type Value,
-  writeLane,
-} from './words.ts';
+import { type NumericValue, scalarsIn } from './values.ts';
+import { checkCount, type Lanes, laneOffset, lanesOf, type Shape, STORAGE, shapeOf, writeLane } from './words.ts';
 
 /** A bool is 0 or 1. */
 export type BufferValues = Record<string, number | bigint | Lanes>;
@@ -66,7 +57,7 @@ function offsetOf({ shape, places }: Column, lane: number): number {
 export function encodeBuffer(
   reflection: Reflection,
   block: string,
-  values: Readonly<Record<string, Value>> = {},
+  values: Readonly<Record<string, NumericValue>> = {},
   length = 0,
 ): ArrayBuffer {
   const { columns, start, stride } = contentsOf(reflection, block);
@@ -74,7 +65,7 @@ export function encodeBuffer(
   const lists = Object.entries(values).map(([key, value]) => {
     const column = columns.get(key);
     if (!column) throw unknownName('member', key, [...columns.keys()]);
-    const lanes = typeof value === 'object' ? value : [value];
+    const lanes = scalarsIn(key, value);
     const count = lanesPerElement(column);
     const given = column.places[0].arrayStride ? Math.ceil(lanes.length / count) : undefined;
     checkCount(key, lanes.length, count * (given ?? 1));

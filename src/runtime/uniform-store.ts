@@ -1,13 +1,14 @@
 // The current value of every uniform, both as the data of `gl.uniform*` calls and as the bytes of buffers.
-// Setting a value allocates nothing, and records what it changed.
+// Setting a leaf to a number or a flat list allocates nothing. The store records what it changed.
 
 import type { Reflection, UniformInfo } from '../link/reflection.ts';
 import { unknownName } from './nearest.ts';
-import { laneOffset, lanesOf, type Shape, shapeOf, type Value, writeWords } from './words.ts';
+import { isList, isObject, scalarsIn, type UniformValue } from './values.ts';
+import { checkCount, laneOffset, lanesOf, type Scalar, type Shape, shapeOf, writeLane } from './words.ts';
 
-/** Keys are source names, such as `lights[1].pos`. Matrices are flat, column by column. */
+/** Keys are source names, such as `lights[1].pos` or `lights`. Matrices are flat, column by column. */
 export type UniformValues<Uniforms = unknown> = unknown extends Uniforms
-  ? Readonly<Record<string, Value | undefined>>
+  ? Readonly<Record<string, UniformValue | undefined>>
   : Readonly<Uniforms>;
 
 export interface Call {
@@ -30,6 +31,9 @@ interface Block {
   end: number;
 }
 
+/** Hears of each leaf that is given a value, and whether its bits differ from before. */
+type Listener = (leaf: Leaf, differs: boolean) => void;
+
 /** Room for a dmat4. */
 const scratch = new DataView(new ArrayBuffer(128));
 
@@ -38,6 +42,11 @@ function numberIn(word: number, kind: string): number {
   scratch.setUint32(0, word);
   return kind === 'f' ? scratch.getFloat32(0) : kind === 'i' ? word | 0 : word;
 }
+
+const laneCount = ({ shape }: Leaf): number => shape.rows * shape.columns;
+
+/** Holds a scalar, so that it can be read as a list. */
+const single: Scalar[] = [0];
 
 function heldInFloat(name: string, value: number): number {
   if (Math.abs(value) <= 2 ** 24) return value;
@@ -49,6 +58,9 @@ export class UniformStore {
   /** One for each of the reflection's buffers. That of a storage buffer is empty. */
   readonly blocks: Block[];
   readonly #reflection: Reflection;
+  /** For each array and struct: the character that follows its name in those of its leaves. */
+  readonly #aggregates = new Map<string, string>();
+  readonly #elements = new Map<string, Leaf[]>();
 
   constructor(reflection: Reflection) {
     this.#reflection = reflection;
@@ -71,29 +83,14 @@ export class UniformStore {
         calls,
       };
       this.leaves.set(info.name, leaf);
+      for (const step of info.name.matchAll(/[.[]/g)) this.#aggregates.set(info.name.slice(0, step.index), step[0]);
       this.#spread(leaf);
     }
   }
 
-  /** Tells `changed` of each leaf whose bits differ from before. A key that the program does not have throws. */
-  set(values: UniformValues, changed?: (leaf: Leaf) => void): void {
-    for (const name in values) {
-      const leaf = this.leaves.get(name);
-      if (!leaf) throw this.#unknown(name);
-      const value = values[name];
-      if (value === undefined) continue;
-      const { words } = leaf;
-      writeWords(scratch, name, leaf.shape, value);
-      let differs = false;
-      for (let index = 0; index < words.length; index++) {
-        const word = scratch.getUint32(index * 4, true);
-        differs ||= word !== words[index];
-        words[index] = word;
-      }
-      if (!differs) continue;
-      this.#spread(leaf);
-      changed?.(leaf);
-    }
+  /** A key that the program does not have throws. */
+  set(values: UniformValues, listener?: Listener): void {
+    for (const name in values) this.#assign(name, values[name], listener);
   }
 
   /** Hands each buffer's changed bytes to `send`, once. */
@@ -104,6 +101,65 @@ export class UniformStore {
       block.start = block.view.byteLength;
       block.end = 0;
     }
+  }
+
+  #assign(name: string, value: unknown, listener?: Listener): void {
+    const leaf = this.leaves.get(name);
+    const separator = this.#aggregates.get(name);
+    if (!leaf && !separator) throw this.#unknown(name);
+    if (value === undefined) return;
+    if (leaf) {
+      const isScalar = value !== null && !isObject(value);
+      if (isScalar) single[0] = value as Scalar;
+      const lanes = isScalar ? single : scalarsIn(name, value);
+      checkCount(name, lanes.length, laneCount(leaf));
+      this.#write(leaf, lanes, 0, listener);
+    } else if (separator === '.') {
+      if (!isObject(value) || isList(value)) throw new TypeError(`'${name}' takes an object with its members`);
+      for (const member in value) this.#assign(`${name}.${member}`, value[member], listener);
+    } else if (isList(value) && isObject(value[0])) {
+      for (let index = 0; index < value.length; index++) this.#assign(`${name}[${index}]`, value[index], listener);
+    } else this.#fill(name, value, listener);
+  }
+
+  /** The leaves of an array of any depth, in order. An array of structs has none. */
+  #elementsOf(name: string): Leaf[] {
+    let elements = this.#elements.get(name);
+    if (elements) return elements;
+    elements = [];
+    for (let index = 0; ; index++) {
+      const element = `${name}[${index}]`;
+      const leaf = this.leaves.get(element);
+      if (!leaf && this.#aggregates.get(element) !== '[') break;
+      for (const each of leaf ? [leaf] : this.#elementsOf(element)) elements.push(each);
+    }
+    this.#elements.set(name, elements);
+    return elements;
+  }
+
+  /** Sets an array from one flat list. As in `gl.uniform*v`, a shorter list sets the first elements. */
+  #fill(name: string, value: unknown, listener?: Listener): void {
+    const elements = this.#elementsOf(name);
+    if (elements.length === 0) throw new TypeError(`'${name}' takes a list of objects, or a key for each element`);
+    const lanes = scalarsIn(name, value);
+    const size = laneCount(elements[0]);
+    const count = lanes.length / size;
+    if (count % 1 || count > elements.length) checkCount(name, lanes.length, size * elements.length);
+    for (let index = 0; index < count; index++) this.#write(elements[index], lanes, index * size, listener);
+  }
+
+  #write(leaf: Leaf, lanes: ArrayLike<Scalar>, start: number, listener?: Listener): void {
+    const { shape, words } = leaf;
+    for (let lane = 0; lane < laneCount(leaf); lane++)
+      writeLane(scratch, lane * shape.width * 4, shape.kind, lanes[start + lane]);
+    let differs = false;
+    for (let index = 0; index < words.length; index++) {
+      const word = scratch.getUint32(index * 4, true);
+      differs ||= word !== words[index];
+      words[index] = word;
+    }
+    if (differs) this.#spread(leaf);
+    listener?.(leaf, differs);
   }
 
   #spread({ info: { name, places }, shape, words, calls }: Leaf): void {
@@ -126,8 +182,8 @@ export class UniformStore {
   }
 
   #unknown(key: string): Error {
-    return this.#reflection.samplers.some(({ name }) => name === key)
+    return this.#reflection.samplers.some(({ name }) => name === key || name.startsWith(`${key}[`))
       ? new Error(`'${key}' is a sampler`)
-      : unknownName('uniform', key, [...this.leaves.keys()]);
+      : unknownName('uniform', key, [...this.leaves.keys(), ...this.#aggregates.keys()]);
   }
 }

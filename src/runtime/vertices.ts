@@ -2,7 +2,8 @@
 
 import type { AttributeInfo, Reflection } from '../link/reflection.ts';
 import { indexOfName } from './nearest.ts';
-import { checkCount, type Scalar, type Shape, shapeOf, writeLane } from './words.ts';
+import { type NumericValue, scalarsIn } from './values.ts';
+import { checkCount, type Shape, shapeOf, writeLane } from './words.ts';
 
 /** A `GPUVertexBufferLayout`, which `setVertexLayout` applies in WebGL. */
 export interface VertexLayout {
@@ -62,17 +63,19 @@ export function vertexLayout(
 /** Each list has all the lanes of one attribute, vertex after vertex. `count` is the number of vertices. */
 export function encodeVertices(
   reflection: Reflection,
-  values: Readonly<Record<string, ArrayLike<Scalar>>>,
+  values: Readonly<Record<string, ArrayLike<NumericValue>>>,
 ): { bytes: ArrayBuffer; count: number; layout: VertexLayout } {
   const names = Object.keys(values);
   const layout = vertexLayout(reflection, names);
-  const attributes = names.map((name) => attributeNamed(reflection, name));
+  const attributes = names.map((name) => ({
+    ...attributeNamed(reflection, name),
+    list: scalarsIn(name, values[name]),
+  }));
   const [first] = attributes;
-  const count = first ? Math.ceil(values[first.name].length / (first.rows * first.columns)) : 0;
+  const count = first ? Math.ceil(first.list.length / (first.rows * first.columns)) : 0;
   const view = new DataView(new ArrayBuffer(count * layout.arrayStride));
   const starts = new Map(layout.attributes.map(({ shaderLocation, offset }) => [shaderLocation, offset]));
-  for (const { name, location, component = 0, kind, rows, columns, width } of attributes) {
-    const list = values[name];
+  for (const { name, location, component = 0, kind, rows, columns, width, list } of attributes) {
     const lanes = rows * columns;
     checkCount(name, list.length, count * lanes);
     for (let lane = 0; lane < list.length; lane++) {

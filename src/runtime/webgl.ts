@@ -67,8 +67,8 @@ export function createProgram<Uniforms>(
   });
   const store = new UniformStore({ ...compiled.reflection, uniforms: [...uniforms, ...units] });
   const senders = new Map<Leaf, (() => void)[]>();
-  const send = (leaf: Leaf): void => {
-    for (const sender of senders.get(leaf) as (() => void)[]) sender();
+  const send = (leaf: Leaf, differs: boolean): void => {
+    if (differs) for (const sender of senders.get(leaf) as (() => void)[]) sender();
   };
   gl.useProgram(program);
   for (const leaf of store.leaves.values()) {
@@ -76,7 +76,7 @@ export function createProgram<Uniforms>(
       leaf,
       leaf.calls.map((call) => senderOf(gl, program, call)),
     );
-    send(leaf);
+    send(leaf, true);
   }
   // Each block takes the binding point of its place in the list.
   const blocks = buffers.map(({ emittedName, size }, point) => {

@@ -55,15 +55,6 @@ export function checkCount(name: string, given: number, wanted: number): void {
   if (given !== wanted) throw new RangeError(`'${name}' takes ${wanted} values, not ${given}`);
 }
 
-/** Writes a leaf's lanes side by side, from the start of `view`. */
-export function writeWords(view: DataView, name: string, shape: Shape, value: Value): void {
-  const count = shape.rows * shape.columns;
-  const isList = typeof value === 'object';
-  checkCount(name, isList ? value.length : 1, count);
-  for (let lane = 0; lane < count; lane++)
-    writeLane(view, lane * shape.width * 4, shape.kind, isList ? value[lane] : value);
-}
-
 export function laneOffset(
   { offset, columnStride = 0, rowStride }: Place,
   { rows, width }: Shape,

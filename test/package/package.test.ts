@@ -81,6 +81,22 @@ test('imports have types, and a misspelt uniform fails the type check', () => {
   succeeds('node node_modules/typescript/bin/tsc');
 });
 
+test('a declaration takes whole arrays, structs and vector objects', () => {
+  const compilerOptions = { strict: true, noEmit: true, module: 'preserve', target: 'es2022', types: [] };
+  writeFiles(root, {
+    'lit.json': JSON.stringify({ compilerOptions, files: ['lit.ts'] }),
+    'lit.frag': `struct Light { vec3 tint; float power; }; uniform Light lights[2]; uniform vec2 points[2];
+      void main() { gl_FragColor = vec4(lights[1].tint * lights[0].power, points[1].x); }`,
+    'lit.ts': `import { encodeUniforms } from 'lowbeam/runtime'; import { reflection } from './lit.frag';
+      encodeUniforms(reflection, { lights: [{ tint: { r: 1, g: 1, b: 0 } }], points: [{ x: 1, y: 2 }, [3, 4]] });
+      encodeUniforms(reflection, { 'lights[1]': { power: 2 }, points: new Float32Array(4) });
+      // @ts-expect-error There is no such member.
+      encodeUniforms(reflection, { lights: [{ powr: 2 }] });`,
+  });
+  succeeds('npx lowbeam compile lit.frag --target webgl2 --types');
+  succeeds('node node_modules/typescript/bin/tsc --project lit.json');
+});
+
 const BUILDS = {
   rollup: `const bundle = await (await import('rollup')).rollup({ input: entry, plugins }); await bundle.write({ file: out });`,
   esbuild: `await (await import('esbuild')).build({ entryPoints: [entry], bundle: true, format: 'esm', outfile: out, plugins });`,

@@ -61,6 +61,50 @@ declare module '*.fp' {
   export * from 'lowbeam:shader';
   export { default } from 'lowbeam:shader';
 }
+declare module '*.VERT' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.FRAG' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.COMP' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.VS' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.FS' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.VSH' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.FSH' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.GLSL' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.TGSI' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.VP' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
+declare module '*.FP' {
+  export * from 'lowbeam:shader';
+  export { default } from 'lowbeam:shader';
+}
 declare module '*?target=webgl2' {
   export * from 'lowbeam:shader';
   export { default } from 'lowbeam:shader';

@@ -25,6 +25,8 @@ export interface Options {
   defines?: Record<string, string>;
   /** Finds the file that `#include "path"` names in the file `from`. */
   include?: (path: string, from: string | undefined) => { source: string; fileName: string } | undefined;
+  /** Gives equal strings for all the names of one file, so that `#pragma once` holds however it is reached. */
+  identifyFile?: (fileName: string) => string | undefined;
   /** Accepts, with a warning, what desktop drivers commonly let through. */
   lenient?: boolean;
   /** The version of GLSL sources without `#version`, such as `100`, `330` or `'300 es'`. If absent, it is guessed. */

@@ -1,14 +1,22 @@
-// `lowbeam compile`. A file is written only once its shader has compiled.
+// `lowbeam compile`. Files are written last, since only compiling shows which files are included, and so are inputs.
 
-import { statSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { declarationOf } from '../files/declaration.ts';
+import { isFolder } from '../files/identity.ts';
+import {
+  checkDestinations,
+  type Destination,
+  endsInSeparator,
+  isDevice,
+  type Output,
+  writeOutputs,
+  writeStandardOutput,
+} from '../files/write.ts';
 import { CompileError, link, type Options, type Program, type Shader, type Source, type Stage } from '../index.ts';
 import { Report } from '../ir/diagnostics.ts';
 import { stageOf } from '../sources.ts';
 import type { TargetProfile } from '../targets/profile.ts';
-import { type Flags, inputName, optionsOf, sourceOf } from './flags.ts';
-import { writeOutput } from './output.ts';
+import { type Flags, inputName, inputsOf, optionsOf, sourceOf } from './flags.ts';
 import { clearProgress, plain, say, showDiagnostics, showProgress, UsageError } from './terminal.ts';
 import { watchFiles } from './watch.ts';
 
@@ -21,13 +29,10 @@ export interface CompileFlags extends Flags {
   watch?: boolean;
 }
 
-const isFolder = (path: string): boolean =>
-  path.endsWith('/') || path.endsWith(sep) || Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
-
 function extensionFor({ output, vertex, fragment, name }: TargetProfile): string {
   if (output !== 'registers') return output;
   const syntax = (vertex ?? fragment)?.registers?.syntax;
-  return syntax === 'listing' ? name.replace(/\W/g, '') : `${syntax}`;
+  return syntax === 'listing' ? name.replace(/\W/g, '') || syntax : `${syntax}`;
 }
 
 /** One call of the command, which `--watch` runs again and again. */
@@ -36,31 +41,41 @@ class Job {
   readonly #flags: CompileFlags;
   readonly #options: Options;
   /** Where each input's result goes. Empty for standard output. */
-  readonly #destinations = new Map<string, string>();
+  readonly #destinations = new Map<string, Destination>();
+  /** Whether the results go to a place that other files can stand beside. */
+  readonly #hasFolder: boolean = false;
+  /** The files that the latest run included, and those that it has to write. */
+  readonly #included = new Set<string>();
+  #outputs: Output[] = [];
 
   constructor(files: readonly string[], flags: CompileFlags, onInclude: (path: string) => void) {
     this.#files = files;
     this.#flags = flags;
-    this.#options = optionsOf(flags, onInclude) as Options;
+    this.#options = optionsOf(flags, (path) => {
+      this.#included.add(path);
+      onInclude(path);
+    }) as Options;
     const { output, json } = flags;
-    if (output === undefined || output === '-') {
-      if (flags.sourceMap && !json) throw new UsageError('--source-map needs a place for the map; add -o or --json');
-      return;
+    if (output !== undefined && output !== '-') {
+      const extension = json ? 'json' : extensionFor(this.#options.target as TargetProfile);
+      const named = flags.link && json ? files.slice(0, 1) : files;
+      const isSingle = named.length === 1 && !endsInSeparator(output) && !isFolder(output);
+      this.#hasFolder = !isDevice(output);
+      for (const file of named) {
+        const path = isSingle || !this.#hasFolder ? output : join(output, `${basename(inputName(file))}.${extension}`);
+        this.#destinations.set(file, { path, what: `the output for ${inputName(file)}` });
+      }
     }
-    const extension = json ? 'json' : extensionFor(this.#options.target as TargetProfile);
-    const isSingle = (files.length === 1 || (flags.link && json)) && !isFolder(output);
-    const taken = new Set(files.map((file) => resolve(file)));
-    for (const file of flags.link && json ? files.slice(0, 1) : files) {
-      const destination = isSingle ? output : join(output, `${basename(inputName(file))}.${extension}`);
-      if (taken.has(resolve(destination)))
-        throw new UsageError(`the output for ${file} would overwrite ${destination}; choose another -o`);
-      taken.add(resolve(destination));
-      this.#destinations.set(file, destination);
-    }
+    if (flags.sourceMap && !json && !this.#hasFolder)
+      throw new UsageError('--source-map needs a place for the map; name a file with -o, or add --json');
+    // A mistake that shows already need not wait for the compiler.
+    checkDestinations([...this.#destinations.values()], inputsOf(files, flags));
   }
 
   /** Says whether everything compiled. A failure does not stop the files after it. */
   run(): boolean {
+    this.#included.clear();
+    this.#outputs = [];
     const programs = this.#flags.link ? [this.#files] : this.#files.map((file) => [file]);
     const sources = programs.map((files) => files.map((file) => sourceOf(file, this.#flags)));
     const passed = programs.filter((files, index) => {
@@ -68,6 +83,7 @@ class Job {
       return this.#build(files, sources[index]);
     });
     clearProgress();
+    writeOutputs(this.#outputs, [...inputsOf(this.#files, this.#flags), ...this.#included]);
     if (programs.length > 1) say(`${passed.length} of ${programs.length} files compiled`);
     return passed.length === programs.length;
   }
@@ -107,19 +123,27 @@ class Job {
   #emit(file: string, text: string): void {
     const destination = this.#destinations.get(file);
     if (destination !== undefined) {
-      writeOutput(destination, text);
+      this.#outputs.push({ ...destination, contents: text });
       return;
     }
     clearProgress();
-    process.stdout.write(this.#files.length > 1 && !this.#flags.json ? `==> ${plain(file)} <==\n${text}\n` : text);
+    writeStandardOutput(this.#files.length > 1 && !this.#flags.json ? `==> ${plain(file)} <==\n${text}\n` : text);
   }
 
   #emitExtras(file: string, { map, stats, lowerings }: Shader, { reflection }: Program): void {
     const flags = this.#flags;
-    const destination = this.#destinations.get(file);
-    if (map && destination && !flags.json) writeOutput(`${destination}.map`, JSON.stringify(map));
-    if (flags.types)
-      writeOutput(join(dirname(destination ?? file), `${basename(inputName(file))}.d.ts`), declarationOf(reflection));
+    const name = inputName(file);
+    const destination = this.#hasFolder ? this.#destinations.get(file)?.path : undefined;
+    if (map && destination && !flags.json)
+      this.#outputs.push({
+        path: `${destination}.map`,
+        what: `the source map for ${name}`,
+        contents: JSON.stringify(map),
+      });
+    if (flags.types) {
+      const path = join(dirname(destination ?? file), `${basename(name)}.d.ts`);
+      this.#outputs.push({ path, what: `the declaration for ${name}`, contents: declarationOf(reflection) });
+    }
     if (!flags.stats) return;
     say(
       `${plain(file)}: ${stats.instructions} instructions, ${stats.temporaries} temporaries, ${stats.constants} constants`,
@@ -132,7 +156,8 @@ class Job {
 export function compileFiles(files: string[], flags: CompileFlags): boolean {
   if (flags.watch && files.includes('-')) throw new UsageError('--watch cannot watch standard input; name a file');
   const inputs = new Set(files);
-  const job = new Job(files, flags, (path) => inputs.add(path));
+  // A file that is named twice, as by two patterns, has one set of outputs.
+  const job = new Job(flags.output || flags.types ? [...inputs] : files, flags, (path) => inputs.add(path));
   const passed = job.run();
   if (flags.watch) watchFiles(inputs, () => job.run());
   return passed;

@@ -2,7 +2,8 @@
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { CHOICES, checkOptions } from '../check-options.ts';
-import { includeFrom, readText } from '../files/read.ts';
+import { identityOf } from '../files/identity.ts';
+import { hasExtension, includeFrom, readText } from '../files/read.ts';
 import { CompileError, Report } from '../ir/diagnostics.ts';
 import type { Stage } from '../ir/module.ts';
 import type { Options, Source, Target } from '../options.ts';
@@ -90,8 +91,10 @@ function asUsage<Result>(attempt: (report: Report) => Result, subject = ''): Res
   }
 }
 
+const namesProfile = (target: string): boolean => hasExtension(target, '.json');
+
 export function targetOf(text: string): TargetProfile {
-  if (!text.endsWith('.json')) return asUsage((report) => profileFor(text as Target, report));
+  if (!namesProfile(text)) return asUsage((report) => profileFor(text as Target, report));
   return asUsage((report) => profileFor(JSON.parse(readText(text)), report), `${text}: `);
 }
 
@@ -102,6 +105,7 @@ export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Par
     target: target === undefined ? undefined : targetOf(target),
     defines: Object.fromEntries(define.map(splitSetting).map(([name, value = '1']) => [name, value])),
     include: includeFrom(include, onInclude),
+    identifyFile: identityOf,
     clampCoords: clamp,
   };
   asUsage((report) => checkOptions(options, report));
@@ -112,6 +116,11 @@ export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Par
 export const readInput = (path: string): string => readText(path === '-' ? 0 : path);
 
 export const inputName = (path: string): string => (path === '-' ? 'stdin' : path);
+
+/** What a command reads before any `#include`: its shaders, and the target's profile if that is a file. */
+export function inputsOf(files: readonly string[], { target = '' }: Flags): (string | 0)[] {
+  return [...files.map((file) => (file === '-' ? 0 : file)), ...(namesProfile(target) ? [target] : [])];
+}
 
 export function sourceOf(path: string, { stage, language }: Flags): Source {
   return { source: readInput(path), fileName: inputName(path), stage, language };

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The `lowbeam` command. Exit status: 0 done, 1 the input has errors or a test failed, 2 wrong call.
+// The `lowbeam` command. Exit status: 0 done, 1 the input has errors or a test failed, 2 wrong call, 3 internal error.
 
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
@@ -11,7 +11,7 @@ import { explain, listRules, listTargets } from './describe.ts';
 import { addLoweringFlags, addSourceFlags, collect, targetFlag } from './flags.ts';
 import { locate } from './locate.ts';
 import { parseSize, runShader } from './run.ts';
-import { plain, say, showDiagnostics, UsageError } from './terminal.ts';
+import { isWrongCall, plain, say, showDiagnostics } from './terminal.ts';
 import { runTests } from './test.ts';
 
 const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  lowbeam ${line}\n`).join('')}`;
@@ -125,10 +125,14 @@ addLoweringFlags(program.command('explain').addOption(targetFlag().makeOptionMan
   )
   .action(succeeding(explain));
 
-// A reader such as `head` may stop before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  // A reader such as `head` may stop before the output ends. Every later write fails too, and one message is enough.
+  if (error.code === 'EPIPE' || process.exitCode === 2) return;
+  say(`lowbeam: cannot write standard output: ${error.message}`);
+  process.exitCode = 2;
 });
+// There is nowhere to report that a message was lost, and the exit status still tells how the work went.
+process.stderr.on('error', () => {});
 
 try {
   program.parse();
@@ -140,8 +144,12 @@ try {
   } else if (error instanceof ExecutionError) {
     say(`lowbeam: ${plain(error.message)}`);
     process.exitCode = 1;
-  } else if (error instanceof UsageError || (error instanceof Error && 'syscall' in error)) {
+  } else if (isWrongCall(error)) {
     say(`lowbeam: ${plain(error.message)}`);
     process.exitCode = 2;
-  } else throw error;
+  } else {
+    // Left to Node, the report would quote a whole line of minified code.
+    say(`lowbeam: internal error: ${plain(`${error instanceof Error ? error.stack : error}`)}`);
+    process.exitCode = 3;
+  }
 }

@@ -1,7 +1,7 @@
 // `lowbeam locate`: from a place in the output, as a browser reports it, back to the user's line.
 
 import { SourceMap } from 'node:module';
-import { readText } from '../files/read.ts';
+import { hasExtension, readText } from '../files/read.ts';
 import { plain, say, UsageError } from './terminal.ts';
 
 function readMap(path: string): SourceMap {
@@ -16,7 +16,7 @@ function readMap(path: string): SourceMap {
 export function locate(file: string, place: string): boolean {
   const [, line, column] = /^(\d+)(?::(\d+))?$/.exec(place) ?? [];
   if (!line) throw new UsageError(`'${place}' is not a place; write LINE or LINE:COLUMN`);
-  const map = readMap(file.endsWith('.map') ? file : `${file}.map`);
+  const map = readMap(hasExtension(file, '.map') ? file : `${file}.map`);
   // Without a column, the last entry that starts on the line stands for it.
   const entry = map.findEntry(Number(line) - 1, column ? Number(column) - 1 : Number.MAX_SAFE_INTEGER);
   if (!('originalSource' in entry) || entry.generatedLine !== Number(line) - 1) {

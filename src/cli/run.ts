@@ -4,10 +4,10 @@ import { readFileSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { PNG } from 'pngjs';
 import { type Picture, render } from '../execute/index.ts';
+import { checkDestinations, writeOutputs, writeStandardOutput } from '../files/write.ts';
 import { check } from '../index.ts';
 import type { Scalar } from '../runtime/words.ts';
-import { type Flags, optionsOf, sourceOf, splitSetting } from './flags.ts';
-import { writeOutput } from './output.ts';
+import { type Flags, inputsOf, optionsOf, sourceOf, splitSetting } from './flags.ts';
 import { clearProgress, showDiagnostics, showProgress, UsageError } from './terminal.ts';
 
 export interface RunFlags extends Flags {
@@ -60,7 +60,8 @@ function settings<Value>(
 
 export function runShader(file: string, flags: RunFlags): boolean {
   const { source, ...about } = sourceOf(file, flags);
-  const options = { ...optionsOf(flags), ...about };
+  const inputs = new Set(inputsOf([file], flags));
+  const options = { ...optionsOf(flags, (path) => inputs.add(path)), ...about };
   const [width, height] = flags.size;
   const uniforms = settings('--uniform', flags.uniform, (text, name) =>
     text
@@ -68,13 +69,21 @@ export function runShader(file: string, flags: RunFlags): boolean {
       .split(/[\s,]+/)
       .map((word) => parseScalar(word, name)),
   );
-  const textures = settings('--texture', flags.texture, readPicture);
+  const textures = settings('--texture', flags.texture, (path) => {
+    inputs.add(path);
+    return readPicture(path);
+  });
   const diagnostics = check(source, { ...options, stage: 'fragment' });
   showDiagnostics(diagnostics);
   if (diagnostics.some(({ severity }) => severity === 'error')) return false;
+  const destination = flags.output === '-' ? undefined : { path: flags.output, what: 'the picture' };
+  // Before the rendering, which can take minutes.
+  if (destination) checkDestinations([destination], inputs);
   const onProgress = (done: number): void => showProgress(Math.round(done * height) - 1, height, 'rows');
   const { data } = render(source, { ...options, width, height, uniforms, textures, onProgress });
   clearProgress();
-  writeOutput(flags.output, PNG.sync.write(Object.assign(new PNG({ width, height }), { data: Buffer.from(data) })));
+  const contents = PNG.sync.write(Object.assign(new PNG({ width, height }), { data: Buffer.from(data) }));
+  if (destination) writeOutputs([{ ...destination, contents }], inputs);
+  else writeStandardOutput(contents);
   return true;
 }

@@ -1,10 +1,15 @@
 // What the command says to a person. All of it goes to standard error, so that standard output can be piped.
 
 import { styleText } from 'node:util';
+import { WriteError } from '../files/write.ts';
 import { type Diagnostic, formatDiagnostic } from '../ir/diagnostics.ts';
 
 /** A mistake in how the command was called. The exit status is 2. */
 export class UsageError extends Error {}
+
+/** Whether the cause lies in the call or in the user's files, so that the message alone says enough. */
+export const isWrongCall = (error: unknown): error is Error =>
+  error instanceof UsageError || error instanceof WriteError || (error instanceof Error && 'syscall' in error);
 
 type Style = Parameters<typeof styleText>[0];
 

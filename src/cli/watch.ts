@@ -1,7 +1,7 @@
 // Runs a job again whenever one of its input files changes.
 
 import { watchFile } from 'node:fs';
-import { plain, say } from './terminal.ts';
+import { isWrongCall, plain, say } from './terminal.ts';
 
 // Polling, because editors that save by renaming a new file over the old one end an `fs.watch`.
 const INTERVAL_MS = 150;
@@ -13,8 +13,8 @@ export function watchFiles(inputs: ReadonlySet<string>, run: () => boolean): voi
     try {
       say(`${plain(path)} changed: ${run() ? 'compiled' : 'failed'}`);
     } catch (error) {
-      // A file can be missing for a moment while it is being saved.
-      if (!(error instanceof Error && 'code' in error)) throw error;
+      // A file can be missing for a moment while it is being saved, and the next edit can mend a refused output.
+      if (!isWrongCall(error)) throw error;
       say(plain(error.message));
     }
     watchNew();

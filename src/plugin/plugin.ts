@@ -1,10 +1,11 @@
 // The bundler plugin: an imported shader becomes a module of plain data, so the compiler stays out of the bundle.
 
-import { writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { createUnplugin, type UnpluginBuildContext, type UnpluginContext, type UnpluginMessage } from 'unplugin';
 import { declarationOf } from '../files/declaration.ts';
-import { includeFrom, isFile, readText } from '../files/read.ts';
+import { identityOf, isFile } from '../files/identity.ts';
+import { includeFrom, readText } from '../files/read.ts';
+import { writeOutputs } from '../files/write.ts';
 import { CompileError, type Diagnostic, link, type Options, type Program, type Source, type Stage } from '../index.ts';
 import { formatDiagnostic, Report } from '../ir/diagnostics.ts';
 import { stageOf } from '../sources.ts';
@@ -17,16 +18,20 @@ export interface PluginOptions extends Options {
 }
 
 // Vite's own `?raw` and `?url` keep their meaning.
-const SHADER = /\.(vert|frag|comp|vs|fs|vsh|fsh|glsl|tgsi|vp|fp)(\?(?!(.*&)?(raw|url)\b).*)?$/;
+const SHADER = /\.(vert|frag|comp|vs|fs|vsh|fsh|glsl|tgsi|vp|fp)(\?(?!(.*&)?(raw|url)\b).*)?$/i;
 
 const PARTNERS = ['vert frag', 'vs fs', 'vsh fsh', 'vp fp'].map((pair) => pair.split(' '));
 
 /** The other stage's file of the same name: `a.vert` for `a.frag`, and `a.vert.glsl` for `a.frag.glsl`. */
 function partnerOf(file: string): string {
-  return file.replace(
-    /\w+(?=(\.glsl)?$)/,
-    (word) => PARTNERS.find((pair) => pair.includes(word))?.find((other) => other !== word) ?? word,
-  );
+  const [, stem, word, suffix] = /^(.*?)(\w+)((?:\.glsl)?)$/is.exec(file) as RegExpExecArray;
+  const own = word.toLowerCase();
+  const other = PARTNERS.find((pair) => pair.includes(own))?.find((each) => each !== own);
+  if (!other) return file;
+  // The same case as the file's own extension comes first, but the two need not agree.
+  const alike = other.replace(/./g, (letter, place) => (word[place] === own[place] ? letter : letter.toUpperCase()));
+  const names = [alike, other, other.toUpperCase()].map((spelling) => stem + spelling + suffix);
+  return names.find(isFile) ?? names[0];
 }
 
 const list = (text: string): string[] => text.split(',');
@@ -78,7 +83,11 @@ function load(
   const [file, query = ''] = id.split('?');
   const { stage, link: partner, ...overrides } = readQuery(query);
   const files = partner === undefined ? [file] : [file, partner ? resolve(dirname(file), partner) : partnerOf(file)];
-  const watch = (path: string): void => context.addWatchFile(resolve(path));
+  const inputs = new Set<string>();
+  const watch = (path: string): void => {
+    inputs.add(path);
+    context.addWatchFile(resolve(path));
+  };
   const find = settings.include ?? includeFrom(settings.includeFolders ?? []);
   const include: Options['include'] = (path, from) => {
     const found = find?.(path, from);
@@ -90,12 +99,12 @@ function load(
     (fileName): Source => ({ source: readText(fileName), fileName, stage: fileName === file ? stage : undefined }),
   );
   try {
-    const program = link(sources, { ...settings, ...overrides, include });
+    const program = link(sources, { identifyFile: identityOf, ...settings, ...overrides, include });
     for (const warning of program.warnings) context.warn(messageFor([warning], file));
     const declaration = settings.types && partner === undefined && declarationOf(program.reflection);
     // Written only when it differs, or a watching bundler would go round for ever.
     if (declaration && (!isFile(`${file}.d.ts`) || readText(`${file}.d.ts`) !== declaration))
-      writeFileSync(`${file}.d.ts`, declaration);
+      writeOutputs([{ path: `${file}.d.ts`, what: `the declaration for ${file}`, contents: declaration }], inputs);
     return moduleFor(program, stageOf(sources[0], new Report()));
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;

@@ -262,7 +262,7 @@ export class Preprocessor {
   }
 
   #pragma(directive: Token, text: string): void {
-    if (text === 'once') this.#includedOnce.add(directive.file.name);
+    if (text === 'once') this.#includedOnce.add(this.#identityOf(directive.file.name));
     const invariant = text === 'STDGL invariant ( all )';
     if (invariant) this.invariantAll = directive;
     if (!invariant && !/^(optimize|debug) \( (on|off) \)$/.test(text)) return;
@@ -275,6 +275,10 @@ export class Preprocessor {
       this.dialect.tolerate(directive, "this '#pragma' stands inside a function; move it out", WEBGL);
   }
 
+  #identityOf(fileName: string | undefined): string | undefined {
+    return fileName && (this.#options.identifyFile?.(fileName) ?? fileName);
+  }
+
   #include(directive: Token, rest: Token[]): void {
     const { report } = this;
     const span = rest[0] ?? directive;
@@ -284,7 +288,7 @@ export class Preprocessor {
     const found =
       this.#options.include?.(path, directive.file.name) ??
       report.fail(span, `cannot find '${path}'; supply it through the 'include' option, or name its folder with -I`);
-    if (this.#includedOnce.has(found.fileName)) return;
+    if (this.#includedOnce.has(this.#identityOf(found.fileName))) return;
     // A file may come round a second time, since its include guard then ends the cycle.
     const names = this.#files.map(({ lexer }) => lexer.file.name);
     const [first, last] = [names.indexOf(found.fileName), names.lastIndexOf(found.fileName)];

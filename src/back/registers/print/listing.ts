@@ -155,7 +155,7 @@ export function printListing(finished: Finished, { limits }: Machine, { profile 
   const declare = (file: 'TEMP' | 'CONST', count: number): string[] =>
     count ? [declarationLine({ file, first: 0, last: count - 1 })] : [];
   const lines = [
-    `LISTING ${profile.name}`,
+    `LISTING ${profile.name.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ')}`,
     program.stage === 'vertex' ? 'VERT' : 'FRAG',
     ...program.properties.map((property) => `PROPERTY ${property}`),
     ...program.declarations

@@ -70,12 +70,16 @@ function describeVariable(variable: Variable): Resource {
 function refuseTakenNames(modules: readonly Module[], { report, profile }: Compilation): void {
   const uniforms = modules.flatMap(({ variables }) => variables).filter(({ storage }) => storage === 'uniform');
   const added = new Set(uniforms.filter(({ synthetic }) => synthetic).map(({ name }) => name));
+  if (added.size === 0) return;
+  const clash = (name: string): string => `for ${profile.name}, lowbeam adds a uniform of its own called '${name}'`;
   const taken = uniforms.find(({ name, synthetic }) => !synthetic && added.has(name));
-  if (!taken) return;
-  report.fail(
-    taken.span,
-    `for ${profile.name}, lowbeam adds a uniform of its own called '${taken.name}'; rename yours`,
-  );
+  if (taken) report.fail(taken.span, `${clash(taken.name)}; rename yours`);
+  // A block's member is a different variable in the output, but the reflection lists both under one name.
+  for (const variable of uniforms.map(sourceOf).filter(({ block }) => block)) {
+    for (const { name } of leavesOf(variable).filter((leaf) => added.has(leaf.name))) {
+      report.warn(variable.span, `${clash(name)}, and the host cannot set the two apart by name; rename yours`);
+    }
+  }
 }
 
 /**

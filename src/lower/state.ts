@@ -137,13 +137,22 @@ function linearVaryings(edit: Edit): void {
   }
 }
 
+/** Varyings meet by name, so this one must not be that of one of the user's. */
+function nameForDistances(program: readonly Module[]): string {
+  const isTaken = (wanted: string): boolean =>
+    program.some(({ variables }) => variables.some(({ name, synthetic }) => name === wanted && !synthetic));
+  let name = 'clipDistance_';
+  for (let number = 2; isTaken(name); number++) name = `clipDistance_${number}`;
+  return name;
+}
+
 /** The distances become a varying, and the fragment stage discards where one is negative. */
 function clipDistances(edit: Edit): void {
   const { module, program, compilation } = edit;
   const own = edit.find('gl_ClipDistance');
   if (own && extensionFor(module, own)) return;
-  const name = 'clipDistance_';
-  if (own) own.name = name;
+  const name = nameForDistances(program);
+  if (own) Object.assign(own, { name, synthetic: true });
   if (module.stage === 'vertex') {
     if (own && program.length === 1) {
       const cause = `${compilation.profile.name} has no clip distances, so nothing is clipped`;
@@ -156,7 +165,7 @@ function clipDistances(edit: Edit): void {
   }
   const written = program[0].variables.find((variable) => variable.name === name && variable.storage === 'output');
   if (!written) return;
-  const distances = ensureGlobal(module, { name, type: written.type, storage: 'input' });
+  const distances = ensureGlobal(module, { name, type: written.type, storage: 'input', synthetic: true });
   distances.type = arrayType(floatType, Math.max(memberCount(distances.type), memberCount(written.type)));
   edit.before.push((b) => {
     const outside = usedElements(program[0], written).map((index) =>

@@ -10,17 +10,15 @@ import {
   rootVariable,
   sourceOf,
   textureOperands,
+  type Variable,
 } from '../ir/module.ts';
 import { contains, intType, isTexture, type NumericType, numericType, type TextureType } from '../ir/types.ts';
-import { identifierFor } from '../link/interface/port.ts';
-import { constantPath, leavesOf } from '../link/leaves.ts';
+import { constantPath, type Leaf, leavesOf } from '../link/leaves.ts';
 import { unitOf } from '../link/resources.ts';
 import { Retyper, Retyping } from './retype.ts';
 import { bindSamplers } from './textures/bind-samplers.ts';
 import { type Lookup, type Rewriting, type Setting, type TextureRule, textureRules } from './textures/rules.ts';
-
-/** The uniform through which the host gives a sampler's width and height, where the shader cannot ask for them. */
-export const sizeUniformFor = (sampler: string): string => `${identifierFor(sampler)}_size`;
+import { nameSizeUniforms } from './textures/size-uniforms.ts';
 
 const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup =>
   Object.assign(textureOperands(node, args), {
@@ -32,12 +30,14 @@ const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup =>
 const applies = (rule: TextureRule, lookup: Lookup, setting: Setting): boolean =>
   Boolean(rule.applies?.(lookup, setting) ?? rule.retypes?.(lookup.texture, setting));
 
+const samplersIn = (variable: Variable): Leaf[] =>
+  variable.storage === 'uniform' ? leavesOf(variable).filter(({ type }) => type.kind === 'sampler') : [];
+
 /** The name and the initial unit of the sampler behind a reference, if the shader's text alone decides it. */
 function identify(reference: Node): { name: string; unit: number } | undefined {
   const variable = sourceOf(rootVariable(reference));
   const path = constantPath(reference)?.join();
-  const samplers =
-    variable.storage === 'uniform' ? leavesOf(variable).filter(({ type }) => type.kind === 'sampler') : [];
+  const samplers = samplersIn(variable);
   const position = samplers.findIndex((leaf) => leaf.path.join() === path);
   return position < 0 ? undefined : { name: samplers[position].name, unit: unitOf(variable, position) };
 }
@@ -64,9 +64,19 @@ class LookupRewriter extends Retyper {
   readonly #compilation: Compilation;
   /** Gets the uniforms that the rules add. */
   readonly #source: Module;
+  /** Every stage, since the names of those uniforms must differ across the program. */
+  readonly #program: readonly Module[];
+  #sizeUniforms: Map<string, string> | undefined;
 
-  constructor(source: Module, retyping: Retyping, setting: Setting, compilation: Compilation) {
+  constructor(
+    source: Module,
+    program: readonly Module[],
+    retyping: Retyping,
+    setting: Setting,
+    compilation: Compilation,
+  ) {
     super(retyping);
+    this.#program = program;
     this.#source = source;
     this.#setting = setting;
     this.#compilation = compilation;
@@ -105,8 +115,11 @@ class LookupRewriter extends Retyper {
     const cause = `${profile.name} cannot ask for a texture's size`;
     const { name } =
       identify(sampler) ?? report.fail(b.span, `${cause}, so it must know the sampler; index it with constants`);
+    this.#sizeUniforms ??= nameSizeUniforms(
+      this.#program.flatMap(({ variables }) => variables.map(sourceOf).flatMap(samplersIn)).map((leaf) => leaf.name),
+    );
     const size = ensureGlobal(this.#source, {
-      name: sizeUniformFor(name),
+      name: this.#sizeUniforms.get(name) as string,
       type: numericType('float', 2),
       storage: 'uniform',
       synthetic: true,
@@ -144,6 +157,6 @@ export function rewriteTextures(modules: readonly Module[], compilation: Compila
     };
     // Only a global or a parameter can hold a sampler.
     const isNeeded = retyping.affectsInterface(module) || nodesOfKind(module, 'texture').some(needsRule);
-    return isNeeded ? new LookupRewriter(module, retyping, setting, compilation).module(module) : module;
+    return isNeeded ? new LookupRewriter(module, modules, retyping, setting, compilation).module(module) : module;
   });
 }

@@ -48,6 +48,7 @@ export function settlePorts(modules: readonly Module[], compilation: Compilation
       (features.includes('nonSquareMatrices') || !isNonSquare(elementType(type))) &&
       (role === 'varying' || (role === 'attribute' && type.kind === 'matrix')),
     legalName: (name) => legalName(name, naming),
+    matchesByName: true,
     spell: ({ name }) => name,
   };
   const fragment = modules.find(({ stage }) => stage === 'fragment');

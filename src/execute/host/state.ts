@@ -4,7 +4,7 @@ import { evaluate, type Overload } from '../../ir/operation.ts';
 import { inverse, transpose } from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
 import { TARGET_HEIGHT } from '../../lower/state.ts';
-import { sizeUniformFor } from '../../lower/textures.ts';
+import { nameSizeUniforms } from '../../lower/textures/size-uniforms.ts';
 import { nearest } from '../../runtime/nearest.ts';
 import { ExecutionError } from '../error.ts';
 import { scalarCount } from '../interpreter/scalars.ts';
@@ -90,13 +90,15 @@ export class ProgramState {
   flush(height: number): void {
     const { uniforms } = this.program;
     const values = new Map<string, readonly Scalar[]>([[TARGET_HEIGHT, [height]]]);
-    for (const [name, type] of uniforms) {
+    for (const name of uniforms.keys()) {
       const value = name.startsWith('gl_') && fixedFunctionValue(name, this.projection);
       if (value) values.set(name, value);
-      if (!type.includes('sampler')) continue;
+    }
+    const samplers = [...uniforms].filter(([, type]) => type.includes('sampler')).map(([name]) => name);
+    for (const [name, sizeUniform] of nameSizeUniforms(samplers)) {
       const [unit] = this.#values.get(name) ?? [];
       const level = this.textures[Number(unit)]?.levels[0];
-      values.set(sizeUniformFor(name), [level?.width ?? 1, level?.height ?? 1]);
+      values.set(sizeUniform, [level?.width ?? 1, level?.height ?? 1]);
     }
     this.program.setUniforms(Object.fromEntries([...values, ...this.#values].filter(([name]) => uniforms.has(name))));
   }

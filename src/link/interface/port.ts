@@ -13,6 +13,8 @@ export interface InterfaceDialect {
   keeps(type: Type, role: Role): boolean;
   /** A name that the language allows, and the same one each time. The argument may hold `gl_` and `__`. */
   legalName(name: string): string;
+  /** Varyings meet by their names, and not by their locations. */
+  readonly matchesByName?: boolean;
   /** For the reflection's `emittedType`. */
   spell(type: Type): string;
 }

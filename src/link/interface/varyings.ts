@@ -227,6 +227,20 @@ function describePorts(pieces: readonly Piece[]): PortInfo[] {
   return [...ports.values()];
 }
 
+/** `a.b` and `a_b` want the same port, so one is numbered, and a stage that declares only one of them cannot know. */
+function warnOfSharedNames(pieces: readonly Piece[], { report }: Compilation): void {
+  const owners = new Map<string, string>();
+  for (const { varying, leaf } of pieces) {
+    const owner = owners.get(identifierFor(leaf.name));
+    owners.set(identifierFor(leaf.name), leaf.name);
+    if (owner === undefined) continue;
+    report.warn(
+      varying[0].variable.span,
+      `'${owner}' and '${leaf.name}' are told apart by a number in the output, so the other stage must declare both; rename one, or link the stages together`,
+    );
+  }
+}
+
 export function settleVaryings(stages: readonly StageInterface[], makeName: NameMaker, compilation: Compilation): void {
   const limits = stages.map(({ module }) => machineFor(module, compilation).limits);
   const limit = Math.min(...limits.map(({ varyings }) => varyings ?? Infinity));
@@ -239,6 +253,7 @@ export function settleVaryings(stages: readonly StageInterface[], makeName: Name
     spread(read, portable, makeName, compilation) ??
     pack(read, { limit, portable }, makeName, compilation);
   if (stages.length === 1) compilation.reflection.ports = describePorts(pieces);
+  if (stages.length === 1 && stages[0].dialect.matchesByName) warnOfSharedNames(pieces, compilation);
   for (const stage of stages) {
     const ports = new Map<Wire, Variable>();
     const connections = new Map<Variable, Connection[]>();

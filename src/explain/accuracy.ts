@@ -11,7 +11,10 @@ function magnitude(value: number): string {
 export const hasError = ({ ulps, relative, absolute }: Accuracy): boolean => Boolean(ulps || relative || absolute);
 
 /** Such as `exact` or `within 2 ulp + 4e-7 absolute`. The domain and the note are text already. */
-export function describeAccuracy(accuracy: Accuracy): string {
+export const describeAccuracy = (accuracy: Accuracy): string =>
+  describeError(accuracy) + (accuracy.proviso ? ` if ${accuracy.proviso}` : '');
+
+function describeError(accuracy: Accuracy): string {
   const { ulps, relative, absolute, approximate, eitherZero } = accuracy;
   if (!hasError(accuracy)) return eitherZero ? 'exact but for the sign of zero' : 'exact';
   const errors = [

@@ -49,6 +49,8 @@ class LegalBuilder extends Builder {
       report.error(this.span, explainMissing(step, profile.name, capabilities));
       return this.zero(type);
     }
+    const { warning } = choice.rule;
+    if (warning) this.#compilation.report.warn(this.span, `${this.#compilation.profile.name} ${warning}`);
     if (this.#depth++ === 0) this.#record(overload, choice);
     const result = this.#isWorthOutlining(step, choice)
       ? this.call(this.#outline(step, choice), args)

@@ -98,9 +98,12 @@ class RawAccess extends Copier {
       const { offset, layout } = memberAt(address.layout, typeof index === 'number' ? index : Number(index.data[0]));
       return { ...address, layout, offset: address.offset + offset };
     }
-    const { stride, members } = address.layout;
+    const { type, stride, members } = address.layout;
+    // An index outside a uniform's array reaches the nearest element, as in WebGL, and not the member beside the array.
+    const isUniform = rootVariable(address.array).storage === 'uniform';
+    const place = isUniform ? b.clamp(index, 0, memberCount(type) - 1) : index;
     const unit = stride % 16 === 0 && shapeOf(b.access(address.array, 0)).rows === 4 ? 'quads' : 'words';
-    const distance = b.multiply(b.convert('int', index), stride / (unit === 'quads' ? 16 : 4));
+    const distance = b.multiply(b.convert('int', place), stride / (unit === 'quads' ? 16 : 4));
     return { ...address, layout: members[0].layout, [unit]: b.add(address[unit], distance) };
   }
 

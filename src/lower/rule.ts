@@ -23,6 +23,8 @@ export interface Accuracy {
    * of all the operands. A 64-bit integer arrives as a bigint.
    */
   readonly domain?: { readonly text: string; test(...lanes: number[]): boolean };
+  /** What the promise asks of the machine's own operations, where a profile cannot say. Completes "exact if …". */
+  readonly proviso?: string;
   /** Why the rule costs more than the known expansion, or what else a user should know. */
   readonly note?: string;
 }
@@ -44,6 +46,8 @@ export interface Rule {
   readonly when?: (...operands: Node[]) => boolean;
   /** Set if the rule keeps its promise, or is as cheap as it looks, only on some machines. */
   readonly suits?: (machine: Machine) => boolean;
+  /** Set if the result may be one that GLSL does not allow. Each use is warned of, with this after the target's name. */
+  readonly warning?: string;
 }
 
 /** `when` may look only at which operands are constants, and at their values. */

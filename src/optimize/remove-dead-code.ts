@@ -14,7 +14,9 @@ import {
   type Variable,
 } from '../ir/module.ts';
 
-const READING_INTRINSICS = /^(length|imageLoad|imageSize|imageSamples|interpolateAt)/;
+/** By GLSL's names, and by those that they have once a module is reshaped for WGSL. */
+const READING_INTRINSICS =
+  /^(length|imageLoad|imageSize|imageSamples|interpolateAt|arrayLength|textureLoad|textureNumLayers)/;
 
 /** Whether something outside the module's code, or the caller, sees what is written to the variable. */
 const isObserved = ({ storage, direction = 'in' }: Variable): boolean =>

@@ -3,14 +3,14 @@
 import { costing, type Feature, freeCasts, type Machine, type TargetProfile } from './profile.ts';
 
 // Absent, though WGSL has a function of the name: smoothstep (reversed edges), ldexp, frexp, modf and half packing
-// (infinities, subnormals and large exponents), the normalised packs (ties round upward), and asinh (its formula may
-// cancel for negative operands).
+// (infinities, subnormals and large exponents), the normalised packs (ties round upward), asinh (its formula may
+// cancel for negative operands), and tanh (its formula may overflow to NaN).
 const OPERATIONS = `add subtract negate multiply divide remainder abs sign min max clamp saturate floor ceil trunc
   round roundEven fract mix step sqrt inverseSqrt fma less lessEqual equal notEqual select and or xor not any all
   shiftLeft shiftRight bitCount bitfieldReverse findLSB findMSB bitfieldExtract bitfieldInsert toBool toInt toUint
   toFloat dot2 dot3 dot4 cross length distance normalize faceforward reflect refract matrixTimesVector
   vectorTimesMatrix matrixTimesMatrix transpose determinant unpackUnorm2x16 unpackSnorm2x16 unpackUnorm4x8
-  unpackSnorm4x8 radians degrees sin cos tan asin acos atan atan2 sinh cosh tanh acosh atanh exp log exp2 log2
+  unpackSnorm4x8 radians degrees sin cos tan asin acos atan atan2 sinh cosh acosh atanh exp log exp2 log2
   pow`;
 
 const costs = { ...costing(1, OPERATIONS), ...freeCasts };

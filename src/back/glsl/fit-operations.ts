@@ -1,6 +1,6 @@
 // GLSL has some of its operations for fewer operands than the IR does. Afterwards each has a spelling, and the same
-// result as in the IR: logic on vectors of bools goes through integers, a shift's count is masked, and what takes one
-// scalar for a whole vector is done lane by lane where the lanes differ.
+// result as in the IR: logic on vectors of bools goes through integers, a shift's count is masked, what takes one
+// scalar for a whole vector is done lane by lane where the lanes differ, and what needs a guard has it.
 
 import type { Builder } from '../../ir/builder.ts';
 import { Copier } from '../../ir/copy.ts';
@@ -11,18 +11,19 @@ import { isRepeated } from '../../ir/queries.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { range } from '../../ir/types.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
+import { guardFor } from '../source/guards.ts';
 import { has } from './dialect.ts';
 
 type Rewrite = (b: Builder, overload: Overload, args: Node[]) => Node;
 
-const byLanes: Rewrite = (b, overload, args) => {
-  const lane = (index: number): Node =>
-    b.operate(
-      overload,
-      args.map((operand) => b.extract(operand, index)),
-    );
-  return b.vector(...range(shapeOf(args[0]).rows).map(lane));
-};
+const asItIs: Rewrite = (b, overload, args) => b.operate(overload, args);
+
+const byLanes =
+  (rewrite: Rewrite): Rewrite =>
+  (b, overload, args) => {
+    const operandsOf = (lane: number): Node[] => args.map((operand) => b.extract(operand, lane));
+    return b.vector(...range(shapeOf(args[0]).rows).map((lane) => rewrite(b, overload, operandsOf(lane))));
+  };
 
 const throughIntegers: Rewrite = (b, { operation }, [x, y]) =>
   b.toBool(b.apply(operation === op.and ? op.multiply : op.add, b.toInt(x), b.toInt(y)));
@@ -43,13 +44,21 @@ function rewriteFor(node: Node, dialect: GlslDialect): Rewrite | undefined {
   const { data, args } = node;
   const { operation, scalar } = data;
   if (operation === op.shiftLeft || operation === op.shiftRight) return isBelow32(args[1]) ? undefined : masked;
+  const guard = guardFor(data, args);
+  if (guard?.selects) {
+    // GLSL ES 1.00 takes only a plain expression of loop counters as an index, and the guard may need a temporary.
+    if (!has(dialect, 'modern')) return undefined;
+    return has(dialect, 'integerMix') ? guard.rewrite : byLanes(guard.rewrite);
+  }
+  if (guard) return guard.rewrite;
   if (node.type.kind !== 'vector') return undefined;
   if (operation === op.and || operation === op.or) return scalar === 'bool' ? throughIntegers : undefined;
   if (operation === op.select) {
-    return isRepeated(args[0]) || has(dialect, scalar === 'float' ? 'modern' : 'integerMix') ? undefined : byLanes;
+    const isSpelt = isRepeated(args[0]) || has(dialect, scalar === 'float' ? 'modern' : 'integerMix');
+    return isSpelt ? undefined : byLanes(asItIs);
   }
   const isField = operation === op.bitfieldExtract || operation === op.bitfieldInsert;
-  return isField && !args.slice(-2).every(isRepeated) ? byLanes : undefined;
+  return isField && !args.slice(-2).every(isRepeated) ? byLanes(asItIs) : undefined;
 }
 
 class OperationFitter extends Copier {

@@ -252,6 +252,11 @@ export class WgslPrinter extends Printer {
     return call(name, args.length && !isTexture(args[0].type) ? codes.with(0, this.#address(args[0])) : codes);
   }
 
+  /** WGSL rejects a bare call of most built-in functions that give a result. */
+  protected override unused(value: Code, { kind, type }: Node): string {
+    return kind === 'call' || type.kind === 'void' ? value.text : `_ = ${value.text}`;
+  }
+
   protected declaration(name: string, type: Type, initial: Code | undefined, local?: Variable): string {
     return initial ? `${local ? 'var' : 'let'} ${name} = ${initial.text}` : `var ${name}: ${this.typeName(type)}`;
   }

@@ -21,6 +21,7 @@ import { replaceLanes } from '../../optimize/lanes.ts';
 import { removeDeadCode } from '../../optimize/remove-dead-code.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { EntryPoint } from './entry-point.ts';
+import { Indices } from './indices.ts';
 import { atomicCells, barriersOf, type Cell, cellOf, compareAndSwap } from './memory.ts';
 import { operateInWgsl } from './operations.ts';
 import { separateCases } from './separate-cases.ts';
@@ -44,6 +45,7 @@ class Reshaper extends Copier {
   readonly #compilation: Compilation;
   readonly #entryPoint: EntryPoint | undefined;
   readonly #atomics: ReadonlySet<Cell | undefined>;
+  readonly #indices: Indices;
   #barriers: string[] | undefined;
   /** Set while the entry point is being copied. */
   #open: EntryPoint | undefined;
@@ -55,6 +57,7 @@ class Reshaper extends Copier {
     this.#compilation = compilation;
     this.#entryPoint = entryPoint;
     this.#atomics = atomicCells(module);
+    this.#indices = new Indices(module);
     for (const [variable, copy] of entryPoint?.privates ?? []) this.variables.set(variable, copy);
     for (const variable of module.variables) {
       if (variable.storage !== 'private' || !variable.initializer || !hasNonFinite(variable.initializer)) continue;
@@ -68,6 +71,11 @@ class Reshaper extends Copier {
     const copy = super.module(module);
     const variables = module.variables.map((variable) => this.#entryPoint?.privates.get(variable));
     return { ...copy, variables: copy.variables.map((variable, index) => variables[index] ?? variable) };
+  }
+
+  override value(node: Node): Node {
+    if (node.kind !== 'access' || !this.#indices.needsRaising(node)) return super.value(node);
+    return this.b.access(this.value(node.args[0]), this.b.max(this.value(node.args[1]), 0));
   }
 
   protected override signature(original: Procedure): Procedure {

@@ -1,9 +1,11 @@
 // Gives each lookup the operands of one WGSL function, in its order: the layer stands apart, a stage without
 // derivatives names its level, and sizes are unsigned. Image functions become intrinsics with WGSL's names.
+// A texel outside its texture or image reads as zero, as WebGL 2 and GLSL ES 3.10 define; WGSL may give any texel.
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { type Node, rootVariable, type Stage, type TextureAction, type TextureOperands } from '../../ir/module.ts';
+import { uniformLane } from '../../ir/simplify.ts';
 import {
   coordinateCount,
   floatType,
@@ -49,9 +51,10 @@ export class TextureCalls {
     const [coordinate, layer] = this.#split(operands.coordinate as Node);
     if (action === 'fetch') {
       const { offset, sampleIndex, lod = sampleIndex ?? b.zero(intType) } = operands;
-      return this.#look(action, result, { coordinate: b.add(coordinate, offset ?? 0), layer, lod });
+      const place = { coordinate: b.add(coordinate, offset ?? 0), layer };
+      return b.select(this.#hasTexel(place, operands), this.#look(action, result, { ...place, lod }), 0);
     }
-    const place = { coordinate, layer: layer && b.toInt(b.floor(b.add(layer, 0.5))) };
+    const place = { coordinate, layer: layer && b.toInt(b.roundEven(layer)) };
     if (action === 'gather') return this.#gather(result, place, operands);
     if (this.#type.scalar !== 'float') return this.#sampleIntegers(result, place, operands);
     return this.#sample(result, place, operands);
@@ -61,8 +64,29 @@ export class TextureCalls {
   image(name: string, result: Type, [coordinate, ...texel]: readonly Node[]): Node {
     if (name === 'imageSize') return this.#size();
     if (!/Load|Store/.test(name)) this.#refuse(`WebGPU has no ${name}; keep the values in a storage buffer`);
-    const args = [this.#texture, ...this.#split(coordinate), ...texel];
-    return this.#b.intrinsic(name.replace('image', 'texture'), result, args);
+    const b = this.#b;
+    const parts = this.#split(coordinate);
+    const args = [this.#texture, ...parts, ...texel];
+    if (name === 'imageStore') return b.intrinsic('textureStore', result, args);
+    const isInside = this.#hasTexel({ coordinate: parts[0], layer: parts[1] }, {});
+    return b.select(isInside, b.intrinsic('textureLoad', result, args), 0);
+  }
+
+  /** Indices are compared as unsigned numbers, so a negative one is beyond every count. */
+  #hasTexel({ coordinate, layer }: Place, { lod, sampleIndex }: Partial<TextureOperands>): Node {
+    const b = this.#b;
+    const isBelow = (index: Node, count: Node): Node => b.less(b.toUint(index), b.toUint(count));
+    const axes = isBelow(coordinate, this.#dimensions(lod));
+    let isInside = axes.type.kind === 'scalar' ? axes : b.all(axes);
+    for (const [what, index] of [
+      ['layers', layer],
+      ['levels', lod],
+      ['samples', sampleIndex],
+    ] as const) {
+      // Every texture has a first layer, level and sample.
+      if (index && uniformLane(index) !== 0) isInside = b.and(isInside, isBelow(index, this.#count(what)));
+    }
+    return isInside;
   }
 
   #look(action: TextureAction, result: Type, operands: Omit<TextureOperands, 'sampler'> = {}): Node {

@@ -1,6 +1,7 @@
 // Filtering, by the formulas of the OpenGL 4.6 specification, sections 8.13 to 8.15 and 8.23.
 // The faces of a cube are filtered apart, each clamped to its own edge.
 
+import { roundEven } from '../../ir/ieee.ts';
 import { coordinateCount, type TextureType } from '../../ir/types.ts';
 import { type Comparison, type Level, readTexel, type Texture, type Wrap } from './texture.ts';
 
@@ -67,7 +68,7 @@ function inTexels({ type, coordinate }: Lookup, level: Level, point = coordinate
 
 function layerOf({ type, coordinate }: Lookup, { depth }: Level): number {
   const faces = type.dimension === 'Cube' ? 6 : 1;
-  const layer = type.arrayed ? Math.floor(coordinate[coordinateCount(type)] + 0.5) : 0;
+  const layer = type.arrayed ? roundEven(coordinate[coordinateCount(type)]) : 0;
   return faces * clamp(layer, 0, Math.max(depth / faces - 1, 0)) + (faces === 6 ? faceOf(coordinate) : 0);
 }
 

@@ -18,6 +18,20 @@ function hasClearQuotient(x: number, y: number): boolean {
   return isModerate(x) && isModerate(y) && abs(quotient) < 2 ** 20 && (isMultiple || isClear);
 }
 
+const clearQuotient = {
+  text: 'x / y is below 2^20, and is either whole or not within rounding of it',
+  test: hasClearQuotient,
+};
+
+const floored: Accuracy = {
+  relative: 2 ** -22,
+  eitherZero: true,
+  domain: clearQuotient,
+  note: 'a GPU divides by a reciprocal, so 41 / 41 can fall short of 1; the last step turns that y into 0',
+};
+
+const flooredRest: Expansion = (b, x, y) => b.multiplyAdd(b.negate(y), b.floor(b.divide(x, y)), x);
+
 const interpolated: Accuracy = {
   relative: 2 ** -21,
   eitherZero: true,
@@ -110,18 +124,28 @@ export const floatRules: Rule[] = [
   ),
   rule('reciprocal-by-dividing', op.reciprocal, reals, exact, (b, x) => b.divide(1, x)),
 
+  {
+    ...floatRule('mod-by-floor', op.mod, floored, (b, x, y) => {
+      const rest = flooredRest(b, x, y);
+      return b.multiply(rest, b.setLess(b.abs(rest), b.abs(y)));
+    }),
+    suits: ({ registers }) => registers !== undefined,
+  },
+  // Two instructions more than the row above, which is kept for the machines that count them.
   floatRule(
-    'mod-by-floor',
+    'mod-by-floor-keeping-small',
     op.mod,
     {
-      relative: 2 ** -22,
-      eitherZero: true,
-      domain: { text: 'x / y is below 2^20, and is either whole or not within rounding of it', test: hasClearQuotient },
-      note: 'a GPU divides by a reciprocal, so 41 / 41 can fall short of 1; the last step turns that y into 0',
+      ...floored,
+      domain: {
+        text: `${clearQuotient.text}; or it is between -0.5 and 0.5`,
+        test: (x, y) => hasClearQuotient(x, y) || (moderate.test(x, y) && abs(x / y) < 0.5),
+      },
+      note: `${floored.note}, unless y is what a tiny negative x rounds to, as it does in WebGL`,
     },
     (b, x, y) => {
-      const rest = b.multiplyAdd(b.negate(y), b.floor(b.divide(x, y)), x);
-      return b.multiply(rest, b.setLess(b.abs(rest), b.abs(y)));
+      const rest = flooredRest(b, x, y);
+      return b.multiply(rest, b.setLess(b.min(b.abs(rest), b.abs(x)), b.abs(y)));
     },
   ),
   floatRule(

@@ -6,6 +6,7 @@ import { isLong } from '../../ir/operation.ts';
 import { lanesOf } from '../../ir/simplify.ts';
 import { boolType, intType, isScalarOrVector, numericType, uintType, voidType } from '../../ir/types.ts';
 import { checkCall } from './calls.ts';
+import { emitChain, type Link } from './chains.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';
 import { convert, unify } from './conversions.ts';
 import { ARRAY_VALUES } from './dialect.ts';
@@ -14,7 +15,7 @@ import type { Token } from './lexer.ts';
 import { losesDigits, readLiteral } from './literals.ts';
 import { applyBinary, applyUnary } from './operators.ts';
 import { checkField, checkIndex, checkName, checkWritable, load, store } from './places.ts';
-import type { Expression, ExpressionOf } from './syntax.ts';
+import { type Expression, type ExpressionOf, LONGEST_CHAIN } from './syntax.ts';
 import { adviseOnInnerArrays } from './type-syntax.ts';
 
 /** The most nodes that may be computed needlessly to save a branch. */
@@ -204,30 +205,77 @@ function checkLogical(context: Context, token: Token, left: Operand, right: Expr
   return valueOperand(b.load(result));
 }
 
+/** Brings the results of one `?:` to one type. */
+function unifyArms(context: Context, token: Token, accept: Arm, reject: Arm): void {
+  if (accept.value.type === reject.value.type) return;
+  // At most one arm is converted, and the conversion runs with it.
+  let values: Operand[] = [];
+  const conversion = context.b.block(() => {
+    values = unify(context, token, accept.value, reject.value, '?:');
+  });
+  if (values[0].type !== values[1].type)
+    context.reject(
+      token,
+      `the results of '?:' must have one type, not ${accept.value.type.name} and ${reject.value.type.name}`,
+    );
+  [accept, reject].forEach((arm, index) => {
+    if (arm.value !== values[index]) Object.assign(arm, { code: arm.code.concat(conversion), value: values[index] });
+  });
+}
+
+const CONDITION = "the condition of '?:'";
+
+/** A lookup such as `k == 0 ? a : k == 1 ? b : …` can have hundreds of links, which must not all nest. */
+function checkLongConditional(context: Context, links: readonly ExpressionOf<'conditional'>[]): Operand {
+  const { b } = context;
+  const tests: Arm[] = [];
+  const results: Arm[] = [];
+  for (const { condition, accept } of links) {
+    tests.push(checkArm(context, () => checkBool(context, condition, CONDITION)));
+    results.push(checkArm(context, () => checkMaybeVoid(context, accept)));
+  }
+  const last = checkArm(context, () => checkMaybeVoid(context, links[links.length - 1].reject));
+  results.push(last);
+  // Each link converts its own result, or else the results of all the links after it.
+  for (let index = links.length - 1; index >= 0; index--) {
+    const { token } = links[index];
+    const { type } = last.value;
+    b.span = token;
+    unifyArms(context, token, results[index], last);
+    if (last.value.type === type) continue;
+    for (const later of results.slice(index + 1)) unifyArms(context, token, results[index], later);
+  }
+  const { type } = last.value;
+  if (type.kind === 'array') context.dialect.require(ARRAY_VALUES, links[0].token, "whole arrays in '?:'");
+  const open = tests.findIndex(({ value: { node } }) => node.kind !== 'constant' || node.data[0]);
+  if (open < 0 || tests[open].value.node.kind === 'constant') {
+    const taken = results[open < 0 ? links.length : open];
+    for (const { code } of [...(open < 0 ? tests : tests.slice(0, open + 1)), taken]) b.splice(code);
+    return { ...taken.value, constant: [...tests, ...results].every(({ value }) => value.constant) };
+  }
+  const chosen = type === voidType ? undefined : b.temporary('chosen', type);
+  const taking = (result: Arm): Block => (chosen ? storing(context, result, chosen) : result.code);
+  const link = (index: number): Link => {
+    b.splice(tests[index].code);
+    return { test: tests[index].value.node, accept: taking(results[index]), span: links[index].token };
+  };
+  emitChain(b, links.length, link, () => b.splice(taking(last)));
+  return chosen ? valueOperand(b.load(chosen)) : last.value;
+}
+
 function checkConditional(context: Context, operands: ExpressionOf<'conditional'>): Operand {
   const { b } = context;
   const { token } = operands;
-  const condition = checkBool(context, operands.condition, "the condition of '?:'");
+  const links = [operands];
+  for (let next = operands.reject; next.kind === 'conditional'; next = next.reject) links.push(next);
+  if (links.length > LONGEST_CHAIN) return checkLongConditional(context, links);
+  const condition = checkBool(context, operands.condition, CONDITION);
   const arms = [operands.accept, operands.reject].map((operand) =>
     checkArm(context, () => checkMaybeVoid(context, operand)),
   );
   const [accept, reject] = arms;
   b.span = token;
-  if (accept.value.type !== reject.value.type) {
-    // At most one arm is converted, and the conversion runs with it.
-    let values: Operand[] = [];
-    const conversion = b.block(() => {
-      values = unify(context, token, accept.value, reject.value, '?:');
-    });
-    if (values[0].type !== values[1].type)
-      context.reject(
-        token,
-        `the results of '?:' must have one type, not ${accept.value.type.name} and ${reject.value.type.name}`,
-      );
-    arms.forEach((arm, index) => {
-      if (arm.value !== values[index]) Object.assign(arm, { code: arm.code.concat(conversion), value: values[index] });
-    });
-  }
+  unifyArms(context, token, accept, reject);
   const { type } = accept.value;
   if (type.kind === 'array') context.dialect.require(ARRAY_VALUES, token, "whole arrays in '?:'");
   adviseOnInnerArrays(context, token, type, "'?:' between");

@@ -1,10 +1,10 @@
-// The lower half of the parser: a cursor over tokens, and expressions. A chain of binary operators is read in a loop,
-// and everything else that nests is counted against the limit.
+// The lower half of the parser: a cursor over tokens, and expressions. A chain of binary operators or of `?:` is read
+// in a loop, and everything else that nests is counted against the limit.
 
 import type { Report } from '../../ir/diagnostics.ts';
 import { limits } from '../../ir/limits.ts';
 import { isName, type Token } from './lexer.ts';
-import { type Expression, PRECEDENCE } from './syntax.ts';
+import { type Expression, type ExpressionOf, LONGEST_CHAIN, PRECEDENCE } from './syntax.ts';
 
 /** Thrown at a syntax error, and caught at the statement around it. */
 export class Malformed {
@@ -106,23 +106,31 @@ export class ExpressionParser {
   protected assignment(): Expression {
     const { depth } = this;
     this.descend(OPERAND_LEVEL);
-    let result = this.conditional();
-    if (ASSIGNMENTS.has(this.peek().text))
-      result = { kind: 'assign', token: this.take(), left: result, right: this.assignment() };
+    const result = this.#maybeAssigned(this.conditional());
     this.depth = depth;
     return result;
   }
 
+  #maybeAssigned(left: Expression): Expression {
+    if (!ASSIGNMENTS.has(this.peek().text)) return left;
+    return { kind: 'assign', token: this.take(), left, right: this.assignment() };
+  }
+
   protected conditional(): Expression {
-    const condition = this.#binary(0);
-    if (!this.at('?')) return condition;
-    const token = this.take();
-    this.descend(1 - OPERAND_LEVEL);
-    const accept = this.expression();
-    this.expect(':');
-    const reject = this.assignment();
-    this.depth -= 1 - OPERAND_LEVEL;
-    return { kind: 'conditional', token, condition, accept, reject };
+    const { depth } = this;
+    let last = this.#binary(0);
+    if (!this.at('?')) return last;
+    const links: Omit<ExpressionOf<'conditional'>, 'reject'>[] = [];
+    while (this.at('?')) {
+      const token = this.take();
+      if (links.length < LONGEST_CHAIN) this.descend(1 - OPERAND_LEVEL);
+      links.push({ kind: 'conditional', token, condition: last, accept: this.expression() });
+      this.expect(':');
+      last = this.#binary(0);
+    }
+    last = this.#maybeAssigned(last);
+    this.depth = depth;
+    return links.reduceRight((reject, link) => ({ ...link, reject }), last);
   }
 
   #binary(weakest: number): Expression {

@@ -4,6 +4,7 @@ import { type Block, type Case, type Node, type Procedure, shapeOf, type Variabl
 import { fit } from '../../ir/operation.ts';
 import { lanesOf } from '../../ir/simplify.ts';
 import { boolType, intType, uintType } from '../../ir/types.ts';
+import { emitChain, type Link } from './chains.ts';
 import type { Context, VariableMeaning } from './context.ts';
 import { convert, INT_TO_UINT } from './conversions.ts';
 import { declareVariables, qualify } from './declarations.ts';
@@ -12,7 +13,7 @@ import { checkBool, checkExpression, checkValue } from './expressions.ts';
 import { declareFunction } from './functions.ts';
 import { declareBlock } from './interface-blocks.ts';
 import { findType } from './names.ts';
-import { type Condition, type Expression, LONGEST_CHAIN, type Statement, type StatementOf } from './syntax.ts';
+import type { Condition, Expression, Statement, StatementOf } from './syntax.ts';
 import { setDefaultPrecision } from './type-syntax.ts';
 
 /** What encloses a statement. `progress` is shared by the whole function. */
@@ -88,26 +89,12 @@ const checkTest = (context: Context, expression: Expression): Node =>
 
 function checkIf(context: Context, { token, branches, otherwise }: StatementOf<'if'>, flow: Flow): void {
   const { b } = context;
-  const undecided = branches.length > LONGEST_CHAIN ? b.temporary('undecided', boolType) : undefined;
-  const chain = (index: number): void => {
+  const link = (index: number): Link => {
     const { condition, body } = branches[index];
     const test = checkTest(context, condition);
-    const accept = b.block(() => checkNested(context, body, flow));
-    const reject = b.block(() => {
-      if (index + 1 === branches.length) otherwise && checkNested(context, otherwise, flow);
-      else if (undecided && (index + 1) % LONGEST_CHAIN === 0) b.store(undecided, b.literal(boolType, true));
-      else chain(index + 1);
-    });
-    b.span = index === 0 ? token : condition.token;
-    b.branch(test, accept, reject);
+    return { test, accept: b.block(() => checkNested(context, body, flow)), span: index ? condition.token : token };
   };
-  chain(0);
-  for (let start = LONGEST_CHAIN; undecided && start < branches.length; start += LONGEST_CHAIN) {
-    b.if(b.load(undecided), () => {
-      b.store(undecided, b.zero(boolType));
-      chain(start);
-    });
-  }
+  emitChain(b, branches.length, link, () => otherwise && checkNested(context, otherwise, flow));
 }
 
 /** Gives the code that leaves the loop when the condition fails. A variable that it declares goes ahead of the loop. */

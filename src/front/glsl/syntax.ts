@@ -100,7 +100,7 @@ export type Statement =
 
 export type StatementOf<Kind extends Statement['kind']> = Extract<Statement, { kind: Kind }>;
 
-/** An `else if` chain nests in the IR, so a longer one than this is cut into pieces that follow one another. */
+/** A chain of `else if` or of `?:` nests in the IR, so a longer one than this is cut into pieces that follow one another. */
 export const LONGEST_CHAIN = 24;
 
 /** How tightly each binary operator binds, in shaders and in `#if`. */

@@ -1,12 +1,22 @@
 // Gives every loop the one form that GLSL ES 1.00 guarantees: `for (T i = constant; i < constant; i += constant)`, with
-// a counter that the body does not write. A loop whose end is known only at run time gets a cap, and a warning.
+// a counter that the body does not write. A loop of another form counts up to the most turns that it can take.
+// If those are known only at run time, it gets a cap and a warning.
 // The module must have no `switch`, since a step with its `break` is copied to each `continue`.
 
 import type { Compilation } from '../../compilation.ts';
 import { Copier } from '../../ir/copy.ts';
 import { nowhere } from '../../ir/diagnostics.ts';
-import type { Block, Loop, Module, Node, NodeOf, Variable } from '../../ir/module.ts';
+import {
+  type Block,
+  blocksOf,
+  type Loop,
+  type Module,
+  type Node,
+  type NodeOf,
+  type Variable,
+} from '../../ir/module.ts';
 import { intType, type NumericType } from '../../ir/types.ts';
+import { countTurns } from '../source/count-turns.ts';
 import { type Counter, findCounter } from '../source/counters.ts';
 
 const DEFAULT_LOOP_LIMIT = 1024;
@@ -14,6 +24,8 @@ const DEFAULT_LOOP_LIMIT = 1024;
 class LoopCounter extends Copier {
   readonly #compilation: Compilation;
   readonly #counters = new Map<Node, Counter | undefined>();
+  /** For the loops whose counter has no bound. */
+  readonly #turns: ReadonlyMap<Node, number>;
   /**
    * The new counter that holds each source variable's value. The source's own increment stays, for code after the
    * loop that reads the variable; without such code it is dead.
@@ -21,16 +33,19 @@ class LoopCounter extends Copier {
   readonly #standIns = new Map<Variable, Node>();
   readonly #open: { loop: Loop; counter: Counter | undefined }[] = [];
 
-  constructor(compilation: Compilation) {
+  constructor(module: Module, compilation: Compilation) {
     super();
     this.#compilation = compilation;
+    for (const { body } of module.procedures) this.#findCounters(body);
+    const unbounded = [...this.#counters].flatMap(([loop, counter]) => (counter?.bound ? [] : [loop]));
+    this.#turns = countTurns(module, new Set(unbounded));
   }
 
-  override nodes(block: Block): void {
+  #findCounters(block: Block): void {
     block.forEach((node, position) => {
       if (node.kind === 'loop') this.#counters.set(node, findCounter(block, position));
+      for (const inner of blocksOf(node)) this.#findCounters(inner);
     });
-    super.nodes(block);
   }
 
   protected override node(node: Node): Node | undefined {
@@ -89,13 +104,12 @@ class LoopCounter extends Copier {
     return this.b.operate(data, data.operation.commutative && sides[1] === now ? sides.reverse() : sides);
   }
 
-  #cap({ span, data }: Loop, now: Node, start: number, stride: number): Node {
+  #cap(loop: Loop, now: Node, start: number, stride: number): Node {
     const { options, report, profile } = this.#compilation;
-    const runsOnce = data.step.at(-1)?.kind === 'break';
-    const turns = runsOnce ? 1 : (options.loopLimit ?? DEFAULT_LOOP_LIMIT);
-    if (!runsOnce) {
+    const turns = this.#turns.get(loop) ?? options.loopLimit ?? DEFAULT_LOOP_LIMIT;
+    if (!this.#turns.has(loop)) {
       const cause = `${profile.name} needs a constant bound for every loop, so this one stops after ${turns} turns`;
-      report.warn(span, `${cause}; count up to a constant, or set the \`loopLimit\` option`);
+      report.warn(loop.span, `${cause}; count up to a constant, or set the \`loopLimit\` option`);
     }
     const end = Math.max(-0x7fffffff, Math.min(start + stride * turns, 0x7fffffff));
     return stride > 0 ? this.b.less(now, end) : this.b.less(end, now);
@@ -107,5 +121,5 @@ export function countLoops(module: Module, compilation: Compilation): Module {
   if (!Number.isInteger(loopLimit) || loopLimit < 1) {
     compilation.report.fail(nowhere, `\`loopLimit\` cannot be ${loopLimit}; give a whole number, 1 or more`);
   }
-  return new LoopCounter(compilation).module(module);
+  return new LoopCounter(module, compilation).module(module);
 }

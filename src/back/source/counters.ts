@@ -42,7 +42,7 @@ const variableIn = (node: Node | undefined): Variable | undefined =>
 const loads = (node: Node, variable: Variable): boolean =>
   node.kind === 'load' && variableIn(node.args[0]) === variable;
 
-const isValue = ({ kind }: Node): boolean => /^(load|operation|swizzle|extract|construct)$/.test(kind);
+export const isValue = ({ kind }: Node): boolean => /^(load|operation|swizzle|extract|construct)$/.test(kind);
 
 function writesIn(block: Block, variable: Variable): Node[] {
   const writes: Node[] = [];

@@ -1,7 +1,7 @@
 // In WGSL and in some drivers, `discard` does not stop the invocation: it runs on, to serve its neighbours'
-// derivatives. A loop that only a discard would have ended, or kept from starting, then never ends. Where a loop can
-// follow a discard, this pass records the discard in a flag, leaves every such loop once the flag is set, and discards
-// when `main` returns.
+// derivatives. A loop that only a discard would have ended, or kept from starting, then never ends. Where a loop that
+// may be long can follow a discard, this pass records the discard in a flag, leaves every such loop once the flag is
+// set, and discards when `main` returns.
 
 import { Copier } from '../../ir/copy.ts';
 import {
@@ -13,8 +13,16 @@ import {
   type Procedure,
   type Variable,
 } from '../../ir/module.ts';
+import { isExit } from '../../ir/queries.ts';
 import { boolType } from '../../ir/types.ts';
-import { findCounter } from './counters.ts';
+import { countTurns } from './count-turns.ts';
+import { isValue } from './counters.ts';
+
+/**
+ * A loop runs on after a discard if it is sure to end within this many turns, counting those of the loops inside it.
+ * It may hold lookups, whose derivatives need every invocation.
+ */
+const MOST_IDLE_TURNS = 16384;
 
 /** The loops that can take a turn after a discard. */
 function loopsAfterDiscard(module: Module): Set<Node> {
@@ -25,7 +33,7 @@ function loopsAfterDiscard(module: Module): Set<Node> {
   /** Gives whether a discard can have happened by the end of the block. */
   const visit = (block: Block, before: boolean): boolean => {
     let after = before;
-    for (const [position, node] of block.entries()) {
+    for (const node of block) {
       if (node.kind === 'discard') after = true;
       else if (node.kind === 'call') {
         const callee = node.data;
@@ -37,8 +45,7 @@ function loopsAfterDiscard(module: Module): Set<Node> {
         const atStart = after;
         for (const inner of blocksOf(node)) after = visit(inner, after);
         if (node.kind !== 'loop' || !after) continue;
-        // A counted loop ends by itself, and may hold lookups whose derivatives need every invocation.
-        if (!findCounter(block, position)?.bound) loops.add(node);
+        loops.add(node);
         if (!atStart) for (const inner of blocksOf(node)) visit(inner, true);
       }
     }
@@ -46,6 +53,26 @@ function loopsAfterDiscard(module: Module): Set<Node> {
   };
   for (const entry of module.entries) visit(entry.body, false);
   return loops;
+}
+
+/** Those of the loops that a discarded invocation must leave. */
+function longLoops(module: Module, loops: ReadonlySet<Node>): Set<Node> {
+  const turns = countTurns(module, loops, MOST_IDLE_TURNS);
+  const long = new Set<Node>();
+  const turnsInCall = new Map<Procedure, number>();
+  /** How many turns a discarded invocation can spend in the block. */
+  const turnsIn = (block: Block): number => block.reduce((sum, node) => sum + turnsOf(node), 0);
+  const turnsOf = (node: Node): number => {
+    if (node.kind === 'call') return turnsInCall.get(node.data) as number;
+    const inside = blocksOf(node).reduce((sum, inner) => sum + turnsIn(inner), 0);
+    if (!loops.has(node)) return inside;
+    const total = (turns.get(node) ?? Infinity) * Math.max(inside, 1);
+    if (total <= MOST_IDLE_TURNS) return total;
+    long.add(node);
+    return 0;
+  };
+  for (const procedure of module.procedures) turnsInCall.set(procedure, turnsIn(procedure.body));
+  return long;
 }
 
 class LoopEnder extends Copier {
@@ -83,9 +110,13 @@ class LoopEnder extends Copier {
       if (!this.#writesMemory) return undefined;
     }
     if (node.kind !== 'loop' || !this.#loops.has(node)) return super.node(node);
+    // The loop's own test stays first, so that it still prints in the header, as GLSL ES 1.00 demands.
+    const first = node.data.body.findIndex((inner) => !isValue(inner));
+    const header = isExit(node.data.body[first]) ? first + 1 : 0;
     const body = b.block(() => {
+      this.nodes(node.data.body.slice(0, header));
       this.#whenDiscarded('break');
-      this.nodes(node.data.body);
+      this.nodes(node.data.body.slice(header));
     });
     b.loop(body, this.block(node.data.step));
     return undefined;
@@ -103,7 +134,7 @@ class LoopEnder extends Copier {
 
 export function endLoopsOnDiscard(module: Module): Module {
   if (!nodesOfKind(module, 'discard').length) return module;
-  const loops = loopsAfterDiscard(module);
+  const loops = longLoops(module, loopsAfterDiscard(module));
   if (!loops.size) return module;
   const { span } = module;
   const flag: Variable = {

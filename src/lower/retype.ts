@@ -42,6 +42,18 @@ export interface Storing {
   only?(variable: Variable): boolean;
 }
 
+/** The types of a module's values and locals. */
+export function typesInCode(module: Module): Type[] {
+  const types = new Set<Type>();
+  walkModule(module, (node) => {
+    const { args } = node;
+    // Any other argument is a node of a block, or a part of a variable.
+    for (let index = 0; index < args.length; index++) if (args[index].kind === 'constant') types.add(args[index].type);
+    types.add(node.kind === 'declare' ? node.data.type : node.type);
+  });
+  return [...types];
+}
+
 /** One mapping of types and globals. Stages that share a Retyping go on sharing their structs and uniforms. */
 export class Retyping {
   readonly storing: Storing;
@@ -92,16 +104,7 @@ export class Retyping {
   /** Whether retyping would change the module at all. */
   affects(module: Module): boolean {
     if (this.storing.only) return module.variables.some((variable) => this.applies(variable));
-    if (this.affectsInterface(module)) return true;
-    const types = new Set<Type>();
-    walkModule(module, (node) => {
-      const { args } = node;
-      // Any other argument is a node of a block, or a part of a variable.
-      for (let index = 0; index < args.length; index++)
-        if (args[index].kind === 'constant') types.add(args[index].type);
-      types.add(node.kind === 'declare' ? node.data.type : node.type);
-    });
-    return [...types].some((type) => this.type(type) !== type);
+    return this.affectsInterface(module) || typesInCode(module).some((type) => this.type(type) !== type);
   }
 
   #withStoredMembers(type: Type): Type {

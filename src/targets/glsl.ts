@@ -16,6 +16,11 @@ export interface GlslDialect {
   runsAfterDiscard?: boolean;
   /** A draw fails if the fragment stage has no colour output. */
   needsColor?: boolean;
+  /**
+   * The driver may crash, or read wrong values, where it folds constants in a `mediump` or `lowp` array that the shader
+   * writes, or in a `const` whose structs hold arrays. Chromium does both.
+   */
+  misfoldsArrays?: boolean;
   /** Structs inside one another. */
   deepestStruct?: number;
   /** The extensions that the output may enable, where the source does. None if absent. */
@@ -114,7 +119,7 @@ export const webgl2: TargetProfile = {
   name: 'webgl2',
   description: 'GLSL ES 3.00 for WebGL 2',
   output: 'glsl',
-  glsl: { version: 300, ...webgl, extensions: webGlExtensions },
+  glsl: { version: 300, ...webgl, misfoldsArrays: true, extensions: webGlExtensions },
   ...drawingStages({ ...machineWith(ES300, ES300_FEATURES), limits: webglLimits }),
 };
 

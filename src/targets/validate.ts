@@ -115,6 +115,7 @@ export function profileProblems(profile: unknown): string[] {
     zeroesVariables: optional(flag),
     runsAfterDiscard: optional(flag),
     needsColor: optional(flag),
+    misfoldsArrays: optional(flag),
     deepestStruct: optional(amount),
     extensions: optional(listOf(oneOf(...webGlExtensions))),
   });

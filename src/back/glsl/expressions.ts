@@ -77,8 +77,7 @@ export abstract class ExpressionPrinter extends Printer {
     // Without uints, all that is left of one is an index.
     if (type === uintType && !has(this.dialect, 'modern')) return 'int';
     const element = elementType(type);
-    const isDeclared = element.kind === 'struct' && element.name !== 'gl_DepthRangeParameters';
-    return (isDeclared ? this.structName(element) : element.name) + dimensionsOf(type);
+    return (element.kind === 'struct' ? this.structName(element) : element.name) + dimensionsOf(type);
   }
 
   protected literal(scalar: ScalarKind, lane: Lane): Code {
@@ -99,6 +98,15 @@ export abstract class ExpressionPrinter extends Printer {
     const { text } = this.code(constant);
     this.#needsConstant = false;
     return text;
+  }
+
+  protected override expression(node: Node): Code {
+    const { type, args } = node;
+    const source = node.kind === 'load' && args[0].kind === 'variable' ? args[0].data : undefined;
+    if (type.kind !== 'struct' || source?.emittedName !== 'gl_DepthRange') return super.expression(node);
+    // WebGL lets no shader name the driver's own struct type, so a value has a copy of that type.
+    const members = type.fields.map((_, index) => this.member(args[0], index));
+    return call(this.typeName(type), members);
   }
 
   protected override constant(node: Constant): Code {

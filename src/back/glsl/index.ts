@@ -21,11 +21,12 @@ import { countLoops } from './count-loops.ts';
 import { warnOfDeviceLimits } from './device-limits.ts';
 import { has, isReserved } from './dialect.ts';
 import { fitOperations } from './fit-operations.ts';
+import { flattenArrays } from './flatten-arrays.ts';
 import { keepPrecision } from './keep-precision.ts';
 import { settlePorts } from './ports.ts';
 import { GlslPrinter } from './printer.ts';
 import { reflectResources } from './reflect.ts';
-import { refuseUnspeakable } from './refuse.ts';
+import { refuseUnspeakable, structDepth } from './refuse.ts';
 import { replaceSwitches } from './replace-switches.ts';
 import { assignBindings, dropUnusedResources, loosenBlocks } from './resources.ts';
 import { type IndexDemand, searchIndices } from './search-indices.ts';
@@ -36,9 +37,14 @@ const isBeyondGlsl = (type: Type): boolean =>
     ? type.fields.some(({ qualifiers: { offset, align } }) => offset !== undefined || align !== undefined)
     : isNumeric(type) && isWide(type.scalar);
 
-const needsRawBuffer = ({ type, storage, qualifiers, block }: Variable): boolean =>
-  (storage === 'buffer' || (storage === 'uniform' && block !== undefined)) &&
-  (contains(type, isBeyondGlsl) || (storage === 'uniform' && qualifiers.packing === 'std430'));
+function needsRawBuffer(
+  { type, storage, qualifiers, block }: Variable,
+  { deepestStruct = Infinity }: GlslDialect,
+): boolean {
+  if (storage !== 'buffer' && (storage !== 'uniform' || !block)) return false;
+  const hasOtherPacking = storage === 'uniform' && qualifiers.packing === 'std430';
+  return hasOtherPacking || contains(type, isBeyondGlsl) || structDepth(type) > deepestStruct;
+}
 
 function indexDemand(module: Module, dialect: GlslDialect): IndexDemand {
   const counters = has(dialect, 'modern') ? undefined : countersOf(module);
@@ -63,8 +69,8 @@ function reshape(source: Module, compilation: Compilation, nesting: Retyping): M
   if (!isModern) module = replaceSwitches(module);
   module = legalise(module, compilation);
   dropUnusedResources(module, machine);
-  if (dialect.runsAfterDiscard && machine.control.loops === 'any') module = endLoopsOnDiscard(module);
-  if (!machine.features.includes('arraysOfArrays')) module = retype(module, nesting);
+  if (!machine.features.includes('arraysOfArrays') && nesting.affects(module))
+    module = retype(flattenArrays(module, dialect, report), nesting);
   if (isModern) module = searchIndices(module, indexDemand(module, dialect), report);
   module = zeroVariables(
     module,
@@ -73,13 +79,14 @@ function reshape(source: Module, compilation: Compilation, nesting: Retyping): M
   );
   if (!isModern) module = removeDeadCode(copyArrays(module, report));
   if (machine.control.loops === 'counted') module = removeDeadCode(countLoops(module, compilation));
+  if (dialect.runsAfterDiscard) module = endLoopsOnDiscard(module);
   if (!isModern) module = searchIndices(module, indexDemand(module, dialect), report);
   module = fitOperations(module, dialect);
   return module === source ? module : removeDeadCode(module);
 }
 
 export const emitGlsl: BackEnd = (linked, compilation) => {
-  const { options, report } = compilation;
+  const { options, report, profile } = compilation;
   const isThree = options.preset === 'three';
   const naming: Naming = {
     overloads: true,
@@ -90,7 +97,9 @@ export const emitGlsl: BackEnd = (linked, compilation) => {
   if (!has(compilation.profile.glsl as GlslDialect, 'bindings'))
     for (const module of linked) warnOfLateTests(module, compilation);
   warnOfMergedSets(linked, compilation);
-  const settled = makeBuffersRaw(settlePorts(linked, compilation, naming), needsRawBuffer);
+  const settled = makeBuffersRaw(settlePorts(linked, compilation, naming), (variable) =>
+    needsRawBuffer(variable, profile.glsl as GlslDialect),
+  );
   const resources = describeResources(settled, compilation);
   const modules = settled.map((module) => reshape(module, compilation, nesting));
   for (const module of modules) {

@@ -12,7 +12,7 @@ import {
   type Variable,
 } from '../../ir/module.ts';
 import { alwaysReturns, isExit } from '../../ir/queries.ts';
-import { contains, elementType, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
+import { contains, elementType, isTexture, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
 import { packingOf } from '../../link/layout.ts';
 import { extensionFor } from '../../lower/extensions.ts';
 import { Summaries } from '../../optimize/summarise.ts';
@@ -20,6 +20,7 @@ import type { GlslDialect } from '../../targets/glsl.ts';
 import { atom, type Code } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import { Writer } from '../source/writer.ts';
+import { holdsArray } from './copy-arrays.ts';
 import { has } from './dialect.ts';
 import { dimensionsOf, ExpressionPrinter } from './expressions.ts';
 import { inlineRule } from './inline-rule.ts';
@@ -76,12 +77,26 @@ export class GlslPrinter extends ExpressionPrinter {
     return words(this.#precision(type, qualifiers), this.typeName(elementType(type)), name + dimensionsOf(type));
   }
 
+  /** As `#typed`, for what the shader itself may write: a local, a parameter, a private variable or a struct's field. */
+  #typedOwn(name: string, type: Type, qualifiers?: Qualifiers): string {
+    const mustBeHigh = this.dialect.misfoldsArrays && type.kind === 'array' && !isTexture(elementType(type));
+    return this.#typed(name, type, mustBeHigh ? undefined : qualifiers);
+  }
+
+  /** A `const` scalar would be folded by the driver, which then rejects what is out of range. */
+  #isTable(variable: Variable): boolean {
+    const { type } = variable;
+    if (type.kind !== 'array' || this.placement.isWritten(variable)) return false;
+    return !(this.dialect.misfoldsArrays && holdsArray(elementType(type)));
+  }
+
   #members(out: Writer, opening: string, struct: StructType, instance: string, block?: Variable): void {
     out.line(`${opening} {`, block?.span);
     struct.fields.forEach(({ type, qualifiers }, index) => {
       const isRowMajor = qualifiers.rowMajor ?? block?.qualifiers.rowMajor;
       const order = isRowMajor && contains(type, ({ kind }) => kind === 'matrix') && layout('row_major');
-      const member = this.#typed(this.names.field(struct, index), type, qualifiers);
+      const name = this.names.field(struct, index);
+      const member = block ? this.#typed(name, type, qualifiers) : this.#typedOwn(name, type, qualifiers);
       out.line(`${words(block && order, ...(qualifiers.memory ?? []), member)};`);
     });
     out.line(`${words('}', instance)};`);
@@ -122,13 +137,11 @@ export class GlslPrinter extends ExpressionPrinter {
       this.#members(out, opening, struct, block.hasInstanceName ? name + dimensionsOf(type) : '', variable);
       return;
     }
-    // A `const` scalar would be folded by the driver, which then rejects what is out of range.
-    const isTable = type.kind === 'array' && !this.placement.isWritten(variable);
-    let text = this.#typed(name, type, qualifiers);
+    let text = storage === 'private' ? this.#typedOwn(name, type, qualifiers) : this.#typed(name, type, qualifiers);
     if (storage === 'uniform') text = words(layout(qualifiers.format, binding), ...memory, storage, text);
     else if (storage === 'shared') text = words(storage, text);
     else if (storage !== 'private') text = words(this.#portQualifiers(variable), text);
-    else if (initializer) text = words(isTable && 'const', text, '=', this.initializer(initializer));
+    else if (initializer) text = words(this.#isTable(variable) && 'const', text, '=', this.initializer(initializer));
     if (byThree) out.line(`#ifndef ${byThree}`);
     out.line(`${text};`, span);
     if (byThree) out.line('#endif');
@@ -168,14 +181,14 @@ export class GlslPrinter extends ExpressionPrinter {
   }
 
   protected declaration(name: string, type: Type, initial: Code | undefined, local?: Variable): string {
-    return this.#typed(name, type, local?.qualifiers) + (initial ? ` = ${initial.text}` : '');
+    return this.#typedOwn(name, type, local?.qualifiers) + (initial ? ` = ${initial.text}` : '');
   }
 
   protected signature(procedure: Procedure): string {
     const { parameters, result, resultQualifiers } = procedure;
     const parameter = (variable: Variable): string => {
       const { direction, qualifiers, type } = variable;
-      const typed = this.#typed(this.names.get(variable), type, qualifiers);
+      const typed = this.#typedOwn(this.names.get(variable), type, qualifiers);
       return words(direction !== 'in' && direction, ...(qualifiers.memory ?? []), typed);
     };
     const head = words(this.#precision(result, resultQualifiers), this.typeName(result), this.names.get(procedure));

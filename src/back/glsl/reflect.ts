@@ -2,8 +2,18 @@
 
 import type { Compilation } from '../../compilation.ts';
 import { type Module, sourceOf, type Variable } from '../../ir/module.ts';
-import { elementType, memberType, type NumericType, range, type StructType, type Type } from '../../ir/types.ts';
+import {
+  elementType,
+  isNumeric,
+  isWide,
+  memberCount,
+  memberType,
+  range,
+  type StructType,
+  type Type,
+} from '../../ir/types.ts';
 import { describeBlock } from '../../link/blocks.ts';
+import { type Leaf, leavesOf } from '../../link/leaves.ts';
 import type { UniformCall } from '../../link/reflection.ts';
 import type { Resource } from '../../link/resources.ts';
 import type { Names } from '../source/names.ts';
@@ -13,30 +23,36 @@ interface Part {
   readonly type: Type;
 }
 
-function step({ name, type }: Part, index: number, names: Names): Part {
-  const suffix = type.kind === 'struct' ? `.${names.field(type, index)}` : `[${index}]`;
-  return { name: name + suffix, type: memberType(type, index) };
+/** The scalars, vectors, matrices, samplers and images of a printed variable, in order. */
+function partsOf({ name, type }: Part, names: Names): Part[] {
+  if (type.kind !== 'struct' && type.kind !== 'array') return [{ name, type }];
+  return range(memberCount(type)).flatMap((index) => {
+    const suffix = type.kind === 'struct' ? `.${names.field(type, index)}` : `[${index}]`;
+    return partsOf({ name: name + suffix, type: memberType(type, index) }, names);
+  });
 }
 
-/** Follows a path of the source's variable in the printed one, where an inner array may sit in a struct. */
-function partAt(variable: Variable, path: readonly number[], names: Names): Part {
-  let part: Part = { name: names.get(variable), type: variable.type };
-  let source = sourceOf(variable).type;
-  for (const index of path) {
-    if (source.kind === 'array' && part.type.kind === 'struct') part = step(part, 0, names);
-    part = step(part, index, names);
-    source = memberType(source, index);
+/** A sampler or an image counts as one. */
+const wordsIn = (type: Type): number =>
+  isNumeric(type) ? type.rows * type.columns * (isWide(type.scalar) ? 2 : 1) : 1;
+
+/**
+ * Gives what holds each leaf of the source's variable in the printed one. Passes wrap and flatten its arrays, and keep
+ * some leaves as several parts, but they never change the order of its words.
+ */
+function locateLeaves(variable: Variable, names: Names): (leaf: Leaf) => Part[] {
+  const parts = partsOf({ name: names.get(variable), type: variable.type }, names);
+  const byPath = new Map<string, Part[]>();
+  let next = 0;
+  for (const { type, path } of leavesOf(sourceOf(variable))) {
+    const first = next;
+    for (let words = 0; words < wordsIn(type); next++) words += wordsIn(parts[next].type);
+    byPath.set(path.join(), parts.slice(first, next));
   }
-  return part;
+  return ({ path }) => byPath.get(path.join()) as Part[];
 }
 
-/** One leaf of the source is several uniforms where its type is kept as an array. */
-function callsFor(part: Part, names: Names): UniformCall[] {
-  const { name, type } = part;
-  if (type.kind === 'struct') return callsFor(step(part, 0, names), names);
-  if (type.kind === 'array') return range(type.length).flatMap((index) => callsFor(step(part, index, names), names));
-  return [{ name, type: type.name, words: (type as NumericType).rows * (type as NumericType).columns }];
-}
+const callFor = ({ name, type }: Part): UniformCall => ({ name, type: type.name, words: wordsIn(type) });
 
 export function reflectResources(
   modules: readonly Module[],
@@ -56,14 +72,15 @@ export function reflectResources(
         const struct = elementType(variable.type) as StructType;
         describeBlock(variable, resource, compilation).forEach((buffer, position) => {
           const { binding } = variable.qualifiers;
-          buffer.emittedName = names.get(struct) + buffer.name.replace(/^[^[]*/, '');
+          buffer.emittedName = names.get(struct) + (variable.type.kind === 'array' ? `[${position}]` : '');
           if (binding !== undefined) buffer.binding = binding + position;
         });
         continue;
       }
-      for (const { leaf, info } of resource.values) info.calls = callsFor(partAt(variable, leaf.path, names), names);
+      const partsAt = locateLeaves(variable, names);
+      for (const { leaf, info } of resource.values) info.calls = partsAt(leaf).map(callFor);
       for (const { leaf, info } of [...resource.samplers, ...resource.images]) {
-        const { name, type } = partAt(variable, leaf.path, names);
+        const [{ name, type }] = partsAt(leaf);
         Object.assign(info, { emittedName: name, emittedType: type.name });
       }
       resource.images.forEach(({ info }, position) => {

@@ -20,7 +20,8 @@ const ES_IMAGE_FORMATS = /^(rgba(32f|16f|8|8_snorm|(32|16|8)u?i)|r32(f|u?i))$/;
 /** Each check gives what the target lacks and what would work, or nothing. */
 type Complaint = string | false | undefined;
 
-function structDepth(type: Type): number {
+/** A block counts as a struct, as it does in Chromium. */
+export function structDepth(type: Type): number {
   const element = elementType(type);
   return element.kind === 'struct'
     ? 1 + element.fields.reduce((most, field) => Math.max(most, structDepth(field.type)), 0)
@@ -46,8 +47,8 @@ function checkImage({ name, type, qualifiers: { format = '', memory = [] }, stor
 function checkVariable(variable: Variable, { es, deepestStruct = Infinity }: GlslDialect): Complaint {
   const { name, type, block } = variable;
   if (/^gl_(Base|DrawID|Cull|Layer|Viewport)/.test(name)) return `has no ${name}; use a uniform or a varying instead`;
-  if (structDepth(type) - Number(!!block) > deepestStruct) {
-    return `nests structs at most ${deepestStruct} deep, counting arrays inside arrays; flatten the type of '${name}'`;
+  if (structDepth(type) > deepestStruct) {
+    return `nests structs at most ${deepestStruct} deep; flatten the type of '${name}'`;
   }
   if (block && type.kind === 'array' && type.element.kind === 'array') {
     return `has no arrays of arrays of blocks; give '${name}' one dimension`;

@@ -123,7 +123,7 @@ export class ExpressionParser {
     const links: Omit<ExpressionOf<'conditional'>, 'reject'>[] = [];
     while (this.at('?')) {
       const token = this.take();
-      if (links.length < LONGEST_CHAIN) this.descend(1 - OPERAND_LEVEL);
+      if (links.length < LONGEST_CHAIN) this.descend(links.length ? 1 : 1 - OPERAND_LEVEL);
       links.push({ kind: 'conditional', token, condition: last, accept: this.expression() });
       this.expect(':');
       last = this.#binary(0);

@@ -20,7 +20,7 @@ test.each([
   ['calls', (n) => inMain(`x = ${'abs('.repeat(n)}u${')'.repeat(n)}`)],
   ['signs', (n) => inMain(`x = ${'- '.repeat(n)}u`)],
   ['swizzles', (n) => inMain(`x = u${'.x'.repeat(n)}`)],
-  ['choices', (n) => inMain(`${'c ? x++ : '.repeat(n)}u`)],
+  ['choices', (n) => inMain(`${'c ? '.repeat(n)}x++${' : u'.repeat(n)}`)],
   ['loops', (n) => inMain(`${'while (c) '.repeat(n)}x++`)],
   ['macro arguments', (n) => `#define F(a) a\nint x = ${'F('.repeat(n)}1${')'.repeat(n)};`],
   ['conditions', (n) => `#if ${'!'.repeat(n)}1\n#endif`],

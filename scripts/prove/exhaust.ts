@@ -23,6 +23,7 @@ const INLINE: Record<string, (...terms: string[]) => string> = {
   'negate.float': (x) => `-${x}`,
   'abs.float': (x) => `Math.abs(${x})`,
   'floor.float': (x) => `Math.floor(${x})`,
+  'floorFinite.float': (x) => `(${x} - ${x} === 0 ? Math.floor(${x}) : NaN)`,
   'fract.float': (x) => `Math.fround(${x} - Math.floor(${x}))`,
   'selectNegative.float': (test, x, y) => `${test} < 0 ? ${x} : ${y}`,
 };

@@ -105,6 +105,7 @@ function realMeanings(scalar: ScalarKind): Record<string, Meaning> {
     notEqual: (x, y) => `(not (fp.eq ${x} ${y}))`,
     fma: scalar === 'double' ? applying('fp.fma RNE') : unfused,
     reciprocal: (x) => divide(own(1), x),
+    floorFinite: (x) => `(ite (fp.isInfinite ${x}) ${own(Number.NaN)} ${floor(x)})`,
     fract: (x) => subtract(x, floor(x)),
     modf(x) {
       const size = `(ite (fp.isInfinite ${x}) ${own(0)} (fp.abs ${subtract(x, trunc(x))}))`;

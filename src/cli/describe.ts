@@ -97,7 +97,7 @@ export function explain(name: string, flags: Flags): boolean {
   );
   const reached = steps.filter(({ cost }) => cost < Infinity);
   const sections = (reached.length ? reached : steps).map((step) => {
-    if (step.cost === Infinity) return explainMissing(step, profile.name, plan.capabilities);
+    if (step.cost === Infinity) return explainMissing(step, profile.name, plan);
     const notes = rulesIn(step).flatMap(({ name, accuracy: { note } }) => (note ? `${name}: ${note}` : []));
     return [describeChain(step), notes.join('\n'), step.choice && exampleCode(step, stage, options).trim()]
       .filter(Boolean)

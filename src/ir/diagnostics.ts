@@ -1,5 +1,7 @@
 // Places in the user's text, and the messages that point at them.
 
+import type { Type } from './types.ts';
+
 export interface Diagnostic {
   severity: 'error' | 'warning';
   /** The cause, then after a semicolon what would work. */
@@ -15,6 +17,16 @@ export interface Diagnostic {
 export interface Span {
   readonly file: SourceFile;
   readonly offset: number;
+  readonly usage?: Usage;
+}
+
+/** What the source asks for at a place. A constructor is a `call`, and a `conversion` is an implicit one. */
+export interface Usage {
+  readonly form: 'operator' | 'call' | 'conversion' | 'instruction';
+  /** As the source spells it. For a conversion, the type that it gives. */
+  readonly name: string;
+  /** Those of the operands, before any is converted. */
+  readonly types: readonly Type[];
 }
 
 interface Renumbering {

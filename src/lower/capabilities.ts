@@ -20,13 +20,14 @@ interface Price {
 export class Capabilities {
   readonly machine: Machine;
   readonly #fastDoubles: boolean;
-  readonly #withheld: ReadonlySet<string>;
+  /** For each operation or overload that the `lower` option takes away, the name that the option gave it. */
+  readonly #withheld: ReadonlyMap<string, string>;
   readonly #prices = new Map<Overload, Price | undefined>();
 
   constructor(machine: Machine, { doubles, lower = [] }: Pick<Options, 'doubles' | 'lower'>) {
     this.machine = machine;
     this.#fastDoubles = doubles === 'fast';
-    this.#withheld = new Set(lower.flatMap(operationsWithheldBy));
+    this.#withheld = new Map(lower.flatMap((name) => operationsWithheldBy(name).map((key) => [key, name])));
   }
 
   representation(scalar: ScalarKind): Representation {
@@ -40,9 +41,9 @@ export class Capabilities {
     return this.representation(scalar) !== 'words' || this.machine.scalars.includes('uint');
   }
 
-  /** Whether the `lower` option names the operation. */
-  withholds({ key, operation }: Overload): boolean {
-    return this.#withheld.has(key) || this.#withheld.has(operation.name);
+  /** The name by which the `lower` option takes the operation away, if it does. */
+  withheldAs({ key, operation }: Overload): string | undefined {
+    return this.#withheld.get(key) ?? this.#withheld.get(operation.name);
   }
 
   /** What the operation costs as it is, or undefined if the machine lacks it. */
@@ -76,7 +77,7 @@ export class Capabilities {
     if (this.#vanishes(overload)) return { cost: 0, perLane: false };
     const { scalars, costs, costsPerLane = {} } = this.machine;
     const { key, operation, operands, result } = overload;
-    if (this.withholds(overload) || ![result, ...operands].every((kind) => scalars.includes(kind))) return undefined;
+    if (this.withheldAs(overload) || ![result, ...operands].every((kind) => scalars.includes(kind))) return undefined;
     for (const name of [key, operation.name]) {
       if (Object.hasOwn(costs, name)) return { cost: costs[name], perLane: false };
       if (Object.hasOwn(costsPerLane, name)) return { cost: costsPerLane[name], perLane: true };

@@ -3,24 +3,80 @@
 
 import { type Compilation, machineFor } from '../compilation.ts';
 import { aroundMain, type Snippet } from '../ir/around-main.ts';
+import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
 import { detach } from '../ir/globals.ts';
-import { type Module, rootVariable, type Variable, walkModule } from '../ir/module.ts';
-import { isScalarOrVector, isWide, numericType } from '../ir/types.ts';
+import { type Module, type Node, nodesOfKind, rootVariable, shapeOf, type Variable } from '../ir/module.ts';
+import { arrayType, contains, isNumeric, isWide, numericType, type Qualifiers, type Type } from '../ir/types.ts';
+import { type Leaf, leavesOf, referenceTo } from '../link/leaves.ts';
 import { outputFor, varyingsOf } from '../link/link-varyings.ts';
 import { removeDeadCode } from '../optimize/remove-dead-code.ts';
 
-/** With every other output made private, the code that is not dead is what decides this one. */
-function dependsOnAttributes(vertex: Module, output: Variable): boolean {
-  const copier = new Copier();
+const isFlat = ({ qualifiers }: { qualifiers: Qualifiers }): boolean => qualifiers.interpolation === 'flat';
+
+const withoutFlat = (qualifiers: Qualifiers): Qualifiers =>
+  isFlat({ qualifiers }) ? { ...qualifiers, interpolation: undefined } : qualifiers;
+
+/** Whether the reference leads into one of the leaves, or to something that holds one. */
+function reaches(reference: Node, leaves: readonly Leaf[]): boolean {
+  const indices: Node[] = [];
+  for (let step = reference; step.kind === 'access'; step = step.args[0]) indices.unshift(step.args[1]);
+  const follows = (place: number, depth: number): boolean => {
+    const index = indices.at(depth);
+    return index?.kind !== 'constant' || index.data[0] === place;
+  };
+  return leaves.some(({ path }) => path.every(follows));
+}
+
+/** Copies a module without the stores that `isDropped` picks by their reference. */
+class StoreDropper extends Copier {
+  readonly #isDropped: (reference: Node) => boolean;
+
+  constructor(isDropped: (reference: Node) => boolean) {
+    super();
+    this.#isDropped = isDropped;
+  }
+
+  protected override node(node: Node): Node | undefined {
+    return node.kind === 'store' && this.#isDropped(node.args[0]) ? undefined : super.node(node);
+  }
+}
+
+const loadedBy = (module: Module): Variable[] => nodesOfKind(module, 'load').map(({ args }) => rootVariable(args[0]));
+
+/** With every other output made private, the code that is not dead is what decides these leaves of this one. */
+function dependsOnAttributes(vertex: Module, output: Variable, leaves: readonly Leaf[]): boolean {
+  // A block's other members matter only if the shader reads them back.
+  const isReadBack = loadedBy(vertex).includes(output);
+  const copier = new StoreDropper(
+    (reference) => !isReadBack && rootVariable(reference) === output && !reaches(reference, leaves),
+  );
   for (const other of vertex.variables) {
     if (other.storage === 'output' && other !== output) copier.variables.set(other, { ...other, storage: 'private' });
   }
-  let depends = false;
-  walkModule(removeDeadCode(copier.module(vertex)), ({ kind, args }) => {
-    depends ||= kind === 'load' && rootVariable(args[0]).storage === 'input';
-  });
-  return depends;
+  return loadedBy(removeDeadCode(copier.module(vertex))).some(({ storage }) => storage === 'input');
+}
+
+/** The type with floats for its integers, and no flat member. One that has neither is given back itself. */
+function interpolable(type: Type): Type {
+  if (type.kind === 'array') return arrayType(interpolable(type.element), type.length);
+  if (type.kind !== 'struct') return isNumeric(type) ? numericType('float', type.rows, type.columns) : type;
+  const fields = type.fields.map((field) => ({
+    ...field,
+    type: interpolable(field.type),
+    qualifiers: withoutFlat(field.qualifiers),
+  }));
+  const isSame = type.fields.every((field, index) => !isFlat(field) && field.type === fields[index].type);
+  return isSame ? type : { ...type, fields };
+}
+
+function copyLeaves(b: Builder, from: Variable, to: Variable): void {
+  for (const { path } of leavesOf(from)) {
+    const value = b.load(referenceTo(b, from, path));
+    const place = referenceTo(b, to, path);
+    const isRounded = shapeOf(place).scalar !== 'float';
+    b.store(place, b.convert(shapeOf(place).scalar, isRounded ? b.floorFinite(b.add(value, 0.5)) : value));
+  }
 }
 
 export function interpolateConstantVaryings(modules: Module[], compilation: Compilation): Module[] {
@@ -28,18 +84,16 @@ export function interpolateConstantVaryings(modules: Module[], compilation: Comp
   if (!fragment || machineFor(fragment, compilation).features.includes('flatVaryings')) return modules;
   const [sends, receives]: Snippet[][] = [[], []];
   for (const input of varyingsOf(fragment)) {
-    const { type, qualifiers } = input;
-    const output = qualifiers.interpolation === 'flat' && outputFor(input, varyingsOf(vertex));
-    if (!output || !isScalarOrVector(type) || isWide(type.scalar) || dependsOnAttributes(vertex, output)) continue;
-    for (const end of [input, output]) end.qualifiers = { ...end.qualifiers, interpolation: undefined };
-    if (type.scalar === 'float') continue;
+    const flat = leavesOf(input).filter(isFlat);
+    const output = flat.length > 0 && outputFor(input, varyingsOf(vertex));
+    if (!output || contains(input.type, (type) => isNumeric(type) && isWide(type.scalar))) continue;
+    if (dependsOnAttributes(vertex, output, flat)) continue;
+    for (const end of [input, output]) end.qualifiers = withoutFlat(end.qualifiers);
+    if (interpolable(input.type) === input.type) continue;
     const [sent, received] = [detach(vertex, output), detach(fragment, input)];
-    sent.type = received.type = numericType('float', type.rows);
-    sends.push((b) => b.store(b.reference(sent), b.toFloat(b.load(b.reference(output)))));
-    receives.push((b) => {
-      const whole = b.floor(b.add(b.load(b.reference(received)), 0.5));
-      b.store(b.reference(input), b.convert(type.scalar, whole));
-    });
+    for (const end of [sent, received]) end.type = interpolable(end.type);
+    sends.push((b) => copyLeaves(b, output, sent));
+    receives.push((b) => copyLeaves(b, received, input));
   }
   return [aroundMain(vertex, [], sends), aroundMain(fragment, receives)];
 }

@@ -1,13 +1,18 @@
 // Says why no chain of rules reaches an operation.
 
-import type { Capabilities } from './capabilities.ts';
+import type { Span } from '../ir/diagnostics.ts';
+import type { Overload } from '../ir/operation.ts';
+import { isWide, numericType, type ScalarKind } from '../ir/types.ts';
+import { describeUsage } from '../ir/usage.ts';
 import { opcodeOf } from './names.ts';
-import type { Step } from './plan.ts';
+import type { Plan, Step } from './plan.ts';
 
 function nameOf({ overload }: Step): string {
   const opcode = overload.scalar === 'float' && opcodeOf(overload);
   return `${overload.operation.name}${opcode ? ` (${opcode})` : ''}`;
 }
+
+const kindsOf = ({ result, operands }: Overload): ScalarKind[] => [result, ...operands];
 
 /** The steps without a chain that `root` could lead to, nearest first. */
 function deadEnds(root: Step): Step[] {
@@ -20,22 +25,37 @@ function deadEnds(root: Step): Step[] {
   return [...found].slice(1);
 }
 
-export function explainMissing(step: Step, target: string, capabilities: Capabilities): string {
-  const { overload } = step;
+/** What follows the subject of the message, if the `lower` option or the lack of integers is the cause. */
+function knownCause(step: Step, plan: Plan): string | undefined {
+  const { capabilities } = plan;
   const { scalars } = capabilities.machine;
-  const missing = deadEnds(step);
-  const withheld = [step, ...missing].filter((other) => capabilities.withholds(other.overload));
-  const subject = `${target} cannot compute ${nameOf(step)} of ${step.types.map(({ name }) => name).join(', ')}`;
-  if (withheld.length) {
-    const names = [...new Set(withheld.map(nameOf))].join(' and ');
+  const overloads = [step, ...deadEnds(step)].map(({ overload }) => overload);
+  const withheld = new Set(overloads.flatMap((overload) => capabilities.withheldAs(overload) ?? []));
+  if (withheld.size) {
     const reason = scalars.includes('int') ? '' : ', and it has no integers to build them from';
-    return `${subject} with ${names} lowered: every way to do so needs one of those${reason}; lower fewer`;
+    return ` with ${[...withheld].join(' and ')} lowered: every way to do so needs one of those${reason}; lower fewer`;
   }
-  const kinds = [step, ...missing].flatMap((other) => [other.overload.result, ...other.overload.operands]);
-  if (kinds.some((kind) => kind !== 'bool' && kind !== 'float') && !scalars.includes('uint')) {
-    return `${subject}: it has no true integers, and floats cannot do this exactly; use a target with integers`;
-  }
-  const nearest = [...new Set(missing.map(nameOf))].slice(0, 3);
+  const kinds = overloads.flatMap(kindsOf);
+  if (scalars.includes('uint') || kinds.every((kind) => kind === 'bool' || kind === 'float')) return undefined;
+  const { overload } = step;
+  return !kindsOf(overload).some(isWide) && overload.scalar !== 'float' && plan.hasRuleForConstants(overload)
+    ? ': it has no true integers, and floats can do this only with a small constant; use one, or a target with integers'
+    : ': it has no true integers, and floats cannot do this exactly; use a target with integers';
+}
+
+/** For the author of a shader, who knows what stands at `span` and not the operations that it became. */
+export function explainRefusal(step: Step, span: Span, target: string, plan: Plan): string {
+  const kind = kindsOf(step.overload).find(isWide) ?? step.overload.scalar;
+  const subject = describeUsage(span) ?? `with ${numericType(kind).name} values here`;
+  const cause = knownCause(step, plan) ?? ': it has nothing to build that from; do without it, or use another target';
+  return `${target} cannot compute ${subject}${cause}`;
+}
+
+/** For someone who asks about the rule table, and so knows the operations by their own names. */
+export function explainMissing(step: Step, target: string, plan: Plan): string {
+  const subject = `${target} cannot compute ${nameOf(step)} of ${step.types.map(({ name }) => name).join(', ')}`;
+  const nearest = [...new Set(deadEnds(step).map(nameOf))].slice(0, 3);
   const reason = nearest.length ? `lacks it, and also ${nearest.join(', ')}, from which it could be built` : 'lacks it';
-  return `${subject}: the machine ${reason}; avoid ${overload.operation.name} or use another target`;
+  const advice = `avoid ${step.overload.operation.name} or use another target`;
+  return subject + (knownCause(step, plan) ?? `: the machine ${reason}; ${advice}`);
 }

@@ -93,7 +93,7 @@ export function checkFeatures(module: Module, compilation: Compilation): void {
   const used = new Set<Variable>();
   walkModule(module, (node) => {
     if (node.kind === 'texture') demand(featuresOfLookup(node, module), node.span, 'this lookup');
-    else if (node.kind === 'intrinsic') demand(featuresNamed(node.data), node.span, node.data);
+    else if (node.kind === 'intrinsic') demand(featuresNamed(node.data), node.span, node.span.usage?.name ?? node.data);
     for (let index = 0; index < node.args.length; index++) {
       const argument = node.args[index];
       const variable = isReference(argument) && rootVariable(argument);

@@ -4,15 +4,15 @@
 import { type Compilation, machineFor } from '../compilation.ts';
 import { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
-import { type Module, type Node, nodesOfKind, type Procedure, shapeOf, walkModule } from '../ir/module.ts';
+import { type Module, type Node, nodesOfKind, type Procedure, shapeOf } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
-import { isReal, type NumericType } from '../ir/types.ts';
+import type { NumericType } from '../ir/types.ts';
 import { removeDeadCode } from '../optimize/remove-dead-code.ts';
 import type { Lowering } from '../options.ts';
 import { Expander } from './expand.ts';
-import { explainMissing } from './explain-missing.ts';
+import { explainRefusal } from './explain-missing.ts';
+import { checkIntegerConstants, warnOfWrapping } from './held-integers.ts';
 import { type Candidate, costOf, type Plan, planFor, type Step } from './plan.ts';
-import { EXACT_IN_FLOAT } from './rules/float-terms.ts';
 import { keepUniformsAsWords, lowerStorage } from './storage.ts';
 import { procedureComputing } from './trial.ts';
 
@@ -46,7 +46,7 @@ class LegalBuilder extends Builder {
     const choice = this.#plan.specialise(step, args);
     if (!choice) {
       const { report, profile } = this.#compilation;
-      report.error(this.span, explainMissing(step, profile.name, capabilities));
+      report.error(this.span, explainRefusal(step, this.span, profile.name, this.#plan));
       return this.zero(type);
     }
     const { warning } = choice.rule;
@@ -98,27 +98,17 @@ function lowerOperations(module: Module, plan: Plan, compilation: Compilation): 
   return { ...copy, variables: b.variables, procedures: [...b.added, ...copy.procedures] };
 }
 
-/** On a machine that holds integers in floats, reports the constants that no float can stand for. */
-function checkIntegerConstants(module: Module, { report, profile }: Compilation): void {
-  const isTooLarge = (node: Node): boolean =>
-    node.kind === 'constant' &&
-    (node.args.some(isTooLarge) ||
-      node.data.some((lane) => !isReal(shapeOf(node).scalar) && Math.abs(Number(lane)) > EXACT_IN_FLOAT));
-  walkModule(module, (node) => {
-    if (!node.args.some(isTooLarge)) return;
-    const cause = `${profile.name} keeps integers in floats, which are exact only up to ${EXACT_IN_FLOAT}`;
-    report.error(node.span, `${cause}; use smaller constants, or a target with integers`);
-  });
-}
-
 /** The result has no dead code. `module` loses its own on the way, so that what never runs cannot be refused. */
 export function legalise(module: Module, compilation: Compilation): Module {
   const plan = planFor(machineFor(module, compilation), compilation.options, compilation.loadLibrary);
   const { capabilities } = plan;
-  let legal = removeDeadCode(keepUniformsAsWords(module, capabilities));
-  if (capabilities.representation('uint') === 'float') checkIntegerConstants(legal, compilation);
+  const live = removeDeadCode(keepUniformsAsWords(module, capabilities));
+  const holdsIntegers = capabilities.representation('uint') === 'float';
+  if (holdsIntegers) checkIntegerConstants(live, compilation);
   compilation.report.throwIfFailed();
-  const isNative = nodesOfKind(legal, 'operation').every((node) => capabilities.runs(node.data, node.args));
-  if (!isNative) legal = removeDeadCode(lowerOperations(legal, plan, compilation));
+  const lacking = nodesOfKind(live, 'operation').filter((node) => !capabilities.runs(node.data, node.args));
+  const legal = lacking.length ? removeDeadCode(lowerOperations(live, plan, compilation)) : live;
+  // After lowering, so that what is refused gets no warning as well.
+  if (holdsIntegers) warnOfWrapping(live, lacking, compilation);
   return lowerStorage(legal, capabilities);
 }

@@ -65,6 +65,11 @@ export class Plan {
     return best && costOf(best) < Infinity ? best : step.choice;
   }
 
+  /** Whether some rule serves the operation for certain constant operands. */
+  hasRuleForConstants(overload: Overload): boolean {
+    return this.#rulesFor(overload).some(({ when }) => when);
+  }
+
   #rulesFor(overload: Overload): Rule[] {
     const { operation, scalar } = overload;
     const admitted =

@@ -12,6 +12,7 @@ import {
   type RegisterProgram,
   ZERO,
 } from '../../ir/registers.ts';
+import { using } from '../../ir/usage.ts';
 import type { Source } from '../../options.ts';
 import { MOST_REGISTERS, Scanner } from '../registers/scanner.ts';
 import { readBindings } from './bindings.ts';
@@ -103,7 +104,7 @@ class Parser {
     if (word === 'TEMP' || (word === 'ADDRESS' && stage === 'vertex')) {
       text.list(() => this.#declare(() => this.#symbols.allocate(text, word === 'TEMP' ? word : 'ADDR', span)));
     } else if (/^(ALIAS|ATTRIB|OUTPUT|PARAM)$/.test(word)) this.#declare(() => this.#initializer(word));
-    else if (OPCODES[stage].test(word)) this.#instruction(word, span);
+    else if (OPCODES[stage].test(word)) this.#instruction(word, using(span, 'instruction', word));
     else if (word === 'OPTION') text.fail('an OPTION must come before all else; move it up', span);
     else text.fail(`'${word}' is no instruction of an ARB ${stage} program; see docs/assembly.md`, span);
     text.expect(';');

@@ -306,6 +306,9 @@ function indexRows(): Map<string, Expansion[]> {
 let rowIndex: Map<string, Expansion[]> | undefined;
 const expanded = new Map<string, BuiltinSignature[]>();
 
+/** All but the texture functions. */
+export const builtinNames = (): string[] => [...indexRows().keys()];
+
 /** Every overload that any version has. */
 export function builtinSignatures(name: string): readonly BuiltinSignature[] {
   let signatures = expanded.get(name);

@@ -2,6 +2,7 @@
 
 import { isOwnedByCall, type Node } from '../../ir/module.ts';
 import { type Type, voidType } from '../../ir/types.ts';
+import { using } from '../../ir/usage.ts';
 import { type BuiltinSignature, builtinSignatures } from './builtin-functions.ts';
 import { construct } from './constructors.ts';
 import { type Context, type Operand, type UserSignature, valueOperand } from './context.ts';
@@ -207,7 +208,14 @@ function callBuiltin(
   if (isNoise)
     context.report.warn(name, `${text} always gives 0, as on most drivers; write a noise function of your own`);
 
+  b.span = using(
+    name,
+    'call',
+    text,
+    given.map(({ operand }) => operand.type),
+  );
   const emitted = emit(b, args, text, context);
+  b.span = name;
   const results = Array.isArray(emitted) ? emitted : [emitted];
   const result = results[0];
   outputs.forEach((argument, index) => {

@@ -12,6 +12,7 @@ import {
   range,
   type Type,
 } from '../../ir/types.ts';
+import { using } from '../../ir/usage.ts';
 import type { Context, Operand } from './context.ts';
 import { checkWidening, convert, resultOf } from './conversions.ts';
 import { ARRAY_VALUES } from './dialect.ts';
@@ -90,7 +91,14 @@ function constructAggregate(context: Context, token: Token, declared: Type, args
 }
 
 export function construct(context: Context, token: Token, type: Type, args: readonly Operand[]): Operand {
-  context.b.span = token;
+  context.b.span = isNumeric(type)
+    ? using(
+        token,
+        'call',
+        token.text,
+        args.map((argument) => argument.type),
+      )
+    : token;
   const node = isNumeric(type)
     ? constructNumeric(
         context,
@@ -99,6 +107,7 @@ export function construct(context: Context, token: Token, type: Type, args: read
         args.map((argument) => argument.node),
       )
     : constructAggregate(context, token, type, args);
+  context.b.span = token;
   const rounded = args.filter(({ roundedLiteral }) => roundedLiteral);
   for (const argument of rounded) checkWidening(context, argument, type);
   // `float(...)` says that a float is meant.

@@ -4,6 +4,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Span } from '../../ir/diagnostics.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
 import { isNumeric, type NumericType, numericType, type ScalarKind, type Type } from '../../ir/types.ts';
+import { using } from '../../ir/usage.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';
 import { type Availability, DOUBLES, INT64 } from './dialect.ts';
 
@@ -70,7 +71,13 @@ export function convert(
   if (!availability) context.reject(span, isNumeric(type) && isNumeric(value.type) ? advice : mismatch);
   if (!dialect.has(availability) || (needs && !dialect.has(needs))) dialect.tolerate(span, advice);
   checkWidening(context, value, type);
-  return valueOperand(changeScalar(context.b, (type as NumericType).scalar, value.node), value.constant);
+  const { b } = context;
+  const outer = b.span;
+  // An operator speaks for the conversion of its operands.
+  if (!outer.usage) b.span = using(span, 'conversion', type.name, [value.type]);
+  const converted = changeScalar(b, (type as NumericType).scalar, value.node);
+  b.span = outer;
+  return valueOperand(converted, value.constant);
 }
 
 /** Brings two numeric operands to one scalar kind, if either converts to the other's. Their shapes stay. */

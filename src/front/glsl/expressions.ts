@@ -5,6 +5,7 @@ import type { Block, Node } from '../../ir/module.ts';
 import { isLong } from '../../ir/operation.ts';
 import { lanesOf } from '../../ir/simplify.ts';
 import { boolType, intType, isScalarOrVector, numericType, uintType, voidType } from '../../ir/types.ts';
+import { using } from '../../ir/usage.ts';
 import { checkCall } from './calls.ts';
 import { emitChain, type Link } from './chains.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';
@@ -290,7 +291,10 @@ function checkConditional(context: Context, operands: ExpressionOf<'conditional'
   }
   if (isScalarOrVector(type) && arms.every(isCheap)) {
     for (const { code } of arms) b.splice(code);
-    return valueOperand(b.select(condition.node, accept.value.node, reject.value.node));
+    b.span = using(token, 'operator', '?:', [type]);
+    const chosen = b.select(condition.node, accept.value.node, reject.value.node);
+    b.span = token;
+    return valueOperand(chosen);
   }
   const result = b.temporary('chosen', type);
   b.branch(condition.node, storing(context, accept, result), storing(context, reject, result));

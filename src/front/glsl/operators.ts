@@ -3,6 +3,7 @@
 import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
 import { boolType, isNumeric, isReal, isScalarOrVector, memberCount, type NumericType, range } from '../../ir/types.ts';
+import { using } from '../../ir/usage.ts';
 import type { Context, Operand } from './context.ts';
 import { resultOf, unify } from './conversions.ts';
 import { ARRAY_VALUES, INTEGERS } from './dialect.ts';
@@ -112,7 +113,7 @@ export function applyBinary(context: Context, token: Token, operator: string, le
     dialect.expect(INTEGERS, token, `the operator '${token.text}'`);
   if (left.type.kind === 'array') dialect.require(ARRAY_VALUES, token, 'operators on whole arrays');
   adviseOnInnerArrays(context, token, left.type, 'operators on');
-  b.span = token;
+  b.span = using(token, 'operator', token.text, [left.type, right.type]);
   const { 0: first, 1: second } =
     left.type === right.type || operator === '<<' || operator === '>>'
       ? [left, right]
@@ -123,6 +124,7 @@ export function applyBinary(context: Context, token: Token, operator: string, le
       token,
       `'${token.text}' cannot take ${left.type.name} and ${right.type.name}${advise(operator, left, right)}`,
     );
+  b.span = token;
   return resultOf(node, left.constant && right.constant, left.roundedLiteral ?? right.roundedLiteral);
 }
 
@@ -138,10 +140,12 @@ export function applyUnary(context: Context, token: Token, { type, node, constan
       `'${text}' cannot take ${type.name}${text === '!' ? '; it takes one bool, and not() a vector of them' : ''}`,
     );
   if (text === '~') context.dialect.expect(INTEGERS, token, "the operator '~'");
-  b.span = token;
+  b.span = using(token, 'operator', text, [type]);
   const apply = (x: Node): Node => {
     if (text === '++' || text === '--') return text === '++' ? b.add(x, 1) : b.subtract(x, 1);
     return text === '-' ? b.negate(x) : b.not(x);
   };
-  return resultOf(text === '+' ? node : columnwise(b, [node], apply), constant, roundedLiteral);
+  const result = text === '+' ? node : columnwise(b, [node], apply);
+  b.span = token;
+  return resultOf(result, constant, roundedLiteral);
 }

@@ -15,6 +15,7 @@ import type {
   RegisterProgram,
 } from '../../ir/registers.ts';
 import { range } from '../../ir/types.ts';
+import { using } from '../../ir/usage.ts';
 import type { Source } from '../../options.ts';
 import { MOST_REGISTERS, Scanner } from '../registers/scanner.ts';
 import { TEXTURE_TARGET } from '../registers/textures.ts';
@@ -79,7 +80,7 @@ class Parser {
       else if (word === 'DCL') this.#declaration(span);
       else if (word === 'IMM') this.#immediate(span);
       else if (word === 'END' && !inSubroutine) end = instructions.length;
-      else instructions.push(this.#instruction(word, span));
+      else instructions.push(this.#instruction(word, using(span, 'instruction', word)));
       if (word.endsWith('SUB') && word !== 'SUB') inSubroutine = word === 'BGNSUB';
     }
     if (end === undefined) return text.fail('the shader has no END; add one after its last instruction');

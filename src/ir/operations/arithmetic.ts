@@ -74,6 +74,13 @@ export const clamp = lanewise('clamp', numbers, ternary, (scalar) => {
 export const saturate = lanewise('saturate', ['float'], unary, () => (x: number) => (x > 0 ? smaller(x, 1) : 0));
 
 export const floor = lanewise('floor', reals, unary, () => Math.floor);
+/** For a rule whose operand cannot be infinite. Where `floor` is built from `fract`, this one can be a step shorter. */
+export const floorFinite = lanewise(
+  'floorFinite',
+  ['float'],
+  unary,
+  () => (x: number) => (Number.isFinite(x) ? Math.floor(x) : Number.NaN),
+);
 export const ceil = lanewise('ceil', reals, unary, () => Math.ceil);
 export const trunc = lanewise('trunc', reals, unary, () => Math.trunc);
 export const roundEven = lanewise('roundEven', reals, unary, () => nearestEven);

@@ -55,7 +55,7 @@ export const floatBitRules: Rule[] = [
   // The logarithm may round across a whole number, so it only finds the nearest power of two to compare with.
   rule('frexpExponent-by-logarithm', op.frexpExponent, ['float'], { domain: moderate }, (b, x) => {
     const magnitude = b.add(b.abs(x), b.multiply(b.setEqual(x, 0), 0.75));
-    const nearest = b.floor(b.add(b.log2(magnitude), 0.5));
+    const nearest = b.floorFinite(b.add(b.log2(magnitude), 0.5));
     return b.holdInt(b.add(nearest, b.setGreaterEqual(magnitude, b.exp2(nearest))));
   }),
 ];

@@ -30,7 +30,7 @@ const floored: Accuracy = {
   note: 'a GPU divides by a reciprocal, so 41 / 41 can fall short of 1; the last step turns that y into 0',
 };
 
-const flooredRest: Expansion = (b, x, y) => b.multiplyAdd(b.negate(y), b.floor(b.divide(x, y)), x);
+const flooredRest: Expansion = (b, x, y) => b.multiplyAdd(b.negate(y), b.floorFinite(b.divide(x, y)), x);
 
 const interpolated: Accuracy = {
   relative: 2 ** -21,

@@ -1,23 +1,15 @@
 // Bools and integers on a machine that has only floats. A bool is held as 0 or 1, and an integer as its own value.
-// What depends on wrapping at 32 bits has no row here, so it is refused: most bit operations, and whatever could take
-// a uint below zero.
+// Nothing wraps at 32 bits. A uint that goes below zero is held as the negative number, so that a later sum, product,
+// mask or conversion to int still comes out right. `held-integers.ts` warns of the rest.
 
 import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
-import { type Operation, words } from '../../ir/operation.ts';
+import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { uniformLane } from '../../ir/simplify.ts';
-import type { ScalarKind } from '../../ir/types.ts';
 import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
 import { kindOf } from './common.ts';
 import { isHeld, notNaN, whenHeld } from './float-terms.ts';
-
-const whenResultHeld = (result: (x: number, y: number) => number): Accuracy => ({
-  domain: {
-    text: 'the operands and the result have magnitudes up to 2^24',
-    test: (x, y = 0) => [x, y, result(x, y)].every(isHeld),
-  },
-});
+import { onFloats, whenResultHeld } from './held-terms.ts';
 
 const dividing: Accuracy = {
   domain: {
@@ -26,24 +18,14 @@ const dividing: Accuracy = {
   },
 };
 
-const holdable = ['bool', ...words] as const;
+const whenUnwrapped = (text: string, result: (x: number, y: number) => number): Accuracy => ({
+  domain: {
+    text: `magnitudes up to 2^24, and ${text}`,
+    test: (x, y = 0) => isHeld(x) && isHeld(y) && result(x, y) >= 0,
+  },
+});
 
-/** `body` takes the floats that hold the operands, and gives the float that holds the result. */
-function onFloats(
-  name: string,
-  operation: Operation,
-  scalars: readonly ScalarKind[],
-  accuracy: Accuracy,
-  body: Expansion = (b, ...floats) => b.apply(operation, ...floats),
-  when?: Rule['when'],
-): Rule {
-  const expand: Expansion = (b, ...operands) => {
-    const { result } = operation.overloads.get(kindOf(operands[0])) ?? { result: 'float' };
-    const value = body(b, ...operands.map((operand) => (kindOf(operand) === 'float' ? operand : b.held(operand))));
-    return result === 'float' || kindOf(value) !== 'float' ? value : b.hold(result, value);
-  };
-  return rule(`${operation.name}-${name}`, operation, scalars, accuracy, expand, when);
-}
+const holdable = ['bool', ...words] as const;
 
 /** x where a held bool is true, and y elsewhere. */
 const ifHeld = (b: Builder, condition: Node, x: Node | number, y: Node | number): Node =>
@@ -96,40 +78,26 @@ const conversions = [
   onFloats('of-held', op.toFloat, holdable, whenHeld, same),
   onFloats('of-held', op.toInt, ['bool', 'uint'], whenHeld, same),
   onFloats('of-held', op.toUint, ['bool'], exact, same),
+  onFloats(
+    'of-held-int',
+    op.toUint,
+    ['int'],
+    whenUnwrapped('x is not negative', (x) => x),
+    same,
+  ),
   onFloats('by-truncating', op.toInt, ['float'], whenHeld, (b, x) => b.trunc(x)),
-  onFloats('by-flooring', op.toUint, ['float'], whenHeld, (b, x) => b.floor(b.max(x, 0))),
+  // Shorter than `trunc` where that pays a step to keep an infinity, which no integer needs.
+  onFloats('by-raising', op.toInt, ['float'], whenHeld, (b, x) => {
+    const below = b.floorFinite(x);
+    return b.add(below, b.setLess(below, b.min(x, 0)));
+  }),
+  onFloats('by-flooring', op.toUint, ['float'], whenHeld, (b, x) => b.floorFinite(b.max(x, 0))),
 ];
 
 /** Half a unit keeps an exact multiple from falling just short, as 41 * (1 / 41) does. */
-const quotient = (b: Builder, x: Node, y: Node): Node => b.floor(b.multiply(b.add(x, 0.5), b.reciprocal(y)));
+const quotient = (b: Builder, x: Node, y: Node): Node => b.floorFinite(b.multiply(b.add(x, 0.5), b.reciprocal(y)));
 
 const magnitudeQuotient = (b: Builder, x: Node, y: Node): Node => quotient(b, b.abs(x), b.abs(y));
-
-/** Whether it is a constant one less than a power of two. */
-const isLowMask = (node: Node): boolean => Number.isInteger(Math.log2(Number(uniformLane(node)) + 1));
-
-const lowBits = (b: Builder, x: Node, mask: Node): Node => {
-  const modulus = b.add(mask, 1);
-  return b.multiplyAdd(b.floor(b.multiply(x, b.reciprocal(modulus))), b.negate(modulus), x);
-};
-
-/** Whether it is a constant that `sharedBits` can take apart. */
-const isMask = (node: Node): boolean => Number(uniformLane(node)) >= 0 && isHeld(Number(uniformLane(node)) * 2);
-
-/** `x & y` when either is a constant: the low bits up to the end of each run of ones, less those up to its start. */
-function sharedBits(b: Builder, x: Node, y: Node): Node {
-  const [value, mask] = isMask(y) ? [x, Number(uniformLane(y))] : [y, Number(uniformLane(x))];
-  let sum: Node | undefined;
-  for (let place = 32 - Math.clz32(mask); place > 0; place--) {
-    const edge = ((mask >> (place - 1)) & 1) - ((mask >> place) & 1);
-    if (!edge) continue;
-    const part = lowBits(b, value, b.literal(shapeOf(value), 2 ** place - 1));
-    sum = sum ? b.apply(edge > 0 ? op.add : op.subtract, sum, part) : part;
-  }
-  return sum ?? b.zero(value.type);
-}
-
-const hasMask = (x: Node, y: Node): boolean => isMask(x) || isMask(y);
 
 const arithmetic = [
   onFloats(
@@ -150,6 +118,12 @@ const arithmetic = [
     ['int'],
     whenResultHeld((x, y) => x - y),
   ),
+  onFloats(
+    'of-held-uints',
+    op.subtract,
+    ['uint'],
+    whenUnwrapped('x is at least y', (x, y) => x - y),
+  ),
   ...[op.negate, op.abs, op.sign].map((operation) => onFloats('of-held', operation, ['int'], whenHeld)),
   ...[op.min, op.max, op.clamp].map((operation) => onFloats('of-held', operation, words, whenHeld)),
   onFloats('of-held', op.divide, ['uint'], dividing, quotient),
@@ -162,48 +136,6 @@ const arithmetic = [
   ),
   rule('remainder-of-held', op.remainder, words, dividing, (b, x, y) =>
     b.hold(kindOf(x), b.multiplyAdd(b.held(b.divide(x, y)), b.negate(b.held(y)), b.held(x))),
-  ),
-  onFloats(
-    'of-held',
-    op.not,
-    ['int'],
-    whenResultHeld((x) => -1 - x),
-    (b, x) => b.subtract(-1, x),
-  ),
-  onFloats('of-held', op.and, words, whenHeld, lowBits, (_, mask) => isLowMask(mask)),
-  onFloats('with-held-constant', op.and, words, whenHeld, sharedBits, hasMask),
-  onFloats(
-    'with-held-constant',
-    op.or,
-    words,
-    whenResultHeld((x, y) => x | y),
-    (b, x, y) => b.add(b.subtract(x, sharedBits(b, x, y)), y),
-    hasMask,
-  ),
-  onFloats(
-    'with-held-constant',
-    op.xor,
-    words,
-    whenResultHeld((x, y) => x ^ y),
-    (b, x, y) => b.add(b.subtract(x, sharedBits(b, x, y)), b.subtract(y, sharedBits(b, x, y))),
-    hasMask,
-  ),
-  // A longer shift is there to push bits out at the top.
-  onFloats(
-    'of-held',
-    op.shiftLeft,
-    words,
-    whenResultHeld((x, count) => x * 2 ** count),
-    (b, x, count) => b.multiply(x, b.exp2(count)),
-    (_, count) => Number(uniformLane(count)) <= 16,
-  ),
-  onFloats(
-    'of-held',
-    op.shiftRight,
-    words,
-    whenHeld,
-    (b, x, count) => b.floor(b.multiply(x, b.exp2(b.negate(count)))),
-    (_, count) => Number(uniformLane(count)) < 32,
   ),
 ];
 

@@ -9,6 +9,7 @@ import { floatBitRules } from './float-bits.ts';
 import { floatRules } from './floats.ts';
 import { geometryRules } from './geometry.ts';
 import { heldRules } from './held.ts';
+import { heldBitRules } from './held-bits.ts';
 import { integerRules } from './integers.ts';
 import { longRules } from './longs.ts';
 import { matrixRules } from './matrices.ts';
@@ -30,6 +31,7 @@ export const rules: readonly Rule[] = [
   ...sineRules,
   ...opcodeRules,
   ...heldRules,
+  ...heldBitRules,
   ...bitRules,
   ...floatBitRules,
   ...packingRules,

@@ -10,7 +10,11 @@ const fromBool = (operation: Operation, to: ScalarKind): Rule =>
   rule(`bool-to-${to}-by-choosing`, operation, ['bool'], exact, (b, x) => b.select(x, like(b, x, 1, to), 0));
 
 export const integerRules: Rule[] = [
-  rule('negate-from-zero', op.negate, integers, exact, (b, x) => b.subtract(0, x)),
+  {
+    ...rule('negate-from-zero', op.negate, integers, exact, (b, x) => b.subtract(0, x)),
+    // Negating a uint is there to wrap, which one that is held in a float cannot do.
+    suits: ({ scalars }) => scalars.includes('uint'),
+  },
   rule('not-by-flipping', op.not, integers, exact, (b, x) => b.xor(x, -1)),
   rule('integer-abs-by-choosing', op.abs, signedIntegers, exact, (b, x) => negateIf(b, b.less(x, 0), x)),
   rule('integer-sign-by-clamping', op.sign, ['int'], exact, (b, x) => b.clamp(x, -1, 1)),

@@ -178,7 +178,7 @@ const compounds = [
 
 const addresses = [
   floatRule('floorToInt-by-converting', op.floorToInt, whenHeld, (b, x) => b.toInt(b.floor(x))),
-  floatRule('floorToInt-as-held', op.floorToInt, whenHeld, (b, x) => b.hold('int', b.floor(x))),
+  floatRule('floorToInt-as-held', op.floorToInt, whenHeld, (b, x) => b.hold('int', b.floorFinite(x))),
 ];
 
 export const opcodeRules: Rule[] = [...comparisons, ...selections, ...compounds, ...addresses];

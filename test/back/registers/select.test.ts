@@ -221,7 +221,7 @@ describe('what a machine lacks', () => {
 
   test.each([
     ['gl_FragColor = dFdx(u * gl_FragCoord);', 'r300', /^4: r300 cannot compute dFdx/],
-    ['gl_FragColor = vec4(n ^ int(u.x));', 'r500', /^4: r500 cannot compute xor.*no true integers/],
+    ['gl_FragColor = vec4(n ^ int(u.x));', 'r500', /^4: r500 cannot compute '\^' of int and int.*no true integers/],
     ['gl_FragColor = vec4(n + 16777217);', 'r500', /^4: r500 keeps integers in floats/],
     ['uint carry; uaddCarry(uint(u.x), 1u, carry); gl_FragColor = vec4(carry);', 'r500', /^4: .*do not wrap/],
     ['gl_FragColor = vec4(gl_FrontFacing);', 'arb', /arb has no register for gl_FrontFacing/],

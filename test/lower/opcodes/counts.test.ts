@@ -29,6 +29,9 @@ const DEARER = {
   'fragment SNE': [4, 'setNotEqual-by-opposite'],
   'r300 fragment DST': [3, 'distanceVector-by-lanes'],
   'vertex CMP': [6, 'selectNegative-by-min-max'],
+  'r300 vertex FLR': [3, 'floor-by-max-of-fract'],
+  'r300 vertex CEIL': [3, 'ceil-by-floor'],
+  'r300 vertex TRUNC': [6, 'trunc-by-raising'],
   'r300 vertex LIT': [4, 'lit-by-litPositive'],
 };
 
@@ -60,6 +63,12 @@ describe.each(machines)('on %s, in a %s shader', (target, stage, form) => {
   });
 });
 
+test('making an integer on R300’s vertex unit pays nothing for infinities', () => {
+  const source = 'attribute vec4 a; void main() { gl_Position = vec4(ivec4(a)); }';
+  expect(compile(source, { target: 'r300', stage: 'vertex' }).stats.instructions).toBe(5);
+  expect(compileOne('TRUNC', 'r300', 'vertex', []).stats.instructions).toBe(6);
+});
+
 describe('the lower option', () => {
   const opcodes = ['FRC', ...COMPOUND_OPCODES].filter((opcode) => opcode !== 'SWZ');
 
@@ -80,7 +89,7 @@ describe('the lower option', () => {
 
   test.each(['arb', 'r300', 'r500'])('says that %s needs FRC or FLR', (target) => {
     expect(() => compileOne('FLR', target, 'fragment', ['FRC', 'FLR'])).toThrow(
-      /floor \(FLR\) and fract \(FRC\) lowered.*no integers/,
+      /compute FLR with FLR and FRC lowered.*no integers/,
     );
   });
 

@@ -11,12 +11,8 @@ const { rows } = JSON.parse(readFileSync(new URL('traps.json', cases), 'utf8'));
 const MACHINES = [...Object.values(FORMS).flat(), ['arb', 'fragment'], ['arb', 'vertex'], ['webgl2', 'fragment']];
 const REGISTERS = { d: 'TEMP[0]', a: 'CONST[1]', b: 'CONST[2]', c: 'CONST[3]' };
 
-/** Rounding an infinity costs a step more where saturating is not free, and is left out there. */
-const roundsOnlyFiniteValues = (target, stage) => target === 'webgl2' || (stage === 'vertex' && target !== 'r500');
-
 describe.each(MACHINES)('on %s, in a %s shader', (target, stage) => {
-  const applies = ({ kind, id }) =>
-    kind === 'instruction' && !(/^(flr|ceil)-infinity/.test(id) && roundsOnlyFiniteValues(target, stage));
+  const applies = ({ kind }) => kind === 'instruction';
 
   test.each(rows.filter(applies))('$id', ({ instruction, registers, expected, tolerance = 0 }) => {
     const text = instruction.replace(/(?<![.\w])[a-d]\b/g, (name) => REGISTERS[name]);
@@ -27,6 +23,18 @@ describe.each(MACHINES)('on %s, in a %s shader', (target, stage) => {
     const wanted = expected.map((lane) => Math.fround(Number(lane)));
     const isRight = (lane, index) => lane === wanted[index] || Math.abs(lane - wanted[index]) <= tolerance;
     expect(lanes.map((lane, index) => (isRight(lane, index) ? wanted[index] : lane))).toEqual(wanted);
+  });
+
+  test.each([
+    ['FLR', [-3, 8388609]],
+    ['CEIL', [-2, 8388609]],
+    ['TRUNC', [-2, 8388609]],
+    ['ROUND', [-2, 8388609]],
+  ])('%s built from FRC keeps both infinities', (opcode, finite) => {
+    const lower = target.startsWith('r') ? [] : ['FLR', 'CEIL', 'TRUNC', 'ROUND'];
+    const source = tgsi(stage, `${opcode} OUT[0], CONST[0]`);
+    const lanes = runOnce(source, [[Infinity, -Infinity, -2.5, 8388609]], { target, lower });
+    expect(lanes).toEqual([Infinity, -Infinity, ...finite]);
   });
 
   test.each([

@@ -24,6 +24,7 @@ import {
   type TextureType,
   type Type,
 } from '../../../ir/types.ts';
+import { describeUsage } from '../../../ir/usage.ts';
 import { wordsOf as bitsOf } from '../../../link/resources.ts';
 import { ALL_LANES, type Demand } from '../../../optimize/demand.ts';
 import { flooredFloat, splitBias } from './indices.ts';
@@ -137,7 +138,7 @@ export class Selector {
         const skipsAbs = this.#writer.unit.syntax === 'arb' && isOperation(node, op.inverseSqrt);
         const args = skipsAbs && isOperation(first, op.abs) ? first.args : node.args;
         const operands = args.map((operand) => this.#words(operand, node.data.operation.sizes ? ALL_LANES : mask));
-        return selectOperation(this.#writer, node, operands, lanes) ?? this.#refuse(node, node.data.key);
+        return selectOperation(this.#writer, node, operands, lanes) ?? this.#refuse(node);
       }
       case 'texture': {
         const { sampler, ...operands } = textureOperands(node);
@@ -154,15 +155,16 @@ export class Selector {
     }
   }
 
-  #refuse({ span }: Node, name: string): never {
+  #refuse({ span }: Node, detail = ''): never {
     const { report, profile } = this.#compilation;
+    const name = (describeUsage(span) ?? 'this') + detail;
     return report.fail(span, `${profile.name} has no instruction for ${name}; avoid it, or use another target`);
   }
 
   #interpolate(node: Intrinsic, mask: number): Words {
     const [reference, ...others] = node.args;
-    const kind = /^interpolateAt(\w+)/.exec(node.data)?.[1] ?? this.#refuse(node, node.data);
-    if (rootVariable(reference).storage !== 'input') this.#refuse(node, `${node.data} of a copy of an input`);
+    const kind = /^interpolateAt(\w+)/.exec(node.data)?.[1] ?? this.#refuse(node);
+    if (rootVariable(reference).storage !== 'input') this.#refuse(node, ' on a copy of an input');
     const places = others.map((operand) => this.#words(operand));
     const sample = (words: Words): Words =>
       this.#writer.compute(`INTERP_${kind.toUpperCase()}`, lanesIn(words), [words, ...places]);
@@ -184,7 +186,7 @@ export class Selector {
     else if (node.kind === 'store') this.store(this.#locate(first, piecesStored(node)), this.#words(second));
     else if (node.kind === 'declare') this.#declare(node.data, first);
     else if (node.kind === 'intrinsic') {
-      const words = node.data === KILL ? this.#words(first) : this.#refuse(node, node.data);
+      const words = node.data === KILL ? this.#words(first) : this.#refuse(node);
       writer.emit('KILL_IF', undefined, [], [range(4).map((lane) => words[lane] ?? words[0])]);
     } else if (writer.unit.syntax === 'tgsi') writer.emit('KILL', undefined, [], []);
     else writer.emit('KILL_IF', undefined, [], [range(4).map(() => float(-1))]);

@@ -1,0 +1,31 @@
+// What the rows for integers that are held in floats share.
+
+import type { Operation } from '../../ir/operation.ts';
+import type { ScalarKind } from '../../ir/types.ts';
+import { type Accuracy, type Expansion, type Rule, rule } from '../rule.ts';
+import { kindOf } from './common.ts';
+import { isHeld } from './float-terms.ts';
+
+export const whenResultHeld = (result: (x: number, y: number) => number): Accuracy => ({
+  domain: {
+    text: 'the operands and the result have magnitudes up to 2^24',
+    test: (x, y = 0) => [x, y, result(x, y)].every(isHeld),
+  },
+});
+
+/** `body` takes the floats that hold the operands, and gives the float that holds the result. */
+export function onFloats(
+  name: string,
+  operation: Operation,
+  scalars: readonly ScalarKind[],
+  accuracy: Accuracy,
+  body: Expansion = (b, ...floats) => b.apply(operation, ...floats),
+  when?: Rule['when'],
+): Rule {
+  const expand: Expansion = (b, ...operands) => {
+    const { result } = operation.overloads.get(kindOf(operands[0])) ?? { result: 'float' };
+    const value = body(b, ...operands.map((operand) => (kindOf(operand) === 'float' ? operand : b.held(operand))));
+    return result === 'float' || kindOf(value) !== 'float' ? value : b.hold(result, value);
+  };
+  return rule(`${operation.name}-${name}`, operation, scalars, accuracy, expand, when);
+}

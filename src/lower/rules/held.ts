@@ -85,12 +85,12 @@ const conversions = [
     whenUnwrapped('x is not negative', (x) => x),
     same,
   ),
-  onFloats('by-truncating', op.toInt, ['float'], whenHeld, (b, x) => b.trunc(x)),
   // Shorter than `trunc` where that pays a step to keep an infinity, which no integer needs.
   onFloats('by-raising', op.toInt, ['float'], whenHeld, (b, x) => {
     const below = b.floorFinite(x);
     return b.add(below, b.setLess(below, b.min(x, 0)));
   }),
+  onFloats('by-truncating', op.toInt, ['float'], whenHeld, (b, x) => b.trunc(x)),
   onFloats('by-flooring', op.toUint, ['float'], whenHeld, (b, x) => b.floorFinite(b.max(x, 0))),
 ];
 

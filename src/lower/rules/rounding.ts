@@ -34,8 +34,8 @@ const bySafeFraction = (operation: Operation, round: (b: Builder, x: Node, fract
 export const roundingRules: Rule[] = [
   rule('fract-by-floor', op.fract, reals, exact, (b, x) => b.subtract(x, b.floor(x))),
 
-  floatRule('floorFinite-by-floor', op.floorFinite, { domain: finite }, (b, x) => b.floor(x)),
   floatRule('floorFinite-by-fract', op.floorFinite, whenFinite, (b, x) => b.subtract(x, b.fract(x))),
+  floatRule('floorFinite-by-floor', op.floorFinite, { domain: finite }, (b, x) => b.floor(x)),
 
   ...bySafeFraction(op.floor, (b, x, fraction) => b.subtract(x, fraction(b, x))),
   floatRule('floor-by-conversion', op.floor, eitherZero, (b, x) => {

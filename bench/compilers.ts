@@ -32,7 +32,7 @@ async function startBabylonModule(name: string): Promise<[Emscripten]> {
   return [settings as unknown as Emscripten];
 }
 
-export const loadBuilt = (): Promise<typeof import('../src/index.ts')> =>
+export const loadBuilt = (): Promise<typeof import('../src/compiler/index.ts')> =>
   import(pathToFileURL(resolve('dist/index.js')).href);
 
 export const COMPILERS: Record<string, () => Promise<Translate>> = {

@@ -3,8 +3,8 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CompileError, link, type Program } from '../src/compiler/index.ts';
 import { parseShaderTest } from '../src/execute/shader-test/parse.ts';
-import { CompileError, link, type Program } from '../src/index.ts';
 
 const STAGES = ['vertex', 'fragment'] as const;
 

@@ -1,7 +1,7 @@
 // The Mandelbrot example in Chromium, in floats and in both kinds of double.
 
 import { readFileSync } from 'node:fs';
-import type { Options } from '../src/index.ts';
+import type { Options } from '../src/compiler/index.ts';
 import { chromiumPath, launchChromium, serve } from '../test/support/chromium.ts';
 import { loadBuilt } from './compilers.ts';
 import { median, table } from './measure.ts';

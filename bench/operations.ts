@@ -1,6 +1,8 @@
 // How many 32-bit operations the long lowerings take: executed on average, and written once every call is inlined.
 // Copies, bit casts and packing are free, and a vector operation counts once for each lane.
 
+import type { Options, Target } from '../src/api/options.ts';
+import { startCompilation } from '../src/compiler/build-program.ts';
 import { toWords } from '../src/execute/host/bindings.ts';
 import { operationCount } from '../src/execute/interpreter/operations.ts';
 import { callable } from '../src/execute/run.ts';
@@ -11,8 +13,6 @@ import * as op from '../src/ir/operations.ts';
 import { type NumericType, range, type ScalarKind } from '../src/ir/types.ts';
 import { legalise } from '../src/lower/legalise.ts';
 import { moduleComputing } from '../src/lower/trial.ts';
-import type { Options, Target } from '../src/options.ts';
-import { startCompilation } from '../src/pipeline.ts';
 import { picker } from '../test/rules/checker/inputs.ts';
 
 export interface OperationCount {

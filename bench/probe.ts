@@ -1,6 +1,6 @@
 // What must be measured in a process of its own. It prints one JSON value.
 
-import type { Target } from '../src/index.ts';
+import type { Target } from '../src/compiler/index.ts';
 import { COMPILERS, loadBuilt } from './compilers.ts';
 import { median, milliseconds } from './measure.ts';
 import { GROWING, lighting } from './shaders.ts';

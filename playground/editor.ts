@@ -5,7 +5,7 @@ import { shader } from '@codemirror/legacy-modes/mode/clike';
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import { EditorState, type Extension } from '@codemirror/state';
 import { basicSetup, EditorView } from 'codemirror';
-import type { Diagnostic } from '../src/index.ts';
+import type { Diagnostic } from '../src/compiler/index.ts';
 
 export class Editor {
   readonly #view: EditorView;

@@ -1,6 +1,6 @@
 // Joins the controls, the editors and the pictures. Whatever comes from a shader reaches the page as text, never as markup.
 
-import { CompileError, compile, type Diagnostic, type Shader } from '../src/index.ts';
+import { CompileError, compile, type Diagnostic, type Shader } from '../src/compiler/index.ts';
 import { targets } from '../src/targets/index.ts';
 import { Editor } from './editor.ts';
 import { webglPainter, webgpuPainter } from './painters.ts';

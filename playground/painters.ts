@@ -1,6 +1,6 @@
 // Draws one triangle over a whole canvas, in either API, with nothing but lowbeam's public helpers.
 
-import type { Program } from '../src/index.ts';
+import type { Program } from '../src/compiler/index.ts';
 import { createBindings, createProgram, type UniformValues } from '../src/runtime/index.ts';
 
 export interface Picture {

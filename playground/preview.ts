@@ -1,6 +1,6 @@
 // One live picture. It draws one frame at a time, so a slow shader slows the picture and never the editor.
 
-import { CompileError, link, type Options, type Program, type Source } from '../src/index.ts';
+import { CompileError, link, type Options, type Program, type Source } from '../src/compiler/index.ts';
 import type { UniformValues } from '../src/runtime/index.ts';
 import type { Painter, Picture } from './painters.ts';
 

@@ -5,7 +5,7 @@ import hash from '../examples/hash.frag?raw';
 import mandelbrot from '../examples/mandelbrot.frag?raw';
 import rings from '../examples/rings.tgsi?raw';
 import sphere from '../examples/sphere.fp?raw';
-import type { Options, Stage, Target } from '../src/index.ts';
+import type { Options, Stage, Target } from '../src/compiler/index.ts';
 
 export interface State {
   source: string;

@@ -1,6 +1,6 @@
 // Steers a shader that has the uniforms `dvec2 center` and `double width`. JavaScript's numbers are doubles already.
 
-import type { Reflection } from '../src/index.ts';
+import type { Reflection } from '../src/compiler/index.ts';
 import type { UniformValues } from '../src/runtime/index.ts';
 
 /** A press that moves less than this share of the canvas is a click. */

@@ -6,9 +6,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { linkSources } from '../src/compiler/build-program.ts';
+import { CompileError, check, type Source, type Target } from '../src/compiler/index.ts';
 import { runShaderTest } from '../src/execute/index.ts';
-import { CompileError, check, type Source, type Target } from '../src/index.ts';
-import { linkSources } from '../src/pipeline.ts';
 
 interface Verdict {
   /** Files of a group are scored apart by this. */

@@ -4,8 +4,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { CompileError, link, type Target } from '../src/compiler/index.ts';
 import { parseShaderTest } from '../src/execute/shader-test/parse.ts';
-import { CompileError, link, type Target } from '../src/index.ts';
 import { checkListing } from '../test/back/registers/check-listing.ts';
 import { compareRuns } from '../test/back/registers/compare-runs.ts';
 

@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Overload } from '../../src/ir/operation.ts';
 import { printModule } from '../../src/ir/print.ts';
-import type { Rule } from '../../src/lower/rule.ts';
+import type { Rule } from '../../src/pipeline/rule.ts';
 import { rowSubject, shapesOf } from '../../test/rules/checker/rows.ts';
 
 export type Method = 'proved' | 'exhausted' | 'sampled';

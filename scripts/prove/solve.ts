@@ -3,7 +3,7 @@
 import { hasError } from '../../src/explain/accuracy.ts';
 import type { Overload } from '../../src/ir/operation.ts';
 import { isReal, range, type ScalarKind } from '../../src/ir/types.ts';
-import type { Accuracy, Rule } from '../../src/lower/rule.ts';
+import type { Accuracy, Rule } from '../../src/pipeline/rule.ts';
 import { fromBits } from '../../test/rules/checker/inputs.ts';
 import { rowSubject, shapesOf } from '../../test/rules/checker/rows.ts';
 import { type Subject, SubjectChecker } from '../../test/rules/checker/sample.ts';

@@ -3,11 +3,11 @@
 import { Builder } from '../../src/ir/builder.ts';
 import { Copier } from '../../src/ir/copy.ts';
 import { CompileError, Report } from '../../src/ir/diagnostics.ts';
+import { constantPath } from '../../src/ir/leaves.ts';
 import { type Module, type Node, rootVariable, shapeOf, type Variable } from '../../src/ir/module.ts';
 import type { Lane, Overload } from '../../src/ir/operation.ts';
 import { lanesOf } from '../../src/ir/simplify.ts';
 import { type NumericType, type ScalarKind, voidType } from '../../src/ir/types.ts';
-import { constantPath } from '../../src/link/leaves.ts';
 import { inline } from '../../src/optimize/inline.ts';
 
 /** The expansion has a loop or an operation that the language cannot express. */

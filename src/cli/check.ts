@@ -1,6 +1,6 @@
 // `lowbeam check`: reports the errors and warnings of each file, and writes nothing.
 
-import { check } from '../index.ts';
+import { check } from '../compiler/index.ts';
 import { type Flags, optionsOf, sourceOf } from './flags.ts';
 import { clearProgress, showDiagnostics, showProgress } from './terminal.ts';
 

@@ -1,6 +1,16 @@
 // `lowbeam compile`. Files are written last, since only compiling shows which files are included, and so are inputs.
 
 import { basename, dirname, join } from 'node:path';
+import {
+  CompileError,
+  link,
+  type Options,
+  type Program,
+  type Shader,
+  type Source,
+  type Stage,
+} from '../compiler/index.ts';
+import { stageOf } from '../compiler/read-source.ts';
 import { declarationOf } from '../files/declaration.ts';
 import { isFolder } from '../files/identity.ts';
 import {
@@ -12,9 +22,7 @@ import {
   writeOutputs,
   writeStandardOutput,
 } from '../files/write.ts';
-import { CompileError, link, type Options, type Program, type Shader, type Source, type Stage } from '../index.ts';
 import { Report } from '../ir/diagnostics.ts';
-import { stageOf } from '../sources.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { type Flags, inputName, inputsOf, optionsOf, sourceOf } from './flags.ts';
 import { clearProgress, plain, say, showDiagnostics, showProgress, UsageError } from './terminal.ts';

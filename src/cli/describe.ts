@@ -1,5 +1,7 @@
 // `lowbeam targets`, `rules` and `explain`.
 
+import type { Options } from '../api/options.ts';
+import { loadLibrary } from '../compiler/build-program.ts';
 import { describeAccuracy } from '../explain/accuracy.ts';
 import { describeChain, operandTypes, rulesIn } from '../explain/chain.ts';
 import { exampleCode } from '../explain/example.ts';
@@ -8,11 +10,9 @@ import * as op from '../ir/operations.ts';
 import { explainMissing } from '../lower/explain-missing.ts';
 import { isOpcode, knownNames, overloadsCalled } from '../lower/names.ts';
 import { planFor } from '../lower/plan.ts';
-import type { Rule } from '../lower/rule.ts';
 import { rules } from '../lower/rules/index.ts';
-import type { Options } from '../options.ts';
-import { loadLibrary } from '../pipeline.ts';
-import { nearest } from '../runtime/nearest.ts';
+import type { Rule } from '../pipeline/rule.ts';
+import { nearest } from '../support/nearest.ts';
 import { targets } from '../targets/index.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { type Flags, optionsOf, targetOf } from './flags.ts';

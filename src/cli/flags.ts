@@ -1,15 +1,15 @@
 // The flags that several commands share, and the library options that they stand for.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { CHOICES, checkOptions } from '../check-options.ts';
+import type { Options, Source, Target } from '../api/options.ts';
+import { STAGES } from '../compiler/build-program.ts';
+import { CHOICES, checkOptions } from '../compiler/check-options.ts';
+import { profileFor } from '../compiler/resolve-target.ts';
 import { identityOf } from '../files/identity.ts';
 import { hasExtension, includeFrom, readText } from '../files/read.ts';
 import { CompileError, Report } from '../ir/diagnostics.ts';
 import type { Stage } from '../ir/module.ts';
-import type { Options, Source, Target } from '../options.ts';
-import { STAGES } from '../pipeline.ts';
 import type { TargetProfile } from '../targets/profile.ts';
-import { profileFor } from '../targets/resolve.ts';
 import { UsageError } from './terminal.ts';
 
 export interface Flags extends Omit<Partial<Options>, 'target' | 'include'> {

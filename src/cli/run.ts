@@ -3,9 +3,9 @@
 import { readFileSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { PNG } from 'pngjs';
+import { check } from '../compiler/index.ts';
 import { type Picture, render } from '../execute/index.ts';
 import { checkDestinations, writeOutputs, writeStandardOutput } from '../files/write.ts';
-import { check } from '../index.ts';
 import type { Scalar } from '../runtime/words.ts';
 import { type Flags, inputsOf, optionsOf, sourceOf, splitSetting } from './flags.ts';
 import { clearProgress, showDiagnostics, showProgress, UsageError } from './terminal.ts';

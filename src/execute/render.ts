@@ -1,11 +1,11 @@
 // Renders a fragment shader over a whole picture.
 
+import type { Source } from '../api/options.ts';
 import { Builder } from '../ir/builder.ts';
+import { leavesOf, referenceTo } from '../ir/leaves.ts';
 import type { Module, Procedure, Variable } from '../ir/module.ts';
 import { isScalarOrVector, range, vec4Type, voidType } from '../ir/types.ts';
-import { leavesOf, referenceTo } from '../link/leaves.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
-import type { Source } from '../options.ts';
 import { ExecutionError } from './error.ts';
 import type { Values } from './host/bindings.ts';
 import { type LoadOptions, load } from './host/load.ts';

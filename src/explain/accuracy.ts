@@ -1,6 +1,6 @@
 // A rule's promise, in words.
 
-import type { Accuracy } from '../lower/rule.ts';
+import type { Accuracy } from '../pipeline/rule.ts';
 
 function magnitude(value: number): string {
   const power = Math.log2(value);

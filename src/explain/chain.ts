@@ -3,7 +3,7 @@
 import type { Overload } from '../ir/operation.ts';
 import { type NumericType, numericType } from '../ir/types.ts';
 import type { Step } from '../lower/plan.ts';
-import type { Rule } from '../lower/rule.ts';
+import type { Rule } from '../pipeline/rule.ts';
 import { describeAccuracy } from './accuracy.ts';
 
 /** Valid operands of an overload. A lanewise one has `n` lanes; any other takes what it needs of the three sizes. */

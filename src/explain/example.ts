@@ -1,11 +1,11 @@
 // The code that a target gets for one operation by itself.
 
+import type { Options, Shader } from '../api/options.ts';
+import { emitProgram, startCompilation } from '../compiler/build-program.ts';
 import { Builder } from '../ir/builder.ts';
 import { type Module, type Node, type Stage, shapeOf, type Variable } from '../ir/module.ts';
 import { range, vec4Type, voidType } from '../ir/types.ts';
 import { moduleComputing, type Use } from '../lower/trial.ts';
-import type { Options, Shader } from '../options.ts';
-import { emitProgram, startCompilation } from '../pipeline.ts';
 
 /** A register machine has no functions to show, so the operands are uniforms and the result is an output. */
 function shaderComputing({ overload, types }: Use, stage: Stage): Module {

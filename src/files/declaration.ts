@@ -1,6 +1,6 @@
 // The TypeScript declaration of an imported shader, with its uniforms by name.
 
-import type { Reflection } from '../link/reflection.ts';
+import type { Reflection } from '../api/reflection.ts';
 import { shapeOf } from '../runtime/words.ts';
 
 function laneType(type: string): string {

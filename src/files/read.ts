@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { Options } from '../options.ts';
+import type { Options } from '../api/options.ts';
 import { isFile } from './identity.ts';
 
 /** A file descriptor of 0 is standard input. */

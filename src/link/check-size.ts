@@ -1,7 +1,7 @@
 // Refuses a stage whose text is short but whose meaning is too large for a host or a driver to take.
 
-import { type Compilation, machineFor } from '../compilation.ts';
 import type { Report } from '../ir/diagnostics.ts';
+import { describe } from '../ir/leaves.ts';
 import { limits } from '../ir/limits.ts';
 import {
   isReference,
@@ -14,7 +14,7 @@ import {
   walkModule,
 } from '../ir/module.ts';
 import { type Type, vectorCount } from '../ir/types.ts';
-import { describe } from './leaves.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 
 const INTERFACE_STORAGE: readonly Storage[] = ['uniform', 'buffer', 'input', 'output'];
 

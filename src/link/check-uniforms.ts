@@ -2,10 +2,10 @@
 // reaches uniforms by name and the program still runs, so they are warnings.
 
 import type { Report } from '../ir/diagnostics.ts';
+import { layOutBlock } from '../ir/layout.ts';
+import { describe, leavesOf } from '../ir/leaves.ts';
 import type { Module, Variable } from '../ir/module.ts';
 import { elementType, type StructType, type Type } from '../ir/types.ts';
-import { layOutBlock } from './layout.ts';
-import { describe, leavesOf } from './leaves.ts';
 
 /** Each uniform, uniform block and storage block once, however many stages declare it. */
 export const resourcesOf = (modules: readonly Module[]): Set<Variable> =>

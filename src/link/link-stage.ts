@@ -4,7 +4,7 @@ import { Builder } from '../ir/builder.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import { type Module, type Procedure, rootVariable, type Settings, type Variable, walk } from '../ir/module.ts';
 import type { Precision, StructType } from '../ir/types.ts';
-import { Retyper, Retyping } from '../lower/retype.ts';
+import { Retyper, Retyping } from '../transform/retype.ts';
 import { checkRecursion, orderProcedures, signatureOf } from './call-graph.ts';
 import { memberPrecisions } from './check-uniforms.ts';
 import { checkQualifiers, linkName, mergeDeclarations, mismatch, reportMismatch, structureOf } from './match.ts';

@@ -1,9 +1,9 @@
 // Pairs a vertex stage's outputs with a fragment stage's inputs, and checks the rules that hold between the two.
 
 import type { Report } from '../ir/diagnostics.ts';
+import { describe } from '../ir/leaves.ts';
 import type { Module, Variable } from '../ir/module.ts';
 import { elementType, isScalarOrVector, isWide, memberCount, memberType, range, type Type } from '../ir/types.ts';
-import { describe } from './leaves.ts';
 import { checkQualifiers, checkTypes, reportMismatch, structureOf } from './match.ts';
 
 /** The built-in inputs and outputs that are varyings or attributes like any other. */

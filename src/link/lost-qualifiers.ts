@@ -1,11 +1,11 @@
 // Warns of the qualifiers that a target cannot honour, where that can show. Those that are emulated, such as
 // `noperspective`, are in lower/state.ts, and those that are features of a machine are in lower/features.ts.
 
-import { type Compilation, machineFor } from '../compilation.ts';
+import { describe } from '../ir/leaves.ts';
 import { type Module, type Node, nodesOfKind, rootVariable, type Variable, walkModule } from '../ir/module.ts';
 import { elementType, type MemoryQualifier, type Qualifiers } from '../ir/types.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import { resourcesOf } from './check-uniforms.ts';
-import { describe } from './leaves.ts';
 
 /** A variable's own, and for a block those of its members. */
 export function allQualifiers({ qualifiers, type, block }: Variable): Qualifiers[] {

@@ -1,9 +1,9 @@
 // The rules by which two declarations of one name must agree, within a stage and between stages.
 
 import type { Report } from '../ir/diagnostics.ts';
+import { describe } from '../ir/leaves.ts';
 import type { Node, Variable } from '../ir/module.ts';
 import { type ArrayType, arrayType, type Qualifiers, type Type } from '../ir/types.ts';
-import { describe } from './leaves.ts';
 
 const FIELD_QUALIFIERS = ['rowMajor', 'offset', 'align', 'location', 'interpolation', 'sampling'] as const;
 

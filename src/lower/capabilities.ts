@@ -1,13 +1,13 @@
 // What a machine can do as it is, once the options have had their say.
 
+import type { Options } from '../api/options.ts';
 import { type Node, shapeOf } from '../ir/module.ts';
 import type { Operation, Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { isWide, type NumericType, type ScalarKind } from '../ir/types.ts';
-import type { Options } from '../options.ts';
+import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
 import { operationsWithheldBy } from './names.ts';
-import type { Rule } from './rule.ts';
 
 /** How a machine keeps a scalar kind: as it is, as two uints, as the sum of two floats, or in one float. */
 export type Representation = 'native' | 'words' | 'pair' | 'float';

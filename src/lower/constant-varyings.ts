@@ -1,16 +1,16 @@
 // On a machine without flat varyings, interpolates those that have the same value at every vertex, because no attribute
 // decides them. An integer travels as a float and is rounded on arrival. The others stay flat, and are then refused.
 
-import { type Compilation, machineFor } from '../compilation.ts';
 import { aroundMain, type Snippet } from '../ir/around-main.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
 import { detach } from '../ir/globals.ts';
+import { type Leaf, leavesOf, referenceTo } from '../ir/leaves.ts';
 import { type Module, type Node, nodesOfKind, rootVariable, shapeOf, type Variable } from '../ir/module.ts';
 import { arrayType, contains, isNumeric, isWide, numericType, type Qualifiers, type Type } from '../ir/types.ts';
-import { type Leaf, leavesOf, referenceTo } from '../link/leaves.ts';
 import { outputFor, varyingsOf } from '../link/link-varyings.ts';
-import { removeDeadCode } from '../optimize/remove-dead-code.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
+import { removeDeadCode } from '../transform/remove-dead-code.ts';
 
 const isFlat = ({ qualifiers }: { qualifiers: Qualifiers }): boolean => qualifiers.interpolation === 'flat';
 

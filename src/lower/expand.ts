@@ -1,11 +1,11 @@
 // Runs one rule on given operands, in any Builder.
 
-import type { LibraryLoader } from '../compilation.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
 import { type Module, type Node, type Procedure, shapeOf, type Variable } from '../ir/module.ts';
 import { type NumericType, numericType } from '../ir/types.ts';
-import type { Rule } from './rule.ts';
+import type { LibraryLoader } from '../pipeline/compilation.ts';
+import type { Rule } from '../pipeline/rule.ts';
 
 /** Brings library routines into one Builder, each once. */
 class Importer extends Copier {

@@ -1,10 +1,10 @@
 // WebGL's own extensions. Nothing in a shader can stand in for several draws or views, so a source that asks for one of
 // these gets the target's own, and the output asks for it in turn.
 
-import type { Compilation } from '../compilation.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import type { Module, Variable, WebGlExtension } from '../ir/module.ts';
 import { memberCount } from '../ir/types.ts';
+import type { Compilation } from '../pipeline/compilation.ts';
 
 const EXTENSION_OF_VARIABLE = new Map<string, WebGlExtension>([
   ['gl_DrawID', 'ANGLE_multi_draw'],

@@ -1,11 +1,11 @@
 // What fast doubles need beside their rules. They hide values from the driver behind a zero that it cannot know to be
 // zero: a uniform that the host need never set, since a uniform starts as zero.
 
-import { type Compilation, machineFor } from '../compilation.ts';
 import type { Builder } from '../ir/builder.ts';
 import { ensureGlobal } from '../ir/globals.ts';
 import { type Module, type Node, type Variable, walkModule } from '../ir/module.ts';
 import { contains, floatType, isNumeric, type Type } from '../ir/types.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 
 const declareZero = (owner: Module | Builder): Variable =>
   ensureGlobal(owner, { name: 'hiddenZero_', type: floatType, storage: 'uniform', synthetic: true });

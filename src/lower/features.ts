@@ -1,12 +1,12 @@
 // Refuses what a shader still needs and its machine lacks, once every rewrite has had its turn.
 // Only live code counts, so a declaration that nothing uses is no obstacle.
 
-import { type Compilation, machineFor } from '../compilation.ts';
 import type { Span } from '../ir/diagnostics.ts';
+import { leavesOf } from '../ir/leaves.ts';
 import { isReference, type Module, type NodeOf, rootVariable, type Variable, walkModule } from '../ir/module.ts';
 import type { TextureType } from '../ir/types.ts';
-import { leavesOf } from '../link/leaves.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import type { Feature } from '../targets/profile.ts';
 import { extensionFor } from './extensions.ts';
 

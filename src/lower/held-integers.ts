@@ -1,12 +1,12 @@
 // What a machine that holds integers in floats must say about a shader: an error for a constant that no float can stand
 // for, and a warning where a true integer would wrap at 32 bits.
 
-import type { Compilation } from '../compilation.ts';
 import { type Module, type Node, type NodeOf, shapeOf, walkModule } from '../ir/module.ts';
 import * as op from '../ir/operations.ts';
 import { isOperation } from '../ir/simplify.ts';
 import { isReal } from '../ir/types.ts';
 import { describeUsage } from '../ir/usage.ts';
+import type { Compilation } from '../pipeline/compilation.ts';
 import { type BoundsOf, findBounds } from './bounds.ts';
 import { EXACT_IN_FLOAT, isHeld } from './rules/float-terms.ts';
 

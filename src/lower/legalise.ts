@@ -1,14 +1,14 @@
 // Takes a linked module and gives one with only the operations and scalar kinds that its machine has.
 // What cannot be lowered is a located error. Running it again on its own result changes nothing.
 
-import { type Compilation, machineFor } from '../compilation.ts';
+import type { Lowering } from '../api/options.ts';
 import { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
 import { type Module, type Node, nodesOfKind, type Procedure, shapeOf } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import type { NumericType } from '../ir/types.ts';
-import { removeDeadCode } from '../optimize/remove-dead-code.ts';
-import type { Lowering } from '../options.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
+import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import { Expander } from './expand.ts';
 import { explainRefusal } from './explain-missing.ts';
 import { checkIntegerConstants, warnOfWrapping } from './held-integers.ts';

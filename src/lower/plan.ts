@@ -1,13 +1,13 @@
 // Chooses, for each operation that a machine lacks, the cheapest admissible chain of rules down to what it has.
 
-import type { LibraryLoader } from '../compilation.ts';
+import type { Options } from '../api/options.ts';
 import type { Node } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import type { NumericType } from '../ir/types.ts';
-import type { Options } from '../options.ts';
+import type { LibraryLoader } from '../pipeline/compilation.ts';
+import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
 import { Capabilities } from './capabilities.ts';
-import type { Rule } from './rule.ts';
 import { rules } from './rules/index.ts';
 import { type Trial, tryRule, type Use } from './trial.ts';
 

@@ -3,6 +3,7 @@
 // A loose uniform or a shared variable can be made raw too, and becomes the array itself.
 
 import { Copier } from '../ir/copy.ts';
+import { type Layout, layOutBlock, memberAt } from '../ir/layout.ts';
 import { isReference, type Module, type Node, rootVariable, shapeOf, sourceOf, type Variable } from '../ir/module.ts';
 import {
   arrayType,
@@ -17,7 +18,6 @@ import {
   type Type,
   uintType,
 } from '../ir/types.ts';
-import { type Layout, layOutBlock, memberAt } from '../link/layout.ts';
 import { allQualifiers } from '../link/lost-qualifiers.ts';
 
 /** A place in a buffer: `offset` bytes, plus `quads` times 16, plus `words` times 4. */

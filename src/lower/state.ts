@@ -1,15 +1,15 @@
 // Rewrites that stand in for OpenGL state, or for parts of the pipeline around the shaders that a machine lacks.
 // Each row adds code at the start or at the end of `main`, and all of a stage's rows share one copy.
 
-import { type Compilation, machineFor } from '../compilation.ts';
+import { isColorOutput } from '../interface/host-facing.ts';
 import { aroundMain, type Snippet } from '../ir/around-main.ts';
 import type { Builder } from '../ir/builder.ts';
 import { detach, ensureGlobal, makePrivate, usedElements } from '../ir/globals.ts';
+import { type Leaf, leavesOf, referenceTo } from '../ir/leaves.ts';
 import type { Module, Node, Stage, Variable } from '../ir/module.ts';
 import { arrayType, boolType, elementType, floatType, isScalarOrVector, memberCount, vec4Type } from '../ir/types.ts';
-import { isColorOutput } from '../link/interface/host-facing.ts';
-import { type Leaf, leavesOf, referenceTo } from '../link/leaves.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import type { Feature } from '../targets/profile.ts';
 import { extensionFor } from './extensions.ts';
 

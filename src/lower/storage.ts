@@ -15,9 +15,9 @@ import {
   type ScalarKind,
   type Type,
 } from '../ir/types.ts';
-import { removeDeadCode } from '../optimize/remove-dead-code.ts';
+import { removeDeadCode } from '../transform/remove-dead-code.ts';
+import { Retyping, retype, type Storing } from '../transform/retype.ts';
 import type { Capabilities, Representation } from './capabilities.ts';
-import { Retyping, retype, type Storing } from './retype.ts';
 
 function storing(representation: (scalar: ScalarKind) => Representation, hasOblongMatrices: boolean): Storing {
   return {

@@ -1,7 +1,8 @@
 // Applies the texture rules to every lookup, and changes the types of the samplers to match.
 
-import { type Compilation, machineFor } from '../compilation.ts';
+import { unitOf } from '../interface/resources.ts';
 import { ensureGlobal } from '../ir/globals.ts';
+import { constantPath, type Leaf, leavesOf } from '../ir/leaves.ts';
 import {
   type Module,
   type Node,
@@ -13,9 +14,8 @@ import {
   type Variable,
 } from '../ir/module.ts';
 import { contains, intType, isTexture, type NumericType, numericType, type TextureType } from '../ir/types.ts';
-import { constantPath, type Leaf, leavesOf } from '../link/leaves.ts';
-import { unitOf } from '../link/resources.ts';
-import { Retyper, Retyping } from './retype.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
+import { Retyper, Retyping } from '../transform/retype.ts';
 import { bindSamplers } from './textures/bind-samplers.ts';
 import { type Lookup, type Rewriting, type Setting, type TextureRule, textureRules } from './textures/rules.ts';
 import { nameSizeUniforms } from './textures/size-uniforms.ts';

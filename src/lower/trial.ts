@@ -1,13 +1,13 @@
 // Finds what a rule needs, by running it on operands that stand for any value.
 
-import type { LibraryLoader } from '../compilation.ts';
 import { Builder } from '../ir/builder.ts';
 import { type Module, type Node, type Procedure, shapeOf, type Variable, walkModule } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import { type NumericType, type Type, voidType } from '../ir/types.ts';
-import { removeDeadCode } from '../optimize/remove-dead-code.ts';
+import type { LibraryLoader } from '../pipeline/compilation.ts';
+import type { Rule } from '../pipeline/rule.ts';
+import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import { Expander } from './expand.ts';
-import type { Rule } from './rule.ts';
 
 export interface Use {
   readonly overload: Overload;

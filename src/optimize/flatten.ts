@@ -8,9 +8,9 @@ import { endsInJump } from '../ir/emitter.ts';
 import type { Block, Case, Module, Node } from '../ir/module.ts';
 import { withoutFinalBreak } from '../ir/queries.ts';
 import { boolType } from '../ir/types.ts';
+import { Summaries, type Summary } from '../transform/statement-effects.ts';
 import { Forwarder, type Region, type Values } from './forward-stores.ts';
 import { choose } from './lanes.ts';
-import { Summaries, type Summary } from './summarise.ts';
 
 type Jump = 'break' | 'continue' | 'return';
 

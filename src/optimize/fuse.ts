@@ -4,9 +4,9 @@ import { Copier } from '../ir/copy.ts';
 import type { Module, Node } from '../ir/module.ts';
 import * as op from '../ir/operations.ts';
 import { isOperation } from '../ir/simplify.ts';
+import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import { type Algebra, operandsOf } from './algebra.ts';
 import { Demand } from './demand.ts';
-import { removeDeadCode } from './remove-dead-code.ts';
 
 /** The multiply-adds that a term may be moved past. */
 const LONGEST_CHAIN = 8;

@@ -7,8 +7,8 @@ import type { Report } from '../ir/diagnostics.ts';
 import type { Block, Loop, Module, Node, Procedure, Variable } from '../ir/module.ts';
 import { isHandedBack } from '../ir/queries.ts';
 import { boolType, contains, isTexture } from '../ir/types.ts';
+import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import type { Cell } from './forward-stores.ts';
-import { removeDeadCode } from './remove-dead-code.ts';
 import { type Allowance, Unroller } from './unroll.ts';
 
 /** The statements and values that one copy may visit. */

@@ -2,13 +2,21 @@
 
 import { dirname, resolve } from 'node:path';
 import { createUnplugin, type UnpluginBuildContext, type UnpluginContext, type UnpluginMessage } from 'unplugin';
+import {
+  CompileError,
+  type Diagnostic,
+  link,
+  type Options,
+  type Program,
+  type Source,
+  type Stage,
+} from '../compiler/index.ts';
+import { stageOf } from '../compiler/read-source.ts';
 import { declarationOf } from '../files/declaration.ts';
 import { identityOf, isFile } from '../files/identity.ts';
 import { includeFrom, readText } from '../files/read.ts';
 import { writeOutputs } from '../files/write.ts';
-import { CompileError, type Diagnostic, link, type Options, type Program, type Source, type Stage } from '../index.ts';
 import { formatDiagnostic, Report } from '../ir/diagnostics.ts';
-import { stageOf } from '../sources.ts';
 
 export interface PluginOptions extends Options {
   /** Where `#include` looks after the including file's own folder, unless `include` is set. */

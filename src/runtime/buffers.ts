@@ -3,8 +3,8 @@
 // A key is a leaf's name in the source with its indices left blank, such as `count` or `Particles.items[].mass`.
 // Its value has the lanes of that leaf in every element, as one flat list.
 
-import type { Place, Reflection } from '../link/reflection.ts';
-import { indexOfName, unknownName } from './nearest.ts';
+import type { Place, Reflection } from '../api/reflection.ts';
+import { indexOfName, unknownName } from '../support/nearest.ts';
 import { type NumericValue, scalarsIn } from './values.ts';
 import { checkCount, type Lanes, laneOffset, lanesOf, type Shape, STORAGE, shapeOf, writeLane } from './words.ts';
 

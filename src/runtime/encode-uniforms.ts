@@ -1,6 +1,6 @@
 // Turns values, keyed by the names in the source, into what the graphics API takes.
 
-import type { Reflection } from '../link/reflection.ts';
+import type { Reflection } from '../api/reflection.ts';
 import { type Call, UniformStore, type UniformValues } from './uniform-store.ts';
 
 export interface EncodedUniforms {

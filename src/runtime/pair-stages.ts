@@ -1,6 +1,6 @@
 // Joins two stages that were compiled apart, as a bundler compiles them, into what `link` would have given.
 
-import type { PortInfo, Reflection } from '../link/reflection.ts';
+import type { PortInfo, Reflection } from '../api/reflection.ts';
 
 /** What `link` gives, less what a host has no use for. */
 export interface CompiledProgram<Uniforms = unknown> {

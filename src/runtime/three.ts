@@ -1,7 +1,7 @@
 // Turns values into the `uniforms` of a three.js ShaderMaterial, which mirror the emitted declarations: an object for
 // a struct, a list for an array of structs, and one flat list for an array of anything else.
 
-import type { Reflection } from '../link/reflection.ts';
+import type { Reflection } from '../api/reflection.ts';
 import { type Call, type Leaf, UniformStore, type UniformValues } from './uniform-store.ts';
 import { scalarsIn } from './values.ts';
 

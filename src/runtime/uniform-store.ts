@@ -1,8 +1,8 @@
 // The current value of every uniform, both as the data of `gl.uniform*` calls and as the bytes of buffers.
 // Setting a leaf to a number or a flat list allocates nothing. The store records what it changed.
 
-import type { Reflection, UniformInfo } from '../link/reflection.ts';
-import { unknownName } from './nearest.ts';
+import type { Reflection, UniformInfo } from '../api/reflection.ts';
+import { unknownName } from '../support/nearest.ts';
 import { isList, isObject, scalarsIn, type UniformValue } from './values.ts';
 import { checkCount, laneOffset, lanesOf, type Scalar, type Shape, shapeOf, writeLane } from './words.ts';
 

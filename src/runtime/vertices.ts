@@ -1,7 +1,7 @@
 // Interleaves attributes in one vertex buffer. A 64-bit attribute travels as words, four to a location.
 
-import type { AttributeInfo, Reflection } from '../link/reflection.ts';
-import { indexOfName } from './nearest.ts';
+import type { AttributeInfo, Reflection } from '../api/reflection.ts';
+import { indexOfName } from '../support/nearest.ts';
 import { type NumericValue, scalarsIn } from './values.ts';
 import { checkCount, type Shape, shapeOf, writeLane } from './words.ts';
 

@@ -1,7 +1,7 @@
 // Makes WebGPU's layouts, uniform buffers and bind groups from the reflection, by the names in the source.
 
+import type { Reflection } from '../api/reflection.ts';
 import type { Stage } from '../ir/module.ts';
-import type { Reflection } from '../link/reflection.ts';
 import { UniformStore, type UniformValues } from './uniform-store.ts';
 
 /** A sampler takes a view, with a `GPUSampler` unless the shader only fetches from it. An image takes a view alone. */

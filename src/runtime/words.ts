@@ -1,6 +1,6 @@
 // JavaScript values as the 32-bit words that a shader reads. A 64-bit lane is two words, the low one first.
 
-import type { Place } from '../link/reflection.ts';
+import type { Place } from '../api/reflection.ts';
 
 export type Scalar = number | bigint | boolean;
 export type Value = Scalar | ArrayLike<Scalar>;

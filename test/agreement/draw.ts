@@ -1,6 +1,6 @@
 // Draws one fragment shader on WebGL 2 and on WebGPU, and gives the word that it writes to each pixel.
 
-import { link } from '../../src/index.ts';
+import { link } from '../../src/compiler/index.ts';
 import { COVER } from '../back/wgsl/support.ts';
 
 /** Runs in the page. A texture's `levels` are the bytes of each, and its `size` is the first one's. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { linkSources } from '../../src/compiler/build-program.ts';
 import { ExecutionError } from '../../src/execute/index.ts';
 import { kernelFor } from '../../src/execute/interpreter/kernels.ts';
 import { callable, runStage } from '../../src/execute/run.ts';
@@ -6,7 +7,6 @@ import { operandTypes } from '../../src/explain/chain.ts';
 import { evaluate } from '../../src/ir/operation.ts';
 import * as op from '../../src/ir/operations.ts';
 import { range } from '../../src/ir/types.ts';
-import { linkSources } from '../../src/pipeline.ts';
 import { edgeOperands, operandSource } from '../rules/checker/inputs.ts';
 import { each, results } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { CompileError } from '../../src/compiler/index.ts';
 import { ExecutionError, render } from '../../src/execute/index.ts';
-import { CompileError } from '../../src/index.ts';
 
 const reds = ({ data }) => [...data].filter((_, index) => index % 4 === 0);
 

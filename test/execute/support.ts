@@ -1,5 +1,5 @@
+import { linkSources } from '../../src/compiler/build-program.ts';
 import { runStage, type StageRun } from '../../src/execute/run.ts';
-import { linkSources } from '../../src/pipeline.ts';
 
 /** Runs a fragment shader that writes `result`, and gives that output for each invocation. */
 export function results(declarations: string, body: string, run?: StageRun, type = 'vec4') {

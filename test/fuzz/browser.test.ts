@@ -1,8 +1,8 @@
 // Generated programs and very deep code, drawn by a real driver.
 
 import { describe, expect, test } from 'vitest';
+import { link } from '../../src/compiler/index.ts';
 import { parseShaderTest } from '../../src/execute/shader-test/parse.ts';
-import { link } from '../../src/index.ts';
 import { draw, linkPair } from '../back/glsl/support.ts';
 import { build, COVER, run } from '../back/wgsl/support.ts';
 import { chromiumPath, useBrowser } from '../support/browser.ts';

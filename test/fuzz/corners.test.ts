@@ -1,8 +1,8 @@
 // Corners of the language that the generator does not write.
 
 import { describe, expect, test } from 'vitest';
+import { check } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { check } from '../../src/index.ts';
 import { build } from '../back/wgsl/support.ts';
 
 /** Each has globals, a body that sets the bytes of `r`, and their values. `one` is a uniform. */

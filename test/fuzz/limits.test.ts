@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { CompileError, check, link } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { CompileError, check, link } from '../../src/index.ts';
 import { limits } from '../../src/ir/limits.ts';
 import { faultOf, TARGETS } from './mutate.ts';
 import { DEEP, doublingConstants, fragment, HUGE, LONG } from './shapes.ts';

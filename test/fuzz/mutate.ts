@@ -2,8 +2,8 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CompileError, check, link } from '../../src/compiler/index.ts';
 import { parseShaderTest } from '../../src/execute/shader-test/parse.ts';
-import { CompileError, check, link } from '../../src/index.ts';
 import { Random, times } from './random.ts';
 import { shrink } from './shrink.ts';
 

@@ -1,8 +1,8 @@
 // Names and file names that mean something to JavaScript, to a comment or to a string stay plain text.
 
 import { describe, expect, test } from 'vitest';
+import { check, compile } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { check, compile } from '../../src/index.ts';
 import { decodeBuffer, encodeBuffer, encodeUniforms, encodeVertices, threeUniforms } from '../../src/runtime/index.ts';
 import { TARGETS } from './mutate.ts';
 

@@ -1,8 +1,8 @@
 // The executor never sees WGSL text, and reads GLSL with lowbeam's own front end. These programs share neither.
 
 import { describe, expect, test } from 'vitest';
+import { compile, link } from '../../src/compiler/index.ts';
 import { parseShaderTest } from '../../src/execute/shader-test/parse.ts';
-import { compile, link } from '../../src/index.ts';
 import { runOnFiles } from '../back/glsl/support.ts';
 import { validateWithNaga } from '../back/wgsl/support.ts';
 import { findProgram } from '../support/programs.ts';

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { linkSources } from '../../src/compiler/build-program.ts';
 import { Builder } from '../../src/ir/builder.ts';
 import { printModule } from '../../src/ir/print.ts';
 import { floatType, intType, numericType, voidType } from '../../src/ir/types.ts';
 import { validate } from '../../src/ir/validate.ts';
-import { removeDeadCode } from '../../src/optimize/remove-dead-code.ts';
-import { linkSources } from '../../src/pipeline.ts';
+import { removeDeadCode } from '../../src/transform/remove-dead-code.ts';
 
 const unknown = (b, scalar, rows = 1) => b.load(b.temporary('x', numericType(scalar, rows)));
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { compile } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { compile } from '../../src/index.ts';
 import { encodeVertices, vertexLayout } from '../../src/runtime/index.ts';
 
 const PASS = { outcome: 'pass' };

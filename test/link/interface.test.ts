@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { compile, link } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { compile, link } from '../../src/index.ts';
 
 const HEADER = '#version 450\n#extension GL_ARB_gpu_shader_int64 : require\n';
 const both = (vertex, fragment, options) =>

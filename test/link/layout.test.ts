@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile } from '../../src/index.ts';
+import { compile } from '../../src/compiler/index.ts';
 
 function places(block) {
   const { reflection } = compile(

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { linkSources } from '../../src/compiler/build-program.ts';
+import { CompileError } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { CompileError } from '../../src/index.ts';
 import { validate } from '../../src/ir/validate.ts';
-import { linkSources } from '../../src/pipeline.ts';
 
 const vertex = (text, version = 330) => ({
   source: `#version ${version}\n${text}`,

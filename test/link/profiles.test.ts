@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, profileOf } from '../../src/index.ts';
+import { compile, profileOf } from '../../src/compiler/index.ts';
 import { targets } from '../../src/targets/index.ts';
 
 const SOURCE = '#version 130\nuniform vec4 a, b, c;\nvoid main() { gl_FragColor = floor(mix(a, b, c)); }';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { link } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { link } from '../../src/index.ts';
 import { pairStages } from '../../src/runtime/index.ts';
 
 const build = (stages, target = 'webgl2', version = '450', options = {}) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile } from '../../src/index.ts';
+import { compile } from '../../src/compiler/index.ts';
 
 const warningsFor = (name, target) =>
   compile(`#version 450\nin float v; out vec4 color;\nvoid main() { color = vec4(${name}(v)); }`, {

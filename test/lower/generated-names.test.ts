@@ -1,8 +1,8 @@
 // Names that the compiler makes up must not join two things that the source keeps apart.
 
 import { expect, test } from 'vitest';
+import { link } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { link } from '../../src/index.ts';
 
 const build = (stages, target) =>
   link(

@@ -1,7 +1,7 @@
 // Integers on the targets that hold them in floats: what compiles, to which values, and with which warnings.
 
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../src/index.ts';
+import { compile } from '../../src/compiler/index.ts';
 import { runOnce } from '../support/assembly.ts';
 
 const shader = (expression, statements = '') => `#version 130

@@ -1,16 +1,16 @@
 // A message about an operation names what the user wrote, with their types, and none of the operations that it became.
 
 import { describe, expect, test } from 'vitest';
+import { linkSources } from '../../src/compiler/build-program.ts';
+import { CompileError, compile } from '../../src/compiler/index.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
-import { builtinNames, builtinSignatures } from '../../src/front/glsl/builtin-functions.ts';
-import { CompileError, compile } from '../../src/index.ts';
+import { builtinNames, builtinSignatures } from '../../src/front/glsl/built-ins/functions.ts';
 import { nowhere } from '../../src/ir/diagnostics.ts';
+import { opcodes } from '../../src/ir/instruction-set.ts';
 import { nodesOfKind, shapeOf } from '../../src/ir/module.ts';
-import { opcodes } from '../../src/ir/opcodes.ts';
 import * as op from '../../src/ir/operations.ts';
 import { isNumeric, numericType, scalarKinds } from '../../src/ir/types.ts';
 import { explainRefusal } from '../../src/lower/explain-missing.ts';
-import { linkSources } from '../../src/pipeline.ts';
 import { targets } from '../../src/targets/index.ts';
 import { settingsOf } from '../rules/checker/chains.ts';
 import { tgsi } from '../support/assembly.ts';

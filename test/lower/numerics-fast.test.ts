@@ -1,12 +1,12 @@
 // Fast doubles in whole shaders, on a driver that regroups and fuses float arithmetic.
 
 import { describe, expect, test } from 'vitest';
+import { linkSources, prepare, startCompilation } from '../../src/compiler/build-program.ts';
+import { compile } from '../../src/compiler/index.ts';
 import { runStage } from '../../src/execute/run.ts';
-import { compile } from '../../src/index.ts';
 import { Copier } from '../../src/ir/copy.ts';
 import { range } from '../../src/ir/types.ts';
 import { legalise } from '../../src/lower/legalise.ts';
-import { linkSources, prepare, startCompilation } from '../../src/pipeline.ts';
 import { picker } from '../rules/checker/inputs.ts';
 
 const shader = (expression) => `#version 400

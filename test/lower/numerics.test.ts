@@ -2,10 +2,10 @@
 
 import { describe, expect, test } from 'vitest';
 import { codeSize, countOperations, lowered } from '../../bench/operations.ts';
+import { compile } from '../../src/compiler/index.ts';
 import { toWords } from '../../src/execute/host/bindings.ts';
 import { callable } from '../../src/execute/run.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
-import { compile } from '../../src/index.ts';
 import { bitsToDouble, bitsToFloat, floatToBits } from '../../src/ir/ieee.ts';
 import { walkModule } from '../../src/ir/module.ts';
 import { evaluate, fit } from '../../src/ir/operation.ts';

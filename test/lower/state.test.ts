@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { compile } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
-import { compile } from '../../src/index.ts';
 
 function draw({ vertex, fragment, commands, version = '1.20' }, options) {
   const text = `[require]\nGLSL >= ${version}\nSIZE 8 8\n${vertex ? `[vertex shader]\n${vertex}` : '[vertex shader passthrough]'}\n[fragment shader]\n${fragment}\n[test]\n${commands}`;

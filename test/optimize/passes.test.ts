@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { linkSources } from '../../src/compiler/build-program.ts';
 import { Builder } from '../../src/ir/builder.ts';
 import { Report } from '../../src/ir/diagnostics.ts';
 import { walkModule } from '../../src/ir/module.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { inline } from '../../src/optimize/inline.ts';
 import { selectIndexed } from '../../src/optimize/select-indexed.ts';
-import { linkSources } from '../../src/pipeline.ts';
 import { randomShader } from './random-shaders.ts';
 
 const FLAT = { branch: Infinity, loop: 1000, indexingLoop: 1000 };

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
+import { loadLibrary } from '../../src/compiler/build-program.ts';
 import { describeAccuracy } from '../../src/explain/accuracy.ts';
 import { describeChain, operandTypes, rulesIn } from '../../src/explain/chain.ts';
 import * as op from '../../src/ir/operations.ts';
 import { Capabilities } from '../../src/lower/capabilities.ts';
 import { Plan } from '../../src/lower/plan.ts';
-import { exact, rule } from '../../src/lower/rule.ts';
-import { loadLibrary } from '../../src/pipeline.ts';
+import { exact, rule } from '../../src/pipeline/rule.ts';
 
 test.for([
   [{}, 'exact'],

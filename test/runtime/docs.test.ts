@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compile, link } from '../../src/index.ts';
+import { compile, link } from '../../src/compiler/index.ts';
 import { chromiumPath, projectRoot, useBrowser } from '../support/browser.ts';
 
 const read = (path) => readFileSync(`${projectRoot}/${path}`, 'utf8');

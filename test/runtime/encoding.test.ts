@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../src/index.ts';
+import { compile } from '../../src/compiler/index.ts';
 import {
   bindGroupLayouts,
   decodeBuffer,

@@ -2,7 +2,7 @@
 
 import { Color, Matrix3, Matrix4, Quaternion, ShaderMaterial, Texture, Vector2, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../src/index.ts';
+import { compile } from '../../src/compiler/index.ts';
 import { encodeBuffer, encodeUniforms, encodeVertices, threeUniforms } from '../../src/runtime/index.ts';
 
 const SOURCE = `#version 450

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { link } from '../../src/index.ts';
+import { link } from '../../src/compiler/index.ts';
 import { chromiumPath, useBrowser } from '../support/browser.ts';
 
 const program = (target, vertex, fragment) =>

@@ -1,7 +1,7 @@
 // Runs one stage of a TGSI or ARB program once, as it is written or as a target's back end emits it.
 
 import { load } from '../../src/execute/host/load.ts';
-import { opcodes } from '../../src/ir/opcodes.ts';
+import { opcodes } from '../../src/ir/instruction-set.ts';
 
 /** The targets and stages that stand for each form of a lowering. */
 export const FORMS = {

@@ -3,7 +3,6 @@
 // If those are known only at run time, it gets a cap and a warning.
 // The module must have no `switch`, since a step with its `break` is copied to each `continue`.
 
-import type { Compilation } from '../../compilation.ts';
 import { Copier } from '../../ir/copy.ts';
 import { nowhere } from '../../ir/diagnostics.ts';
 import {
@@ -16,6 +15,7 @@ import {
   type Variable,
 } from '../../ir/module.ts';
 import { intType, type NumericType } from '../../ir/types.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 import { countTurns } from '../source/count-turns.ts';
 import { type Counter, findCounter } from '../source/counters.ts';
 

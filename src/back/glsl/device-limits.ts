@@ -1,10 +1,10 @@
 // Warns where a program needs more than some devices have. It is no error, since the device at hand may have enough.
 
-import { type Compilation, machineFor } from '../../compilation.ts';
+import { layOutBlock } from '../../ir/layout.ts';
+import { describe, leavesOf } from '../../ir/leaves.ts';
 import type { Module, Variable } from '../../ir/module.ts';
 import { elementType, isNumeric, type Type, vectorCount } from '../../ir/types.ts';
-import { layOutBlock } from '../../link/layout.ts';
-import { describe, leavesOf } from '../../link/leaves.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 
 const instanceCount = (type: Type): number => (type.kind === 'array' ? type.length * instanceCount(type.element) : 1);
 

@@ -18,8 +18,8 @@ import {
   type Variable,
 } from '../../ir/module.ts';
 import { arrayType, elementType, intType, memberCount, memberType, range, type Type } from '../../ir/types.ts';
-import { typesInCode } from '../../lower/retype.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
+import { typesInCode } from '../../transform/retype.ts';
 
 /** A cell is what lies under all the dimensions of an array. Any other type is one cell. */
 const cellCount = (type: Type): number => (type.kind === 'array' ? type.length * cellCount(type.element) : 1);

@@ -1,16 +1,16 @@
 // The GLSL back end: reshapes each stage until its dialect can say all of it, and prints it.
 
-import { type BackEnd, type Compilation, machineFor } from '../../compilation.ts';
+import { describeResources } from '../../interface/resources.ts';
 import { type Module, type Node, rootVariable, type Variable } from '../../ir/module.ts';
 import { contains, isNumeric, isTexture, isWide, type Type } from '../../ir/types.ts';
 import { warnOfLateTests, warnOfMergedSets } from '../../link/lost-qualifiers.ts';
-import { describeResources } from '../../link/resources.ts';
 import { legalise } from '../../lower/legalise.ts';
 import { planFor } from '../../lower/plan.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
-import { Retyping, retype } from '../../lower/retype.ts';
-import { removeDeadCode } from '../../optimize/remove-dead-code.ts';
+import { type BackEnd, type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
+import { removeDeadCode } from '../../transform/remove-dead-code.ts';
+import { Retyping, retype } from '../../transform/retype.ts';
 import { countersOf, indexExpression } from '../source/counters.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { checkLimits } from '../source/limits.ts';

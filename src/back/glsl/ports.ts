@@ -1,12 +1,12 @@
 // Settles the inputs and outputs for a dialect of GLSL.
 
-import { type Compilation, machineFor } from '../../compilation.ts';
+import { isColorOutput } from '../../interface/host-facing.ts';
+import { type InterfaceDialect, settleInterface } from '../../interface/settle.ts';
 import { ensureGlobal, makePrivate } from '../../ir/globals.ts';
 import type { Module, Variable } from '../../ir/module.ts';
 import { contains, elementType, isNumeric, type NumericType, type Type, vec4Type } from '../../ir/types.ts';
-import { isColorOutput } from '../../link/interface/host-facing.ts';
-import { type InterfaceDialect, settleInterface } from '../../link/interface.ts';
 import { varyingsOf } from '../../link/link-varyings.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { legalName, type Naming } from '../source/names.ts';
 import { has } from './dialect.ts';

@@ -1,7 +1,7 @@
 // Prints a module that has been reshaped for its dialect: the declarations, and the statements that are GLSL's own.
 
-import { type Compilation, type Emitted, machineFor } from '../../compilation.ts';
 import { Builder } from '../../ir/builder.ts';
+import { packingOf } from '../../ir/layout.ts';
 import {
   type Loop,
   type Module,
@@ -13,10 +13,10 @@ import {
 } from '../../ir/module.ts';
 import { alwaysReturns, isExit } from '../../ir/queries.ts';
 import { contains, elementType, isTexture, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
-import { packingOf } from '../../link/layout.ts';
 import { extensionFor } from '../../lower/extensions.ts';
-import { Summaries } from '../../optimize/summarise.ts';
+import { type Compilation, type Emitted, machineFor } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
+import { Summaries } from '../../transform/statement-effects.ts';
 import { atom, type Code } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import { Writer } from '../source/writer.ts';

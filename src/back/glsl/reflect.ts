@@ -1,6 +1,9 @@
 // Completes the reflection with how the host reaches each uniform, sampler, image and block of the printed code.
 
-import type { Compilation } from '../../compilation.ts';
+import type { UniformCall } from '../../api/reflection.ts';
+import { describeBlock } from '../../interface/blocks.ts';
+import type { Resource } from '../../interface/resources.ts';
+import { type Leaf, leavesOf } from '../../ir/leaves.ts';
 import { type Module, sourceOf, type Variable } from '../../ir/module.ts';
 import {
   elementType,
@@ -12,10 +15,7 @@ import {
   type StructType,
   type Type,
 } from '../../ir/types.ts';
-import { describeBlock } from '../../link/blocks.ts';
-import { type Leaf, leavesOf } from '../../link/leaves.ts';
-import type { UniformCall } from '../../link/reflection.ts';
-import type { Resource } from '../../link/resources.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 import type { Names } from '../source/names.ts';
 
 interface Part {

@@ -1,15 +1,15 @@
 // What a dialect has no way to say, beyond the missing features that every target refuses alike.
 
-import { type Compilation, machineFor } from '../../compilation.ts';
 import type { Span } from '../../ir/diagnostics.ts';
+import { layOutBlock } from '../../ir/layout.ts';
+import { describe, leavesOf } from '../../ir/leaves.ts';
 import { type Module, type Node, type NodeOf, textureOperands, type Variable, walkModule } from '../../ir/module.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import { contains, elementType, isTexture, type TextureType, type Type } from '../../ir/types.ts';
 import { checkVariableSizes } from '../../link/check-size.ts';
-import { layOutBlock } from '../../link/layout.ts';
-import { describe, leavesOf } from '../../link/leaves.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import { extensionFor } from '../../lower/extensions.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import type { Limits } from '../../targets/profile.ts';
 import { has } from './dialect.ts';

@@ -6,7 +6,7 @@ import { endsInJump } from '../../ir/emitter.ts';
 import type { Module, Node, Switch } from '../../ir/module.ts';
 import { withoutFinalBreak } from '../../ir/queries.ts';
 import { boolType } from '../../ir/types.ts';
-import { Summaries } from '../../optimize/summarise.ts';
+import { Summaries } from '../../transform/statement-effects.ts';
 
 class SwitchReplacer extends Copier {
   readonly #summaries = new Summaries([]);

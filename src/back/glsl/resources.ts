@@ -1,8 +1,8 @@
 // Decides which uniforms and blocks the output declares, and where it binds those that only the shader can bind.
 
-import type { Compilation } from '../../compilation.ts';
 import { isReference, type Module, rootVariable, sourceOf, type Variable, walkModule } from '../../ir/module.ts';
 import { elementType, type Type } from '../../ir/types.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import type { Machine } from '../../targets/profile.ts';
 import { has } from './dialect.ts';

@@ -1,8 +1,8 @@
 // Takes a register program with unlimited temporaries and no regard for ports, addresses or native swizzles, and gives
 // the text of one that its unit can run, or an error that names the limit which it passes.
 
-import type { Compilation, Emitted } from '../../compilation.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
+import type { Compilation, Emitted } from '../../pipeline/compilation.ts';
 import type { Machine } from '../../targets/profile.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';
 import { declaredConstants, firstLiteralRegister, parametersRead, recordLiterals, spareLanes } from './constants.ts';

@@ -1,7 +1,7 @@
 // The back end for four-component register machines.
 
-import { type BackEnd, machineFor } from '../../compilation.ts';
 import { warnOfLateTests, warnOfMergedSets } from '../../link/lost-qualifiers.ts';
+import { type BackEnd, machineFor } from '../../pipeline/compilation.ts';
 import { finish } from './finish.ts';
 import { selectInstructions } from './select/index.ts';
 

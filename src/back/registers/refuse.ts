@@ -1,7 +1,7 @@
 // Refuses the jumps and the index offsets that a unit has no encoding for, and that no later pass can rewrite.
 
-import type { Compilation } from '../../compilation.ts';
 import type { Register, RegisterProgram } from '../../ir/registers.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';
 import { arrayAround } from './finished.ts';
 import type { Step } from './steps.ts';

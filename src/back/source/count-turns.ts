@@ -15,7 +15,7 @@ import {
 import { evaluate, type Lane } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isOperation } from '../../ir/simplify.ts';
-import { Summaries } from '../../optimize/summarise.ts';
+import { Summaries } from '../../transform/statement-effects.ts';
 
 /** The nodes that may be run for one module, which bounds the time that this takes. */
 const MOST_STEPS = 4_000_000;

@@ -16,7 +16,7 @@ import * as op from '../../ir/operations.ts';
 import { isExit, writtenBy } from '../../ir/queries.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { floatType, intType } from '../../ir/types.ts';
-import { Summaries } from '../../optimize/summarise.ts';
+import { Summaries } from '../../transform/statement-effects.ts';
 
 export interface Counter {
   readonly variable: Variable;

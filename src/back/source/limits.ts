@@ -1,8 +1,8 @@
 // Refuses a reshaped module that is too deep or too large for its language or for the device.
 
-import { type Compilation, machineFor } from '../../compilation.ts';
+import { layOut, roundUp } from '../../ir/layout.ts';
 import { type Block, blocksOf, hasBlocks, type Module, type Node } from '../../ir/module.ts';
-import { layOut, roundUp } from '../../link/layout.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 
 /** Chromium counts a statement and each block or case inside it as one level. */
 const LEVELS: Partial<Record<Node['kind'], number>> = { if: 2, loop: 2, switch: 3 };

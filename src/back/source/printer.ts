@@ -1,7 +1,7 @@
 // What GLSL and WGSL print alike: references, operators, assignments and the walk over statements, which finds the
 // source's `else if`, `for` and `while` again. A subclass spells the rest, and takes IR that its language can say.
 
-import type { Emitted } from '../../compilation.ts';
+import type { Options } from '../../api/options.ts';
 import type { Span } from '../../ir/diagnostics.ts';
 import type { Block, Constant, If, Loop, Module, Node, NodeOf, Procedure, Switch, Variable } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
@@ -9,7 +9,7 @@ import * as op from '../../ir/operations.ts';
 import { isExit, isRepeated } from '../../ir/queries.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
 import { isScalarOrVector, type ScalarKind, type StructType, type Type, vectorCount } from '../../ir/types.ts';
-import type { Options } from '../../options.ts';
+import type { Emitted } from '../../pipeline/compilation.ts';
 import { atom, binding, type Code, call, infix, laneNames, postfix, prefix } from './code.ts';
 import type { Names } from './names.ts';
 import { type InlineRule, Placement } from './placement.ts';

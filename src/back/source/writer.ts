@@ -1,7 +1,7 @@
 // Collects lines of code with their places in the source, and gives the text, indented or minified, and its source map.
 
+import type { Options, SourceMap } from '../../api/options.ts';
 import { nowhere, type Span } from '../../ir/diagnostics.ts';
-import type { Options, SourceMap } from '../../options.ts';
 
 interface Line {
   readonly text: string;

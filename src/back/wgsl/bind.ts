@@ -1,15 +1,15 @@
 // Gives a group and a binding to each resource that the code uses, gathers the loose uniforms into one buffer, lists
 // all that in the reflection, and refuses what a WebGPU device cannot bind.
 
-import { type Compilation, machineFor } from '../../compilation.ts';
+import type { BufferInfo } from '../../api/reflection.ts';
+import { describeBlock } from '../../interface/blocks.ts';
+import { describeResources, type Resource } from '../../interface/resources.ts';
 import { floatToBits } from '../../ir/ieee.ts';
+import { layOut, layOutBlock, packingOf, placeOf } from '../../ir/layout.ts';
+import { describe } from '../../ir/leaves.ts';
 import { type Module, type Stage, sourceOf, type Variable } from '../../ir/module.ts';
 import { isTexture, type StructType, type TextureType } from '../../ir/types.ts';
-import { describeBlock } from '../../link/blocks.ts';
-import { layOut, layOutBlock, packingOf, placeOf } from '../../link/layout.ts';
-import { describe } from '../../link/leaves.ts';
-import type { BufferInfo } from '../../link/reflection.ts';
-import { describeResources, type Resource } from '../../link/resources.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { Limits } from '../../targets/profile.ts';
 import type { Names } from '../source/names.ts';
 import { fitLayout, type Padding } from './lay-out.ts';

@@ -1,7 +1,6 @@
 // WGSL's entry point takes its inputs as parameters and returns its outputs, and its coordinates are not OpenGL's.
 // Private variables stand for the inputs and outputs, and the entry point copies and converts between the two.
 
-import type { Compilation } from '../../compilation.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { ensureGlobal } from '../../ir/globals.ts';
 import { type Module, type Node, shapeOf, type Variable, walkModule } from '../../ir/module.ts';
@@ -16,6 +15,7 @@ import {
   voidType,
 } from '../../ir/types.ts';
 import { targetHeight } from '../../lower/state.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 
 const BUILT_INS = new Map(
   Object.entries({

@@ -2,6 +2,7 @@
 // that, so this warns of each flat varying that may differ between the vertices of one primitive.
 
 import type { Report } from '../../ir/diagnostics.ts';
+import { describe } from '../../ir/leaves.ts';
 import {
   type Block,
   blocksOf,
@@ -17,7 +18,6 @@ import {
   type Variable,
 } from '../../ir/module.ts';
 import { contains, elementType, type Field, isNumeric, type StructType } from '../../ir/types.ts';
-import { describe } from '../../link/leaves.ts';
 import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
 
 /** A variable, or one member of a block, since the members of a block are interpolated each in its own way. */

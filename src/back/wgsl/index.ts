@@ -1,9 +1,9 @@
 // The WGSL back end. A pass that finds nothing to do gives its module back, so most shaders are copied only by `reshape`.
 
-import type { BackEnd } from '../../compilation.ts';
-import { type InterfaceDialect, settleInterface } from '../../link/interface.ts';
+import { type InterfaceDialect, settleInterface } from '../../interface/settle.ts';
 import { warnOfIncoherence, warnOfVariance } from '../../link/lost-qualifiers.ts';
 import { legalise } from '../../lower/legalise.ts';
+import type { BackEnd } from '../../pipeline/compilation.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { checkLimits } from '../source/limits.ts';
 import { Names } from '../source/names.ts';

@@ -1,6 +1,7 @@
 // Makes each uniform and buffer something that WGSL can lay out as std140 or std430 does. Most keep their members'
 // names and need at most some padding, with bools kept as uints. The others become arrays of words.
 
+import { type Layout, layOut, layOutBlock, roundUp } from '../../ir/layout.ts';
 import type { Module, Variable } from '../../ir/module.ts';
 import {
   contains,
@@ -12,9 +13,8 @@ import {
   type StructType,
   type Type,
 } from '../../ir/types.ts';
-import { type Layout, layOut, layOutBlock, roundUp } from '../../link/layout.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
-import { Retyping, retype } from '../../lower/retype.ts';
+import { Retyping, retype } from '../../transform/retype.ts';
 import { mixedWithAtomics } from './memory.ts';
 
 /** For each field of a struct, the `@size` that moves what follows to its place. 0 where it gets there unaided. */

@@ -1,7 +1,7 @@
 // What WebGPU asks of a reshaped fragment stage, beyond the limits that every source language has.
 
-import { type Compilation, machineFor } from '../../compilation.ts';
 import type { Module } from '../../ir/module.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { Port } from './entry-point.ts';
 
 export function checkFragment(module: Module, compilation: Compilation): void {

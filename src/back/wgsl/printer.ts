@@ -1,6 +1,5 @@
 // Prints a reshaped module as WGSL.
 
-import type { Compilation, Emitted } from '../../compilation.ts';
 import { floatToBits } from '../../ir/ieee.ts';
 import {
   type Loop,
@@ -16,6 +15,7 @@ import {
 import type { Lane } from '../../ir/operation.ts';
 import { isExit, isHandedBack, withoutFinalBreak } from '../../ir/queries.ts';
 import { isTexture, type ScalarKind, type StructType, type Type } from '../../ir/types.ts';
+import type { Compilation, Emitted } from '../../pipeline/compilation.ts';
 import { atom, binding, type Code, call, enclosed, floatText, infix, postfix, prefix } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import { OPERATORS, Printer } from '../source/printer.ts';

@@ -1,7 +1,6 @@
 // The last copy of a legal module, after which each node has one spelling in WGSL. Intrinsics then go by WGSL's names,
 // `discard` is one of them since it ends nothing, and no input or output variable is left.
 
-import type { Compilation } from '../../compilation.ts';
 import { Copier } from '../../ir/copy.ts';
 import {
   type Block,
@@ -18,7 +17,8 @@ import {
 import { isHandedBack, writtenBy } from '../../ir/queries.ts';
 import { boolType, uintType, voidType } from '../../ir/types.ts';
 import { replaceLanes } from '../../optimize/lanes.ts';
-import { removeDeadCode } from '../../optimize/remove-dead-code.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { EntryPoint } from './entry-point.ts';
 import { Indices } from './indices.ts';

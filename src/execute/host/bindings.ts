@@ -1,11 +1,11 @@
 // Reaches a stage's variables by the names of their leaves, with values of the types that the source declared.
 
+import { unitOf } from '../../interface/resources.ts';
 import { doubleToBits, splitBits } from '../../ir/ieee.ts';
+import { leavesOf } from '../../ir/leaves.ts';
 import { type Storage, sourceOf, type Variable } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import { contains, isNumeric, isTexture, isWide, type ScalarKind, type Type } from '../../ir/types.ts';
-import { leavesOf } from '../../link/leaves.ts';
-import { unitOf } from '../../link/resources.ts';
 import type { Scalar, Value } from '../../runtime/words.ts';
 import { type Interpreter, toLane } from '../interpreter/interpreter.ts';
 import { scalarsOf } from '../interpreter/scalars.ts';

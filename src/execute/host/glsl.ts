@@ -1,11 +1,11 @@
 // Reads emitted GLSL back with the front end, and feeds it as a WebGL host would: through the reflection.
 
+import type { Source } from '../../api/options.ts';
+import type { Reflection } from '../../api/reflection.ts';
+import { leavesOf } from '../../ir/leaves.ts';
 import type { Module, Variable } from '../../ir/module.ts';
 import { elementType, isScalarOrVector } from '../../ir/types.ts';
-import { leavesOf } from '../../link/leaves.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
-import type { Reflection } from '../../link/reflection.ts';
-import type { Source } from '../../options.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
 import { blockNames, layOutVariable, readScalar, storedScalars } from '../interpreter/memory.ts';
 import { scalarCount } from '../interpreter/scalars.ts';

@@ -1,13 +1,13 @@
 // Compiles sources for running: as they are written, or as what a target's back end makes of them.
 
-import { machineFor } from '../../compilation.ts';
+import type { Options, Source } from '../../api/options.ts';
+import { buildProgram, linkSources, prepare, STAGES, startCompilation } from '../../compiler/build-program.ts';
+import { joinComponents } from '../../interface/components.ts';
 import { Report } from '../../ir/diagnostics.ts';
 import type { Variable } from '../../ir/module.ts';
-import { joinComponents } from '../../link/interface/components.ts';
 import { legalise } from '../../lower/legalise.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
-import type { Options, Source } from '../../options.ts';
-import { buildProgram, linkSources, prepare, STAGES, startCompilation } from '../../pipeline.ts';
+import { machineFor } from '../../pipeline/compilation.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
 import { hasWideScalars } from './bindings.ts';
 import { loadModules } from './direct.ts';

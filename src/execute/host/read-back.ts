@@ -1,9 +1,9 @@
 // Reads code that lowbeam has emitted, with lowbeam's own front ends.
 
+import type { Source } from '../../api/options.ts';
+import { linkSources } from '../../compiler/build-program.ts';
 import { CompileError } from '../../ir/diagnostics.ts';
 import type { Module } from '../../ir/module.ts';
-import type { Source } from '../../options.ts';
-import { linkSources } from '../../pipeline.ts';
 
 /** Output that a front end refuses is lowbeam's fault, so it must not pass for a refusal of the user's shader. */
 export function readBack(emitted: readonly Source[]): Module[] {

@@ -1,12 +1,12 @@
 // Reads emitted TGSI, ARB assembly or a listing back, and feeds it as a driver would: with the constant registers
 // that `encodeUniforms` makes, and with attributes and samplers where the reflection puts them.
 
+import type { Source } from '../../api/options.ts';
+import type { Reflection } from '../../api/reflection.ts';
 import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
 import type { Storage, Variable } from '../../ir/module.ts';
 import { isTexture, isWide, range, type ScalarKind } from '../../ir/types.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
-import type { Reflection } from '../../link/reflection.ts';
-import type { Source } from '../../options.ts';
 import type { Machine } from '../../targets/profile.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
 import { scalarsOf } from '../interpreter/scalars.ts';

@@ -5,7 +5,7 @@ import { inverse, transpose } from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
 import { TARGET_HEIGHT } from '../../lower/state.ts';
 import { nameSizeUniforms } from '../../lower/textures/size-uniforms.ts';
-import { nearest } from '../../runtime/nearest.ts';
+import { nearest } from '../../support/nearest.ts';
 import { ExecutionError } from '../error.ts';
 import { scalarCount } from '../interpreter/scalars.ts';
 import type { Texture } from '../textures/texture.ts';

@@ -1,11 +1,11 @@
 // Storage buffers and shared variables: bytes that all invocations see, laid out as a host lays them out.
 // A read past the end of a buffer gives zero, and a write there is dropped.
 
+import { type Layout, layOut, memberAt, packingOf } from '../../ir/layout.ts';
+import { leavesOf } from '../../ir/leaves.ts';
 import { type Node, type NodeOf, rootVariable, shapeOf, type Variable } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import { elementType, isWide, memberCount, range, type ScalarKind } from '../../ir/types.ts';
-import { type Layout, layOut, memberAt, packingOf } from '../../link/layout.ts';
-import { leavesOf } from '../../link/leaves.ts';
 import { atomicUpdate } from './atomics.ts';
 import type { Action, Slots } from './batch.ts';
 import type { Frame } from './frame.ts';

@@ -1,10 +1,10 @@
 // Reads the sections of a `.shader_test` file, the format of the piglit test suite.
 
+import type { Source } from '../../api/options.ts';
 import { bitsToDouble, bitsToFloat } from '../../ir/ieee.ts';
 import type { Stage } from '../../ir/module.ts';
 import { fit, type Lane } from '../../ir/operation.ts';
 import { isReal, isWide, type ScalarKind } from '../../ir/types.ts';
-import type { Source } from '../../options.ts';
 import { ExecutionError } from '../error.ts';
 import { numericTypeNamed } from '../host/executable.ts';
 

@@ -1,9 +1,9 @@
 // Runs a `.shader_test` file, as it is written or as a target's back end emits it.
 
+import type { Source } from '../../api/options.ts';
+import { linkSources } from '../../compiler/build-program.ts';
+import { readSource } from '../../compiler/read-source.ts';
 import { CompileError, type Diagnostic, Report } from '../../ir/diagnostics.ts';
-import type { Source } from '../../options.ts';
-import { linkSources } from '../../pipeline.ts';
-import { readSource } from '../../sources.ts';
 import { ExecutionError } from '../error.ts';
 import { type LoadOptions, load } from '../host/load.ts';
 import { ProgramState } from '../host/state.ts';

@@ -1,6 +1,6 @@
 // The textures that a test's `texture` command makes, and what `texparameter` changes in them.
 
-import { CHOICES } from '../../check-options.ts';
+import { CHOICES } from '../../compiler/check-options.ts';
 import { ExecutionError } from '../error.ts';
 import { toByte } from '../raster/rasteriser.ts';
 import { type Comparison, type Level, makeLevel, type Texture } from '../textures/texture.ts';

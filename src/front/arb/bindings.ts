@@ -3,7 +3,7 @@
 
 import type { Stage } from '../../ir/module.ts';
 import { range } from '../../ir/types.ts';
-import { MOST_REGISTERS, type Scanner } from '../registers/scanner.ts';
+import { MOST_REGISTERS, type Scanner } from '../assembly/scanner.ts';
 
 /**
  * A pattern, and the `parts` that its bindings are made of if GLSL has them. In a pattern `[8]` takes a number below 8,

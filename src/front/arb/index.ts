@@ -1,13 +1,13 @@
 // The ARB front end: the text of a vertex or fragment program to a register program, and that to a module.
 
+import type { Options, Source } from '../../api/options.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { ensureGlobal } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import { vec4Type } from '../../ir/types.ts';
-import type { Options, Source } from '../../options.ts';
-import { lift } from '../registers/lift.ts';
-import type { Binding, Language, Reading } from '../registers/reading.ts';
+import { lift } from '../assembly/lift.ts';
+import type { Binding, Language, Reading } from '../assembly/reading.ts';
 import { partsOf } from './bindings.ts';
 import { parseArb } from './parse.ts';
 

@@ -1,8 +1,9 @@
 // Parses an ARB_vertex_program or ARB_fragment_program, and holds it to every rule of its specification but the
 // limits on resources. The result is in TGSI's terms, and each declaration's semantic is the binding's full name.
 
+import type { Source } from '../../api/options.ts';
 import { type Report, SourceFile, type Span } from '../../ir/diagnostics.ts';
-import { type Opcode, opcodes } from '../../ir/opcodes.ts';
+import { type Opcode, opcodes } from '../../ir/instruction-set.ts';
 import {
   type Destination,
   type Instruction,
@@ -13,8 +14,7 @@ import {
   ZERO,
 } from '../../ir/registers.ts';
 import { using } from '../../ir/usage.ts';
-import type { Source } from '../../options.ts';
-import { MOST_REGISTERS, Scanner } from '../registers/scanner.ts';
+import { MOST_REGISTERS, Scanner } from '../assembly/scanner.ts';
 import { readBindings } from './bindings.ts';
 import { EPILOGUES, objectionTo } from './options.ts';
 import { type Meaning, type Parameter, Symbols } from './symbols.ts';

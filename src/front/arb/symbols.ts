@@ -3,7 +3,7 @@
 import type { Span } from '../../ir/diagnostics.ts';
 import { floatToBits } from '../../ir/ieee.ts';
 import type { Register, RegisterFile, RegisterProgram } from '../../ir/registers.ts';
-import { MOST_REGISTERS, type Scanner } from '../registers/scanner.ts';
+import { MOST_REGISTERS, type Scanner } from '../assembly/scanner.ts';
 
 /** A binding's name, or the lanes of a literal. */
 export type Parameter = string | readonly number[];

@@ -1,19 +1,19 @@
 // The GLSL front end: reads one source into a module. It needs no `main`, and leaves the rules that span several
 // sources or stages to the linker.
 
+import type { Options, Source } from '../../api/options.ts';
 import { type Report, SourceFile } from '../../ir/diagnostics.ts';
 import { type Block, type Module, type Stage, walk } from '../../ir/module.ts';
 import { voidType } from '../../ir/types.ts';
-import type { Options, Source } from '../../options.ts';
-import { Context } from './context.ts';
-import { isForWebGl } from './default-version.ts';
+import { Context } from './check/context.ts';
+import { settleImplicitArrays } from './check/implicit-arrays.ts';
+import { checkDeclaration } from './check/statements.ts';
 import { COMPUTE, Dialect, readDefaultVersion } from './dialect.ts';
-import { settleImplicitArrays } from './implicit-arrays.ts';
-import type { Token } from './lexer.ts';
-import { Parser } from './parse.ts';
-import { Preprocessor } from './preprocess.ts';
+import { Parser } from './parse/parser.ts';
+import { isForWebGl } from './preprocess/default-version.ts';
+import type { Token } from './preprocess/lexer.ts';
+import { Preprocessor } from './preprocess/preprocessor.ts';
 import { applyPreset, shadertoyMain } from './presets.ts';
-import { checkDeclaration } from './statements.ts';
 
 function hasEffect(block: Block): boolean {
   let found = false;

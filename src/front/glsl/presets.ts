@@ -1,14 +1,14 @@
 // What Shadertoy and three.js put around a shader. No text goes ahead of the user's, so messages keep their lines, and
 // a variable is declared only when it is named without a declaration of the user's own.
 
+import type { Options } from '../../api/options.ts';
 import { SourceFile, type Span } from '../../ir/diagnostics.ts';
 import type { Stage } from '../../ir/module.ts';
-import type { Options } from '../../options.ts';
-import { readGroups } from './builtin-variables.ts';
-import type { Context } from './context.ts';
+import { readGroups } from './built-ins/variables.ts';
+import type { Context } from './check/context.ts';
 import { words } from './dialect.ts';
-import { Lexer, makeToken, type Token } from './lexer.ts';
-import type { Preprocessor } from './preprocess.ts';
+import { Lexer, makeToken, type Token } from './preprocess/lexer.ts';
+import type { Preprocessor } from './preprocess/preprocessor.ts';
 
 interface Preset {
   /** Groups of a type and its names. */

@@ -1,12 +1,12 @@
 // The TGSI front end: text to a register program, and that to a module.
 
+import type { Options, Source } from '../../api/options.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Module, Settings, Variable } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
-import type { Options, Source } from '../../options.ts';
-import { SIDE } from '../registers/built-ins.ts';
-import { lift } from '../registers/lift.ts';
-import { hostName, type Language, type Reading } from '../registers/reading.ts';
+import { SIDE } from '../assembly/built-ins.ts';
+import { lift } from '../assembly/lift.ts';
+import { hostName, type Language, type Reading } from '../assembly/reading.ts';
 import { parseTgsi } from './parse.ts';
 import { bindTgsi, isSet, propertyOf } from './semantics.ts';
 

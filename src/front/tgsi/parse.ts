@@ -1,9 +1,10 @@
 // Parses TGSI text, as Mesa prints it today and as it did before 2017. Old opcode names become today's.
 
+import type { Source } from '../../api/options.ts';
 import { type Report, SourceFile, type Span } from '../../ir/diagnostics.ts';
 import { doubleToBits, floatToBits, splitBits } from '../../ir/ieee.ts';
+import { opcodes } from '../../ir/instruction-set.ts';
 import type { Stage } from '../../ir/module.ts';
-import { opcodes } from '../../ir/opcodes.ts';
 import type {
   Declaration,
   Destination,
@@ -16,9 +17,8 @@ import type {
 } from '../../ir/registers.ts';
 import { range } from '../../ir/types.ts';
 import { using } from '../../ir/usage.ts';
-import type { Source } from '../../options.ts';
-import { MOST_REGISTERS, Scanner } from '../registers/scanner.ts';
-import { TEXTURE_TARGET } from '../registers/textures.ts';
+import { MOST_REGISTERS, Scanner } from '../assembly/scanner.ts';
+import { TEXTURE_TARGET } from '../assembly/textures.ts';
 
 const STAGES = new Map<string, Stage>([
   ['VERT', 'vertex'],

@@ -3,9 +3,9 @@
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Declaration, Register, RegisterProgram } from '../../ir/registers.ts';
 import { type Qualifiers, range } from '../../ir/types.ts';
-import { SIDE } from '../registers/built-ins.ts';
-import type { Binding } from '../registers/reading.ts';
-import { registerName } from '../registers/structure.ts';
+import { SIDE } from '../assembly/built-ins.ts';
+import type { Binding } from '../assembly/reading.ts';
+import { registerName } from '../assembly/structure.ts';
 
 /** The `parts` of each semantic that GLSL has a built-in for. `#` is its number, where that is not in the key. */
 const VARYINGS = { FOG0: 'FogFragCoord 0 0 1', TEXCOORD: 'TexCoord[#]' };

@@ -5,7 +5,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { type Accuracy, exact, type Rule, rule } from '../rule.ts';
+import { type Accuracy, exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { alsoInPlace, kindOf, like, signMask, unsigned } from './common.ts';
 
 /** The lower half of each group of 2, 4, 8 and 16 bits. */

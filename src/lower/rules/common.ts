@@ -4,7 +4,7 @@ import type { Builder, Operand } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
 import { isLong } from '../../ir/operation.ts';
 import { numericType, type ScalarKind } from '../../ir/types.ts';
-import type { Rule } from '../rule.ts';
+import type { Rule } from '../../pipeline/rule.ts';
 
 export const signedIntegers = ['int', 'int64'] as const;
 

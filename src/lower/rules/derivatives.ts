@@ -2,7 +2,7 @@
 
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { type Accuracy, exact, type Rule } from '../rule.ts';
+import { type Accuracy, exact, type Rule } from '../../pipeline/rule.ts';
 import { floatRule } from './float-terms.ts';
 
 const plain = [op.dFdx, op.dFdy, op.fwidth];

@@ -6,8 +6,8 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
+import { exact, type Rule, routine, rule } from '../../pipeline/rule.ts';
 import library from '../library/division.glsl';
-import { exact, type Rule, routine, rule } from '../rule.ts';
 import { alsoInPlace, kindOf, magnitudeOf, negateIf, signedIntegers } from './common.ts';
 
 const unsignedIntegers = ['uint', 'uint64'] as const;

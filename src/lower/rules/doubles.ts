@@ -7,7 +7,7 @@ import type { Node } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { type Expansion, exact, type Rule, rule } from '../rule.ts';
+import { type Expansion, exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { like, negateIf } from './common.ts';
 
 const inDoubles = (operation: Operation, body: Expansion): Rule =>

@@ -3,7 +3,7 @@
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import * as op from '../../ir/operations.ts';
-import { type Accuracy, exact, type Rule, rule } from '../rule.ts';
+import { type Accuracy, exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { like } from './common.ts';
 import { isModerate, moderate } from './float-terms.ts';
 

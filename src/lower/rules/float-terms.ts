@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { type Accuracy, type Expansion, type Rule, rule } from '../rule.ts';
+import { type Accuracy, type Expansion, type Rule, rule } from '../../pipeline/rule.ts';
 
 export const floatRule = (
   name: string,

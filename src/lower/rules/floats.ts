@@ -3,7 +3,7 @@
 import { integers, numbers, type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
+import { type Accuracy, type Expansion, exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { finite, floatRule, isExactStep, isModerate, LARGEST_FLOAT, moderate, notNaN } from './float-terms.ts';
 
 const { abs, log2, round } = Math;

@@ -6,7 +6,7 @@ import { type Node, shapeOf } from '../../ir/module.ts';
 import { type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType } from '../../ir/types.ts';
-import { type Accuracy, exact, padding, type Rule, rule } from '../rule.ts';
+import { type Accuracy, exact, padding, type Rule, rule } from '../../pipeline/rule.ts';
 import { kindOf, negateIf } from './common.ts';
 import { everyOperand, floatRule } from './float-terms.ts';
 import { multiplyAdd, walkedRules } from './walks.ts';

@@ -7,7 +7,7 @@ import { type Operation, words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { lanesOf } from '../../ir/simplify.ts';
 import { numericType, range } from '../../ir/types.ts';
-import { type Rule, rule } from '../rule.ts';
+import { type Rule, rule } from '../../pipeline/rule.ts';
 import { kindOf } from './common.ts';
 import { isHeld, whenHeld } from './float-terms.ts';
 import { onFloats, whenResultHeld } from './held-terms.ts';

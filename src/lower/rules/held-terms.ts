@@ -2,7 +2,7 @@
 
 import type { Operation } from '../../ir/operation.ts';
 import type { ScalarKind } from '../../ir/types.ts';
-import { type Accuracy, type Expansion, type Rule, rule } from '../rule.ts';
+import { type Accuracy, type Expansion, type Rule, rule } from '../../pipeline/rule.ts';
 import { kindOf } from './common.ts';
 import { isHeld } from './float-terms.ts';
 

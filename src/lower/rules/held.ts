@@ -6,7 +6,7 @@ import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
 import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
+import { type Accuracy, type Expansion, exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { kindOf } from './common.ts';
 import { isHeld, notNaN, whenHeld } from './float-terms.ts';
 import { onFloats, whenResultHeld } from './held-terms.ts';

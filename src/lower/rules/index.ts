@@ -1,6 +1,6 @@
 // The rule table. Where two chains cost the same, the earlier row wins.
 
-import type { Rule } from '../rule.ts';
+import type { Rule } from '../../pipeline/rule.ts';
 import { bitRules } from './bits.ts';
 import { derivativeRules } from './derivatives.ts';
 import { divisionRules } from './division.ts';

@@ -3,7 +3,7 @@
 import { integers, numbers, type Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import type { ScalarKind } from '../../ir/types.ts';
-import { exact, type Rule, rule } from '../rule.ts';
+import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { like, negateIf, signedIntegers } from './common.ts';
 
 const fromBool = (operation: Operation, to: ScalarKind): Rule =>

@@ -5,7 +5,7 @@ import type { Node } from '../../ir/module.ts';
 import { longs, type Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { exact, type Rule, rule } from '../rule.ts';
+import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { alsoInPlace, kindOf, like, signMask } from './common.ts';
 
 type Words = [low: Operand, high: Operand];

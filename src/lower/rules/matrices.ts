@@ -5,7 +5,7 @@ import { type Node, shapeOf } from '../../ir/module.ts';
 import { reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
-import { exact, type Rule, rule } from '../rule.ts';
+import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { kindOf, negateIf } from './common.ts';
 import { multiplyAdd, type Walk, walkedRules } from './walks.ts';
 

@@ -5,7 +5,7 @@ import type { Node } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { floatType, numericType, vec4Type } from '../../ir/types.ts';
-import { type Accuracy, exact, padding, type Rule } from '../rule.ts';
+import { type Accuracy, exact, padding, type Rule } from '../../pipeline/rule.ts';
 import { everyOperand, floatRule, isExactStep, moderate, whenHeld } from './float-terms.ts';
 
 const one = (b: Builder): Node => b.literal(floatType, 1);

@@ -5,7 +5,7 @@ import { type Node, shapeOf } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
-import { exact, type Rule, rule } from '../rule.ts';
+import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { like } from './common.ts';
 import { notNaN } from './float-terms.ts';
 

@@ -5,7 +5,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { type Accuracy, type Rule, rule } from '../rule.ts';
+import { type Accuracy, type Rule, rule } from '../../pipeline/rule.ts';
 import { like, SIGN } from './common.ts';
 import { isHeld } from './float-terms.ts';
 import { asPairs, isPair } from './pair-terms.ts';

@@ -1,6 +1,6 @@
 // The promises that rows for fast doubles make.
 
-import type { Accuracy } from '../rule.ts';
+import type { Accuracy } from '../../pipeline/rule.ts';
 
 const { abs, fround } = Math;
 

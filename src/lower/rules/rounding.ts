@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import { type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { type Accuracy, type Expansion, exact, type Rule, rule } from '../rule.ts';
+import { type Accuracy, type Expansion, exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { finite, floatRule, signOrOne } from './float-terms.ts';
 
 const eitherZero: Accuracy = { eitherZero: true };

@@ -5,7 +5,7 @@ import type { Builder, Operand } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType } from '../../ir/types.ts';
-import { type Accuracy, exact, type Rule } from '../rule.ts';
+import { type Accuracy, exact, type Rule } from '../../pipeline/rule.ts';
 import { everyOperand, floatRule, polynomial } from './float-terms.ts';
 
 const { PI } = Math;

@@ -4,8 +4,8 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
+import { type Expansion, exact, type Rule, routine, rule } from '../../pipeline/rule.ts';
 import library from '../library/doubles.glsl';
-import { type Expansion, exact, type Rule, routine, rule } from '../rule.ts';
 import { like, SIGN, signMask } from './common.ts';
 
 // The high words of three doubles whose low words are zero.

@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { type Accuracy, exact, type Rule } from '../rule.ts';
+import { type Accuracy, exact, type Rule } from '../../pipeline/rule.ts';
 import { everyOperand, floatRule, moderate, polynomial, signOrOne } from './float-terms.ts';
 
 const { abs, LN2, LOG2E, PI } = Math;

@@ -6,7 +6,7 @@ import type { Node } from '../../ir/module.ts';
 import { type Operation, reals } from '../../ir/operation.ts';
 import { lanesOf } from '../../ir/simplify.ts';
 import { intType, memberCount, type NumericType, range } from '../../ir/types.ts';
-import { exact, type Rule, rule } from '../rule.ts';
+import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { kindOf } from './common.ts';
 
 export interface Walk {

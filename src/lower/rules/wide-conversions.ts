@@ -6,8 +6,8 @@ import type { Node } from '../../ir/module.ts';
 import { isLong, type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import type { ScalarKind } from '../../ir/types.ts';
+import { exact, type Rule, routine, rule } from '../../pipeline/rule.ts';
 import library from '../library/doubles.glsl';
-import { exact, type Rule, routine, rule } from '../rule.ts';
 import { kindOf, like, magnitudeOf, negateIf, SIGN } from './common.ts';
 
 /** The double that is a uint times 2^power, with the sign bit of `signed`. It must not be subnormal. */

@@ -2,8 +2,8 @@
 // Rules that depend on which sampler a lookup reads need this. A sampler chosen at run time stays a parameter.
 
 import { Copier } from '../../ir/copy.ts';
+import { constantPath } from '../../ir/leaves.ts';
 import { isReference, type Module, type Node, type Procedure, rootVariable, type Variable } from '../../ir/module.ts';
-import { constantPath } from '../../link/leaves.ts';
 
 /** Copies multiply along a chain of calls. Past this many, the samplers that are left stay parameters. */
 const MOST_VARIANTS = 1000;

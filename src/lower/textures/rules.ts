@@ -1,5 +1,6 @@
 // The rule table for texture lookups. Rows are tried in order, and each sees what the earlier ones made.
 
+import type { Options } from '../../api/options.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf, type TextureAction, type TextureOperands } from '../../ir/module.ts';
 import {
@@ -14,7 +15,6 @@ import {
   textureType,
   vec4Type,
 } from '../../ir/types.ts';
-import type { Options } from '../../options.ts';
 import type { Feature } from '../../targets/profile.ts';
 
 export interface Lookup extends TextureOperands {

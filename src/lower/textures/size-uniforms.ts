@@ -1,6 +1,6 @@
 // Names the uniforms through which the host gives a sampler's width and height, where the shader cannot ask for them.
 
-import { identifierFor } from '../../link/interface/port.ts';
+import { identifierFor } from '../../interface/port.ts';
 
 const isPlain = (sampler: string): boolean => identifierFor(sampler) === sampler;
 

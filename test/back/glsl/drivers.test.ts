@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../../src/index.ts';
+import { compile } from '../../../src/compiler/index.ts';
 import { findProgram } from '../../support/programs.ts';
 import { modern, portable } from './cases.ts';
 import { linkPair, runOnFiles } from './support.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check, compile, link, profileOf } from '../../../src/index.ts';
+import { check, compile, link, profileOf } from '../../../src/compiler/index.ts';
 import { chromiumPath, useBrowser } from '../../support/browser.ts';
 
 const shader = (extension, code) =>

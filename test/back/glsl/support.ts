@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { link } from '../../../src/index.ts';
+import { link } from '../../../src/compiler/index.ts';
 import { encodeUniforms } from '../../../src/runtime/index.ts';
 
 export const COVER = 'attribute vec4 corner; void main() { gl_Position = corner; }';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../../src/index.ts';
+import { compile } from '../../../src/compiler/index.ts';
 import { linkPair } from './support.ts';
 
 const fragment = (source, target = 'webgl2', options = {}) =>

@@ -1,7 +1,7 @@
 // What the passes after instruction selection make of small shaders, and what they say of one that is over a limit.
 
 import { describe, expect, test } from 'vitest';
-import { CompileError, compile } from '../../../src/index.ts';
+import { CompileError, compile } from '../../../src/compiler/index.ts';
 import { encodeUniforms } from '../../../src/runtime/index.ts';
 import { arb } from '../../../src/targets/arb.ts';
 import { codeBlocks, filesIn } from '../../package/markdown.ts';

@@ -1,7 +1,7 @@
 // Assembly that is compiled to its own language is not refused for a limit that its source was already over.
 
 import { expect, test } from 'vitest';
-import { compile } from '../../../src/index.ts';
+import { compile } from '../../../src/compiler/index.ts';
 import { range } from '../../../src/ir/types.ts';
 import { arb } from '../../../src/targets/arb.ts';
 import { tgsi } from '../../../src/targets/tgsi.ts';

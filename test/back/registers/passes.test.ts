@@ -2,11 +2,11 @@
 
 import { describe, expect, test } from 'vitest';
 import { finish } from '../../../src/back/registers/finish.ts';
+import { startCompilation } from '../../../src/compiler/build-program.ts';
 import { translateListing } from '../../../src/execute/listing/translate.ts';
 import { parseArb } from '../../../src/front/arb/parse.ts';
 import { parseTgsi } from '../../../src/front/tgsi/parse.ts';
 import { CompileError, Report } from '../../../src/ir/diagnostics.ts';
-import { startCompilation } from '../../../src/pipeline.ts';
 import { encodeUniforms } from '../../../src/runtime/encode-uniforms.ts';
 import { checkListing } from './check-listing.ts';
 import { COUNTS, evaluate, randomProgram, seeded } from './random-program.ts';

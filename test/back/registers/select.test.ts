@@ -2,9 +2,9 @@
 
 import { describe, expect, test } from 'vitest';
 import { layOutRegisters } from '../../../src/back/registers/select/layout.ts';
+import { linkSources } from '../../../src/compiler/build-program.ts';
+import { check, compile, link } from '../../../src/compiler/index.ts';
 import { render, runShaderTest } from '../../../src/execute/index.ts';
-import { check, compile, link } from '../../../src/index.ts';
-import { linkSources } from '../../../src/pipeline.ts';
 import { encodeUniforms } from '../../../src/runtime/encode-uniforms.ts';
 
 const TARGETS = ['tgsi', 'arb', 'r300', 'r500'];

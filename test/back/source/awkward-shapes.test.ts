@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../../src/index.ts';
+import { compile } from '../../../src/compiler/index.ts';
 import { chromiumPath, useBrowser } from '../../support/browser.ts';
 import { draw, linkPair } from '../glsl/support.ts';
 import { build, COVER, HEAD, run } from '../wgsl/support.ts';

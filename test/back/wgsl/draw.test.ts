@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../../src/index.ts';
+import { compile } from '../../../src/compiler/index.ts';
 import { pairStages } from '../../../src/runtime/index.ts';
 import { chromiumPath, useBrowser } from '../../support/browser.ts';
 import { build, COVER, HEAD, run } from './support.ts';

@@ -1,7 +1,7 @@
 // Compiles to WGSL, has naga validate the result, and runs it in a page through the public host helpers.
 
 import { parseWgsl, validate } from 'naga-wasm';
-import { CompileError, link } from '../../../src/index.ts';
+import { CompileError, link } from '../../../src/compiler/index.ts';
 import { decodeBuffer, encodeBuffer } from '../../../src/runtime/index.ts';
 
 export const HEAD = '#version 450\n#extension GL_ARB_gpu_shader_int64 : enable\n';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../../src/index.ts';
+import { compile } from '../../../src/compiler/index.ts';
 import { encodeUniforms } from '../../../src/runtime/index.ts';
 import { build, COVER, HEAD, refusal, validateWithNaga } from './support.ts';
 

@@ -1,9 +1,9 @@
 // What ARB programs mean, which ones the specifications forbid, and the names under which a host meets their bindings.
 
 import { describe, expect, test } from 'vitest';
+import { linkSources } from '../../../src/compiler/build-program.ts';
+import { check, compile, link } from '../../../src/compiler/index.ts';
 import { runStage } from '../../../src/execute/run.ts';
-import { check, compile, link } from '../../../src/index.ts';
-import { linkSources } from '../../../src/pipeline.ts';
 import { runOnce } from '../../support/assembly.ts';
 
 const vp = (body) => `!!ARBvp1.0\n${body}\nEND\n`;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check, compile, link } from '../../../src/index.ts';
+import { check, compile, link } from '../../../src/compiler/index.ts';
 
 const messages = (source) => check(source, { stage: 'fragment' }).map(({ message }) => message);
 const expecting = (version) => `\n#if __VERSION__ != ${version}\n#error wrong version\n#endif\n`;

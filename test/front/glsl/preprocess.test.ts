@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Dialect } from '../../../src/front/glsl/dialect.ts';
-import { Preprocessor } from '../../../src/front/glsl/preprocess.ts';
+import { Preprocessor } from '../../../src/front/glsl/preprocess/preprocessor.ts';
 import { Report, SourceFile } from '../../../src/ir/diagnostics.ts';
 import { printModule } from '../../../src/ir/print.ts';
 import { accepted, messages, read, variable } from './support.ts';

@@ -1,11 +1,11 @@
 // Reads and runs GLSL for the front end's tests.
 
+import { linkSources } from '../../../src/compiler/build-program.ts';
 import { runStage } from '../../../src/execute/run.ts';
 import { readGlsl } from '../../../src/front/glsl/index.ts';
 import { CompileError, Report } from '../../../src/ir/diagnostics.ts';
 import { type Module, walkModule } from '../../../src/ir/module.ts';
 import { validate } from '../../../src/ir/validate.ts';
-import { linkSources } from '../../../src/pipeline.ts';
 
 /** Whatever is accepted must also be valid IR. */
 export function read(source, { stage = 'fragment', fileName = undefined, ...options } = {}) {

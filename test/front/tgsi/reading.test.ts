@@ -1,10 +1,10 @@
 // What TGSI text means, and the names under which a host meets its registers.
 
 import { describe, expect, test } from 'vitest';
-import { check, compile, link } from '../../../src/index.ts';
+import { linkSources } from '../../../src/compiler/build-program.ts';
+import { check, compile, link } from '../../../src/compiler/index.ts';
 import { printModule } from '../../../src/ir/print.ts';
 import { validate } from '../../../src/ir/validate.ts';
-import { linkSources } from '../../../src/pipeline.ts';
 import { runOnce, tgsi } from '../../support/assembly.ts';
 
 const fragment = (body, declarations) => tgsi('fragment', body, declarations);

@@ -1,7 +1,7 @@
 // A program of one instruction takes no more than drivers' own expansions do, but where those are wrong.
 
 import { describe, expect, test } from 'vitest';
-import { compile } from '../../../src/index.ts';
+import { compile } from '../../../src/compiler/index.ts';
 import { rules } from '../../../src/lower/rules/index.ts';
 import { COMPOUND_OPCODES, FORMS, operandCount, tgsi } from '../../support/assembly.ts';
 

@@ -6,6 +6,8 @@
 // row's expansion moves when each operation in it errs as much as its own chain may. No step of this looks at a row's
 // real error, and a chain must be tight on most ordinary operands, so the bound cannot grow to fit a fault.
 
+import type { Options } from '../../../src/api/options.ts';
+import { loadLibrary, startCompilation } from '../../../src/compiler/build-program.ts';
 import { toWords } from '../../../src/execute/host/bindings.ts';
 import { callable } from '../../../src/execute/run.ts';
 import { hasError } from '../../../src/explain/accuracy.ts';
@@ -18,10 +20,8 @@ import { isReal, type NumericType, range, type ScalarKind } from '../../../src/i
 import type { Capabilities } from '../../../src/lower/capabilities.ts';
 import { legalise } from '../../../src/lower/legalise.ts';
 import { type Plan, planFor, type Step } from '../../../src/lower/plan.ts';
-import type { Rule } from '../../../src/lower/rule.ts';
 import { moduleComputing, ruleModule } from '../../../src/lower/trial.ts';
-import type { Options } from '../../../src/options.ts';
-import { loadLibrary, startCompilation } from '../../../src/pipeline.ts';
+import type { Rule } from '../../../src/pipeline/rule.ts';
 import type { Machine, TargetProfile } from '../../../src/targets/profile.ts';
 import { type Operands, operandSource, picker } from './inputs.ts';
 import { type Allowance, allowances, distance, isInDomain, lastPlace } from './promise.ts';

@@ -3,7 +3,7 @@
 import { hasError } from '../../../src/explain/accuracy.ts';
 import type { Lane, Overload } from '../../../src/ir/operation.ts';
 import { isReal, type ScalarKind } from '../../../src/ir/types.ts';
-import type { Accuracy } from '../../../src/lower/rule.ts';
+import type { Accuracy } from '../../../src/pipeline/rule.ts';
 import type { Operands } from './inputs.ts';
 
 /** What one lane of a result may be. */

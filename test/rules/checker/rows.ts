@@ -1,15 +1,15 @@
 // Turns a row of the rule table into subjects to check: one for each scalar kind and size, and for a row that serves
 // only some constants, one for each of several constants that it accepts.
 
+import { loadLibrary } from '../../../src/compiler/build-program.ts';
 import { operandTypes } from '../../../src/explain/chain.ts';
 import { Builder } from '../../../src/ir/builder.ts';
 import type { Node } from '../../../src/ir/module.ts';
 import { fit, isLong, type Lane, type Overload } from '../../../src/ir/operation.ts';
 import { lanesOf } from '../../../src/ir/simplify.ts';
 import { isReal, type NumericType, range, type ScalarKind } from '../../../src/ir/types.ts';
-import type { Rule } from '../../../src/lower/rule.ts';
 import { procedureComputing, ruleModule } from '../../../src/lower/trial.ts';
-import { loadLibrary } from '../../../src/pipeline.ts';
+import type { Rule } from '../../../src/pipeline/rule.ts';
 import { edgesOf, operandSource, picker, poolOf } from './inputs.ts';
 import { isInDomain, promisedBy } from './promise.ts';
 import { type Effort, findFault, type Subject, withConstants } from './sample.ts';

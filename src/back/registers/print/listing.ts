@@ -1,8 +1,8 @@
 // Prints lowbeam's own listing of a Radeon program, in which each numbered entry is one issue slot and shows only what
 // the chip can encode. docs/register-machines.md defines the format.
 
-import type { Compilation } from '../../../compilation.ts';
 import type { Destination } from '../../../ir/registers.ts';
+import type { Compilation } from '../../../pipeline/compilation.ts';
 import type { Machine } from '../../../targets/profile.ts';
 import type { Pairing } from '../../../targets/register-unit.ts';
 import { type Addresses, assignAddresses, HALVES, halvesUsed, positionsInHalf } from '../addresses.ts';

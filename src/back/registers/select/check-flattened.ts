@@ -1,9 +1,9 @@
 // Reports the loops and arrays that are left after unrolling and that the machine cannot take, and what relies on
 // more of integers than floats can keep.
 
-import { type Compilation, machineFor } from '../../../compilation.ts';
 import { type Loop, type Node, type Variable, walk, walkModule } from '../../../ir/module.ts';
 import type { Inlined } from '../../../optimize/inline.ts';
+import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { Limits, Machine } from '../../../targets/profile.ts';
 import { roomFor } from '../original.ts';
 import { registerCount } from './layout.ts';

@@ -1,14 +1,14 @@
 // Takes the linked stages and gives a register program for each, with as many temporaries as it likes and each literal
 // in an immediate of its own. Its opcodes and modifiers are the machine's, but it heeds no port and no native swizzle.
 
-import { type Compilation, machineFor } from '../../../compilation.ts';
+import { describeResources } from '../../../interface/resources.ts';
 import { makePrivate } from '../../../ir/globals.ts';
 import { type Module, type NodeOf, rootVariable, type Variable } from '../../../ir/module.ts';
 import type { Declaration, RegisterProgram } from '../../../ir/registers.ts';
 import { isScalarOrVector, memberCount } from '../../../ir/types.ts';
 import { outputFor, varyingsOf } from '../../../link/link-varyings.ts';
-import { describeResources } from '../../../link/resources.ts';
 import { ALL_LANES, Demand, maskOf } from '../../../optimize/demand.ts';
+import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { keepsRegisters } from './kept.ts';
 import { surveyReads, widthOf } from './layout.ts';

@@ -1,6 +1,7 @@
 // How variables lie in four-component registers. A matrix takes a register for each column, and an array one or more
 // for each element. In a struct, a scalar takes the next free lane, and anything larger starts a register.
 
+import { type Layout, layOut, layOutBlock, memberAt, roundUp } from '../../../ir/layout.ts';
 import {
   isReference,
   type Module,
@@ -20,7 +21,6 @@ import {
   range,
   type Type,
 } from '../../../ir/types.ts';
-import { type Layout, layOut, layOutBlock, memberAt, roundUp } from '../../../link/layout.ts';
 import type { Demand } from '../../../optimize/demand.ts';
 import type { Source, Word } from './writer.ts';
 

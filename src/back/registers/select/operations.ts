@@ -2,8 +2,8 @@
 // lane of a 64-bit value is two words, which an instruction finds in xy.
 
 import { floatToBits } from '../../../ir/ieee.ts';
+import { opcodes } from '../../../ir/instruction-set.ts';
 import { type NodeOf, shapeOf } from '../../../ir/module.ts';
-import { opcodes } from '../../../ir/opcodes.ts';
 import type { Overload } from '../../../ir/operation.ts';
 import { isWide, range, type ScalarKind } from '../../../ir/types.ts';
 import { SIGN } from '../sources.ts';

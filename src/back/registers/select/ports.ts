@@ -1,14 +1,14 @@
 // Gives registers to one stage's inputs and outputs, declares those that the code uses, and tells the reflection.
 
-import { type Compilation, machineFor } from '../../../compilation.ts';
+import { listAttribute, listOutput } from '../../../interface/components.ts';
+import { isColorOutput } from '../../../interface/host-facing.ts';
+import { assignLocations, checkLocations } from '../../../interface/locations.ts';
+import { leavesOf } from '../../../ir/leaves.ts';
 import { type Module, sourceOf, type Variable } from '../../../ir/module.ts';
 import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
 import { isNumeric } from '../../../ir/types.ts';
-import { listAttribute, listOutput } from '../../../link/interface/components.ts';
-import { isColorOutput } from '../../../link/interface/host-facing.ts';
-import { assignLocations, checkLocations } from '../../../link/interface/locations.ts';
-import { leavesOf } from '../../../link/leaves.ts';
 import { isSystemValue, locationCount } from '../../../link/link-varyings.ts';
+import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { builtInSlot, FIRST_ATTRIBUTE, FIRST_COLOR, FIRST_VARYING, type Slot } from './built-ins.ts';
 import { keepsRegisters, keptDeclaration, keptRegister, portLimit } from './kept.ts';

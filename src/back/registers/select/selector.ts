@@ -1,7 +1,7 @@
 // Takes the body of a legal entry that calls nothing, and writes its instructions. Each value becomes a list of words,
 // and only the lanes that are needed are computed.
 
-import type { Compilation } from '../../../compilation.ts';
+import { wordsOf as bitsOf } from '../../../interface/resources.ts';
 import {
   type Block,
   type If,
@@ -25,8 +25,8 @@ import {
   type Type,
 } from '../../../ir/types.ts';
 import { describeUsage } from '../../../ir/usage.ts';
-import { wordsOf as bitsOf } from '../../../link/resources.ts';
 import { ALL_LANES, type Demand } from '../../../optimize/demand.ts';
+import type { Compilation } from '../../../pipeline/compilation.ts';
 import { flooredFloat, splitBias } from './indices.ts';
 import {
   type Home,

@@ -1,7 +1,6 @@
 // Takes a linked module and gives the form that instructions are selected from: one procedure of native operations,
 // with only the branches, loops and run-time indices that its machine has. What cannot be made so is a located error.
 
-import { type Compilation, machineFor } from '../../../compilation.ts';
 import { Copier } from '../../../ir/copy.ts';
 import { type Module, type Node, rootVariable, walkModule } from '../../../ir/module.ts';
 import * as op from '../../../ir/operations.ts';
@@ -11,11 +10,12 @@ import { planFor } from '../../../lower/plan.ts';
 import { Algebra } from '../../../optimize/algebra.ts';
 import { fuse } from '../../../optimize/fuse.ts';
 import { type Inlined, inline } from '../../../optimize/inline.ts';
-import { removeDeadCode } from '../../../optimize/remove-dead-code.ts';
 import { selectIndexed } from '../../../optimize/select-indexed.ts';
 import type { Allowance } from '../../../optimize/unroll.ts';
+import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { Machine } from '../../../targets/profile.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { removeDeadCode } from '../../../transform/remove-dead-code.ts';
 import { checkFlattened, LONGEST_UNROLLING } from './check-flattened.ts';
 import { prepare } from './prepare.ts';
 

@@ -1,14 +1,14 @@
 // Gives registers to one stage's uniforms and samplers, and tells the reflection. Only the leaves that the code reads
 // get a place, and small ones fill the lanes that larger ones leave; a variable that is indexed at run time lies whole.
 
-import { type Compilation, machineFor } from '../../../compilation.ts';
+import type { SamplerInfo } from '../../../api/reflection.ts';
+import { describeBlock } from '../../../interface/blocks.ts';
+import type { Resource } from '../../../interface/resources.ts';
+import { layOutBlock, placeOf, roundUp } from '../../../ir/layout.ts';
 import { type Module, sourceOf, type Variable } from '../../../ir/module.ts';
 import type { Declaration } from '../../../ir/registers.ts';
 import { contains, isNumeric, isTexture, memberType, type TextureType } from '../../../ir/types.ts';
-import { describeBlock } from '../../../link/blocks.ts';
-import { layOutBlock, placeOf, roundUp } from '../../../link/layout.ts';
-import type { SamplerInfo } from '../../../link/reflection.ts';
-import type { Resource } from '../../../link/resources.ts';
+import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { keptArray, keptDeclaration, keptParameter, keptRegister, portLimit } from './kept.ts';
 import { type Home, LANE, type Part, type Piece, partAt, REGISTER, type Reads, wholeOf, wordAt } from './layout.ts';

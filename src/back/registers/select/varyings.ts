@@ -1,9 +1,9 @@
 // Decides where the user's varyings lie among the generic ones, which in ARB assembly are the texture coordinates.
 
-import type { Compilation } from '../../../compilation.ts';
+import { assignLocations, checkLocations } from '../../../interface/locations.ts';
 import type { Module, Variable } from '../../../ir/module.ts';
-import { assignLocations, checkLocations } from '../../../link/interface/locations.ts';
 import { varyingName, varyingsOf } from '../../../link/link-varyings.ts';
+import type { Compilation } from '../../../pipeline/compilation.ts';
 import { portLimit } from './kept.ts';
 import { LANE, type Piece, piecesOf, REGISTER, type Reads, registerCount, wholeOf } from './layout.ts';
 

@@ -1,0 +1,87 @@
+// The public shapes of a compile's input and result.
+
+import type { Diagnostic } from '../ir/diagnostics.ts';
+import type { Stage } from '../ir/module.ts';
+import type { TargetProfile } from '../targets/profile.ts';
+import type { Reflection } from './reflection.ts';
+
+export type Target = 'webgl2' | 'webgl1' | 'webgpu' | 'glsl330' | 'essl310' | 'tgsi' | 'arb' | 'r300' | 'r500';
+
+export interface Source {
+  source: string;
+  /** If absent, taken from `fileName` or from a TGSI or ARB header. */
+  stage?: Stage;
+  fileName?: string;
+  /** If absent, taken from the text's header. */
+  language?: 'glsl' | 'tgsi' | 'arb';
+}
+
+export interface Options {
+  target: Target | TargetProfile;
+  /** Operations to treat as missing too, such as `LRP`, `TXP:RECT` or `findMSB`. */
+  lower?: string[];
+  /** IEEE 754 in integers (the default), or pairs of floats. */
+  doubles?: 'exact' | 'fast';
+  defines?: Record<string, string>;
+  /** Finds the file that `#include "path"` names in the file `from`. */
+  include?: (path: string, from: string | undefined) => { source: string; fileName: string } | undefined;
+  /** Gives equal strings for all the names of one file, so that `#pragma once` holds however it is reached. */
+  identifyFile?: (fileName: string) => string | undefined;
+  /** Accepts, with a warning, what desktop drivers commonly let through. */
+  lenient?: boolean;
+  /** The version of GLSL sources without `#version`, such as `100`, `330` or `'300 es'`. If absent, it is guessed. */
+  defaultVersion?: number | string;
+  preset?: 'shadertoy' | 'three';
+  /** Makes a library: these functions are emitted under their own names, and no `main` is needed. */
+  exports?: string[];
+  /** WGSL: stores the bottom row first, so that `gl_FragCoord`, `dFdy` and render-to-texture agree with OpenGL. */
+  flipY?: boolean;
+  twoSidedColor?: boolean;
+  /** The sampler units that emulate GL_CLAMP, for each coordinate. */
+  clampCoords?: { s?: number[]; t?: number[]; r?: number[] };
+  forceAlphaOne?: boolean;
+  /** The depth comparison of shadow samplers, on a target that must do it in the shader. `lequal` if absent. */
+  shadowCompare?: 'never' | 'less' | 'equal' | 'lequal' | 'greater' | 'notequal' | 'gequal' | 'always';
+  /** Locations by varying name, as `reflection.varyings` lists them, to make a stage agree with one compiled apart. */
+  varyingLocations?: Record<string, number>;
+  /** The most turns that a loop with a run-time bound may take, on a target whose loops must be counted. */
+  loopLimit?: number;
+  /** Shortens names and drops blanks, in GLSL and WGSL output. */
+  minify?: boolean;
+  /** Adds `map` to each shader of GLSL or WGSL output. */
+  sourceMap?: boolean;
+}
+
+/** Source Map revision 3. */
+export interface SourceMap {
+  version: 3;
+  sources: string[];
+  sourcesContent: string[];
+  names: string[];
+  mappings: string;
+}
+
+/** One rule that a compile applied. */
+export interface Lowering {
+  /** The operation and its scalar type, such as `divide.uint64`. */
+  operation: string;
+  rule: string;
+  uses: number;
+  /** The code that all the uses stand for, in the target's units of cost. */
+  cost: number;
+}
+
+export interface Shader {
+  code: string;
+  stats: { instructions: number; temporaries: number; constants: number };
+  lowerings: Lowering[];
+  map?: SourceMap;
+}
+
+export interface Program {
+  vertex?: Shader;
+  fragment?: Shader;
+  compute?: Shader;
+  reflection: Reflection;
+  warnings: Diagnostic[];
+}

@@ -1,0 +1,32 @@
+// Refuses the values of options that a caller could get wrong without types.
+
+import type { Options } from '../api/options.ts';
+import { readDefaultVersion } from '../front/glsl/dialect.ts';
+import { nowhere, type Report } from '../ir/diagnostics.ts';
+import { knownNames, operationsCalled, overloadsCalled } from '../lower/names.ts';
+import { nearest } from '../support/nearest.ts';
+
+const PROJECTION = /^TXP(:(SHADOW)?(1D|2D|3D|CUBE|RECT)(_?ARRAY)?)?$/;
+
+export const CHOICES = {
+  doubles: ['exact', 'fast'],
+  preset: ['shadertoy', 'three'],
+  shadowCompare: ['never', 'less', 'equal', 'lequal', 'greater', 'notequal', 'gequal', 'always'],
+};
+
+export function checkOptions(options: Partial<Options>, report: Report): void {
+  for (const name of options.lower ?? []) {
+    if (PROJECTION.test(name) || operationsCalled(name).length === 0 || overloadsCalled(name).length) continue;
+    report.error(
+      nowhere,
+      `\`lower\` names '${name}', which is no operation; did you mean '${nearest(name, [...knownNames(), 'TXP'])}'?`,
+    );
+  }
+  for (const [option, choices] of Object.entries(CHOICES)) {
+    const value = options[option as keyof typeof CHOICES];
+    if (value !== undefined && !choices.includes(value))
+      report.error(nowhere, `\`${option}\` cannot be '${value}'; choose one of ${choices.join(', ')}`);
+  }
+  if (options.defaultVersion !== undefined) readDefaultVersion(options.defaultVersion, report);
+  report.throwIfFailed();
+}

@@ -1,0 +1,104 @@
+// Finds out what language and stage a source is, and hands it to the front end for that language.
+
+import type { Options, Source } from '../api/options.ts';
+import { readArb } from '../front/arb/index.ts';
+import type { Reading } from '../front/assembly/reading.ts';
+import { readGlsl } from '../front/glsl/index.ts';
+import { settleDefaultVersion } from '../front/glsl/preprocess/default-version.ts';
+import { readTgsi } from '../front/tgsi/index.ts';
+import { type Report, SourceFile, type Span } from '../ir/diagnostics.ts';
+import type { Module, Stage } from '../ir/module.ts';
+import { profileFor } from './resolve-target.ts';
+
+type Language = NonNullable<Source['language']>;
+type Reader = (
+  source: Source & { stage: Stage },
+  options: Partial<Options>,
+  report: Report,
+  reading: Reading,
+) => Module;
+
+const READERS: Record<Language, Reader> = { glsl: readGlsl, tgsi: readTgsi, arb: readArb };
+
+const STAGE_OF_WORD = new Map<string, Stage>([
+  ...['vert', 'vertex', 'vs', 'vsh', 'vp', 'glslv'].map((word) => [word, 'vertex'] as const),
+  ...['frag', 'fragment', 'fs', 'fsh', 'fp', 'glslf'].map((word) => [word, 'fragment'] as const),
+  ...['comp', 'compute', 'cs', 'csh'].map((word) => [word, 'compute'] as const),
+]);
+
+const OTHER_STAGES = /^(geom|geometry|gs|gsh|tesc|tese|tess_ctrl|tess_eval|tessellation.*)$/;
+
+const startOf = ({ source, fileName }: Source): Span => ({ file: new SourceFile(source, fileName), offset: 0 });
+
+/** The language, and the word for the stage, that the text's own header gives. */
+function readHeader(text: string): [Language, string | undefined] {
+  const arb = /^\s*(?:(?:#.*[\r\n]\s*)+(?=!!ARB))?!!(?:ARB([vf]p))?/.exec(text);
+  if (arb) return ['arb', arb[1]];
+  const tgsi =
+    /^\s*(VERT|FRAG|COMP|GEOM|TESS_CTRL|TESS_EVAL)\s+(?:PROPERTY|DCL|IMM|END\b|\d+:|[A-Z\d_]+\s+[A-Z]+\[|KIL)/i.exec(
+      text,
+    );
+  return tgsi ? ['tgsi', tgsi[1].toLowerCase()] : ['glsl', undefined];
+}
+
+/** The stage that the caller, the header or the file's name gives: `blur.frag` and `blur.frag.glsl` both do. */
+export function stageOf(source: Source, report: Report): Stage | undefined {
+  const extensions = (source.fileName ?? '')
+    .replace(/^.*[/\\]/, '')
+    .toLowerCase()
+    .split('.')
+    .slice(1)
+    .reverse();
+  const isStage = (word: string): boolean => STAGE_OF_WORD.has(word) || OTHER_STAGES.test(word);
+  const word = source.stage ?? readHeader(source.source)[1] ?? extensions.find(isStage);
+  if (word === undefined) return undefined;
+  if (STAGE_OF_WORD.has(word)) return STAGE_OF_WORD.get(word);
+  const cause = OTHER_STAGES.test(word)
+    ? 'lowbeam does not compile geometry or tessellation shaders'
+    : `there is no stage '${word}'`;
+  return report.fail(startOf(source), `${cause}; it takes vertex, fragment and compute shaders`);
+}
+
+const languageOf = ({ source, language, fileName = '' }: Source): Language =>
+  language ?? (/\.tgsi$/i.test(fileName) ? 'tgsi' : readHeader(source)[0]);
+
+/** Runs `read` on these sources, under the default version of GLSL that suits them. Throws if it reports an error. */
+export function withDefaultVersion<Result>(
+  sources: readonly Source[],
+  options: Partial<Options>,
+  report: Report,
+  read: (options: Partial<Options>, report: Report) => Result,
+): Result {
+  const texts = sources.filter((source) => languageOf(source) === 'glsl').map(({ source }) => source);
+  return settleDefaultVersion(texts, options, report, read);
+}
+
+/** `fallback` is the stage to assume if nothing gives one. `program` is every source that is linked with this one. */
+export function readSource(
+  source: Source,
+  options: Partial<Options>,
+  report: Report,
+  fallback?: Stage,
+  program: readonly Source[] = [],
+): Module {
+  if (source.source.slice(0, 8).includes('\0')) {
+    report.fail(startOf(source), 'the text has zero bytes, as UTF-16 and binary files do; save it as UTF-8');
+  }
+  const stage =
+    stageOf(source, report) ??
+    fallback ??
+    // Empty assembly lacks its header, as its parser will say, and no stage would help it.
+    (languageOf(source) === 'glsl' || source.source.trim() ? undefined : 'fragment') ??
+    report.fail(
+      startOf(source),
+      'the stage is not known; set `stage` (--stage), or end the file name in .vert, .frag or .comp',
+    );
+  const language = languageOf(source);
+  const read = Object.hasOwn(READERS, language) ? READERS[language] : undefined;
+  if (!read) return report.fail(startOf(source), `there is no language '${language}'; use glsl, tgsi or arb`);
+  const other = language === 'glsl' ? undefined : program.find((peer) => (stageOf(peer, report) ?? stage) !== stage);
+  return read({ ...source, stage }, options, report, {
+    keepsRegisters: !!options.target && profileFor(options.target, report)[stage]?.registers?.syntax === language,
+    otherStage: other && { ...other, language: languageOf(other) },
+  });
+}

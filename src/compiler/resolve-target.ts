@@ -1,0 +1,30 @@
+// Turns the `target` option into a profile: a built-in one by its name, or a checked copy of the user's own.
+
+import type { Options } from '../api/options.ts';
+import { nowhere, type Report } from '../ir/diagnostics.ts';
+import { targets } from '../targets/index.ts';
+import type { TargetProfile } from '../targets/profile.ts';
+import { profileProblems } from './check-profile.ts';
+
+// Plans are kept for each machine object, so a user's profile is copied, and copied again if they have changed it.
+const copies = new WeakMap<TargetProfile, { text: string; copy: TargetProfile }>();
+
+function adopt(profile: TargetProfile, report: Report): TargetProfile {
+  const text = JSON.stringify(profile);
+  const known = copies.get(profile);
+  if (known?.text === text) return known.copy;
+  for (const problem of profileProblems(profile)) report.error(nowhere, `in the target's profile, ${problem}`);
+  report.throwIfFailed();
+  const copy = JSON.parse(text);
+  copies.set(profile, { text, copy });
+  return copy;
+}
+
+export function profileFor(target: Options['target'], report: Report): TargetProfile {
+  if (typeof target === 'object' && target) return targets.includes(target) ? target : adopt(target, report);
+  const names = targets.map(({ name }) => name).join(', ');
+  return (
+    targets.find(({ name }) => name === target) ??
+    report.fail(nowhere, `there is no target '${target}'; choose one of ${names}`)
+  );
+}

@@ -1,0 +1,48 @@
+// What the lifter is told about a register program, beside its instructions.
+
+import type { Source } from '../../api/options.ts';
+import type { Settings, Stage, Variable } from '../../ir/module.ts';
+import type { Declaration, Register } from '../../ir/registers.ts';
+import type { Qualifiers } from '../../ir/types.ts';
+
+/** The circumstances in which a TGSI or ARB source is read. */
+export interface Reading {
+  /**
+   * The output is in the source's own language. Then each register of the interface is one whole vector, and what the
+   * language itself guarantees, such as a fog option or a shift count's wrapping, is left to it.
+   */
+  readonly keepsRegisters?: boolean;
+  /** The program's other stage. Each stage has its own constants, so their names then start with the stage's. */
+  readonly otherStage?: Source;
+}
+
+/** Gives the name by which the host knows something that each stage has apart. */
+export const hostName = ({ otherStage }: Reading, stage: Stage, name: string): string =>
+  otherStage && name ? `${stage}.${name}` : name;
+
+/** What an input, output, system value or constant is to the host and to the other stage. */
+export interface Binding {
+  /** The name of the register as a vector of its own. Empty for a literal that is kept among constants. */
+  readonly name: string;
+  /**
+   * If it is made of GLSL's built-ins instead, these from x on, separated by blanks: a number, `SIDE`, `_` for a lane that means
+   * nothing, or a path without the `gl_`, such as `TexCoord[2]`, `Fog.end` or `TextureMatrix[1].row[3]`.
+   */
+  readonly parts?: string;
+  readonly qualifiers?: Qualifiers;
+  /** For `Variable.register`. */
+  readonly declaration?: string;
+  /** Its bits are never an integer's, because it is interpolated. */
+  readonly isFloat?: boolean;
+}
+
+export interface Language extends Reading {
+  readonly settings: Settings;
+  /** `declaration` is absent for a constant that lies between two declared ones. */
+  bind(register: Register, declaration: Declaration | undefined): Binding;
+  samplerName(unit: number): string;
+  /** The inputs of the next stage, whose types and interpolation the outputs of the same name take on. */
+  readonly consumers?: readonly Variable[];
+  /** The product of 0 and anything is 0. */
+  readonly zeroWins?: boolean;
+}

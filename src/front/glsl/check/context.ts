@@ -1,0 +1,197 @@
+// What the checker knows while it reads one source: the scopes, the module so far, and how to go on after an error.
+
+import { Builder } from '../../../ir/builder.ts';
+import type { Report, Span } from '../../../ir/diagnostics.ts';
+import type { Constant, Module, Node, Procedure, Stage, Variable } from '../../../ir/module.ts';
+import type { Field, Precision, Qualifiers, Type } from '../../../ir/types.ts';
+import { nearest } from '../../../support/nearest.ts';
+import { isKeyword, isToleratedWord } from '../built-ins/keywords.ts';
+import type { Dialect } from '../dialect.ts';
+import type { Token } from '../preprocess/lexer.ts';
+import type { ImplicitArray } from './implicit-arrays.ts';
+import type { Signature } from './overloads.ts';
+
+export interface VariableMeaning {
+  kind: 'variable';
+  variable: Variable;
+  /** For a member of a block that has no instance name, its place in the block. */
+  member?: number;
+  isConst?: boolean;
+  uses: number;
+}
+
+export interface UserSignature extends Signature {
+  procedure: Procedure;
+  /** The parameters' qualifiers and the result's precision, which every declaration must repeat. */
+  qualifiers: string;
+}
+
+/** What a name stands for. A `broken` one had a faulty declaration, so its uses say only `reason`, if that. */
+export type Meaning =
+  | VariableMeaning
+  | { kind: 'constant'; value: Constant }
+  | { kind: 'type'; type: Type }
+  | { kind: 'function'; signatures: UserSignature[] }
+  | { kind: 'block'; interfaces: string[] }
+  | { kind: 'precision'; precision: Precision }
+  | { kind: 'broken'; reason?: string };
+
+export type Scope = Map<string, Meaning>;
+
+/** A checked expression. */
+export interface Operand {
+  readonly type: Type;
+  /** A value, or a reference that has not been loaded. */
+  readonly node: Node;
+  /** Whether GLSL calls it a constant expression, which is less than what the Builder folds. */
+  readonly constant: boolean;
+  readonly place: Place | undefined;
+  /** For a constant made of floats, a literal in it that had more digits than a float holds. */
+  readonly roundedLiteral?: Token;
+}
+
+/** Goes with an operand whose node is a reference. */
+export interface Place {
+  /** Absent for the copy that is made of a value in order to index it. */
+  readonly root: VariableMeaning | undefined;
+  /** The member of a block that the reference lies in. */
+  readonly member?: Field;
+  /** A swizzle of the referenced vector. */
+  readonly lanes?: readonly number[];
+  readonly implicit?: ImplicitArray;
+}
+
+export const valueOperand = (node: Node, constant = false): Operand => ({
+  type: node.type,
+  node,
+  constant: constant && node.kind === 'constant',
+  place: undefined,
+});
+
+const reservedWord = (word: string): string =>
+  `'${word}' is a reserved word in this version of GLSL; choose another name`;
+
+/** How many names a misspelt one is compared with. */
+const MOST_COMPARED = 100;
+
+/** Thrown once an error is reported, to give up the statement that holds it. */
+const ABANDONED = Symbol('abandoned');
+
+export class Context {
+  readonly b = new Builder();
+  readonly report: Report;
+  readonly dialect: Dialect;
+  readonly stage: Stage;
+  readonly module: Module;
+  readonly globals: Scope = new Map();
+  readonly scopes: Scope[] = [this.globals];
+  /** The declarations that a preset makes when their names are first used. */
+  prelude: ReadonlyMap<string, string> | undefined;
+  /** Names from text that did not parse, which may have declared them. */
+  readonly doubtful = new Set<string>();
+  /** Every function so far, whichever scope declared it. */
+  readonly functions = new Map<string, UserSignature[]>();
+  readonly implicitArrays = new Map<Variable | Field, ImplicitArray>();
+  /** For a constant, its name, and once it is indexed at run time the variable that holds it. */
+  readonly tables = new Map<Node, string | Variable>();
+  /** What `layout(...) uniform;` and `layout(...) buffer;` have set. */
+  readonly blockDefaults = new Map<string, Qualifiers>();
+  readonly redeclared = new Set<string>();
+  /** The first fragment output that the source writes. */
+  writtenOutput: Variable | undefined;
+  /** Counts stores and calls, so that a caller can tell whether an expression had any. */
+  effects = 0;
+
+  constructor(module: Module, dialect: Dialect, report: Report) {
+    this.module = module;
+    this.stage = module.stage;
+    this.dialect = dialect;
+    this.report = report;
+  }
+
+  get scope(): Scope {
+    return this.scopes[this.scopes.length - 1];
+  }
+
+  get isGlobal(): boolean {
+    return this.scopes.length === 1;
+  }
+
+  abandon(): never {
+    throw ABANDONED;
+  }
+
+  /** Reports an error and gives up the statement. */
+  reject(span: Span, message: string): never {
+    this.report.error(span, message);
+    this.abandon();
+  }
+
+  /** Gives nothing if `check` is given up. */
+  attempt<Result>(check: () => Result): Result | undefined {
+    try {
+      return check();
+    } catch (error) {
+      if (error !== ABANDONED) throw error;
+      return undefined;
+    }
+  }
+
+  scoped<Result>(check: () => Result): Result {
+    this.scopes.push(new Map());
+    try {
+      return check();
+    } finally {
+      this.scopes.pop();
+    }
+  }
+
+  lookUp(key: string): Meaning | undefined {
+    for (let depth = this.scopes.length - 1; depth >= 0; depth--) {
+      const meaning = this.scopes[depth].get(key);
+      if (meaning) return meaning;
+    }
+    return undefined;
+  }
+
+  /** GLSL 1.10 alone lets a function and a variable share a name. */
+  functionKey(name: string): string {
+    return this.dialect.version === 110 ? `${name}()` : name;
+  }
+
+  checkName(name: Token): void {
+    const { text } = name;
+    if (text.length > 1024 && this.dialect.es)
+      this.reject(name, 'GLSL ES allows 1024 characters in a name; shorten it');
+    if (text.startsWith('gl_')) this.report.error(name, "names that start with 'gl_' are reserved; choose another");
+    else if (isKeyword(this.dialect, text)) {
+      this.doubtful.add(text);
+      this.reject(name, reservedWord(text));
+    } else if (isToleratedWord(this.dialect, text)) this.report.warn(name, reservedWord(text));
+  }
+
+  define(name: Token, meaning: Meaning, key = name.text): void {
+    this.checkName(name);
+    const earlier = this.scope.get(key);
+    if (earlier && earlier.kind !== 'broken')
+      this.report.error(name, `'${name.text}' is already declared in this scope; choose another name`);
+    this.scope.set(key, meaning);
+  }
+
+  /** Suggests a name in scope that starts alike and is about as long, if there is one. */
+  #suggestion({ text }: Token): string {
+    const isAlike = (other: string): boolean =>
+      other !== text &&
+      Math.abs(other.length - text.length) <= 2 &&
+      other.slice(0, 2).toLowerCase() === text.slice(0, 2).toLowerCase();
+    const names = this.scopes.flatMap((scope) => [...scope.keys()].map((key) => key.replace('()', '')).filter(isAlike));
+    return names.length > 0 ? `; did you mean '${nearest(text, names.slice(-MOST_COMPARED))}'?` : '';
+  }
+
+  rejectUnknown(name: Token, cause: string, advice = ''): never {
+    if (!this.doubtful.has(name.text)) this.report.error(name, cause + (this.#suggestion(name) || advice));
+    // Once is enough for a name that is used many times.
+    this.doubtful.add(name.text);
+    this.abandon();
+  }
+}

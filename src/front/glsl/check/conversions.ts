@@ -1,0 +1,98 @@
+// Implicit conversions: which there are, in which versions, and applying them.
+
+import type { Builder } from '../../../ir/builder.ts';
+import type { Span } from '../../../ir/diagnostics.ts';
+import { type Node, shapeOf } from '../../../ir/module.ts';
+import { isNumeric, type NumericType, numericType, type ScalarKind, type Type } from '../../../ir/types.ts';
+import { using } from '../../../ir/usage.ts';
+import { type Availability, DOUBLES, INT64 } from '../dialect.ts';
+import { type Context, type Operand, valueOperand } from './context.ts';
+
+export const INT_TO_UINT = '400 - ARB_gpu_shader5 MESA_shader_integer_functions';
+
+/** For each kind, the kinds that convert to it, and where they do. */
+const SOURCES: Partial<Record<ScalarKind, [Availability, ...ScalarKind[]]>> = {
+  uint: [INT_TO_UINT, 'int'],
+  float: ['120 -', 'int', 'uint'],
+  int64: [INT64, 'int'],
+  uint64: [INT64, 'int', 'uint', 'int64'],
+  double: [DOUBLES, 'int', 'uint', 'float', 'int64', 'uint64'],
+};
+
+/** Where `from` converts to `to`, if it does anywhere. */
+export function conversionBetween(from: Type, to: Type): Availability | undefined {
+  if (!isNumeric(from) || !isNumeric(to) || from.rows !== to.rows || from.columns !== to.columns) return undefined;
+  const row = SOURCES[to.scalar];
+  return row?.includes(from.scalar) ? row[0] : undefined;
+}
+
+const withScalar = ({ rows, columns }: NumericType, scalar: ScalarKind): NumericType =>
+  numericType(scalar, rows, columns);
+
+/** Like `Builder.convert`, for matrices too. */
+function changeScalar(b: Builder, scalar: ScalarKind, value: Node): Node {
+  const type = shapeOf(value);
+  if (type.kind !== 'matrix' || type.scalar === scalar) return b.convert(scalar, value);
+  return b.construct(
+    withScalar(type, scalar),
+    b.members(value).map((column) => b.convert(scalar, column)),
+  );
+}
+
+/** A literal is a float unless it has a suffix, so it has lost its digits before it becomes a double. */
+export function checkWidening({ report }: Context, { roundedLiteral }: Operand, type: Type): void {
+  if (!roundedLiteral || !isNumeric(type) || type.scalar !== 'double') return;
+  const { text } = roundedLiteral;
+  const cause = `${text} is a float, so it is rounded to ${Math.fround(Number(text))} before it becomes a double`;
+  report.warn(roundedLiteral, `${cause}; add the suffix 'lf', as in ${text}lf`);
+}
+
+/** The result of an operator or a constructor, which goes on naming a rounded literal while it is a float constant. */
+export function resultOf(node: Node, constant: boolean, roundedLiteral: Operand['roundedLiteral']): Operand {
+  const result = valueOperand(node, constant);
+  const isFloat = roundedLiteral && result.constant && isNumeric(node.type) && node.type.scalar === 'float';
+  return isFloat ? { ...result, roundedLiteral } : result;
+}
+
+/** `purpose` completes "cannot ...". `needs` narrows the versions in which this place converts at all. */
+export function convert(
+  context: Context,
+  span: Span,
+  value: Operand,
+  type: Type,
+  purpose: string,
+  needs?: Availability,
+): Operand {
+  if (value.type === type) return value;
+  const { dialect } = context;
+  const availability = conversionBetween(value.type, type);
+  const mismatch = `cannot ${purpose}: it needs ${type.name}, not ${value.type.name}`;
+  const advice = `${mismatch}; convert it with ${type.name}(...)`;
+  if (!availability) context.reject(span, isNumeric(type) && isNumeric(value.type) ? advice : mismatch);
+  if (!dialect.has(availability) || (needs && !dialect.has(needs))) dialect.tolerate(span, advice);
+  checkWidening(context, value, type);
+  const { b } = context;
+  const outer = b.span;
+  // An operator speaks for the conversion of its operands.
+  if (!outer.usage) b.span = using(span, 'conversion', type.name, [value.type]);
+  const converted = changeScalar(b, (type as NumericType).scalar, value.node);
+  b.span = outer;
+  return valueOperand(converted, value.constant);
+}
+
+/** Brings two numeric operands to one scalar kind, if either converts to the other's. Their shapes stay. */
+export function unify(
+  context: Context,
+  span: Span,
+  left: Operand,
+  right: Operand,
+  operator: string,
+): [Operand, Operand] {
+  const first = left.type;
+  const second = right.type;
+  if (!isNumeric(first) || !isNumeric(second) || first.scalar === second.scalar) return [left, right];
+  const purpose = `use this operand of '${operator}'`;
+  const [widenedFirst, widenedSecond] = [withScalar(first, second.scalar), withScalar(second, first.scalar)];
+  if (conversionBetween(second, widenedSecond)) return [left, convert(context, span, right, widenedSecond, purpose)];
+  return [conversionBetween(first, widenedFirst) ? convert(context, span, left, widenedFirst, purpose) : left, right];
+}

@@ -1,0 +1,96 @@
+// Finds what a name in an expression or a declaration stands for. A built-in or a preset's variable is declared when
+// it is first named.
+
+import { limits } from '../../../ir/limits.ts';
+import type { Storage, Variable } from '../../../ir/module.ts';
+import { numericType, type Type } from '../../../ir/types.ts';
+import { builtinType, findBuiltinType, isKeyword } from '../built-ins/keywords.ts';
+import {
+  builtinStruct,
+  builtinVariables,
+  MOST_BUILTIN_ELEMENTS,
+  MOST_DRAW_BUFFERS,
+  tableType,
+} from '../built-ins/variables.ts';
+import { LEGACY } from '../dialect.ts';
+import type { Token } from '../preprocess/lexer.ts';
+import type { Context, Meaning, VariableMeaning } from './context.ts';
+import { isUnsized, trackImplicitArray } from './implicit-arrays.ts';
+
+export function variableMeaning(
+  context: Context,
+  variable: Variable,
+  most: number = limits.arrayLength,
+): VariableMeaning {
+  if (isUnsized(variable.type)) trackImplicitArray(context, variable, most);
+  return { kind: 'variable', variable, member: undefined, isConst: false, uses: 0 };
+}
+
+function declareImplicitly(context: Context, use: Token, name: string, type: Type, storage: Storage): Meaning {
+  const variable: Variable = { name, type, storage, qualifiers: {}, span: use };
+  context.module.variables.push(variable);
+  return variableMeaning(context, variable, MOST_BUILTIN_ELEMENTS);
+}
+
+function declareBuiltin(context: Context, use: Token): Meaning | undefined {
+  const { b, dialect, stage, module, redeclared } = context;
+  if (use.text === 'gl_WorkGroupSize' && stage === 'compute') {
+    const size =
+      module.settings.workgroupSize ?? context.reject(use, "'layout(local_size_x = ...) in;' must come first");
+    return { kind: 'constant', value: b.constant(numericType('uint', 3), size) };
+  }
+  const entries = builtinVariables(use.text);
+  if (entries.length === 0) return undefined;
+  const entry =
+    entries.find((candidate) => (candidate.stage ?? stage) === stage) ??
+    context.reject(use, `'${use.text}' exists only in a ${entries[0].stage} shader`);
+  if (entry.availability === LEGACY && !dialect.es) dialect.expect(LEGACY, use, use.text);
+  else dialect.require(entry.availability, use, use.text);
+  const drawBuffers = dialect.has('110 300 EXT_draw_buffers') ? MOST_DRAW_BUFFERS : 1;
+  if (entry.storage === 'constant') {
+    const lanes = use.text === 'gl_MaxDrawBuffers' ? [drawBuffers] : entry.lanes;
+    return { kind: 'constant', value: b.constant(numericType('int', lanes.length), lanes) };
+  }
+  const { name, typeName, length, storage } = entry;
+  if (stage === 'vertex' && storage === 'output' && redeclared.has('gl_PerVertex') && !redeclared.has(name))
+    context.report.error(use, `'${name}' is not in the redeclared gl_PerVertex; add it there`);
+  const type = tableType(typeName, name === 'gl_FragData' ? `${drawBuffers}` : length);
+  const meaning = context.globals.get(name) ?? declareImplicitly(context, use, name, type, storage);
+  context.globals.set(name, meaning);
+  return meaning;
+}
+
+function declareFromPrelude(context: Context, use: Token): Meaning | undefined {
+  const declaration = context.prelude?.get(use.text);
+  if (!declaration) return undefined;
+  const [storage, typeName, length] = declaration.split(/[ [\]]/);
+  return declareImplicitly(context, use, use.text, tableType(typeName, length), storage as Storage);
+}
+
+export function resolveName(context: Context, name: Token): Meaning {
+  const { text } = name;
+  let meaning = context.lookUp(text);
+  if (!meaning) {
+    meaning = text.startsWith('gl_') ? declareBuiltin(context, name) : declareFromPrelude(context, name);
+    if (!meaning) {
+      if (isKeyword(context.dialect, text)) context.rejectUnknown(name, `'${text}' is a reserved word, not a value`);
+      context.rejectUnknown(name, `'${text}' is not declared`, '; declare it before this use');
+    }
+    context.globals.set(text, meaning);
+  }
+  if (meaning.kind !== 'broken') return meaning;
+  return meaning.reason ? context.reject(name, meaning.reason) : context.abandon();
+}
+
+/** The type that `name` stands for, if it is a type's name. One that this version lacks is reported. */
+export function findType(context: Context, name: Token, meaning: Meaning | undefined): Type | undefined {
+  const { dialect } = context;
+  if (meaning?.kind === 'broken') context.abandon();
+  if (meaning) return meaning.kind === 'type' ? meaning.type : undefined;
+  const usable = builtinType(dialect, name.text);
+  const found = usable ? undefined : (findBuiltinType(name.text) ?? builtinStruct(name.text));
+  const missing = found?.needs.find((need) => !dialect.has(need));
+  if (missing && !context.doubtful.has(name.text)) dialect.require(missing, name, `the type ${name.text}`);
+  if (missing) context.doubtful.add(name.text);
+  return usable ?? found?.type;
+}

@@ -1,0 +1,82 @@
+// Chooses among the overloads of a function, the user's and the built-in ones alike.
+
+import type { Stage } from '../../../ir/module.ts';
+import type { NumericType, Type } from '../../../ir/types.ts';
+import type { Availability } from '../dialect.ts';
+import type { Context } from './context.ts';
+import { conversionBetween } from './conversions.ts';
+
+/** Only built-ins have the last three: a constant expression, memory that an atomic changes, and a fragment input. */
+export type Mode = 'in' | 'out' | 'inout' | 'constant' | 'memory' | 'input';
+
+export interface Signature {
+  readonly types: readonly Type[];
+  readonly modes: readonly Mode[];
+  readonly needs?: readonly Availability[];
+  readonly stage?: Stage;
+}
+
+export function takesExactly({ types }: Signature, given: readonly Type[]): boolean {
+  if (types.length !== given.length) return false;
+  for (let index = 0; index < types.length; index++) if (types[index] !== given[index]) return false;
+  return true;
+}
+
+export const isAvailable = ({ dialect, stage }: Context, signature: Signature): boolean =>
+  (signature.stage ?? stage) === stage && (!signature.needs || dialect.hasAll(signature.needs));
+
+const EXACT = 0;
+const FLOAT_TO_DOUBLE = 1;
+const TO_FLOAT = 2;
+const TO_DOUBLE = 3;
+/** A conversion between integers is neither better nor worse than one from an integer to a real. */
+const TO_INTEGER = 4;
+
+const isBetter = (rank: number, other: number): boolean => rank < other && (other !== TO_INTEGER || rank < TO_FLOAT);
+
+/** How good a conversion each argument needs, or nothing if one has none that `allows` accepts. */
+function rankArguments(
+  { types, modes }: Signature,
+  given: readonly Type[],
+  allows: (need: Availability) => boolean,
+): number[] | undefined {
+  if (types.length !== given.length) return undefined;
+  const ranks: number[] = [];
+  for (const [index, type] of types.entries()) {
+    const mode = modes[index];
+    const [from, to] = (mode === 'out' ? [type, given[index]] : [given[index], type]) as NumericType[];
+    if (from === to) ranks.push(EXACT);
+    else {
+      const need = mode === 'in' || mode === 'out' || mode === 'constant' ? conversionBetween(from, to) : undefined;
+      if (!need || !allows(need)) return undefined;
+      if (to.scalar === 'double') ranks.push(from.scalar === 'float' ? FLOAT_TO_DOUBLE : TO_DOUBLE);
+      else ranks.push(to.scalar === 'float' ? TO_FLOAT : TO_INTEGER);
+    }
+  }
+  return ranks;
+}
+
+/**
+ * The overloads that conversions can reach. With `ranked`, one that is better than all the others comes alone.
+ * Conversions that this version lacks count only if there is no match without them, and are reported when applied.
+ */
+export function inexactMatches<Candidate extends Signature>(
+  { dialect }: Context,
+  candidates: readonly Candidate[],
+  given: readonly Type[],
+  ranked: boolean,
+): Candidate[] {
+  const matching = (allows: (need: Availability) => boolean): { candidate: Candidate; ranks: number[] }[] =>
+    candidates.flatMap((candidate) => {
+      const ranks = rankArguments(candidate, given, allows);
+      return ranks ? [{ candidate, ranks }] : [];
+    });
+  let matches = matching((need) => dialect.has(need));
+  if (matches.length === 0) matches = matching(() => true);
+  const beats = (ranks: number[], others: number[]): boolean =>
+    ranks.some((rank, index) => isBetter(rank, others[index])) &&
+    !ranks.some((rank, index) => isBetter(others[index], rank));
+  const best =
+    ranked && matches.find(({ ranks }) => matches.every((other) => other.ranks === ranks || beats(ranks, other.ranks)));
+  return (best ? [best] : matches).map(({ candidate }) => candidate);
+}

@@ -1,0 +1,156 @@
+// Reads a list of qualifiers, and checks their order and that each may stand where it does.
+
+import type { Interpolation, MemoryQualifier, Precision, Qualifiers } from '../../../ir/types.ts';
+import { QUALIFIERS, type QualifierGroup } from '../built-ins/keywords.ts';
+import { type Availability, ENHANCED_LAYOUTS } from '../dialect.ts';
+import type { LayoutItem, QualifierSyntax } from '../parse/syntax.ts';
+import type { Token } from '../preprocess/lexer.ts';
+import type { Context } from './context.ts';
+import { constantInteger } from './expressions.ts';
+
+export interface Qualified {
+  /** All but the precision and the layout, which depend on what is declared. */
+  readonly qualifiers: Qualifiers;
+  readonly words: ReadonlyMap<QualifierGroup, Token>;
+  readonly precision: Precision | undefined;
+  readonly layout: readonly LayoutItem[];
+}
+
+const ANY_ORDER = '420 310 ARB_shading_language_420pack';
+
+const ORDER: QualifierGroup[] = ['precise', 'invariant', 'interpolation', 'sampling', 'const', 'storage', 'precision'];
+
+const ALLOWED = {
+  global: [...ORDER, 'layout', 'memory'],
+  'local variable': ['precise', 'const', 'precision'],
+  parameter: ['precise', 'const', 'storage', 'memory', 'precision'],
+  'return type': ['precise', 'precision'],
+  'struct member': ['precise', 'precision'],
+  'block member': ['precise', 'invariant', 'interpolation', 'sampling', 'storage', 'precision', 'layout', 'memory'],
+};
+
+const UNQUALIFIED: Qualified = { qualifiers: {}, words: new Map(), precision: undefined, layout: [] };
+
+export function readQualifiers(
+  context: Context,
+  list: readonly QualifierSyntax[],
+  place: keyof typeof ALLOWED,
+): Qualified {
+  if (list.length === 0) return UNQUALIFIED;
+  const { dialect, report } = context;
+  const qualifiers: Qualifiers = {};
+  const words = new Map<QualifierGroup, Token>();
+  const layouts: (readonly LayoutItem[])[] = [];
+  let latest = { rank: -1, text: '' };
+  for (const { token, layout: items } of list) {
+    const { text } = token;
+    const { group, availability } = QUALIFIERS.get(text) as { group: QualifierGroup; availability: Availability };
+    if (group === 'precision') dialect.expect(availability, token, 'precision qualifiers');
+    else dialect.require(availability, token, `'${text}'`);
+    if (!ALLOWED[place].includes(group)) {
+      report.error(token, `a ${place} cannot be '${text}'; remove it`);
+      continue;
+    }
+    const earlier = words.get(group);
+    // EXT_gpu_shader4 spells a fragment output 'varying out'.
+    const isVaryingOut = earlier?.text === 'varying' && text === 'out' && dialect.has('- - EXT_gpu_shader4');
+    if (earlier && group === 'layout') dialect.require(ANY_ORDER, token, "more than one 'layout' in a declaration");
+    else if (earlier && group !== 'memory' && !isVaryingOut)
+      report.error(token, `'${text}' cannot follow '${earlier.text}'; keep one of them`);
+    words.set(group, token);
+
+    // A layout may stand anywhere ahead of the storage, and so may a parameter's 'precise'.
+    const isFree = group === 'layout' || (group === 'precise' && place === 'parameter');
+    const rank = ORDER.indexOf(isFree ? (group === 'layout' ? 'interpolation' : 'const') : group);
+    if (rank >= 0 && rank < latest.rank) dialect.expect(ANY_ORDER, token, `'${text}' after '${latest.text}'`);
+    if (rank > latest.rank && !isFree) latest = { rank, text };
+
+    if (items) layouts.push(items);
+    else if (group === 'precise' || group === 'invariant') qualifiers[group] = true;
+    else if (group === 'interpolation') qualifiers.interpolation = text as Interpolation;
+    else if (group === 'sampling') qualifiers.sampling = text as 'centroid' | 'sample';
+    else if (group === 'memory') qualifiers.memory = [...new Set(qualifiers.memory).add(text as MemoryQualifier)];
+  }
+  if (qualifiers.precise) context.module.settings.precise ??= words.get('precise');
+  return {
+    qualifiers,
+    words,
+    precision: words.get('precision')?.text as Precision | undefined,
+    layout: layouts.flat(),
+  };
+}
+
+/** Reports each qualifier of these groups, which `subject` cannot have. */
+export function forbid(context: Context, { words }: Qualified, subject: string, ...groups: QualifierGroup[]): void {
+  for (const group of groups) {
+    const token = words.get(group);
+    if (token) context.report.error(token, `${subject} cannot be '${token.text}'; remove it`);
+  }
+}
+
+/** The layout qualifiers that a declaration may have: where they exist, and a pattern of their names. */
+export type LayoutRules = readonly (readonly [Availability, RegExp])[];
+
+const TAKES_VALUE = /^(location|component|index|binding|set|offset|align|local_size_[xyz]|num_views)$/;
+const UNSUPPORTED = /^(points|lines|triangles|quads|isolines|vertices|max_vertices|invocations|stream|xfb_)|_strip$/;
+
+/** Gives each layout qualifier's value, or 0 if it takes none, in the order of their last mention. */
+export function readLayout(
+  context: Context,
+  { layout }: Qualified,
+  subject: string,
+  rules: LayoutRules,
+): Map<string, number> {
+  const { dialect, report } = context;
+  const values = new Map<string, number>();
+  for (const { name, value } of layout) {
+    const id = dialect.es ? name.text : name.text.toLowerCase();
+    const rule = rules.find(([, names]) => names.test(id));
+    if (!rule) {
+      const reason = UNSUPPORTED.test(id) ? '; lowbeam has no geometry, tessellation or transform feedback' : '';
+      report.error(name, `${subject} cannot have the layout qualifier '${id}'${reason}`);
+    } else if (TAKES_VALUE.test(id) !== !!value) {
+      report.error(name, value ? `'${id}' takes no value` : `'${id}' needs a value, as in '${id} = 1'`);
+    } else {
+      dialect.require(rule[0], name, `'${id}' on ${subject}`);
+      const number = value ? constantInteger(context, value, `the value of '${id}'`) : 0;
+      const [least, most] = [id.startsWith('local') ? 1 : 0, id === 'index' ? 1 : id === 'component' ? 3 : 0x7fffffff];
+      if (number < least || number > most)
+        report.error(name, `'${id}' must be from ${least} to ${most}, not ${number}`);
+      else if (id === 'align' && (number === 0 || number & (number - 1)))
+        report.error(name, "'align' must be a power of two");
+      else if (value && value.kind !== 'number')
+        dialect.expect('440 310 ARB_enhanced_layouts', value.token, 'expressions in a layout');
+      values.delete(id);
+      values.set(id, number);
+    }
+  }
+  return values;
+}
+
+export const COMPONENT_RULE = [ENHANCED_LAYOUTS, /^component$/] as const;
+export const BINDING_RULE = [
+  '420 310 ARB_shading_language_420pack ARB_shader_storage_buffer_object',
+  /^(binding|set)$/,
+] as const;
+export const VARYING_RULES: LayoutRules = [
+  ['410 310 ARB_separate_shader_objects EXT_separate_shader_objects', /^location$/],
+  COMPONENT_RULE,
+];
+
+/** Reads a layout whose qualifiers all have a place in `Qualifiers`. */
+export function layoutQualifiers(
+  context: Context,
+  qualified: Qualified,
+  subject: string,
+  rules: LayoutRules,
+): Qualifiers {
+  const qualifiers: Qualifiers = {};
+  for (const [id, value] of readLayout(context, qualified, subject, rules)) {
+    if (TAKES_VALUE.test(id)) qualifiers[id as 'location'] = value;
+    else if (id.endsWith('_major')) qualifiers.rowMajor = id === 'row_major';
+    else if (id[0] === 'r') qualifiers.format = id;
+    else qualifiers.packing = id as Qualifiers['packing'];
+  }
+  return qualifiers;
+}

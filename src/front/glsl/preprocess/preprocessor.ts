@@ -1,0 +1,303 @@
+// Runs the directives of one source and expands its macros. It gives the tokens that the parser reads, closed by an
+// `end` token, and leaves the version and the extensions in the Dialect.
+
+import type { Options } from '../../../api/options.ts';
+import { type Report, SourceFile, type Span } from '../../../ir/diagnostics.ts';
+import { limits } from '../../../ir/limits.ts';
+import { type Dialect, WEBGL, WEBGL1 } from '../dialect.ts';
+import { evaluateDirective } from './directive-expression.ts';
+import { isName, Lexer, type Token } from './lexer.ts';
+import { Macros, spell } from './macros.ts';
+
+interface Conditional {
+  readonly span: Span;
+  /** `waiting` has found no true branch yet, and `done` has passed it or lies in a skipped branch. */
+  state: 'taking' | 'waiting' | 'done';
+  hasElse: boolean;
+}
+
+interface OpenFile {
+  readonly lexer: Lexer;
+  readonly conditionals: Conditional[];
+  /** The value of `__FILE__`. */
+  number: number;
+}
+
+const UNDERSCORE = 95;
+const CAPITAL_G = 71;
+
+export class Preprocessor {
+  readonly report: Report;
+  readonly dialect: Dialect;
+  readonly macros: Macros;
+  /** Where `#pragma STDGL invariant(all)` stands, if it does. */
+  invariantAll: Span | undefined;
+  readonly #options: Partial<Options>;
+  readonly #output: Token[] = [];
+  readonly #files: OpenFile[] = [];
+  readonly #includedOnce = new Set<string | undefined>();
+  #length = 0;
+  #hasDirectives = false;
+  #hasVersion = false;
+  /** How many braces are open after the first `scanned` tokens of the output. */
+  readonly #braces = { scanned: 0, open: 0 };
+
+  constructor(dialect: Dialect, options: Partial<Options>, report: Report) {
+    this.report = report;
+    this.dialect = dialect;
+    this.#options = options;
+    this.macros = new Macros(report, dialect, (name) => this.#predefined(name));
+  }
+
+  /** Defines a macro as `-D` does. The name may have parameters. */
+  define(name: string, value: string): void {
+    const lexer = new Lexer(new SourceFile(`${name} ${`${value}`.replaceAll('\n', ' ')}`, 'defines'), this.report);
+    const first = lexer.next();
+    if (!isName(first)) this.report.fail(first, `'${name}' in the 'defines' option is not a macro's name`);
+    this.macros.define(first, lexer.restOfLine());
+  }
+
+  run(file: SourceFile): Token[] {
+    const { lexer } = this.#open(file, { file, offset: 0 });
+    this.macros.expand(() => this.#read(), this.#output);
+    this.#output.push(lexer.upcoming);
+    return this.#output;
+  }
+
+  get #current(): OpenFile {
+    return this.#files[this.#files.length - 1];
+  }
+
+  #open(file: SourceFile, span: Span): OpenFile {
+    this.#length += file.text.length;
+    if (this.#length > limits.sourceLength)
+      this.report.fail(span, `the shader is longer than the limit of ${limits.sourceLength} characters`);
+    this.#files.push({ lexer: new Lexer(file, this.report), conditionals: [], number: 0 });
+    return this.#current;
+  }
+
+  #predefined(name: Token): number | undefined {
+    const { text } = name;
+    // This runs for every name in the shader, so most must leave at once.
+    const first = text.charCodeAt(0);
+    if (first !== UNDERSCORE && first !== CAPITAL_G) return undefined;
+    const { dialect } = this;
+    if (text === '__LINE__') return name.file.locate(name.offset).line;
+    if (text === '__FILE__') return this.#current.number;
+    if (text === '__VERSION__') return dialect.version;
+    const defined =
+      (text === 'GL_ES' && dialect.es) ||
+      (text === 'GL_FRAGMENT_PRECISION_HIGH' && dialect.has('130 100')) ||
+      (text === 'GL_core_profile' && dialect.has('150 -')) ||
+      (text === 'GL_compatibility_profile' && dialect.has('150 -') && dialect.has('- - ARB_compatibility')) ||
+      (text.startsWith('GL_') && dialect.advertises(text.slice(3)));
+    return defined ? 1 : undefined;
+  }
+
+  /** The next token outside directives and skipped branches. */
+  #read(): Token | undefined {
+    for (;;) {
+      const { lexer, conditionals } = this.#current;
+      const token = lexer.next();
+      const skipping = conditionals.length > 0 && conditionals[conditionals.length - 1].state !== 'taking';
+      this.macros.spend(token, 1);
+      if (token.kind === 'end') {
+        const unclosed = conditionals.pop();
+        if (unclosed) this.report.fail(unclosed.span, "this conditional never ends; add '#endif'");
+        if (this.#files.length === 1) return undefined;
+        this.#files.pop();
+      } else if (token.gap === 'line' && token.text === '#') {
+        const [name, ...rest] = lexer.restOfLine();
+        this.macros.spend(token, rest.length);
+        if (name && !this.#conditional(name, rest, skipping) && !skipping) this.#directive(name, rest);
+        this.#hasDirectives = true;
+      } else if (!skipping) return token;
+    }
+  }
+
+  /** Returns whether the directive was one of the `#if` family. */
+  #conditional(directive: Token, rest: Token[], skipping: boolean): boolean {
+    const { text } = directive;
+    const { conditionals } = this.#current;
+    const test = (): Conditional['state'] => {
+      const holds = text.endsWith('def')
+        ? this.macros.isDefined(this.#onlyName(directive, rest)) === (text === 'ifdef')
+        : evaluateDirective(this, directive, this.macros.expandList(rest, true), 1)[0];
+      return holds ? 'taking' : 'waiting';
+    };
+    if (text === 'if' || text === 'ifdef' || text === 'ifndef') {
+      conditionals.push({ span: directive, state: skipping ? 'done' : test(), hasElse: false });
+      return true;
+    }
+    if (text !== 'elif' && text !== 'else' && text !== 'endif') return false;
+    const open = conditionals.at(-1) ?? this.report.fail(directive, `this '#${text}' has no '#if'`);
+    if (text !== 'elif') this.#expectEnd(directive, rest[0]);
+    if (text === 'endif') conditionals.pop();
+    else {
+      if (open.hasElse) this.report.fail(directive, `'#${text}' cannot follow '#else'`);
+      open.hasElse = text === 'else';
+      open.state = open.state !== 'waiting' ? 'done' : open.hasElse ? 'taking' : test();
+    }
+    return true;
+  }
+
+  #expectEnd(directive: Token, extra: Token | undefined): void {
+    if (extra) this.dialect.tolerate(extra, `'${extra.text}' has no meaning in this '#${directive.text}'; remove it`);
+  }
+
+  #macroName(directive: Token, name: Token | undefined): Token {
+    return name && isName(name)
+      ? name
+      : this.report.fail(name ?? directive, `'#${directive.text}' needs a macro's name`);
+  }
+
+  #onlyName(directive: Token, rest: Token[]): Token {
+    this.#expectEnd(directive, rest[1]);
+    return this.#macroName(directive, rest[0]);
+  }
+
+  #directive(directive: Token, rest: Token[]): void {
+    switch (directive.text) {
+      case 'define': {
+        const name = this.#macroName(directive, rest[0]);
+        this.#checkOwnership(name, true);
+        if (!this.macros.define(name, rest.slice(1)))
+          this.dialect.tolerate(name, `macro '${name.text}' already has another definition; '#undef' it first`);
+        break;
+      }
+      case 'undef': {
+        const name = this.#onlyName(directive, rest);
+        this.#checkOwnership(name, this.dialect.es);
+        this.macros.undefine(name);
+        break;
+      }
+      case 'version':
+        this.#version(directive, rest);
+        break;
+      case 'extension':
+        this.#extension(directive, rest);
+        break;
+      case 'line':
+        this.#line(directive, this.macros.expandList(rest));
+        break;
+      case 'pragma':
+        this.#pragma(directive, rest.map(({ text }) => text).join(' '));
+        break;
+      case 'include':
+        this.#include(directive, rest);
+        break;
+      case 'error':
+        this.report.error(directive, `#error ${spell(rest)}`);
+        break;
+      default:
+        this.report.error(directive, `there is no directive '#${directive.text}'`);
+    }
+  }
+
+  #checkOwnership(name: Token, checksPrefix: boolean): void {
+    const { text } = name;
+    if (text === 'defined' || (text[0] === '_' && this.#predefined(name) !== undefined))
+      this.report.error(name, `'${text}' is built in, and cannot be changed`);
+    else if (checksPrefix && text.startsWith('GL_'))
+      this.dialect.tolerate(name, "macro names that start with 'GL_' are reserved; choose another");
+  }
+
+  #version(directive: Token, [number, profile, extra]: Token[]): void {
+    if (this.#hasVersion) this.report.fail(directive, "the shader already has a '#version'; remove one");
+    if (this.#hasDirectives || this.#output.length > 0)
+      this.dialect.tolerate(directive, "only comments may come before '#version'; move it to the top");
+    this.#hasVersion = true;
+    // A preset's language already holds both of WebGL's.
+    if (!this.#options.preset || !/^[13]00$/.test(number?.text))
+      this.dialect.setVersion(number ?? directive, Number(number?.text), profile?.text);
+    if (!/^[1-9]\d*$/.test(number.text))
+      this.report.warn(number, `a version is a decimal integer; write '#version ${Number(number.text)}'`);
+    this.#expectEnd(directive, extra);
+  }
+
+  #extension(directive: Token, rest: Token[]): void {
+    const { dialect, report } = this;
+    const [, name, behavior] = /^(\w+) ?: ?(require|enable|warn|disable)$/.exec(spell(rest)) ?? [];
+    if (!name) {
+      report.error(
+        directive,
+        "expected '#extension NAME : require', with 'enable', 'warn' or 'disable' as other choices",
+      );
+      return;
+    }
+    if (this.#output.length > 0) {
+      const message = "'#extension' comes after the first declaration; move it to the top";
+      // To enable what this version does not offer is never more than a warning, wherever it is asked.
+      if (behavior === 'enable' && !dialect.advertises(name.slice(3))) report.warn(directive, message);
+      else dialect.tolerate(directive, message, WEBGL1);
+    }
+    // The parser sees only the final state, so a late 'disable' must not take a feature from the code above it.
+    const enable = (extension: string): void => {
+      if (behavior !== 'disable' || this.#output.length === 0) dialect.enable(extension, behavior !== 'disable');
+    };
+    if (name === 'all') {
+      if (behavior === 'warn' || behavior === 'disable')
+        dialect.extensions.forEach((extension) => {
+          if (behavior === 'disable' || dialect.isPortable(extension)) enable(extension);
+        });
+      else report.error(rest[2], "'all' takes only 'warn' or 'disable'");
+    } else if (name.startsWith('GL_') && dialect.extensions.has(name.slice(3))) {
+      enable(name.slice(3));
+      if (behavior === 'require') dialect.required.add(name.slice(3));
+    } else {
+      const message = `lowbeam does not have the extension ${name} in ${dialect.es ? 'GLSL ES' : 'desktop GLSL'}`;
+      if (behavior === 'require') report.error(rest[0], `${message}; guard its use with '#ifdef ${name}'`);
+      else report.warn(rest[0], message);
+    }
+  }
+
+  #line(directive: Token, tokens: Token[]): void {
+    const name = tokens.at(-1)?.kind === 'string' ? tokens.pop()?.text.slice(1, -1) : undefined;
+    const [line, number] = evaluateDirective(this, directive, tokens, 2);
+    const { lexer } = this.#current;
+    if (number !== undefined) this.#current.number = Number(number);
+    // Before 3.30 the number is that of the directive's own line.
+    if (lexer.upcoming.kind !== 'end')
+      lexer.file.renumber(lexer.nextLineOffset, Number(line) + (this.dialect.has('330 100') ? 0 : 1), name);
+  }
+
+  #pragma(directive: Token, text: string): void {
+    if (text === 'once') this.#includedOnce.add(this.#identityOf(directive.file.name));
+    const invariant = text === 'STDGL invariant ( all )';
+    if (invariant) this.invariantAll = directive;
+    if (!invariant && !/^(optimize|debug) \( (on|off) \)$/.test(text)) return;
+    const braces = this.#braces;
+    for (; braces.scanned < this.#output.length; braces.scanned++) {
+      const symbol = this.#output[braces.scanned].text;
+      braces.open += symbol === '{' ? 1 : symbol === '}' ? -1 : 0;
+    }
+    if (braces.open > 0)
+      this.dialect.tolerate(directive, "this '#pragma' stands inside a function; move it out", WEBGL);
+  }
+
+  #identityOf(fileName: string | undefined): string | undefined {
+    return fileName && (this.#options.identifyFile?.(fileName) ?? fileName);
+  }
+
+  #include(directive: Token, rest: Token[]): void {
+    const { report } = this;
+    const span = rest[0] ?? directive;
+    const written = spell(isName(span) ? this.macros.expandList(rest) : rest);
+    if (!/^("[^"]+"|<[^>]+>)$/.test(written)) report.fail(span, `expected '#include "path"' or '#include <path>'`);
+    const path = written.slice(1, -1);
+    const found =
+      this.#options.include?.(path, directive.file.name) ??
+      report.fail(span, `cannot find '${path}'; supply it through the 'include' option, or name its folder with -I`);
+    if (this.#includedOnce.has(this.#identityOf(found.fileName))) return;
+    // A file may come round a second time, since its include guard then ends the cycle.
+    const names = this.#files.map(({ lexer }) => lexer.file.name);
+    const [first, last] = [names.indexOf(found.fileName), names.lastIndexOf(found.fileName)];
+    if (first !== last) {
+      const cycle = names.slice(first, last + 1).join(' -> ');
+      report.fail(span, `the includes form a cycle: ${cycle}; add '#pragma once'`);
+    }
+    if (names.length > limits.includeDepth)
+      report.fail(span, `includes nest deeper than the limit of ${limits.includeDepth}`);
+    this.#open(new SourceFile(found.source, found.fileName), span);
+  }
+}

@@ -1,0 +1,78 @@
+// A port is one input or output variable of the emitted shader. This file cuts a source variable into the pieces that
+// a language accepts, and moves values between the source variable and its ports.
+
+import type { Builder } from '../ir/builder.ts';
+import { type Leaf, referenceTo } from '../ir/leaves.ts';
+import { type Node, shapeOf, type Variable } from '../ir/module.ts';
+import { isScalarOrVector, isWide, type NumericType, numericType, range, type Type } from '../ir/types.ts';
+
+export type Role = 'attribute' | 'varying' | 'color';
+
+export interface InterfaceDialect {
+  /** Whether the language takes a matrix, or an array of 32-bit scalars, vectors or matrices, as one variable. */
+  keeps(type: Type, role: Role): boolean;
+  /** A name that the language allows, and the same one each time. The argument may hold `gl_` and `__`. */
+  legalName(name: string): string;
+  /** Varyings meet by their names, and not by their locations. */
+  readonly matchesByName?: boolean;
+  /** For the reflection's `emittedType`. */
+  spell(type: Type): string;
+}
+
+/** Some lanes of a port, or with no `lanes` all of it. */
+export interface Slot {
+  readonly port: Variable;
+  readonly lanes?: readonly number[];
+}
+
+/** A piece of a source variable, and where its 32-bit words travel, in order. */
+export interface Connection {
+  readonly variable: Variable;
+  readonly leaf: Leaf;
+  readonly slots: readonly Slot[];
+}
+
+/** The types of the ports that carry a piece. A 64-bit vector goes as words, low first, four to a port. */
+export function portTypes(type: Type): Type[] {
+  if (!isScalarOrVector(type)) return [type];
+  if (!isWide(type.scalar)) return [type.scalar === 'bool' ? numericType('uint', type.rows) : type];
+  return type.rows > 2
+    ? [numericType('uint', 4), numericType('uint', type.rows * 2 - 4)]
+    : [numericType('uint', type.rows * 2)];
+}
+
+/** Turns `Block.lights[1].pos` into `Block_lights_1_pos`. */
+export const identifierFor = (leafName: string): string => leafName.replace(/[.[]/g, '_').replaceAll(']', '');
+
+const lanesIn = ({ port, lanes }: Slot): readonly number[] => lanes ?? range((port.type as NumericType).rows);
+
+export function receive(b: Builder, { variable, leaf, slots }: Connection): void {
+  const { type } = leaf;
+  const target = referenceTo(b, variable, leaf.path);
+  const read = ({ port }: Slot): Node => b.load(b.reference(port));
+  if (!isScalarOrVector(type)) {
+    b.store(target, read(slots[0]));
+    return;
+  }
+  const words = slots.flatMap((slot) => lanesIn(slot).map((lane) => b.extract(read(slot), lane)));
+  const half = (parity: number): Node => b.vector(...words.filter((_, index) => index % 2 === parity));
+  b.store(
+    target,
+    isWide(type.scalar) ? b.join(type.scalar, half(0), half(1)) : b.bitcast(type.scalar, b.vector(...words)),
+  );
+}
+
+export function send(b: Builder, { variable, leaf, slots }: Connection): void {
+  const value = b.load(referenceTo(b, variable, leaf.path));
+  if (!isScalarOrVector(leaf.type)) {
+    b.store(b.reference(slots[0].port), value);
+    return;
+  }
+  const lanes = b.members(value);
+  const words = isWide(shapeOf(value).scalar) ? lanes.flatMap((lane) => [b.low(lane), b.high(lane)]) : lanes;
+  for (const slot of slots) {
+    const { scalar, rows } = slot.port.type as NumericType;
+    const part = b.bitcast(scalar, b.vector(...words.splice(0, lanesIn(slot).length)));
+    b.store(b.reference(slot.port), part, rows > 1 ? slot.lanes : undefined);
+  }
+}

@@ -1,0 +1,48 @@
+// Settles the inputs and outputs of a program for a source language, and lists them in the reflection.
+//
+// Afterwards each is either a system value, such as gl_Position, or has an `emittedName`, a location and a 32-bit type
+// that the language takes. Where the source's variable is not like that, it becomes private, and `main` copies it.
+
+import { type Module, nodesOfKind, rootVariable } from '../ir/module.ts';
+import type { Compilation } from '../pipeline/compilation.ts';
+import { settleAttributes, settleColors } from './host-facing.ts';
+import type { InterfaceDialect } from './port.ts';
+import { nameMaker, StageInterface } from './stage.ts';
+import { settleVaryings } from './varyings.ts';
+
+export type { InterfaceDialect, Role } from './port.ts';
+
+/** A library has no interface of its own, so its modules come back as they are. */
+export function settleInterface(
+  modules: readonly Module[],
+  compilation: Compilation,
+  dialect: InterfaceDialect,
+): Module[] {
+  const { report, options } = compilation;
+  if (options.exports || modules[0].stage === 'compute') return [...modules];
+  const stages = modules.map((module) => new StageInterface(module, dialect));
+  // A name of one stage's interface must not be that of a uniform of the other.
+  const taken = new Set(
+    modules.flatMap(({ variables }) =>
+      variables.filter(({ storage }) => storage === 'uniform').map(({ name }) => name),
+    ),
+  );
+  settleVaryings(stages, nameMaker(dialect, taken), compilation);
+  for (const stage of stages) {
+    const settle = stage.module.stage === 'vertex' ? settleAttributes : settleColors;
+    settle(stage, nameMaker(dialect, new Set(taken)), compilation);
+    if (stage.module.stage === 'fragment') refuseCopiedInterpolants(stage.module, compilation);
+  }
+  report.throwIfFailed();
+  return stages.map((stage) => stage.finish());
+}
+
+function refuseCopiedInterpolants(module: Module, { report, profile }: Compilation): void {
+  for (const node of nodesOfKind(module, 'intrinsic')) {
+    if (!node.data.startsWith('interpolateAt') || rootVariable(node.args[0]).storage === 'input') continue;
+    report.error(
+      node.span,
+      `${profile.name} cannot apply ${node.data} to this input; declare it as a plain float or vector`,
+    );
+  }
+}

@@ -1,0 +1,88 @@
+// Collects the changes to one stage's inputs and outputs, and applies them in one copy.
+
+import { aroundMain, type Snippet } from '../ir/around-main.ts';
+import { makePrivate, usedElements } from '../ir/globals.ts';
+import { type Leaf, leavesOf } from '../ir/leaves.ts';
+import type { Module, Variable } from '../ir/module.ts';
+import { contains, isNumeric, isScalarOrVector, isWide, type Qualifiers, type Type } from '../ir/types.ts';
+import { type Connection, type InterfaceDialect, type Role, receive, send } from './port.ts';
+
+const LONGEST_STEM = 100;
+
+/** What is cut into pieces or converted in every language, whatever the dialect keeps. */
+const isAwkward = (type: Type): boolean =>
+  type.kind === 'struct' ||
+  (type.kind === 'array' && type.element.kind === 'array') ||
+  (isNumeric(type) && (isWide(type.scalar) || type.scalar === 'bool'));
+
+export class StageInterface {
+  readonly module: Module;
+  readonly dialect: InterfaceDialect;
+  readonly #ports = new Set<Variable>();
+  readonly #before: Snippet[] = [];
+  readonly #after: Snippet[] = [];
+
+  constructor(module: Module, dialect: InterfaceDialect) {
+    this.module = module;
+    this.dialect = dialect;
+  }
+
+  /** The largest pieces that the language takes, or with no `role` scalars and vectors. A built-in array loses its unused elements. */
+  pieces(variable: Variable, role?: Role): Leaf[] {
+    const isBuiltInArray = variable.name.startsWith('gl_') && variable.type.kind === 'array';
+    const splits = (type: Type): boolean =>
+      !isScalarOrVector(type) &&
+      (!role || isBuiltInArray || contains(type, isAwkward) || !this.dialect.keeps(type, role));
+    const leaves = leavesOf(variable, splits);
+    return isBuiltInArray ? usedElements(this.module, variable).map((index) => leaves[index]) : leaves;
+  }
+
+  /** A port for `like`'s side of the interface. It joins the module when something is connected to it. */
+  port(like: Variable, emittedName: string, type: Type, qualifiers: Qualifiers): Variable {
+    return {
+      name: emittedName,
+      emittedName,
+      type,
+      storage: like.storage,
+      qualifiers,
+      span: like.span,
+      synthetic: true,
+    };
+  }
+
+  /** Takes all the connections of one variable. With none, the variable drops out of the interface. */
+  connect(variable: Variable, connections: readonly Connection[]): void {
+    const [first] = connections;
+    const slot = first?.slots[0];
+    if (slot?.port.type === variable.type && !slot.lanes && first.slots.length === 1 && connections.length === 1) {
+      const { emittedName, qualifiers } = slot.port;
+      Object.assign(variable, { name: emittedName, emittedName, qualifiers });
+      return;
+    }
+    for (const connection of connections) {
+      for (const { port } of connection.slots) this.#ports.add(port);
+      if (variable.storage === 'input') this.#before.push((b) => receive(b, connection));
+      else this.#after.push((b) => send(b, connection));
+    }
+    makePrivate(variable);
+  }
+
+  finish(): Module {
+    const { module } = this;
+    return aroundMain({ ...module, variables: [...this.#ports, ...module.variables] }, this.#before, this.#after);
+  }
+}
+
+export type NameMaker = (wanted: string) => string;
+
+/** Hands out names that differ from each other. */
+export function nameMaker(dialect: InterfaceDialect, taken: Set<string>): NameMaker {
+  return (wanted) => {
+    let name = dialect.legalName(wanted);
+    // A dialect cuts a long name short, and must not cut the number off.
+    const stem = wanted.slice(0, LONGEST_STEM);
+    for (let suffix = 2; taken.has(name); suffix++) name = dialect.legalName(`${stem}_${suffix}`);
+    taken.add(name);
+    return name;
+  };
+}

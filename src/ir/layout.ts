@@ -1,0 +1,122 @@
+// Where the members of a block lie, by the std140 and std430 rules of the OpenGL specification, section 7.6.2.2.
+// It always works on the types that the source declared.
+
+import type { Place } from '../api/reflection.ts';
+import { sourceOf, type Variable } from './module.ts';
+import {
+  elementType,
+  isNumeric,
+  isWide,
+  memberType,
+  type NumericType,
+  numericType,
+  type StructType,
+  type Type,
+} from './types.ts';
+
+export type Packing = 'std140' | 'std430';
+
+/** In bytes. */
+export interface Layout {
+  readonly type: Type;
+  readonly size: number;
+  readonly alignment: number;
+  /** From one lane, column or element to the next. */
+  readonly stride: number;
+  /** A struct's fields. Anything else with members has one entry, at offset 0, that stands for all of them. */
+  readonly members: readonly { readonly offset: number; readonly layout: Layout }[];
+}
+
+export const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
+
+/** There are only so many scalar and vector types, and every uniform asks for theirs. */
+const vectorLayouts = new Map<NumericType, Layout>();
+
+function layOutVector(type: NumericType): Layout {
+  let layout = vectorLayouts.get(type);
+  if (!layout) {
+    const width = isWide(type.scalar) ? 8 : 4;
+    const members = type.rows > 1 ? [{ offset: 0, layout: layOutVector(numericType(type.scalar)) }] : [];
+    layout = {
+      type,
+      size: width * type.rows,
+      alignment: width * (type.rows === 3 ? 4 : type.rows),
+      stride: width,
+      members,
+    };
+    vectorLayouts.set(type, layout);
+  }
+  return layout;
+}
+
+function layOutSequence(type: Type, element: Layout, count: number, packing: Packing): Layout {
+  const alignment = packing === 'std140' ? roundUp(element.alignment, 16) : element.alignment;
+  const stride = roundUp(element.size, alignment);
+  return { type, size: stride * count, alignment, stride, members: [{ offset: 0, layout: element }] };
+}
+
+function layOutMatrix(type: NumericType, packing: Packing, rowMajor: boolean): Layout {
+  const column = memberType(type, 0) as NumericType;
+  if (!rowMajor) return layOutSequence(type, layOutVector(column), type.columns, packing);
+  const row = layOutVector(numericType(type.scalar, type.columns));
+  const rows = layOutSequence(type, row, type.rows, packing);
+  return {
+    ...rows,
+    stride: row.stride,
+    members: [{ offset: 0, layout: { ...layOutVector(column), stride: rows.stride } }],
+  };
+}
+
+function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): Layout {
+  let end = 0;
+  let alignment = packing === 'std140' ? 16 : 4;
+  const members = type.fields.map(({ type, qualifiers }) => {
+    const layout = layOut(type, packing, qualifiers.rowMajor ?? rowMajor);
+    const offset = roundUp(qualifiers.offset ?? end, Math.max(layout.alignment, qualifiers.align ?? 0));
+    end = offset + layout.size;
+    alignment = Math.max(alignment, layout.alignment);
+    return { offset, layout };
+  });
+  return { type, size: roundUp(end, alignment), alignment, stride: 0, members };
+}
+
+export function layOut(type: Type, packing: Packing, rowMajor = false): Layout {
+  if (type.kind === 'struct') return layOutStruct(type, packing, rowMajor);
+  if (type.kind === 'array') return layOutSequence(type, layOut(type.element, packing, rowMajor), type.length, packing);
+  if (!isNumeric(type)) throw new Error(`${type.name} has no layout`);
+  return type.columns > 1 ? layOutMatrix(type, packing, rowMajor) : layOutVector(type);
+}
+
+/** `shared` and `packed` leave the layout to the implementation, and lowbeam's is std140, or std430 for storage. */
+export function packingOf({ storage, qualifiers: { packing } }: Variable): Packing {
+  if (packing === 'std140' || packing === 'std430') return packing;
+  return storage === 'uniform' ? 'std140' : 'std430';
+}
+
+/** The layout of one block, also for an array of blocks, or of a variable that is no block. */
+export function layOutBlock(variable: Variable): Layout {
+  const source = sourceOf(variable);
+  return layOut(source.block ? elementType(source.type) : source.type, packingOf(source), source.qualifiers.rowMajor);
+}
+
+export function memberAt({ type, stride, members }: Layout, index: number): Layout['members'][number] {
+  return type.kind === 'struct' ? members[index] : { offset: index * stride, layout: members[0].layout };
+}
+
+/** What a host needs to write the leaf at `path`. */
+export function placeOf(block: Layout, path: readonly number[], buffer: number): Place {
+  const place: Place = { buffer, offset: 0 };
+  let layout = block;
+  for (const index of path) {
+    if (layout.type.kind === 'array' && layout.type.length === 0) place.arrayStride = layout.stride;
+    const member = memberAt(layout, index);
+    place.offset += member.offset;
+    layout = member.layout;
+  }
+  if (layout.type.kind === 'matrix') {
+    const column = layout.members[0].layout;
+    place.columnStride = layout.stride;
+    if (column.stride !== column.members[0].layout.size) place.rowStride = column.stride;
+  }
+  return place;
+}

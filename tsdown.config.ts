@@ -3,7 +3,7 @@ import { glslText } from './scripts/glsl-text.ts';
 
 export default defineConfig({
   entry: {
-    index: 'src/index.ts',
+    index: 'src/compiler/index.ts',
     execute: 'src/execute/index.ts',
     runtime: 'src/runtime/index.ts',
     cli: 'src/cli/index.ts',

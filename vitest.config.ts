@@ -5,6 +5,7 @@ export default defineConfig({
   plugins: [glslText()],
   test: {
     include: ['test/**/*.test.ts'],
+    setupFiles: ['test/support/check-passes.ts'],
     // The compiler keeps no state between compiles, and loading it anew for each file would double the time.
     isolate: false,
     maxWorkers: '100%',

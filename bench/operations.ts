@@ -3,6 +3,7 @@
 
 import type { Options, Target } from '../src/api/options.ts';
 import { startCompilation } from '../src/compiler/build-program.ts';
+import { everything } from '../src/compiler/everything.ts';
 import { toWords } from '../src/execute/host/bindings.ts';
 import { operationCount } from '../src/execute/interpreter/operations.ts';
 import { callable } from '../src/execute/run.ts';
@@ -10,7 +11,8 @@ import { operandTypes } from '../src/explain/chain.ts';
 import { type Module, type Procedure, walk } from '../src/ir/module.ts';
 import type { Lane, Operation, Overload } from '../src/ir/operation.ts';
 import * as op from '../src/ir/operations.ts';
-import { type NumericType, range, type ScalarKind } from '../src/ir/types.ts';
+import type { ScalarKind } from '../src/ir/scalars.ts';
+import { type NumericType, range } from '../src/ir/types.ts';
 import { legalise } from '../src/lower/legalise.ts';
 import { moduleComputing } from '../src/lower/trial.ts';
 import { picker } from '../test/rules/checker/inputs.ts';
@@ -46,7 +48,7 @@ export function lowered(
   const source = moduleComputing('subject', types, (b, operands) =>
     b.apply(overload.operation, ...operands.map((operand, index) => constants[index] ?? operand)),
   );
-  return legalise(source, startCompilation(options));
+  return legalise(source, startCompilation(everything, options));
 }
 
 /** The target must keep 64-bit values as words. */

@@ -7,6 +7,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { linkSources } from '../src/compiler/build-program.ts';
+import { everything } from '../src/compiler/everything.ts';
 import { CompileError, check, type Source, type Target } from '../src/compiler/index.ts';
 import { runShaderTest } from '../src/execute/index.ts';
 
@@ -52,7 +53,7 @@ function firstError({ source, ...rest }: Source): string | undefined {
 
 function linkError(source: Source): string | undefined {
   try {
-    linkSources([source], {});
+    linkSources(everything, [source], {});
     return undefined;
   } catch (error) {
     if (error instanceof CompileError) return error.diagnostics.find(({ severity }) => severity === 'error')?.message;

@@ -9,7 +9,7 @@
 import { parseArgs } from 'node:util';
 import { operandTypes } from '../src/explain/chain.ts';
 import type { Overload } from '../src/ir/operation.ts';
-import { isWide } from '../src/ir/types.ts';
+import { isWide } from '../src/ir/scalars.ts';
 import { rules } from '../src/lower/rules/index.ts';
 import type { Rule } from '../src/pipeline/rule.ts';
 import { overloadsOf, rowSubject } from '../test/rules/checker/rows.ts';

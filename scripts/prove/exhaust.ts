@@ -3,7 +3,9 @@
 import { poisoned, undefinedWhen } from '../../src/execute/interpreter/poison.ts';
 import { hasError } from '../../src/explain/accuracy.ts';
 import type { Lane, Overload } from '../../src/ir/operation.ts';
-import { isWide, type NumericType, range, type ScalarKind } from '../../src/ir/types.ts';
+import type { ScalarKind } from '../../src/ir/scalars.ts';
+import { isWide } from '../../src/ir/scalars.ts';
+import { type NumericType, range } from '../../src/ir/types.ts';
 import type { Rule } from '../../src/pipeline/rule.ts';
 import { allowedError, isAllowed } from '../../test/rules/checker/promise.ts';
 import { rowSubject, shapesOf } from '../../test/rules/checker/rows.ts';

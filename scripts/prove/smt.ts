@@ -3,7 +3,9 @@
 
 import { doubleToBits, floatToBits } from '../../src/ir/ieee.ts';
 import type { Lane, Overload } from '../../src/ir/operation.ts';
-import { isReal, isWide, range, type ScalarKind } from '../../src/ir/types.ts';
+import type { ScalarKind } from '../../src/ir/scalars.ts';
+import { isReal, isWide } from '../../src/ir/scalars.ts';
+import { range } from '../../src/ir/types.ts';
 import { Inexpressible, type Language } from './unfold.ts';
 
 type Meaning = (...terms: string[]) => string;

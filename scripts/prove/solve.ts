@@ -2,7 +2,9 @@
 
 import { hasError } from '../../src/explain/accuracy.ts';
 import type { Overload } from '../../src/ir/operation.ts';
-import { isReal, range, type ScalarKind } from '../../src/ir/types.ts';
+import type { ScalarKind } from '../../src/ir/scalars.ts';
+import { isReal } from '../../src/ir/scalars.ts';
+import { range } from '../../src/ir/types.ts';
 import type { Accuracy, Rule } from '../../src/pipeline/rule.ts';
 import { fromBits } from '../../test/rules/checker/inputs.ts';
 import { rowSubject, shapesOf } from '../../test/rules/checker/rows.ts';

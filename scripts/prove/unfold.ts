@@ -4,10 +4,12 @@ import { Builder } from '../../src/ir/builder.ts';
 import { Copier } from '../../src/ir/copy.ts';
 import { CompileError, Report } from '../../src/ir/diagnostics.ts';
 import { constantPath } from '../../src/ir/leaves.ts';
-import { type Module, type Node, rootVariable, shapeOf, type Variable } from '../../src/ir/module.ts';
+import { type Module, type Node, rootVariable, shapeOf } from '../../src/ir/module.ts';
 import type { Lane, Overload } from '../../src/ir/operation.ts';
+import type { ScalarKind } from '../../src/ir/scalars.ts';
 import { lanesOf } from '../../src/ir/simplify.ts';
-import { type NumericType, type ScalarKind, voidType } from '../../src/ir/types.ts';
+import { type NumericType, voidType } from '../../src/ir/types.ts';
+import type { Variable } from '../../src/ir/variable.ts';
 import { inline } from '../../src/optimize/inline.ts';
 
 /** The expansion has a loop or an operation that the language cannot express. */

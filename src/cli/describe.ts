@@ -1,7 +1,7 @@
 // `lowbeam targets`, `rules` and `explain`.
 
 import type { Options } from '../api/options.ts';
-import { loadLibrary } from '../compiler/build-program.ts';
+import { loadLibrary } from '../compiler/load-library.ts';
 import { describeAccuracy } from '../explain/accuracy.ts';
 import { describeChain, operandTypes, rulesIn } from '../explain/chain.ts';
 import { exampleCode } from '../explain/example.ts';

@@ -2,13 +2,14 @@
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Options, Source, Target } from '../api/options.ts';
-import { STAGES } from '../compiler/build-program.ts';
 import { CHOICES, checkOptions } from '../compiler/check-options.ts';
+import { everything } from '../compiler/everything.ts';
 import { profileFor } from '../compiler/resolve-target.ts';
 import { identityOf } from '../files/identity.ts';
 import { hasExtension, includeFrom, readText } from '../files/read.ts';
 import { CompileError, Report } from '../ir/diagnostics.ts';
 import type { Stage } from '../ir/module.ts';
+import { STAGES } from '../ir/module.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { UsageError } from './terminal.ts';
 
@@ -94,8 +95,8 @@ function asUsage<Result>(attempt: (report: Report) => Result, subject = ''): Res
 const namesProfile = (target: string): boolean => hasExtension(target, '.json');
 
 export function targetOf(text: string): TargetProfile {
-  if (!namesProfile(text)) return asUsage((report) => profileFor(text as Target, report));
-  return asUsage((report) => profileFor(JSON.parse(readText(text)), report), `${text}: `);
+  if (!namesProfile(text)) return asUsage((report) => profileFor(everything, text as Target, report));
+  return asUsage((report) => profileFor(everything, JSON.parse(readText(text)), report), `${text}: `);
 }
 
 export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Partial<Options> {

@@ -1,112 +1,67 @@
-// The steps of a compile, in order.
+// The steps of a compile: read each source, link them, run the target's passes, and print.
 
 import type { Options, Program, Source } from '../api/options.ts';
-import { emitGlsl } from '../back/glsl/index.ts';
-import { emitRegisters } from '../back/registers/index.ts';
-import { emitWgsl } from '../back/wgsl/index.ts';
-import { joinComponents } from '../interface/components.ts';
 import { nowhere, Report } from '../ir/diagnostics.ts';
-import type { Module, Stage } from '../ir/module.ts';
-import { checkInlinedSize, checkInterfaceSize, checkVariableSizes } from '../link/check-size.ts';
-import { checkDepthConvention, checkUniforms } from '../link/check-uniforms.ts';
-import { copyOpaqueParameters } from '../link/copy-opaque-parameters.ts';
-import { Linkage, linkStage } from '../link/link-stage.ts';
-import { checkInterface } from '../link/link-varyings.ts';
-import { warnOfLibraryLayouts } from '../link/lost-qualifiers.ts';
-import { interpolateConstantVaryings } from '../lower/constant-varyings.ts';
-import { settleExtensions } from '../lower/extensions.ts';
-import { prepareFastDoubles } from '../lower/fast-doubles.ts';
-import { checkFeatures } from '../lower/features.ts';
-import { rewriteState } from '../lower/state.ts';
-import { rewriteTextures } from '../lower/textures.ts';
-import type { BackEnd, Compilation, LibraryLoader } from '../pipeline/compilation.ts';
-import type { TargetProfile } from '../targets/profile.ts';
-import { removeDeadCode } from '../transform/remove-dead-code.ts';
+import type { Module } from '../ir/module.ts';
+import { checkRecursion } from '../link/call-graph.ts';
+import { linkProgram } from '../link/link-program.ts';
+import type { Compilation } from '../pipeline/compilation.ts';
+import type { Parts } from '../pipeline/parts.ts';
+import type { Rule } from '../pipeline/rule.ts';
+import type { Observer } from '../pipeline/run-passes.ts';
+import { runPasses } from '../pipeline/run-passes.ts';
 import { checkOptions } from './check-options.ts';
-import { readSource, withDefaultVersion } from './read-source.ts';
-import { profileFor } from './resolve-target.ts';
-
-const BACK_ENDS: Record<TargetProfile['output'], BackEnd> = {
-  glsl: emitGlsl,
-  wgsl: emitWgsl,
-  registers: emitRegisters,
-};
-
-export const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
-
-const libraries = new Map<string, Module>();
-
-export const loadLibrary: LibraryLoader = (source) => {
-  let library = libraries.get(source);
-  if (!library) {
-    const report = new Report();
-    library = readSource({ source, stage: 'fragment', language: 'glsl' }, {}, report);
-    report.throwIfFailed();
-    libraries.set(source, library);
-  }
-  return library;
-};
+import { loadLibrary } from './load-library.ts';
+import { readSource, withDialect } from './read-source.ts';
+import { backEndFor, profileFor } from './resolve-target.ts';
 
 /** Reads and links, and lowers nothing. Gives one module for each stage, vertex first. */
-export function linkSources(sources: readonly Source[], options: Partial<Options>, report = new Report()): Module[] {
-  return withDefaultVersion(sources, options, report, (settled, own) => readAndLink(sources, settled, own));
-}
-
-function readAndLink(sources: readonly Source[], options: Partial<Options>, report: Report): Module[] {
+export function linkSources(
+  parts: Parts,
+  sources: readonly Source[],
+  options: Partial<Options>,
+  report = new Report(),
+): Module[] {
   if (sources.length === 0) report.fail(nowhere, 'there is nothing to link; give at least one source');
   const fallback = options.exports || options.preset === 'shadertoy' ? 'fragment' : undefined;
-  const units = sources.map((source) => readSource(source, options, report, fallback, sources));
-  report.throwIfFailed();
-  const byStage = STAGES.map((stage) => units.filter((unit) => unit.stage === stage)).filter((group) => group.length);
-  const compute = units.find(({ stage }) => stage === 'compute');
-  if (compute && byStage.length > 1)
-    report.fail(compute.span, 'a compute shader cannot share a program; link it by itself');
-  if (!options.exports) for (const unit of units) checkDepthConvention(unit, report);
-  const linkage = new Linkage(report);
-  const modules = byStage.map((group) => copyOpaqueParameters(linkStage(group, linkage, options.exports)));
-  for (const module of modules) checkInterfaceSize(module, report);
-  checkInterface(modules, report);
-  checkUniforms(modules, report);
-  report.throwIfFailed();
-  return modules;
+  return withDialect(parts, sources, options, report, (settled, own) => {
+    const units = sources.map((source) => readSource(parts, source, settled, own, fallback, sources));
+    own.throwIfFailed();
+    return linkProgram(units, settled, own);
+  });
 }
 
-export function startCompilation(options: Options, report = new Report()): Compilation {
-  const profile = profileFor(options.target, report);
+const ruleTables = new WeakMap<Parts, readonly Rule[]>();
+
+/** The same table each time, since plans are kept for it. */
+export function rulesOf(parts: Parts): readonly Rule[] {
+  const table = ruleTables.get(parts) ?? [
+    ...new Set([...parts.targets, ...parts.languages].flatMap(({ rules = [] }) => rules)),
+  ];
+  ruleTables.set(parts, table);
+  return table;
+}
+
+export function startCompilation(parts: Parts, options: Options, report = new Report()): Compilation {
+  const profile = profileFor(parts, options.target, report);
   checkOptions(options, report);
   return {
     options,
     profile,
+    backEnd: backEndFor(parts, profile, report),
+    rules: rulesOf(parts),
     report,
     reflection: { version: 1, attributes: [], uniforms: [], samplers: [], images: [], buffers: [], outputs: [] },
     loadLibrary,
+    tables: new Map(),
     lowerings: { vertex: [], fragment: [], compute: [] },
   };
 }
 
-/** The rewrites that come before every back end, and the refusal of what they cannot supply. */
-export function prepare(linked: readonly Module[], compilation: Compilation): Module[] {
-  const { profile, report } = compilation;
-  for (const { stage, span } of linked) {
-    if (!profile[stage]) report.fail(span, `${profile.name} has no ${stage} shaders; use another target`);
-  }
-  const isLibrary = compilation.options.exports !== undefined;
-  if (isLibrary) for (const module of linked) warnOfLibraryLayouts(module, compilation);
-  const joined = isLibrary ? linked : linked.map((module) => joinComponents(module, report));
-  const live = interpolateConstantVaryings(settleExtensions(joined.map(removeDeadCode), compilation), compilation);
-  for (const module of live) checkInlinedSize(module, report);
-  for (const module of live) checkVariableSizes(module, compilation);
-  const modules = rewriteTextures(rewriteState(live, compilation), compilation);
-  for (const module of modules) checkFeatures(module, compilation);
-  for (const module of modules) prepareFastDoubles(module, compilation);
-  report.throwIfFailed();
-  return modules;
-}
-
-export function emitProgram(linked: readonly Module[], compilation: Compilation): Program {
-  const { profile, report, reflection, lowerings } = compilation;
-  const modules = prepare(linked, compilation);
-  const emitted = BACK_ENDS[profile.output](modules, compilation);
+export function emitProgram(linked: readonly Module[], compilation: Compilation, observe?: Observer): Program {
+  const { backEnd, report, reflection, lowerings } = compilation;
+  const modules = runPasses(backEnd.passes, linked, compilation, observe);
+  const emitted = backEnd.emit(modules, compilation);
   report.throwIfFailed();
   const { workgroupSize } = modules[0].settings;
   if (workgroupSize) reflection.workgroupSize = workgroupSize;
@@ -117,7 +72,20 @@ export function emitProgram(linked: readonly Module[], compilation: Compilation)
   return program;
 }
 
-export function buildProgram(sources: readonly Source[], options: Options, report = new Report()): Program {
-  const compilation = startCompilation(options, report);
-  return emitProgram(linkSources(sources, options, report), compilation);
+export function buildProgram(parts: Parts, sources: readonly Source[], options: Options, observe?: Observer): Program {
+  const compilation = startCompilation(parts, options);
+  return emitProgram(linkSources(parts, sources, options, compilation.report), compilation, observe);
+}
+
+/** Leaves its findings in `report`, and throws if there is an error among them. */
+export function checkSource(parts: Parts, source: Source, options: Partial<Options>, report: Report): void {
+  const { target } = options;
+  const linked = withDialect(parts, [source], options, report, (settled, own) => {
+    const unit = readSource(parts, source, settled, own, 'fragment');
+    const { procedures } = unit;
+    checkRecursion(procedures, own);
+    const isWhole = procedures.some(({ name }) => name === 'main') && !procedures.some(({ prototype }) => prototype);
+    return target && isWhole && !own.failed ? linkProgram([unit], settled, own) : undefined;
+  });
+  if (target && linked) emitProgram(linked, startCompilation(parts, { ...options, target }, report));
 }

@@ -1,11 +1,12 @@
 // Checks a profile that a user wrote, and names each faulty field. The types make the schema keep up with the format.
 
+import { features } from '../ir/features.ts';
 import { webGlExtensions } from '../ir/module.ts';
-import { scalarKinds } from '../ir/types.ts';
+import { scalarKinds } from '../ir/scalars.ts';
 import { overloadsCalled } from '../lower/names.ts';
 import { nearest } from '../support/nearest.ts';
 import type { GlslDialect } from '../targets/glsl.ts';
-import { features, type Limits, limitNames, type Machine, type TargetProfile } from '../targets/profile.ts';
+import { type Limits, limitNames, type Machine, type TargetProfile } from '../targets/profile.ts';
 import type { Pairing, RegisterUnit } from '../targets/register-unit.ts';
 
 /** Gives what is wrong with the value at `path`. */

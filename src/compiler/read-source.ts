@@ -1,24 +1,10 @@
 // Finds out what language and stage a source is, and hands it to the front end for that language.
 
 import type { Options, Source } from '../api/options.ts';
-import { readArb } from '../front/arb/index.ts';
-import type { Reading } from '../front/assembly/reading.ts';
-import { readGlsl } from '../front/glsl/index.ts';
-import { settleDefaultVersion } from '../front/glsl/preprocess/default-version.ts';
-import { readTgsi } from '../front/tgsi/index.ts';
 import { type Report, SourceFile, type Span } from '../ir/diagnostics.ts';
 import type { Module, Stage } from '../ir/module.ts';
+import type { Attempt, LanguageName, Parts } from '../pipeline/parts.ts';
 import { profileFor } from './resolve-target.ts';
-
-type Language = NonNullable<Source['language']>;
-type Reader = (
-  source: Source & { stage: Stage },
-  options: Partial<Options>,
-  report: Report,
-  reading: Reading,
-) => Module;
-
-const READERS: Record<Language, Reader> = { glsl: readGlsl, tgsi: readTgsi, arb: readArb };
 
 const STAGE_OF_WORD = new Map<string, Stage>([
   ...['vert', 'vertex', 'vs', 'vsh', 'vp', 'glslv'].map((word) => [word, 'vertex'] as const),
@@ -31,7 +17,7 @@ const OTHER_STAGES = /^(geom|geometry|gs|gsh|tesc|tese|tess_ctrl|tess_eval|tesse
 const startOf = ({ source, fileName }: Source): Span => ({ file: new SourceFile(source, fileName), offset: 0 });
 
 /** The language, and the word for the stage, that the text's own header gives. */
-function readHeader(text: string): [Language, string | undefined] {
+function readHeader(text: string): [LanguageName, string | undefined] {
   const arb = /^\s*(?:(?:#.*[\r\n]\s*)+(?=!!ARB))?!!(?:ARB([vf]p))?/.exec(text);
   if (arb) return ['arb', arb[1]];
   const tgsi =
@@ -59,22 +45,29 @@ export function stageOf(source: Source, report: Report): Stage | undefined {
   return report.fail(startOf(source), `${cause}; it takes vertex, fragment and compute shaders`);
 }
 
-const languageOf = ({ source, language, fileName = '' }: Source): Language =>
+const languageOf = ({ source, language, fileName = '' }: Source): LanguageName =>
   language ?? (/\.tgsi$/i.test(fileName) ? 'tgsi' : readHeader(source)[0]);
 
-/** Runs `read` on these sources, under the default version of GLSL that suits them. Throws if it reports an error. */
-export function withDefaultVersion<Result>(
+/** Runs `attempt` on these sources, under the dialect that suits them. Throws if it reports an error. */
+export function withDialect<Result>(
+  { languages }: Parts,
   sources: readonly Source[],
   options: Partial<Options>,
   report: Report,
-  read: (options: Partial<Options>, report: Report) => Result,
+  attempt: Attempt<Result>,
 ): Result {
-  const texts = sources.filter((source) => languageOf(source) === 'glsl').map(({ source }) => source);
-  return settleDefaultVersion(texts, options, report, read);
+  for (const { name, settleDialect } of languages) {
+    const texts = settleDialect && sources.filter((source) => languageOf(source) === name).map(({ source }) => source);
+    if (settleDialect && texts?.length) return settleDialect(texts, options, report, attempt);
+  }
+  const result = attempt(options, report);
+  report.throwIfFailed();
+  return result;
 }
 
 /** `fallback` is the stage to assume if nothing gives one. `program` is every source that is linked with this one. */
 export function readSource(
+  parts: Parts,
   source: Source,
   options: Partial<Options>,
   report: Report,
@@ -94,11 +87,15 @@ export function readSource(
       'the stage is not known; set `stage` (--stage), or end the file name in .vert, .frag or .comp',
     );
   const language = languageOf(source);
-  const read = Object.hasOwn(READERS, language) ? READERS[language] : undefined;
-  if (!read) return report.fail(startOf(source), `there is no language '${language}'; use glsl, tgsi or arb`);
+  const reader = parts.languages.find(({ name }) => name === language);
+  if (!reader) {
+    const names = parts.languages.map(({ name }) => name).join(', ');
+    return report.fail(startOf(source), `there is no language '${language}'; choose one of ${names}`);
+  }
   const other = language === 'glsl' ? undefined : program.find((peer) => (stageOf(peer, report) ?? stage) !== stage);
-  return read({ ...source, stage }, options, report, {
-    keepsRegisters: !!options.target && profileFor(options.target, report)[stage]?.registers?.syntax === language,
+  return reader.read({ ...source, stage }, options, report, {
+    keepsRegisters:
+      !!options.target && profileFor(parts, options.target, report)[stage]?.registers?.syntax === language,
     otherStage: other && { ...other, language: languageOf(other) },
   });
 }

@@ -2,7 +2,7 @@
 
 import type { Options } from '../api/options.ts';
 import { nowhere, type Report } from '../ir/diagnostics.ts';
-import { targets } from '../targets/index.ts';
+import type { BackEnd, Parts } from '../pipeline/parts.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { profileProblems } from './check-profile.ts';
 
@@ -20,11 +20,17 @@ function adopt(profile: TargetProfile, report: Report): TargetProfile {
   return copy;
 }
 
-export function profileFor(target: Options['target'], report: Report): TargetProfile {
+export function profileFor(parts: Parts, target: Options['target'], report: Report): TargetProfile {
+  const targets = parts.targets.map(({ profile }) => profile);
   if (typeof target === 'object' && target) return targets.includes(target) ? target : adopt(target, report);
   const names = targets.map(({ name }) => name).join(', ');
   return (
     targets.find(({ name }) => name === target) ??
     report.fail(nowhere, `there is no target '${target}'; choose one of ${names}`)
   );
+}
+
+export function backEndFor({ targets }: Parts, { output }: TargetProfile, report: Report): BackEnd {
+  const problem = `this compiler has no target whose output is '${output}'; give one to createCompiler`;
+  return targets.find(({ backEnd }) => backEnd.output === output)?.backEnd ?? report.fail(nowhere, problem);
 }

@@ -1,8 +1,9 @@
 // Runs a compute shader, one workgroup after another, each with all its invocations in lockstep.
 
 import type { Source } from '../api/options.ts';
-import type { Module, Storage, Variable } from '../ir/module.ts';
+import type { Module } from '../ir/module.ts';
 import { range } from '../ir/types.ts';
+import type { Storage, Variable } from '../ir/variable.ts';
 import { ExecutionError } from './error.ts';
 import { Bindings, type Values } from './host/bindings.ts';
 import { type LoadOptions, load } from './host/load.ts';

@@ -3,8 +3,9 @@
 import type { Source } from '../api/options.ts';
 import { Builder } from '../ir/builder.ts';
 import { leavesOf, referenceTo } from '../ir/leaves.ts';
-import type { Module, Procedure, Variable } from '../ir/module.ts';
+import type { Module, Procedure } from '../ir/module.ts';
 import { isScalarOrVector, range, vec4Type, voidType } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import { ExecutionError } from './error.ts';
 import type { Values } from './host/bindings.ts';

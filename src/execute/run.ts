@@ -1,7 +1,8 @@
 // Runs IR on given values, for tests of passes and rules: one procedure, or one stage without a rasteriser.
 
-import { type Module, sourceOf } from '../ir/module.ts';
+import type { Module } from '../ir/module.ts';
 import type { Lane } from '../ir/operation.ts';
+import { sourceOf } from '../ir/variable.ts';
 import { Bindings, type Scalar, type Values } from './host/bindings.ts';
 import { BATCH_WIDTH } from './interpreter/batch.ts';
 import { Interpreter, type InterpreterOptions } from './interpreter/interpreter.ts';

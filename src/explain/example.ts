@@ -2,20 +2,23 @@
 
 import type { Options, Shader } from '../api/options.ts';
 import { emitProgram, startCompilation } from '../compiler/build-program.ts';
+import { everything } from '../compiler/everything.ts';
 import { Builder } from '../ir/builder.ts';
-import { type Module, type Node, type Stage, shapeOf, type Variable } from '../ir/module.ts';
+import { type Module, type Node, type Stage, shapeOf } from '../ir/module.ts';
 import { range, vec4Type, voidType } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { moduleComputing, type Use } from '../lower/trial.ts';
 
 /** A register machine has no functions to show, so the operands are uniforms and the result is an output. */
 function shaderComputing({ overload, types }: Use, stage: Stage): Module {
   const b = new Builder();
   const { span } = b;
-  const common = { qualifiers: {}, span, staticallyUsed: true, staticallyWritten: true };
+  const common = { qualifiers: {}, span };
   const uniforms = types.map((type, index): Variable => ({ ...common, name: 'abcd'[index], type, storage: 'uniform' }));
   const output: Variable = {
     ...common,
     name: stage === 'vertex' ? 'gl_Position' : 'gl_FragColor',
+    builtIn: stage === 'vertex' ? 'position' : 'fragColor',
     type: vec4Type,
     storage: 'output',
   };
@@ -40,10 +43,10 @@ function shaderComputing({ overload, types }: Use, stage: Stage): Module {
 }
 
 export function exampleCode(use: Use, stage: Stage, options: Options): string {
-  const asLibrary = startCompilation({ ...options, exports: ['example'] });
+  const asLibrary = startCompilation(everything, { ...options, exports: ['example'] });
   const [module, compilation] =
     asLibrary.profile.output === 'registers'
-      ? [shaderComputing(use, stage), startCompilation(options)]
+      ? [shaderComputing(use, stage), startCompilation(everything, options)]
       : [
           { ...moduleComputing('example', use.types, (b, operands) => b.operate(use.overload, operands)), stage },
           asLibrary,

@@ -3,8 +3,9 @@
 import type { BufferInfo } from '../api/reflection.ts';
 import { layOutBlock, placeOf } from '../ir/layout.ts';
 import { leavesOf } from '../ir/leaves.ts';
-import { sourceOf, type Variable } from '../ir/module.ts';
 import { elementType } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
+import { sourceOf } from '../ir/variable.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import type { Resource } from './resources.ts';
 

@@ -7,17 +7,12 @@ import type { Builder } from '../ir/builder.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import { makePrivate } from '../ir/globals.ts';
 import { leavesOf, referenceTo } from '../ir/leaves.ts';
-import type { Carried, Module, Node, Variable } from '../ir/module.ts';
-import {
-  elementType,
-  isReal,
-  isScalarOrVector,
-  isWide,
-  type NumericType,
-  numericType,
-  range,
-  type ScalarKind,
-} from '../ir/types.ts';
+import { isAssigned, isMentioned } from '../ir/mentions.ts';
+import type { Module, Node } from '../ir/module.ts';
+import type { ScalarKind } from '../ir/scalars.ts';
+import { isReal, isWide } from '../ir/scalars.ts';
+import { elementType, isScalarOrVector, type NumericType, numericType, range } from '../ir/types.ts';
+import type { Carried, Variable } from '../ir/variable.ts';
 import { locationCount } from '../link/link-varyings.ts';
 import { identifierFor } from './port.ts';
 
@@ -89,8 +84,6 @@ function carrierFor(location: number, tenants: readonly Tenant[]): Variable {
     qualifiers: { location, index: variable.qualifiers.index },
     span: variable.span,
     synthetic: true,
-    staticallyUsed: true,
-    staticallyWritten: tenants.some((tenant) => tenant.variable.staticallyWritten),
     carries: tenants.map(({ carried }) => carried),
   };
 }
@@ -106,10 +99,10 @@ function unpack(b: Builder, carrier: Variable, tenants: readonly Tenant[]): void
   }
 }
 
-function pack(b: Builder, carrier: Variable, tenants: readonly Tenant[]): void {
+function pack(b: Builder, carrier: Variable, tenants: readonly Tenant[], module: Module): void {
   const { scalar } = elementOf(carrier);
   const all = b.members(b.zero(carrier.type)).slice();
-  for (const { variable, path, lanes } of tenants.filter((tenant) => tenant.variable.staticallyWritten)) {
+  for (const { variable, path, lanes } of tenants.filter((tenant) => isAssigned(module, tenant.variable))) {
     const values = b.members(asKind(b, scalar, b.load(referenceTo(b, variable, path))));
     for (const [position, lane] of lanes.entries()) all[lane] = values[position];
   }
@@ -117,11 +110,11 @@ function pack(b: Builder, carrier: Variable, tenants: readonly Tenant[]): void {
 }
 
 /** The members of a group that can have one carrier. Reports one that is needed and cannot. */
-function sharersOf(group: readonly Variable[], report: Report): readonly Variable[] {
+function sharersOf(group: readonly Variable[], module: Module, report: Report): readonly Variable[] {
   const model = group.find((variable) => componentOf(variable) > 0);
   if (!model) return [];
   const misfits = group.filter((variable) => !canShare(model, variable));
-  const needed = misfits.find(({ staticallyUsed, storage }) => staticallyUsed || storage === 'output');
+  const needed = misfits.find((variable) => isMentioned(module, variable) || variable.storage === 'output');
   if (!needed) return group.filter((variable) => !misfits.includes(variable));
   const cause = `'${needed.name}' and '${model.name}' differ too much in type to share a location`;
   // Attributes that collide are moved apart, and colours cannot be.
@@ -138,11 +131,11 @@ export function joinComponents(module: Module, report: Report): Module {
   const carriers: Variable[] = [];
   const copies: Snippet[] = [];
   for (const group of groupsOf(module.variables.filter(isPlaced))) {
-    const sharers = sharersOf(group, report);
+    const sharers = sharersOf(group, module, report);
     for (const [location, tenants] of tenantsByLocation(sharers)) {
       const carrier = carrierFor(location, tenants);
       carriers.push(carrier);
-      copies.push((b) => (storage === 'input' ? unpack : pack)(b, carrier, tenants));
+      copies.push((b) => (storage === 'input' ? unpack(b, carrier, tenants) : pack(b, carrier, tenants, module)));
     }
     for (const variable of sharers) makePrivate(variable);
   }

@@ -1,8 +1,10 @@
 // The two ends of a program that face the host: attributes and colour outputs.
 
 import type { Leaf } from '../ir/leaves.ts';
-import type { Variable } from '../ir/module.ts';
+import { isAssigned, isMentioned } from '../ir/mentions.ts';
+import type { Module } from '../ir/module.ts';
 import type { Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { isSystemValue, locationCount } from '../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import { listAttribute, listOutput } from './components.ts';
@@ -39,10 +41,10 @@ function connectFrom(
 }
 
 /** OpenGL gives a dvec4 attribute one location and lowbeam needs two, so the attributes after it may have to move up. */
-function makeRoom(claims: readonly Claim[], { report }: Compilation): Claim[] {
+function makeRoom(claims: readonly Claim[], module: Module, { report }: Compilation): Claim[] {
   const moved = new Map<Claim, Claim>();
   let end = 0;
-  const chosen = claims.filter(({ fixed, variable }) => fixed !== undefined && variable.staticallyUsed);
+  const chosen = claims.filter(({ fixed, variable }) => fixed !== undefined && isMentioned(module, variable));
   for (const claim of chosen.sort((first, second) => Number(first.fixed) - Number(second.fixed))) {
     const { variable, fixed = 0, count } = claim;
     if (fixed < end) {
@@ -65,14 +67,14 @@ export function settleAttributes(stage: StageInterface, makeName: NameMaker, com
   let claims = declared
     .toSorted((first, second) => Number(second.name === 'gl_Vertex') - Number(first.name === 'gl_Vertex'))
     .map(claimOf);
-  claims = makeRoom(claims, compilation);
+  claims = makeRoom(claims, stage.module, compilation);
   const isAlias = ({ variable, fixed }: Claim): boolean =>
-    !variable.staticallyUsed &&
+    !isMentioned(stage.module, variable) &&
     fixed !== undefined &&
     claims.some((other) => other.variable !== variable && other.fixed === fixed);
   if (claims.some(isAlias) || !fitsIn(limit, claims, assignLocations(claims))) {
-    for (const variable of declared) if (!variable.staticallyUsed) stage.connect(variable, []);
-    claims = claims.filter(({ variable }) => variable.staticallyUsed);
+    for (const variable of declared) if (!isMentioned(stage.module, variable)) stage.connect(variable, []);
+    claims = claims.filter(({ variable }) => isMentioned(stage.module, variable));
   }
   const locations = assignLocations(claims);
   checkLocations(claims, locations, { limit, what: 'attribute locations', target: profile.name }, report);
@@ -115,7 +117,7 @@ export function settleColors(stage: StageInterface, makeName: NameMaker, compila
   const declared = stage.module.variables.filter(isColorOutput);
   // An output that nothing writes must not push those that are written off location 0.
   const outputs = declared.toSorted(
-    (first, second) => Number(!first.staticallyWritten) - Number(!second.staticallyWritten),
+    (first, second) => Number(!isAssigned(stage.module, first)) - Number(!isAssigned(stage.module, second)),
   );
   const pieces = outputs.map((variable) => stage.pieces(variable, 'color'));
   const claims = outputs.map((variable, index) =>

@@ -2,8 +2,8 @@
 
 import type { Report } from '../ir/diagnostics.ts';
 import { describe } from '../ir/leaves.ts';
-import type { Variable } from '../ir/module.ts';
 import { range } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 
 export interface Claim {
   readonly variable: Variable;

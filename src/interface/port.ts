@@ -3,8 +3,10 @@
 
 import type { Builder } from '../ir/builder.ts';
 import { type Leaf, referenceTo } from '../ir/leaves.ts';
-import { type Node, shapeOf, type Variable } from '../ir/module.ts';
-import { isScalarOrVector, isWide, type NumericType, numericType, range, type Type } from '../ir/types.ts';
+import { type Node, shapeOf } from '../ir/module.ts';
+import { isWide } from '../ir/scalars.ts';
+import { isScalarOrVector, type NumericType, numericType, range, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 
 export type Role = 'attribute' | 'varying' | 'color';
 

@@ -4,9 +4,11 @@
 import type { ImageInfo, SamplerInfo, UniformInfo } from '../api/reflection.ts';
 import { doubleToBits, floatToBits, splitBits } from '../ir/ieee.ts';
 import { type Leaf, leavesOf } from '../ir/leaves.ts';
-import { type Module, type Node, type Stage, shapeOf, sourceOf, type Variable } from '../ir/module.ts';
+import { type Module, type Node, type Stage, shapeOf } from '../ir/module.ts';
+import { isWide } from '../ir/scalars.ts';
 import { lanesOf } from '../ir/simplify.ts';
-import { isWide } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
+import { sourceOf } from '../ir/variable.ts';
 import { linkName } from '../link/match.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 

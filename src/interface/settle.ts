@@ -39,10 +39,10 @@ export function settleInterface(
 
 function refuseCopiedInterpolants(module: Module, { report, profile }: Compilation): void {
   for (const node of nodesOfKind(module, 'intrinsic')) {
-    if (!node.data.startsWith('interpolateAt') || rootVariable(node.args[0]).storage === 'input') continue;
+    if (node.data.subject !== 'input' || rootVariable(node.args[0]).storage === 'input') continue;
     report.error(
       node.span,
-      `${profile.name} cannot apply ${node.data} to this input; declare it as a plain float or vector`,
+      `${profile.name} cannot apply ${node.data.name} to this input; declare it as a plain float or vector`,
     );
   }
 }

@@ -3,8 +3,10 @@
 import { aroundMain, type Snippet } from '../ir/around-main.ts';
 import { makePrivate, usedElements } from '../ir/globals.ts';
 import { type Leaf, leavesOf } from '../ir/leaves.ts';
-import type { Module, Variable } from '../ir/module.ts';
-import { contains, isNumeric, isScalarOrVector, isWide, type Qualifiers, type Type } from '../ir/types.ts';
+import type { Module } from '../ir/module.ts';
+import { isWide } from '../ir/scalars.ts';
+import { contains, isNumeric, isScalarOrVector, type Qualifiers, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { type Connection, type InterfaceDialect, type Role, receive, send } from './port.ts';
 
 const LONGEST_STEM = 100;
@@ -56,7 +58,7 @@ export class StageInterface {
     const slot = first?.slots[0];
     if (slot?.port.type === variable.type && !slot.lanes && first.slots.length === 1 && connections.length === 1) {
       const { emittedName, qualifiers } = slot.port;
-      Object.assign(variable, { name: emittedName, emittedName, qualifiers });
+      Object.assign(variable, { name: emittedName, emittedName, qualifiers, builtIn: undefined });
       return;
     }
     for (const connection of connections) {

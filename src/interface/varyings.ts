@@ -2,8 +2,10 @@
 // its order, so stages that are compiled apart agree if they declare the same varyings.
 
 import type { PortInfo } from '../api/reflection.ts';
+import type { Feature } from '../ir/features.ts';
+import { FEATURE_OF_QUALIFIER } from '../ir/features.ts';
 import type { Leaf } from '../ir/leaves.ts';
-import type { Variable } from '../ir/module.ts';
+import { isMentioned } from '../ir/mentions.ts';
 import {
   contains,
   elementType,
@@ -15,10 +17,9 @@ import {
   range,
   type Type,
 } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { locationCount, outputFor, varyingName, varyingsOf } from '../link/link-varyings.ts';
-import { FEATURE_OF_QUALIFIER } from '../lower/features.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
-import type { Feature } from '../targets/profile.ts';
 import { assignLocations, type Claim, checkLocations, fitsIn } from './locations.ts';
 import { type Connection, identifierFor, portTypes, type Role, type Slot } from './port.ts';
 import type { NameMaker, StageInterface } from './stage.ts';
@@ -247,7 +248,10 @@ export function settleVaryings(stages: readonly StageInterface[], makeName: Name
   const portable = Math.min(limit, ...limits.map(({ portableVaryings }) => portableVaryings ?? Infinity));
   const varyings = pairUp(stages);
   // An output that the other stage does not read stays while there is room, for transform feedback.
-  const read = stages.length === 1 ? varyings : varyings.filter((varying) => varying[1]?.variable.staticallyUsed);
+  const read =
+    stages.length === 1
+      ? varyings
+      : varyings.filter((varying) => varying[1] && isMentioned(varying[1].stage.module, varying[1].variable));
   const pieces =
     spread(varyings, portable, makeName, compilation) ??
     spread(read, portable, makeName, compilation) ??

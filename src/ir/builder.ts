@@ -3,6 +3,7 @@
 
 import { Emitter, mixHash } from './emitter.ts';
 import { hashNumber } from './ieee.ts';
+import type { Intrinsic } from './intrinsic.ts';
 import {
   type Block,
   type Case,
@@ -13,24 +14,24 @@ import {
   shapeOf,
   type TextureAction,
   type TextureOperands,
-  type Variable,
 } from './module.ts';
-import { evaluate, fit, isLong, type Lane, type Operation, type Overload, resultType } from './operation.ts';
+import { evaluate, fit, type Lane, type Operation, type Overload, resultType } from './operation.ts';
 import * as op from './operations.ts';
+import type { ScalarKind } from './scalars.ts';
+import { isLong, isWide } from './scalars.ts';
 import { areConstants, lanesOf, simplifyConstruct, simplifyOperation, simplifySwizzle } from './simplify.ts';
 import {
   intType,
   isScalarOrVector,
-  isWide,
   memberCount,
   memberType,
   type NumericType,
   numericType,
   range,
-  type ScalarKind,
   type Type,
   voidType,
 } from './types.ts';
+import type { Variable } from './variable.ts';
 
 /** A literal takes the scalar kind that its place asks for. */
 export type Operand = Node | Lane | boolean;
@@ -56,7 +57,7 @@ const FOLDING_STEPS = 8;
 const REPEATS = range(5).map((rows) => range(rows).map(() => 0));
 
 /** The base class is typed with a method for each operation, so `b.add(x, 1)` is `b.apply(op.add, x, 1)`. */
-export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
+export class Builder extends (Emitter as new (firstId?: number) => Emitter & OperationMethods) {
   /** The globals that a lowering rule may use and add to. Whoever runs rules puts them in the module. */
   variables: Variable[] = [];
   readonly #references = new Map<Variable, Node>();
@@ -275,8 +276,8 @@ export class Builder extends (Emitter as new () => Emitter & OperationMethods) {
     return this.emit('texture', type, args, { action, roles });
   }
 
-  intrinsic(name: string, type: Type, args: readonly Node[]): Node {
-    return this.emit('intrinsic', type, args, name);
+  intrinsic(intrinsic: Intrinsic, type: Type, args: readonly Node[]): Node {
+    return this.emit('intrinsic', type, args, intrinsic);
   }
 
   /** Takes finished blocks, so a front end can check a branch that a constant condition then drops. */

@@ -1,7 +1,8 @@
 // A pass is a subclass of Copier: it copies a module through a Builder, and overrides what it changes.
 
 import { Builder } from './builder.ts';
-import { type Block, type Module, type Node, type Procedure, textureOperands, type Variable } from './module.ts';
+import { type Block, type Module, type Node, type Procedure, textureOperands } from './module.ts';
+import type { Variable } from './variable.ts';
 
 export class Copier<Target extends Builder = Builder> {
   readonly b: Target;

@@ -39,11 +39,16 @@ function sameItems(first: readonly unknown[], second: readonly unknown[]): boole
 export class Emitter {
   /** The place in the source that new nodes get. */
   span: Span = nowhere;
-  #count = 0;
+  #count: number;
   #work = 0;
   #bodies = 0;
   #scope: Scope = { block: [], body: 0, open: true, reachable: true };
   readonly #shared = new Map<number, Shared>();
+
+  /** To add to existing code, start above its ids. */
+  constructor(firstId = 0) {
+    this.#count = firstId;
+  }
 
   /** One more than the highest id so far. */
   get nodeCount(): number {

@@ -1,14 +1,17 @@
 // Finds, adds and changes a module's global variables. The changes are made in place, and leave the code as it is.
 
-import { isReference, type Module, rootVariable, type Variable, walkModule } from './module.ts';
+import { builtInNamed } from './built-ins.ts';
+import { isReference, type Module, rootVariable, walkModule } from './module.ts';
 import { memberCount, range } from './types.ts';
+import type { Variable } from './variable.ts';
+import { derive } from './variable.ts';
 
 /**
  * Turns an input or an output into a private variable, which the module's code goes on using, and gives a new
  * variable that takes its place in the interface. The caller copies between the two with `aroundMain`.
  */
 export function detach(module: Module, variable: Variable): Variable {
-  const outer = { ...variable };
+  const outer = derive(variable, {});
   module.variables = [...module.variables.map((other) => (other === variable ? outer : other)), variable];
   makePrivate(variable);
   return outer;
@@ -16,7 +19,13 @@ export function detach(module: Module, variable: Variable): Variable {
 
 export function makePrivate(variable: Variable): void {
   const { precision } = variable.qualifiers;
-  Object.assign(variable, { storage: 'private', qualifiers: { precision }, block: undefined, register: undefined });
+  Object.assign(variable, {
+    storage: 'private',
+    qualifiers: { precision },
+    block: undefined,
+    register: undefined,
+    builtIn: undefined,
+  });
   variable.name = variable.name.replace(/^gl_/, '');
 }
 
@@ -44,7 +53,12 @@ export function ensureGlobal(
       name === description.name && storage === description.storage && (synthetic || !description.synthetic),
   );
   if (known) return known;
-  const variable = { qualifiers: {}, span: module.span, staticallyUsed: true, ...description };
+  const variable = {
+    qualifiers: {},
+    span: module.span,
+    builtIn: description.name.startsWith('gl_') ? builtInNamed(description.name) : undefined,
+    ...description,
+  };
   module.variables = [...module.variables, variable];
   return variable;
 }

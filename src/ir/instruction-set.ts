@@ -2,7 +2,7 @@
 
 import type { Operation } from './operation.ts';
 import * as op from './operations.ts';
-import type { ScalarKind } from './types.ts';
+import type { ScalarKind } from './scalars.ts';
 
 /** How an opcode takes one register. */
 export interface Slot {

@@ -2,17 +2,18 @@
 // It always works on the types that the source declared.
 
 import type { Place } from '../api/reflection.ts';
-import { sourceOf, type Variable } from './module.ts';
+import { bytesOf } from './scalars.ts';
 import {
   elementType,
   isNumeric,
-  isWide,
   memberType,
   type NumericType,
   numericType,
   type StructType,
   type Type,
 } from './types.ts';
+import type { Variable } from './variable.ts';
+import { sourceOf } from './variable.ts';
 
 export type Packing = 'std140' | 'std430';
 
@@ -35,7 +36,7 @@ const vectorLayouts = new Map<NumericType, Layout>();
 function layOutVector(type: NumericType): Layout {
   let layout = vectorLayouts.get(type);
   if (!layout) {
-    const width = isWide(type.scalar) ? 8 : 4;
+    const width = bytesOf(type.scalar);
     const members = type.rows > 1 ? [{ offset: 0, layout: layOutVector(numericType(type.scalar)) }] : [];
     layout = {
       type,

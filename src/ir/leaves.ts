@@ -1,8 +1,9 @@
 // The leaves of a variable: what a host sets one at a time, under the names that the source gives them.
 
 import type { Builder } from './builder.ts';
-import type { Node, Variable } from './module.ts';
+import type { Node } from './module.ts';
 import { memberCount, memberType, type Qualifiers, type Type } from './types.ts';
+import type { Variable } from './variable.ts';
 
 export interface Leaf {
   /** Such as `lights[1].pos`. */

@@ -8,70 +8,20 @@
 // Code that runs for every node loops by index and unpacks with `{ 0: x, 1: y }`. A compile is over before the engine
 // has optimised most of it, and until then `for…of` and `[x, y]` allocate an iterator each time.
 //
-// Nodes are made by the Builder alone. Only `removeDeadCode` edits code in place; every other pass copies it. A copy
-// shares the original's global variables, which a pass may change in place.
+// Nothing in a module changes once a front end has finished it. A pass gives a new module, which shares with the old
+// one whatever it leaves alone: it patches the code (transform/patch.ts), or copies it through a Builder (copy.ts).
 
 import type { Span } from './diagnostics.ts';
+import type { Intrinsic } from './intrinsic.ts';
+import type { Mention } from './mentions.ts';
 import type { Lane, Overload } from './operation.ts';
 import type { RegisterProgram } from './registers.ts';
 import type { NumericType, Qualifiers, Type } from './types.ts';
+import type { Variable } from './variable.ts';
 
 export type Stage = 'vertex' | 'fragment' | 'compute';
 
-/**
- * `local` and `parameter` belong to one call, and `private` to one invocation. A `uniform` with a `block` is a uniform
- * block, and a `buffer` is a storage block. What is read before it is written is zero, but for `shared`.
- */
-export type Storage = 'local' | 'parameter' | 'private' | 'uniform' | 'buffer' | 'shared' | 'input' | 'output';
-
-export interface Variable {
-  /** As the user spelt it. A built-in goes by its `gl_` name, in every input language. Not unique. */
-  name: string;
-  type: Type;
-  storage: Storage;
-  qualifiers: Qualifiers;
-  span: Span;
-  /** For a `private` or a `uniform`. A global initializer that is not constant is a store in `Module.setup`. */
-  initializer?: Constant;
-  /**
-   * An interface block is one variable. Its type is a struct with the block's name, or an array of that struct. Its
-   * `name` is the instance name, or the block's name when there is none.
-   */
-  block?: { name: string; hasInstanceName: boolean };
-  /** A parameter's direction. */
-  direction?: 'in' | 'out' | 'inout';
-  /** Made by the compiler, so its name is only a hint. */
-  synthetic?: boolean;
-  /** Set by `settleInterface` on what the host or the other stage reaches by name: print it as it is. */
-  emittedName?: string;
-  /** The variable as the source declared it, if a pass has changed this one's type. */
-  origin?: Variable;
-  /** Whether the source text names it anywhere, even in code that can never run. Link rules depend on this. */
-  staticallyUsed?: boolean;
-  /** Whether the source text assigns to it anywhere. */
-  staticallyWritten?: boolean;
-  /** The array's length comes from its highest constant index, so another source of the stage may raise it. */
-  implicitlySized?: boolean;
-  /** The source declares this built-in again, to qualify or to size it. */
-  redeclared?: boolean;
-  /** What the host calls the elements of a uniform array, where that is not the array's name and an index. An empty name is not the host's to set. */
-  elementNames?: readonly string[];
-  /** The register of a TGSI or ARB source, such as `IN` 2 with `GENERIC[0], PERSPECTIVE`, for output that keeps it. */
-  register?: { file: string; index: number; buffer?: number; declaration?: string };
-  /** What the source put at this attribute's or colour output's location with `layout(component)`. */
-  carries?: readonly Carried[];
-}
-
-/** A scalar or a vector that starts at some component of a location: a whole variable, or an element of an array. */
-export interface Carried {
-  readonly source: Pick<Variable, 'name' | 'type'>;
-  /** Such as `weights[1]`. */
-  readonly name: string;
-  readonly type: Type;
-  /** How many elements of the source come before it. */
-  readonly position: number;
-  readonly component: number;
-}
+export const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
 
 /** The name shadows no global, unlike `Function`. */
 export interface Procedure {
@@ -131,6 +81,8 @@ export interface Module {
   setup?: Procedure;
   /** The global `const`s, with their initializers. Code uses their values; the linker checks that sources agree. */
   constants?: Variable[];
+  /** Read it through the functions of mentions.ts. */
+  mentions?: ReadonlyMap<Variable, Mention>;
   /** The start of the source. */
   span: Span;
 }
@@ -178,13 +130,6 @@ export interface TextureOperands {
   sampleIndex?: Node;
 }
 
-/**
- * A built-in that touches memory or other invocations, under its GLSL name and with its GLSL arguments: `barrier`,
- * `memoryBarrier*`, `groupMemoryBarrier`, `atomic*`, `image*`, `interpolateAt*`, and `length` for a run-time sized
- * array. The first argument, if there is one, is a reference.
- */
-export type Intrinsic = Shape<'intrinsic', string>;
-
 /** A case without `break` at its end runs on into the next. */
 export interface Case {
   readonly values: readonly number[];
@@ -225,7 +170,8 @@ export type Node =
   | Shape<'call', Procedure>
   /** `roles` names `args`. A shadow `sample` gives one float, or where registers are kept the whole texel. `size` gives as many ints as GLSL does. */
   | Shape<'texture', { readonly action: TextureAction; readonly roles: readonly (keyof TextureOperands)[] }>
-  | Intrinsic
+  /** If the intrinsic has a subject, that is the first argument, and a reference. */
+  | Shape<'intrinsic', Intrinsic>
   | If
   | Loop
   | Switch
@@ -241,10 +187,6 @@ export const isJump = ({ kind }: Node): boolean =>
 
 /** The type of a node that is known to be a scalar, a vector or a matrix. */
 export const shapeOf = (node: Node): NumericType => node.type as NumericType;
-
-export const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';
-
-export const sourceOf = (variable: Variable): Variable => variable.origin ?? variable;
 
 export function rootVariable(reference: Node): Variable {
   let node = reference;

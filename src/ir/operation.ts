@@ -1,7 +1,8 @@
 // How an operation is defined: a name, its types, and an evaluator with an answer for every input.
 // The folder, the executor and the rule checker all use that one evaluator.
 
-import { type NumericType, numericType, type ScalarKind } from './types.ts';
+import type { ScalarKind } from './scalars.ts';
+import { type NumericType, numericType } from './types.ts';
 
 /**
  * One component of a value. A bool is 0 or 1, a float is a number that binary32 holds, and the 64-bit integers are
@@ -150,8 +151,6 @@ export const longs = ['int64', 'uint64'] as const;
 export const integers = [...words, ...longs] as const;
 export const numbers = [...integers, ...reals] as const;
 export const signed = ['int', 'int64', ...reals] as const;
-
-export const isLong = (scalar: ScalarKind): boolean => scalar === 'int64' || scalar === 'uint64';
 
 export const unary: Signature = ['T', 'T'];
 export const binary: Signature = ['T', 'T', 'T'];

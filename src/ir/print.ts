@@ -1,6 +1,7 @@
 // The IR as text, for people: in tests, and between two passes while debugging.
 
-import type { Block, Module, Node, Procedure, Variable } from './module.ts';
+import type { Block, Module, Node, Procedure } from './module.ts';
+import type { Variable } from './variable.ts';
 
 function operand(node: Node): string {
   if (node.kind === 'variable') return node.data.name;
@@ -30,7 +31,7 @@ function heading(node: Node): string {
     case 'texture':
       return `${node.data.action}(${node.data.roles.join(', ')})`;
     case 'intrinsic':
-      return node.data;
+      return node.data.name;
     default:
       return node.kind;
   }

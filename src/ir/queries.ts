@@ -1,7 +1,8 @@
 // Small questions about nodes and blocks that several passes ask. None of them changes the code or makes a node.
 
-import { type Block, type If, type Node, rootVariable, type Variable } from './module.ts';
+import { type Block, type If, type Node, rootVariable } from './module.ts';
 import { uniformLane } from './simplify.ts';
+import type { Variable } from './variable.ts';
 
 /** Whether a parameter is `out` or `inout`, so that a call writes its argument. */
 export const isHandedBack = ({ direction = 'in' }: Variable): boolean => direction !== 'in';

@@ -4,7 +4,8 @@ import type { Builder } from './builder.ts';
 import { type Node, shapeOf } from './module.ts';
 import type { Lane, Operation, Overload } from './operation.ts';
 import * as op from './operations.ts';
-import { isReal, isScalarOrVector, memberCount, type NumericType, type Type } from './types.ts';
+import { isReal, isUnsigned } from './scalars.ts';
+import { isScalarOrVector, memberCount, type NumericType, type Type } from './types.ts';
 
 /** The lanes of a constant scalar, vector or matrix. */
 export function lanesOf(constant: Node): readonly Lane[] {
@@ -59,7 +60,7 @@ const IDENTITIES = new Map<Operation, Identity>([
   [op.xor, (_, __, x, y) => holds(y, 0) && x],
   [op.min, (_, __, x, y) => x === y && x],
   [op.max, (_, __, x, y) => x === y && x],
-  [op.less, (b, type, x, y) => shapeOf(x).scalar.startsWith('u') && holds(y, 0) && b.zero(type)],
+  [op.less, (b, type, x, y) => isUnsigned(shapeOf(x).scalar) && holds(y, 0) && b.zero(type)],
   [op.carry, (b, type, x, y) => (holds(x, 0) || holds(y, 0)) && b.zero(type)],
   [op.borrow, (_, __, ___, y) => holds(y, 0) && y],
   [op.shiftLeft, shiftIdentity],

@@ -1,6 +1,8 @@
 // The IR's types. All but structs are interned, so `===` compares them. `name` is the GLSL spelling.
 
-export type ScalarKind = 'bool' | 'int' | 'uint' | 'float' | 'int64' | 'uint64' | 'double';
+import type { ScalarKind } from './scalars.ts';
+import { scalarKinds, scalarTraits } from './scalars.ts';
+
 export type Precision = 'lowp' | 'mediump' | 'highp';
 export type Interpolation = 'smooth' | 'flat' | 'noperspective';
 export type MemoryQualifier = 'coherent' | 'volatile' | 'restrict' | 'readonly' | 'writeonly';
@@ -76,12 +78,8 @@ export interface VoidType {
 
 export type Type = NumericType | ArrayType | StructType | TextureType | VoidType;
 
-export const scalarKinds: readonly ScalarKind[] = ['bool', 'int', 'uint', 'float', 'int64', 'uint64', 'double'];
-
-const PREFIXES = { bool: 'b', int: 'i', uint: 'u', float: '', int64: 'i64', uint64: 'u64', double: 'd' };
-
 function describeNumeric(scalar: ScalarKind, rows: number, columns: number): NumericType {
-  const prefix = PREFIXES[scalar];
+  const { name, prefix } = scalarTraits[scalar];
   if (columns > 1)
     return {
       kind: 'matrix',
@@ -91,7 +89,7 @@ function describeNumeric(scalar: ScalarKind, rows: number, columns: number): Num
       columns,
     };
   if (rows > 1) return { kind: 'vector', name: `${prefix}vec${rows}`, scalar, rows, columns };
-  return { kind: 'scalar', name: scalar.endsWith('64') ? `${scalar}_t` : scalar, scalar, rows, columns };
+  return { kind: 'scalar', name, scalar, rows, columns };
 }
 
 const numericTypes = new Map(
@@ -133,7 +131,7 @@ const textureTypes = new Map<string, TextureType>();
 
 export function textureType(description: Omit<TextureType, 'name'>): TextureType {
   const { kind, scalar, dimension, arrayed, shadow } = description;
-  const name = `${PREFIXES[scalar]}${kind}${dimension}${arrayed ? 'Array' : ''}${shadow ? 'Shadow' : ''}`;
+  const name = `${scalarTraits[scalar].prefix}${kind}${dimension}${arrayed ? 'Array' : ''}${shadow ? 'Shadow' : ''}`;
   const type = textureTypes.get(name) ?? { kind, name, scalar, dimension, arrayed, shadow };
   textureTypes.set(name, type);
   return type;
@@ -155,10 +153,6 @@ export const isNumeric = (type: Type): type is NumericType =>
 export const isScalarOrVector = (type: Type): type is NumericType => type.kind === 'scalar' || type.kind === 'vector';
 
 export const isTexture = (type: Type): type is TextureType => type.kind === 'sampler' || type.kind === 'image';
-
-export const isWide = (scalar: ScalarKind): boolean => scalar === 'double' || scalar === 'int64' || scalar === 'uint64';
-
-export const isReal = (scalar: ScalarKind): boolean => scalar === 'float' || scalar === 'double';
 
 /** How many lanes, columns, elements or fields one step of indexing chooses from. */
 export function memberCount(type: Type): number {

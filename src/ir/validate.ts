@@ -4,7 +4,6 @@ import {
   type Block,
   blocksOf,
   isJump,
-  isOwnedByCall,
   isReference,
   type Module,
   type Node,
@@ -12,7 +11,6 @@ import {
   type Procedure,
   rootVariable,
   shapeOf,
-  type Variable,
 } from './module.ts';
 import { resultType } from './operation.ts';
 import {
@@ -26,6 +24,8 @@ import {
   numericType,
   uintType,
 } from './types.ts';
+import type { Variable } from './variable.ts';
+import { isOwnedByCall } from './variable.ts';
 
 interface Place {
   canBreak: boolean;
@@ -64,6 +64,12 @@ function callIsTyped({ data: { parameters, result }, args, type }: NodeOf<'call'
   return type === result && args.length === parameters.length && args.every(matches);
 }
 
+function intrinsicIsTyped({ data: { subject, values }, args }: NodeOf<'intrinsic'>): boolean {
+  const given = args.slice(subject ? 1 : 0);
+  if (subject && (!isReference(args[0]) || (subject === 'image' && !isTexture(args[0].type)))) return false;
+  return given.length >= values[0] && given.length <= values[1] && !given.some(isReference);
+}
+
 function isTyped(node: Node, procedure: Procedure): boolean {
   const [first, second] = node.args;
   switch (node.kind) {
@@ -86,6 +92,8 @@ function isTyped(node: Node, procedure: Procedure): boolean {
     }
     case 'call':
       return callIsTyped(node);
+    case 'intrinsic':
+      return intrinsicIsTyped(node);
     case 'texture':
       return isReference(first) && first.type.kind === 'sampler';
     case 'if':

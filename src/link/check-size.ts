@@ -3,17 +3,9 @@
 import type { Report } from '../ir/diagnostics.ts';
 import { describe } from '../ir/leaves.ts';
 import { limits } from '../ir/limits.ts';
-import {
-  isReference,
-  type Module,
-  type Procedure,
-  rootVariable,
-  type Storage,
-  type Variable,
-  walk,
-  walkModule,
-} from '../ir/module.ts';
+import { isReference, type Module, type Procedure, rootVariable, walk, walkModule } from '../ir/module.ts';
 import { type Type, vectorCount } from '../ir/types.ts';
+import type { Storage, Variable } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 
 const INTERFACE_STORAGE: readonly Storage[] = ['uniform', 'buffer', 'input', 'output'];

@@ -4,8 +4,9 @@
 import type { Report } from '../ir/diagnostics.ts';
 import { layOutBlock } from '../ir/layout.ts';
 import { describe, leavesOf } from '../ir/leaves.ts';
-import type { Module, Variable } from '../ir/module.ts';
+import type { Module } from '../ir/module.ts';
 import { elementType, type StructType, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 
 /** Each uniform, uniform block and storage block once, however many stages declare it. */
 export const resourcesOf = (modules: readonly Module[]): Set<Variable> =>

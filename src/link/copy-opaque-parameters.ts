@@ -3,16 +3,9 @@
 // companion, which holds those members and is passed by value.
 
 import { Copier } from '../ir/copy.ts';
-import {
-  isReference,
-  type Module,
-  type Node,
-  type NodeOf,
-  type Procedure,
-  rootVariable,
-  type Variable,
-} from '../ir/module.ts';
+import { isReference, type Module, type Node, type NodeOf, type Procedure, rootVariable } from '../ir/module.ts';
 import { arrayType, contains, isNumeric, isTexture, memberCount, memberType, range, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 
 const isOpaque = (type: Type): boolean => contains(type, isTexture);
 const holdsData = (type: Type): boolean => contains(type, isNumeric);

@@ -2,8 +2,9 @@
 
 import { Builder } from '../ir/builder.ts';
 import type { Report } from '../ir/diagnostics.ts';
-import { type Module, type Procedure, rootVariable, type Settings, type Variable, walk } from '../ir/module.ts';
+import { type Module, type Procedure, rootVariable, type Settings, walk } from '../ir/module.ts';
 import type { Precision, StructType } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { Retyper, Retyping } from '../transform/retype.ts';
 import { checkRecursion, orderProcedures, signatureOf } from './call-graph.ts';
 import { memberPrecisions } from './check-uniforms.ts';

@@ -2,8 +2,10 @@
 
 import type { Report } from '../ir/diagnostics.ts';
 import { describe } from '../ir/leaves.ts';
-import type { Module, Variable } from '../ir/module.ts';
-import { elementType, isScalarOrVector, isWide, memberCount, memberType, range, type Type } from '../ir/types.ts';
+import type { Module } from '../ir/module.ts';
+import { isWide } from '../ir/scalars.ts';
+import { elementType, isScalarOrVector, memberCount, memberType, range, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { checkQualifiers, checkTypes, reportMismatch, structureOf } from './match.ts';
 
 /** The built-in inputs and outputs that are varyings or attributes like any other. */

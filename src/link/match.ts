@@ -2,8 +2,9 @@
 
 import type { Report } from '../ir/diagnostics.ts';
 import { describe } from '../ir/leaves.ts';
-import type { Node, Variable } from '../ir/module.ts';
+import type { Node } from '../ir/module.ts';
 import { type ArrayType, arrayType, type Qualifiers, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 
 const FIELD_QUALIFIERS = ['rowMajor', 'offset', 'align', 'location', 'interpolation', 'sampling'] as const;
 

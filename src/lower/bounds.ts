@@ -1,10 +1,11 @@
 // Finds bounds on the integers of a module, as they are when nothing overflows. Of a local variable it finds only
 // whether it can be negative, which is enough for a loop's counter.
 
-import { isReference, type Module, type Node, rootVariable, type Variable, walkModule } from '../ir/module.ts';
+import { isReference, type Module, type Node, rootVariable, walkModule } from '../ir/module.ts';
 import type { Operation } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { isScalarOrVector } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 
 /** These hold for every lane. */
 export interface Bounds {

@@ -2,8 +2,9 @@
 
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
-import { type Module, type Node, type Procedure, shapeOf, type Variable } from '../ir/module.ts';
+import { type Module, type Node, type Procedure, shapeOf } from '../ir/module.ts';
 import { type NumericType, numericType } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import type { LibraryLoader } from '../pipeline/compilation.ts';
 import type { Rule } from '../pipeline/rule.ts';
 

@@ -2,7 +2,9 @@
 
 import type { Span } from '../ir/diagnostics.ts';
 import type { Overload } from '../ir/operation.ts';
-import { isWide, numericType, type ScalarKind } from '../ir/types.ts';
+import type { ScalarKind } from '../ir/scalars.ts';
+import { isWide } from '../ir/scalars.ts';
+import { numericType } from '../ir/types.ts';
 import { describeUsage } from '../ir/usage.ts';
 import { opcodeOf } from './names.ts';
 import type { Plan, Step } from './plan.ts';

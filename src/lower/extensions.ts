@@ -2,8 +2,9 @@
 // these gets the target's own, and the output asks for it in turn.
 
 import type { Report } from '../ir/diagnostics.ts';
-import type { Module, Variable, WebGlExtension } from '../ir/module.ts';
+import type { Module, WebGlExtension } from '../ir/module.ts';
 import { memberCount } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 
 const EXTENSION_OF_VARIABLE = new Map<string, WebGlExtension>([

@@ -3,8 +3,9 @@
 
 import type { Builder } from '../ir/builder.ts';
 import { ensureGlobal } from '../ir/globals.ts';
-import { type Module, type Node, type Variable, walkModule } from '../ir/module.ts';
+import { type Module, type Node, walkModule } from '../ir/module.ts';
 import { contains, floatType, isNumeric, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 
 const declareZero = (owner: Module | Builder): Variable =>

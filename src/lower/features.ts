@@ -2,20 +2,15 @@
 // Only live code counts, so a declaration that nothing uses is no obstacle.
 
 import type { Span } from '../ir/diagnostics.ts';
+import type { Feature } from '../ir/features.ts';
+import { FEATURE_OF_QUALIFIER } from '../ir/features.ts';
 import { leavesOf } from '../ir/leaves.ts';
-import { isReference, type Module, type NodeOf, rootVariable, type Variable, walkModule } from '../ir/module.ts';
+import { isReference, type Module, type NodeOf, rootVariable, walkModule } from '../ir/module.ts';
 import type { TextureType } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
-import type { Feature } from '../targets/profile.ts';
 import { extensionFor } from './extensions.ts';
-
-export const FEATURE_OF_QUALIFIER = new Map<string, Feature>([
-  ['flat', 'flatVaryings'],
-  ['noperspective', 'noperspectiveVaryings'],
-  ['centroid', 'centroidVaryings'],
-  ['sample', 'sampleShading'],
-]);
 
 /** By the name of a built-in variable or function, a texture dimension, a lookup's action or one of its operands. */
 const FEATURE_OF_NAME: readonly (readonly [RegExp, Feature])[] = [
@@ -27,9 +22,6 @@ const FEATURE_OF_NAME: readonly (readonly [RegExp, Feature])[] = [
   [/^gl_PointCoord/, 'pointSprites'],
   [/^gl_(Sample|NumSamples)/, 'sampleShading'],
   [/^gl_CullDistance/, 'clipDistances'],
-  [/^interpolateAt/, 'interpolateAt'],
-  [/^atomic|^imageAtomic/, 'atomics'],
-  [/^image/, 'images'],
   [/^3D$/, 'textures3D'],
   [/^Buffer$/, 'texturesBuffer'],
   [/^2DMS$/, 'texturesMultisample'],
@@ -93,7 +85,7 @@ export function checkFeatures(module: Module, compilation: Compilation): void {
   const used = new Set<Variable>();
   walkModule(module, (node) => {
     if (node.kind === 'texture') demand(featuresOfLookup(node, module), node.span, 'this lookup');
-    else if (node.kind === 'intrinsic') demand(featuresNamed(node.data), node.span, node.span.usage?.name ?? node.data);
+    else if (node.kind === 'intrinsic') demand(node.data.features, node.span, node.span.usage?.name ?? node.data.name);
     for (let index = 0; index < node.args.length; index++) {
       const argument = node.args[index];
       const variable = isReference(argument) && rootVariable(argument);

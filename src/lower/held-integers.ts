@@ -3,8 +3,8 @@
 
 import { type Module, type Node, type NodeOf, shapeOf, walkModule } from '../ir/module.ts';
 import * as op from '../ir/operations.ts';
+import { isReal } from '../ir/scalars.ts';
 import { isOperation } from '../ir/simplify.ts';
-import { isReal } from '../ir/types.ts';
 import { describeUsage } from '../ir/usage.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { type BoundsOf, findBounds } from './bounds.ts';

@@ -2,14 +2,19 @@
 // for a uniform block and `uint words[]` for storage, and computes the place of every access. Comes before `legalise`.
 // A loose uniform or a shared variable can be made raw too, and becomes the array itself.
 
+import { allQualifiers } from '../interface/lost-qualifiers.ts';
 import { Copier } from '../ir/copy.ts';
+import type { Intrinsic } from '../ir/intrinsic.ts';
+import * as intrinsics from '../ir/intrinsics.ts';
 import { type Layout, layOutBlock, memberAt } from '../ir/layout.ts';
-import { isReference, type Module, type Node, rootVariable, shapeOf, sourceOf, type Variable } from '../ir/module.ts';
+import { isReference, type Module, type Node, rootVariable, shapeOf } from '../ir/module.ts';
+import type { Operation } from '../ir/operation.ts';
+import * as op from '../ir/operations.ts';
+import { isWide } from '../ir/scalars.ts';
 import {
   arrayType,
   intType,
   isScalarOrVector,
-  isWide,
   memberCount,
   memberType,
   type NumericType,
@@ -18,7 +23,8 @@ import {
   type Type,
   uintType,
 } from '../ir/types.ts';
-import { allQualifiers } from '../link/lost-qualifiers.ts';
+import type { Variable } from '../ir/variable.ts';
+import { sourceOf } from '../ir/variable.ts';
 
 /** A place in a buffer: `offset` bytes, plus `quads` times 16, plus `words` times 4. */
 interface Address {
@@ -70,7 +76,7 @@ class RawAccess extends Copier {
     const values = this.values(node.args.slice(1));
     if (node.kind === 'load') return this.#load(address, node.type);
     if (node.kind === 'intrinsic')
-      return node.data === 'length' ? this.#length(address) : this.#atomic(node.data, address, values);
+      return node.data === intrinsics.length ? this.#length(address) : this.#atomic(node.data, address, values);
     if (node.kind === 'store') this.#store(address, values[0], node.data);
     return undefined;
   }
@@ -145,22 +151,28 @@ class RawAccess extends Copier {
 
   #length({ array, offset, layout }: Address): Node {
     const { b } = this;
-    return b.divide(b.max(b.subtract(b.intrinsic('length', intType, [array]), offset / 4), 0), layout.stride / 4);
+    return b.divide(
+      b.max(b.subtract(b.intrinsic(intrinsics.length, intType, [array]), offset / 4), 0),
+      layout.stride / 4,
+    );
   }
 
-  #atomic(name: string, address: Address, values: readonly Node[]): Node {
+  #atomic(intrinsic: Intrinsic, address: Address, values: readonly Node[]): Node {
     const { b } = this;
     const { scalar } = address.layout.type as NumericType;
     const word = this.#word(address);
-    if (scalar === 'uint' || (name !== 'atomicMin' && name !== 'atomicMax')) {
-      return b.convert(scalar, b.intrinsic(name, uintType, [word, ...values.map((value) => b.convert('uint', value))]));
+    if (scalar === 'uint' || (intrinsic.update !== op.min && intrinsic.update !== op.max)) {
+      return b.convert(
+        scalar,
+        b.intrinsic(intrinsic, uintType, [word, ...values.map((value) => b.convert('uint', value))]),
+      );
     }
     // The words are unsigned, so a signed minimum or maximum must be computed outside and swapped in.
     const seen = b.temporary('seen', uintType);
     const attempt = b.block(() => {
       const expected = b.load(seen);
-      const wanted = (name === 'atomicMin' ? b.min : b.max).call(b, b.toInt(expected), values[0]);
-      const found = b.intrinsic('atomicCompSwap', uintType, [word, expected, b.toUint(wanted)]);
+      const wanted = b.apply(intrinsic.update as Operation, b.toInt(expected), values[0]);
+      const found = b.intrinsic(intrinsics.atomicCompSwap, uintType, [word, expected, b.toUint(wanted)]);
       b.if(b.equal(found, expected), () => b.jump('break'));
       b.store(seen, found);
     });

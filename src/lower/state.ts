@@ -4,13 +4,15 @@
 import { isColorOutput } from '../interface/host-facing.ts';
 import { aroundMain, type Snippet } from '../ir/around-main.ts';
 import type { Builder } from '../ir/builder.ts';
+import type { Feature } from '../ir/features.ts';
 import { detach, ensureGlobal, makePrivate, usedElements } from '../ir/globals.ts';
 import { type Leaf, leavesOf, referenceTo } from '../ir/leaves.ts';
-import type { Module, Node, Stage, Variable } from '../ir/module.ts';
+import { isMentioned } from '../ir/mentions.ts';
+import type { Module, Node, Stage } from '../ir/module.ts';
 import { arrayType, boolType, elementType, floatType, isScalarOrVector, memberCount, vec4Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
-import type { Feature } from '../targets/profile.ts';
 import { extensionFor } from './extensions.ts';
 
 /** One stage, with the code that the rows have so far added around its `main`. */
@@ -101,7 +103,7 @@ function fragCoordConventions(edit: Edit): void {
   const { originUpperLeft, pixelCenterInteger } = module.settings;
   const position = edit.find('gl_FragCoord');
   module.settings = { ...module.settings, originUpperLeft: false, pixelCenterInteger: false };
-  if (!position?.staticallyUsed || !(originUpperLeft || pixelCenterInteger)) return;
+  if (!position || !isMentioned(module, position) || !(originUpperLeft || pixelCenterInteger)) return;
   const height = originUpperLeft && targetHeight(module);
   if (height) {
     const cause = `${compilation.profile.name} counts rows from the bottom`;
@@ -152,7 +154,7 @@ function clipDistances(edit: Edit): void {
   const own = edit.find('gl_ClipDistance');
   if (own && extensionFor(module, own)) return;
   const name = nameForDistances(program);
-  if (own) Object.assign(own, { name, synthetic: true });
+  if (own) Object.assign(own, { name, synthetic: true, builtIn: undefined });
   if (module.stage === 'vertex') {
     if (own && program.length === 1) {
       const cause = `${compilation.profile.name} has no clip distances, so nothing is clipped`;

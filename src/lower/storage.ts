@@ -4,17 +4,10 @@
 // an array of those. Where there are no bools or no integers, floats keep them. A missing matrix is its columns.
 
 import type { Builder } from '../ir/builder.ts';
-import { type Module, type Node, shapeOf, type Variable } from '../ir/module.ts';
-import {
-  arrayType,
-  contains,
-  isNumeric,
-  isTexture,
-  type NumericType,
-  numericType,
-  type ScalarKind,
-  type Type,
-} from '../ir/types.ts';
+import { type Module, type Node, shapeOf } from '../ir/module.ts';
+import type { ScalarKind } from '../ir/scalars.ts';
+import { arrayType, contains, isNumeric, isTexture, type NumericType, numericType, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import { Retyping, retype, type Storing } from '../transform/retype.ts';
 import type { Capabilities, Representation } from './capabilities.ts';

@@ -3,17 +3,10 @@
 import { unitOf } from '../interface/resources.ts';
 import { ensureGlobal } from '../ir/globals.ts';
 import { constantPath, type Leaf, leavesOf } from '../ir/leaves.ts';
-import {
-  type Module,
-  type Node,
-  type NodeOf,
-  nodesOfKind,
-  rootVariable,
-  sourceOf,
-  textureOperands,
-  type Variable,
-} from '../ir/module.ts';
+import { type Module, type Node, type NodeOf, nodesOfKind, rootVariable, textureOperands } from '../ir/module.ts';
 import { contains, intType, isTexture, type NumericType, numericType, type TextureType } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
+import { sourceOf } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import { Retyper, Retyping } from '../transform/retype.ts';
 import { bindSamplers } from './textures/bind-samplers.ts';

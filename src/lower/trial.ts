@@ -1,9 +1,10 @@
 // Finds what a rule needs, by running it on operands that stand for any value.
 
 import { Builder } from '../ir/builder.ts';
-import { type Module, type Node, type Procedure, shapeOf, type Variable, walkModule } from '../ir/module.ts';
+import { type Module, type Node, type Procedure, shapeOf, walkModule } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import { type NumericType, type Type, voidType } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import type { LibraryLoader } from '../pipeline/compilation.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';

@@ -5,8 +5,9 @@ import { Builder } from '../ir/builder.ts';
 import { type Node, shapeOf } from '../ir/module.ts';
 import type { Operation, Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
+import { isReal } from '../ir/scalars.ts';
 import { isOperation, uniformLane } from '../ir/simplify.ts';
-import { floatType, isReal, type NumericType } from '../ir/types.ts';
+import { floatType, type NumericType } from '../ir/types.ts';
 import type { Capabilities } from '../lower/capabilities.ts';
 
 type Identity = (b: Algebra, ...args: Node[]) => Node | false | undefined;

@@ -4,9 +4,10 @@
 
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
-import { type Module, type Node, rootVariable, type Variable, walkModule } from '../ir/module.ts';
+import { type Module, type Node, rootVariable, walkModule } from '../ir/module.ts';
 import { isIndexedAtRunTime } from '../ir/queries.ts';
 import { isScalarOrVector, memberCount, memberType, range, type Type } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { ALL_LANES, maskOf } from './demand.ts';
 import { replaceLanes } from './lanes.ts';
 

@@ -4,9 +4,11 @@
 
 import type { Builder } from '../ir/builder.ts';
 import type { Report } from '../ir/diagnostics.ts';
-import type { Block, Loop, Module, Node, Procedure, Variable } from '../ir/module.ts';
+import type { Block, Loop, Module, Node, Procedure } from '../ir/module.ts';
 import { isHandedBack } from '../ir/queries.ts';
+import { summaryOf } from '../ir/summary.ts';
 import { boolType, contains, isTexture } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import type { Cell } from './forward-stores.ts';
 import { type Allowance, Unroller } from './unroll.ts';
@@ -110,12 +112,15 @@ class Inliner extends Unroller {
 
 export interface Inlined {
   readonly module: Module;
-  readonly brief: Unroller['brief'];
+  /** The ids of the loops that are known to end within the turns that the machine counts. */
+  readonly brief: ReadonlySet<number>;
 }
 
 /** `b` is a new Builder, which decides how much is simplified on the way. */
 export function inline(module: Module, b: Builder, allowance: Allowance, report: Report): Inlined {
   const inliner = new Inliner(b, module, allowance, report);
   const variables = module.variables.filter(({ storage }) => storage !== 'private');
-  return { module: removeDeadCode({ ...inliner.module(module), variables }), brief: inliner.brief };
+  const inlined = { ...inliner.module(module), variables };
+  const loops = inliner.brief.size ? summaryOf(inlined).loops.filter(({ data }) => inliner.brief.has(data.body)) : [];
+  return { module: removeDeadCode(inlined), brief: new Set(loops.map(({ id }) => id)) };
 }

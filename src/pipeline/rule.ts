@@ -4,7 +4,7 @@
 import type { Builder } from '../ir/builder.ts';
 import type { Node } from '../ir/module.ts';
 import type { Operation } from '../ir/operation.ts';
-import type { ScalarKind } from '../ir/types.ts';
+import type { ScalarKind } from '../ir/scalars.ts';
 import type { Machine } from '../targets/profile.ts';
 
 /** The promise that the rule checker holds a rule to. A result may be off by the sum of the errors stated. */

@@ -3,8 +3,9 @@
 // reversed edges, half floats at the ends of their range, `tanh` of large and `asinh` of negative numbers, and `ldexp`
 // and `frexp` beyond the normal numbers.
 
+import type { Feature } from '../ir/features.ts';
 import { type WebGlExtension, webGlExtensions } from '../ir/module.ts';
-import { costing, type Feature, freeCasts, type Limits, type Machine, type TargetProfile } from './profile.ts';
+import { costing, freeCasts, type Limits, type Machine, type TargetProfile } from './profile.ts';
 
 export interface GlslDialect {
   /** As `#version` has it: 100, 300 or 310 for ES, or 330 and up. */

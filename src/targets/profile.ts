@@ -1,54 +1,10 @@
 // What a target is: plain JSON. A field states a fact about the machine and never names a pass.
 
+import type { Feature } from '../ir/features.ts';
 import type { Stage } from '../ir/module.ts';
-import type { ScalarKind } from '../ir/types.ts';
+import type { ScalarKind } from '../ir/scalars.ts';
 import type { GlslDialect } from './glsl.ts';
 import type { RegisterUnit } from './register-unit.ts';
-
-/** What a machine has beyond its operations. Whatever needs a missing one is rewritten, or refused with its name. */
-export const features = [
-  'nonSquareMatrices',
-  'arraysOfArrays',
-  'uniformBlocks',
-  'storageBuffers',
-  'images',
-  'atomics',
-  'flatVaryings',
-  'noperspectiveVaryings',
-  'centroidVaryings',
-  'sampleShading',
-  'interpolateAt',
-  'clipDistances',
-  'pointSprites',
-  'dualSourceBlending',
-  'vertexId',
-  'instanceId',
-  'primitiveId',
-  'helperInvocation',
-  'fragmentDepth',
-  'fragCoordConventions',
-  'textures',
-  'textures1D',
-  'textures3D',
-  'texturesRectangle',
-  'texturesBuffer',
-  'texturesMultisample',
-  'textureArrays',
-  'textureCubeArrays',
-  'integerTextures',
-  'shadowCompare',
-  'textureProjection',
-  'textureBias',
-  'textureLod',
-  'textureGradients',
-  'textureOffsets',
-  'textureFetch',
-  'textureSize',
-  'textureGather',
-  'textureQueries',
-] as const;
-
-export type Feature = (typeof features)[number];
 
 export const limitNames = [
   // Vertex attribute locations.

@@ -1,6 +1,7 @@
 // The Radeon R300 and R500. Their vertex units compute on four lanes, and their fragment units on RGB and alpha apart.
 
-import { costing, type Feature, type Machine, type TargetProfile } from './profile.ts';
+import type { Feature } from '../ir/features.ts';
+import { costing, type Machine, type TargetProfile } from './profile.ts';
 import { r300FragmentUnit, r300VertexUnit, r500FragmentUnit, r500VertexUnit } from './register-unit.ts';
 
 const straightLine = { branches: false, loops: 'none', calls: false } as const;

@@ -1,6 +1,7 @@
 // WebGPU as every browser has it: WGSL without extensions, on a device with the default limits.
 
-import { costing, type Feature, freeCasts, type Machine, type TargetProfile } from './profile.ts';
+import type { Feature } from '../ir/features.ts';
+import { costing, freeCasts, type Machine, type TargetProfile } from './profile.ts';
 
 // Absent, though WGSL has a function of the name: smoothstep (reversed edges), ldexp, frexp, modf and half packing
 // (infinities, subnormals and large exponents), the normalised packs (ties round upward), asinh (its formula may

@@ -1,22 +1,20 @@
-// Removes, in place, whatever cannot change what a shader outputs: values, stores, control flow, procedures and
+// Removes whatever cannot change what a shader outputs: values, stores, control flow, procedures and
 // private variables. It assumes that everything is dead until an effect needs it, so a counter that only feeds itself goes.
 
 import {
   type Block,
   blocksOf,
-  hasBlocks,
-  isOwnedByCall,
   type Module,
   type Node,
   type NodeOf,
   type Procedure,
   rootVariable,
-  type Variable,
 } from '../ir/module.ts';
+import type { Variable } from '../ir/variable.ts';
+import { isOwnedByCall } from '../ir/variable.ts';
+import { patchCode } from './patch.ts';
 
 /** By GLSL's names, and by those that they have once a module is reshaped for WGSL. */
-const READING_INTRINSICS =
-  /^(length|imageLoad|imageSize|imageSamples|interpolateAt|arrayLength|textureLoad|textureNumLayers)/;
 
 /** Whether something outside the module's code, or the caller, sees what is written to the variable. */
 const isObserved = ({ storage, direction = 'in' }: Variable): boolean =>
@@ -25,10 +23,11 @@ const isObserved = ({ storage, direction = 'in' }: Variable): boolean =>
 class Liveness {
   readonly called = new Set<Procedure>();
   readonly used = new Set<Variable>();
+  /** By node id. */
+  readonly live: Uint8Array;
   readonly #pending: Node[] = [];
   /** By node id: the statement around each node. */
   readonly #parents: (Node | undefined)[] = [];
-  readonly #live: Uint8Array;
   /** What becomes live with a loop or a switch (its jumps), a variable (its writes) or a procedure (its effects). */
   readonly #followers = new Map<Node | Variable | Procedure, Node[]>();
   /** The procedures that do more than give results. */
@@ -37,7 +36,7 @@ class Liveness {
   /** Callees must come before their callers. */
   constructor(procedures: readonly Procedure[]) {
     for (const procedure of procedures) this.#survey(procedure.body, procedure);
-    this.#live = new Uint8Array(this.#parents.length);
+    this.live = new Uint8Array(this.#parents.length);
   }
 
   #survey(block: Block, procedure: Procedure, parent?: Node, breakable?: Node, loop?: Node): void {
@@ -78,7 +77,7 @@ class Liveness {
           this.#call(node, procedure);
           break;
         case 'intrinsic':
-          if (!READING_INTRINSICS.test(node.data)) this.#effect(node, procedure);
+          if (node.data.hasEffect) this.#effect(node, procedure);
           break;
         case 'discard':
           this.#effect(node, procedure);
@@ -137,32 +136,20 @@ class Liveness {
   }
 
   #mark(node: Node): void {
-    if (node.kind === 'constant' || this.#live[node.id]) return;
-    this.#live[node.id] = 1;
+    if (node.kind === 'constant' || this.live[node.id]) return;
+    this.live[node.id] = 1;
     this.#pending.push(node);
-  }
-
-  sweep(block: Block): void {
-    let kept = 0;
-    for (let index = 0; index < block.length; index++) {
-      const node = block[index];
-      if (!this.#live[node.id]) continue;
-      block[kept++] = node;
-      if (hasBlocks(node)) for (const inner of blocksOf(node)) this.sweep(inner);
-    }
-    if (kept < block.length) block.length = kept;
   }
 }
 
-/** Gives `module` back. Variables of the interface stay, used or not. */
+/** Gives `module` itself if nothing is dead. Variables of the interface stay, used or not. */
 export function removeDeadCode(module: Module): Module {
   const liveness = new Liveness(module.procedures);
   for (const entry of module.entries) liveness.enter(entry);
   liveness.propagate();
-  module.procedures = module.procedures.filter((procedure) => liveness.called.has(procedure));
-  for (const { body } of module.procedures) liveness.sweep(body);
-  module.variables = module.variables.filter(
-    (variable) => variable.storage !== 'private' || liveness.used.has(variable),
-  );
-  return module;
+  const { called, used, live } = liveness;
+  const procedures = module.procedures.filter((procedure) => called.has(procedure));
+  const variables = module.variables.filter((variable) => variable.storage !== 'private' || used.has(variable));
+  const keepsAll = procedures.length === module.procedures.length && variables.length === module.variables.length;
+  return patchCode(keepsAll ? module : { ...module, procedures, variables }, { kept: live });
 }

@@ -12,8 +12,6 @@ import {
   type Node,
   type Procedure,
   rootVariable,
-  sourceOf,
-  type Variable,
   walkModule,
 } from '../ir/module.ts';
 import {
@@ -26,6 +24,8 @@ import {
   type StructType,
   type Type,
 } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
+import { sourceOf } from '../ir/variable.ts';
 
 export interface Storing {
   /**

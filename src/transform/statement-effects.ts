@@ -1,7 +1,8 @@
 // What a pass must know of a statement before it copies it. Each statement and procedure is looked at once.
 
-import { type Block, blocksOf, type Node, type Procedure, type Variable } from '../ir/module.ts';
+import { type Block, blocksOf, type Node, type Procedure } from '../ir/module.ts';
 import { isIndexedAtRunTime, writtenBy } from '../ir/queries.ts';
+import type { Variable } from '../ir/variable.ts';
 
 export interface Summary {
   /** The operations that run if every branch is taken. Infinity if it loops, calls, or has an effect of its own. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../src/compiler/build-program.ts';
+import { everything } from '../../src/compiler/everything.ts';
 import { ExecutionError } from '../../src/execute/index.ts';
 import { kernelFor } from '../../src/execute/interpreter/kernels.ts';
 import { callable, runStage } from '../../src/execute/run.ts';
@@ -81,7 +82,7 @@ test('an endless loop ends with its place', () => {
 
 test('a procedure can be called by itself, and counts the operations that run', () => {
   const source = '#version 460\ndvec2 f(dvec2 x, bool twice) { return twice ? x * x * x : x * x; }';
-  const [module] = linkSources([{ source, stage: 'fragment' }], { exports: ['f'] });
+  const [module] = linkSources(everything, [{ source, stage: 'fragment' }], { exports: ['f'] });
   const f = callable(module);
   expect(f.call([1 + 2 ** -30, 3], [false])).toEqual([(1 + 2 ** -30) ** 2, 9]);
   const once = f.operations;
@@ -95,7 +96,7 @@ test('uniforms are set by leaf or whole, and keep their initializers otherwise',
     struct Light { vec2 place; int power; };
     uniform Light lights[2]; uniform mat2 m; uniform float k = 4.0;
     void main() { gl_Position = vec4(lights[1].place, m[1][0], k); }`;
-  const [module] = linkSources([{ source, stage: 'vertex' }], {});
+  const [module] = linkSources(everything, [{ source, stage: 'vertex' }], {});
   const { outputs } = runStage(module, { uniforms: { 'lights[1].place': [1, 2], m: [0, 0, 3, 0] } });
   expect(outputs).toEqual([{ gl_Position: [1, 2, 3, 4] }]);
 });

@@ -1,4 +1,5 @@
 import { linkSources } from '../../src/compiler/build-program.ts';
+import { everything } from '../../src/compiler/everything.ts';
 import { runStage, type StageRun } from '../../src/execute/run.ts';
 
 /** Runs a fragment shader that writes `result`, and gives that output for each invocation. */
@@ -8,7 +9,7 @@ export function results(declarations: string, body: string, run?: StageRun, type
     out ${type} result;
     ${declarations}
     void main() { ${body} }`;
-  const [module] = linkSources([{ source, stage: 'fragment' }], {});
+  const [module] = linkSources(everything, [{ source, stage: 'fragment' }], {});
   return runStage(module, run).outputs.map((outputs) => outputs?.result);
 }
 

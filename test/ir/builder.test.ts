@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../src/compiler/build-program.ts';
+import { everything } from '../../src/compiler/everything.ts';
 import { Builder } from '../../src/ir/builder.ts';
 import { printModule } from '../../src/ir/print.ts';
 import { floatType, intType, numericType, voidType } from '../../src/ir/types.ts';
@@ -69,7 +70,7 @@ test('dead code goes, with the loops, calls and globals that only feed it', () =
       if (u > 1.0) discard;
       color = kept;
     }`;
-  const module = removeDeadCode(linkSources([{ source, stage: 'fragment' }], {})[0]);
+  const module = removeDeadCode(linkSources(everything, [{ source, stage: 'fragment' }], {})[0]);
   validate(module);
   expect(printModule(module).replace(/%\d+/g, '%')).toBe(`uniform float u
 output float color

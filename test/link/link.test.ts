@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../src/compiler/build-program.ts';
+import { everything } from '../../src/compiler/everything.ts';
 import { CompileError } from '../../src/compiler/index.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
 import { validate } from '../../src/ir/validate.ts';
@@ -18,7 +19,7 @@ const MAIN = 'void main() { gl_Position = vec4(0); }';
 
 function firstError(sources, options = {}) {
   try {
-    linkSources(sources, options);
+    linkSources(everything, sources, options);
   } catch (error) {
     if (error instanceof CompileError) return error.diagnostics[0];
     throw error;
@@ -88,6 +89,7 @@ describe('link errors', () => {
 test('the stages share one variable for a uniform, and one type for its struct', () => {
   const shared = 'struct S { vec4 v; }; uniform S s;';
   const modules = linkSources(
+    everything,
     [
       vertex(`${shared} void main() { gl_Position = s.v; }`),
       fragment(`${shared} out vec4 c; void main() { S t = s; c = t.v; }`),

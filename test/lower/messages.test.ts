@@ -2,6 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../src/compiler/build-program.ts';
+import { everything } from '../../src/compiler/everything.ts';
 import { CompileError, compile } from '../../src/compiler/index.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
 import { builtinNames, builtinSignatures } from '../../src/front/glsl/built-ins/functions.ts';
@@ -9,7 +10,8 @@ import { nowhere } from '../../src/ir/diagnostics.ts';
 import { opcodes } from '../../src/ir/instruction-set.ts';
 import { nodesOfKind, shapeOf } from '../../src/ir/module.ts';
 import * as op from '../../src/ir/operations.ts';
-import { isNumeric, numericType, scalarKinds } from '../../src/ir/types.ts';
+import { scalarKinds } from '../../src/ir/scalars.ts';
+import { isNumeric, numericType } from '../../src/ir/types.ts';
 import { explainRefusal } from '../../src/lower/explain-missing.ts';
 import { targets } from '../../src/targets/index.ts';
 import { settingsOf } from '../rules/checker/chains.ts';
@@ -95,7 +97,7 @@ function diagnosticsOf(source, options) {
 }
 
 const uses = [...calls(), ...operators(), ...instructions()].map((use) => {
-  const [module] = linkSources([{ source: use.source, stage: 'fragment' }], {});
+  const [module] = linkSources(everything, [{ source: use.source, stage: 'fragment' }], {});
   return { ...use, operations: nodesOfKind(module, 'operation') };
 });
 

@@ -1,12 +1,15 @@
 // Fast doubles in whole shaders, on a driver that regroups and fuses float arithmetic.
 
 import { describe, expect, test } from 'vitest';
-import { linkSources, prepare, startCompilation } from '../../src/compiler/build-program.ts';
+import { linkSources, startCompilation } from '../../src/compiler/build-program.ts';
+import { everything } from '../../src/compiler/everything.ts';
 import { compile } from '../../src/compiler/index.ts';
 import { runStage } from '../../src/execute/run.ts';
 import { Copier } from '../../src/ir/copy.ts';
 import { range } from '../../src/ir/types.ts';
+import { commonPasses } from '../../src/lower/common-passes.ts';
 import { legalise } from '../../src/lower/legalise.ts';
+import { runPasses } from '../../src/pipeline/run-passes.ts';
 import { picker } from '../rules/checker/inputs.ts';
 
 const shader = (expression) => `#version 400
@@ -24,8 +27,12 @@ const inputs = range(2000).map(() => ({ parts: [1, 2 ** -26, 4, -(2 ** -24)].map
 /** The fewest right bits in any result. */
 function bitsOf(expression, meaning, target, alter = (module) => module) {
   const options = { target, doubles: 'fast' };
-  const compilation = startCompilation(options);
-  const [module] = prepare(linkSources([{ source: shader(expression), stage: 'fragment' }], options), compilation);
+  const compilation = startCompilation(everything, options);
+  const [module] = runPasses(
+    commonPasses,
+    linkSources(everything, [{ source: shader(expression), stage: 'fragment' }], options),
+    compilation,
+  );
   const { outputs } = runStage(alter(legalise(module, compilation)), { inputs, fastMath: true });
   const errors = inputs.map(({ parts: [first, second, third, fourth] }, index) => {
     const [head, tail] = outputs[index].result;
@@ -94,7 +101,9 @@ test('a uniform equals the literal that has its value', () => {
     uniform dvec3 sent; out vec3 same;
     void main() { same = vec3(equal(sent, dvec3(0.1lf, -0.743643887037151lf, 16777217.0lf))); }`;
   const options = { target: 'webgl2', doubles: 'fast' };
-  const [module] = linkSources([{ source, stage: 'fragment' }], options);
+  const [module] = linkSources(everything, [{ source, stage: 'fragment' }], options);
   const uniforms = { sent: [0.1, -0.743643887037151, 16777217] };
-  expect(runStage(legalise(module, startCompilation(options)), { uniforms }).outputs).toEqual([{ same: [1, 1, 1] }]);
+  expect(runStage(legalise(module, startCompilation(everything, options)), { uniforms }).outputs).toEqual([
+    { same: [1, 1, 1] },
+  ]);
 });

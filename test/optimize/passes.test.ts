@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../src/compiler/build-program.ts';
+import { everything } from '../../src/compiler/everything.ts';
 import { Builder } from '../../src/ir/builder.ts';
 import { Report } from '../../src/ir/diagnostics.ts';
 import { walkModule } from '../../src/ir/module.ts';
@@ -11,7 +12,7 @@ import { randomShader } from './random-shaders.ts';
 const FLAT = { branch: Infinity, loop: 1000, indexingLoop: 1000 };
 const KEEP = { branch: -1, loop: -1, indexingLoop: -1 };
 
-const read = (source) => linkSources([{ source, stage: 'fragment' }], {})[0];
+const read = (source) => linkSources(everything, [{ source, stage: 'fragment' }], {})[0];
 const shader = (body, globals = '') =>
   read(
     `#version 130\nuniform vec4 u; uniform int n; ${globals}\nvoid main() { vec4 a = u; ${body} gl_FragColor = a; }`,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadLibrary } from '../../src/compiler/build-program.ts';
+import { loadLibrary } from '../../src/compiler/load-library.ts';
 import { describeAccuracy } from '../../src/explain/accuracy.ts';
 import { describeChain, operandTypes, rulesIn } from '../../src/explain/chain.ts';
 import * as op from '../../src/ir/operations.ts';

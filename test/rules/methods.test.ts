@@ -7,7 +7,7 @@ import { literal, Script, undefinedTerm } from '../../scripts/prove/smt.ts';
 import { DOMAINS, solve } from '../../scripts/prove/solve.ts';
 import { Inexpressible } from '../../scripts/prove/unfold.ts';
 import { type Solver, startSolver } from '../../scripts/prove/z3.ts';
-import { loadLibrary } from '../../src/compiler/build-program.ts';
+import { loadLibrary } from '../../src/compiler/load-library.ts';
 import { undefinedWhen } from '../../src/execute/interpreter/poison.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
 import { floatToBits } from '../../src/ir/ieee.ts';

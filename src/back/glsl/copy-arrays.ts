@@ -4,8 +4,9 @@
 import type { Builder } from '../../ir/builder.ts';
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
-import { isReference, type Module, type Node, type Procedure, type Variable } from '../../ir/module.ts';
+import { isReference, type Module, type Node, type Procedure } from '../../ir/module.ts';
 import { contains, memberCount, type Type, voidType } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { Placement } from '../source/placement.ts';
 
 /** A longer array is copied in a loop. */

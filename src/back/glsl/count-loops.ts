@@ -5,16 +5,9 @@
 
 import { Copier } from '../../ir/copy.ts';
 import { nowhere } from '../../ir/diagnostics.ts';
-import {
-  type Block,
-  blocksOf,
-  type Loop,
-  type Module,
-  type Node,
-  type NodeOf,
-  type Variable,
-} from '../../ir/module.ts';
+import { type Block, blocksOf, type Loop, type Module, type Node, type NodeOf } from '../../ir/module.ts';
 import { intType, type NumericType } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { countTurns } from '../source/count-turns.ts';
 import { type Counter, findCounter } from '../source/counters.ts';

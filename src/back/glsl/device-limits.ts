@@ -2,8 +2,9 @@
 
 import { layOutBlock } from '../../ir/layout.ts';
 import { describe, leavesOf } from '../../ir/leaves.ts';
-import type { Module, Variable } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import { elementType, isNumeric, type Type, vectorCount } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 
 const instanceCount = (type: Type): number => (type.kind === 'array' ? type.length * instanceCount(type.element) : 1);

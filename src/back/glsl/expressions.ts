@@ -1,19 +1,13 @@
 // GLSL's spelling of types, literals, operations and texture lookups.
 
+import * as intrinsics from '../../ir/intrinsics.ts';
 import { type Constant, type Module, type Node, type NodeOf, shapeOf, textureOperands } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isRepeated } from '../../ir/queries.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
-import {
-  coordinateCount,
-  elementType,
-  numericType,
-  type ScalarKind,
-  type TextureType,
-  type Type,
-  uintType,
-} from '../../ir/types.ts';
+import { coordinateCount, elementType, numericType, type TextureType, type Type, uintType } from '../../ir/types.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { atom, binding, type Code, call, enclosed, floatText, laneNames, postfix, prefix } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
@@ -166,8 +160,8 @@ export abstract class ExpressionPrinter extends Printer {
     return isSigned ? call('intBitsToFloat', this.codes(inner.args)) : undefined;
   }
 
-  protected intrinsic({ data: name, args }: NodeOf<'intrinsic'>): Code {
-    return name === 'length' ? postfix(this.code(args[0]), '.length()') : call(name, this.codes(args));
+  protected intrinsic({ data, args }: NodeOf<'intrinsic'>): Code {
+    return data === intrinsics.length ? postfix(this.code(args[0]), '.length()') : call(data.name, this.codes(args));
   }
 
   protected texture(node: NodeOf<'texture'>): Code {

@@ -7,17 +7,10 @@
 
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
-import {
-  type Constant,
-  isReference,
-  type Module,
-  type Node,
-  type Procedure,
-  rootVariable,
-  sourceOf,
-  type Variable,
-} from '../../ir/module.ts';
+import { type Constant, isReference, type Module, type Node, type Procedure, rootVariable } from '../../ir/module.ts';
 import { arrayType, elementType, intType, memberCount, memberType, range, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { sourceOf } from '../../ir/variable.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { typesInCode } from '../../transform/retype.ts';
 

@@ -1,13 +1,17 @@
 // The GLSL back end: reshapes each stage until its dialect can say all of it, and prints it.
 
+import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
 import { describeResources } from '../../interface/resources.ts';
-import { type Module, type Node, rootVariable, type Variable } from '../../ir/module.ts';
-import { contains, isNumeric, isTexture, isWide, type Type } from '../../ir/types.ts';
-import { warnOfLateTests, warnOfMergedSets } from '../../link/lost-qualifiers.ts';
+import { type Module, type Node, rootVariable } from '../../ir/module.ts';
+import { isWide } from '../../ir/scalars.ts';
+import { contains, isNumeric, isTexture, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { commonPasses } from '../../lower/common-passes.ts';
 import { legalise } from '../../lower/legalise.ts';
 import { planFor } from '../../lower/plan.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
-import { type BackEnd, type Compilation, machineFor } from '../../pipeline/compilation.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
+import type { BackEnd } from '../../pipeline/parts.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { Retyping, retype } from '../../transform/retype.ts';
@@ -85,7 +89,7 @@ function reshape(source: Module, compilation: Compilation, nesting: Retyping): M
   return module === source ? module : removeDeadCode(module);
 }
 
-export const emitGlsl: BackEnd = (linked, compilation) => {
+const emitGlsl: BackEnd['emit'] = (linked, compilation) => {
   const { options, report, profile } = compilation;
   const isThree = options.preset === 'three';
   const naming: Naming = {
@@ -128,3 +132,5 @@ export const emitGlsl: BackEnd = (linked, compilation) => {
   reflectResources(modules, names, resources, compilation);
   return modules.map((module, index) => new GlslPrinter(module, names[index], compilation).print());
 };
+
+export const glslBackEnd: BackEnd = { output: 'glsl', passes: commonPasses, emit: emitGlsl };

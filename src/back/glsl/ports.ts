@@ -3,8 +3,9 @@
 import { isColorOutput } from '../../interface/host-facing.ts';
 import { type InterfaceDialect, settleInterface } from '../../interface/settle.ts';
 import { ensureGlobal, makePrivate } from '../../ir/globals.ts';
-import type { Module, Variable } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import { contains, elementType, isNumeric, type NumericType, type Type, vec4Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { varyingsOf } from '../../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';

@@ -2,19 +2,13 @@
 
 import { Builder } from '../../ir/builder.ts';
 import { packingOf } from '../../ir/layout.ts';
-import {
-  type Loop,
-  type Module,
-  type Node,
-  type Procedure,
-  type Switch,
-  shapeOf,
-  type Variable,
-} from '../../ir/module.ts';
+import { type Loop, type Module, type Node, type Procedure, type Switch, shapeOf } from '../../ir/module.ts';
 import { alwaysReturns, isExit } from '../../ir/queries.ts';
 import { contains, elementType, isTexture, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { extensionFor } from '../../lower/extensions.ts';
-import { type Compilation, type Emitted, machineFor } from '../../pipeline/compilation.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
+import type { Emitted } from '../../pipeline/parts.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { Summaries } from '../../transform/statement-effects.ts';
 import { atom, type Code } from '../source/code.ts';

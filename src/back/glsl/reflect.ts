@@ -4,17 +4,11 @@ import type { UniformCall } from '../../api/reflection.ts';
 import { describeBlock } from '../../interface/blocks.ts';
 import type { Resource } from '../../interface/resources.ts';
 import { type Leaf, leavesOf } from '../../ir/leaves.ts';
-import { type Module, sourceOf, type Variable } from '../../ir/module.ts';
-import {
-  elementType,
-  isNumeric,
-  isWide,
-  memberCount,
-  memberType,
-  range,
-  type StructType,
-  type Type,
-} from '../../ir/types.ts';
+import type { Module } from '../../ir/module.ts';
+import { isWide } from '../../ir/scalars.ts';
+import { elementType, isNumeric, memberCount, memberType, range, type StructType, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { sourceOf } from '../../ir/variable.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import type { Names } from '../source/names.ts';
 

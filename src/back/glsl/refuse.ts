@@ -1,11 +1,13 @@
 // What a dialect has no way to say, beyond the missing features that every target refuses alike.
 
 import type { Span } from '../../ir/diagnostics.ts';
+import * as intrinsics from '../../ir/intrinsics.ts';
 import { layOutBlock } from '../../ir/layout.ts';
 import { describe, leavesOf } from '../../ir/leaves.ts';
-import { type Module, type Node, type NodeOf, textureOperands, type Variable, walkModule } from '../../ir/module.ts';
+import { type Module, type Node, type NodeOf, textureOperands, walkModule } from '../../ir/module.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import { contains, elementType, isTexture, type TextureType, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { checkVariableSizes } from '../../link/check-size.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import { extensionFor } from '../../lower/extensions.ts';
@@ -74,8 +76,11 @@ function checkLookup(node: NodeOf<'texture'>, { es }: GlslDialect): Complaint {
 function checkNode(node: Node, dialect: GlslDialect): Complaint {
   if (node.kind === 'declare') return checkVariable(node.data, dialect);
   if (node.kind === 'texture') return checkLookup(node, dialect);
-  const isMissing = node.kind === 'intrinsic' && dialect.es && /^image(Atomic|Samples)/.test(node.data);
-  return isMissing && `has no ${node.data}; use a storage buffer`;
+  const isMissing =
+    node.kind === 'intrinsic' &&
+    dialect.es &&
+    (node.data === intrinsics.imageSamples || (node.data.subject === 'image' && node.data.update !== undefined));
+  return isMissing && `has no ${node.data.name}; use a storage buffer`;
 }
 
 /** A library has no `main` in which to stand in for an input or an output that the dialect lacks. */

@@ -1,7 +1,9 @@
 // Decides which uniforms and blocks the output declares, and where it binds those that only the shader can bind.
 
-import { isReference, type Module, rootVariable, sourceOf, type Variable, walkModule } from '../../ir/module.ts';
+import { isReference, type Module, rootVariable, walkModule } from '../../ir/module.ts';
 import { elementType, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { sourceOf } from '../../ir/variable.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import type { Machine } from '../../targets/profile.ts';

@@ -1,6 +1,7 @@
 // What three.js puts ahead of a ShaderMaterial's text, which the output must neither repeat nor clash with.
 
-import type { Module, Variable } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
+import type { Variable } from '../../ir/variable.ts';
 
 const SHARED = 'mat4 viewMatrix,vec3 cameraPosition,bool isOrthographic';
 

@@ -2,7 +2,8 @@
 // the text of one that its unit can run, or an error that names the limit which it passes.
 
 import type { RegisterProgram } from '../../ir/registers.ts';
-import type { Compilation, Emitted } from '../../pipeline/compilation.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import type { Emitted } from '../../pipeline/parts.ts';
 import type { Machine } from '../../targets/profile.ts';
 import type { RegisterUnit } from '../../targets/register-unit.ts';
 import { declaredConstants, firstLiteralRegister, parametersRead, recordLiterals, spareLanes } from './constants.ts';

@@ -1,11 +1,13 @@
 // The back end for four-component register machines.
 
-import { warnOfLateTests, warnOfMergedSets } from '../../link/lost-qualifiers.ts';
-import { type BackEnd, machineFor } from '../../pipeline/compilation.ts';
+import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
+import { commonPasses } from '../../lower/common-passes.ts';
+import { machineFor } from '../../pipeline/compilation.ts';
+import type { BackEnd } from '../../pipeline/parts.ts';
 import { finish } from './finish.ts';
 import { selectInstructions } from './select/index.ts';
 
-export const emitRegisters: BackEnd = (modules, compilation) => {
+const emitRegisters: BackEnd['emit'] = (modules, compilation) => {
   const { options, profile, report } = compilation;
   if (options.exports)
     report.fail(modules[0].span, `${profile.name} has no functions to export; use a GLSL or WGSL target`);
@@ -17,3 +19,5 @@ export const emitRegisters: BackEnd = (modules, compilation) => {
     finish(program, machineFor(modules[index], compilation), compilation, modules[index].settings.original),
   );
 };
+
+export const registerBackEnd: BackEnd = { output: 'registers', passes: commonPasses, emit: emitRegisters };

@@ -10,11 +10,11 @@ import {
   type Module,
   type Node,
   shapeOf,
-  type Variable,
 } from '../../ir/module.ts';
 import { evaluate, type Lane } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isOperation } from '../../ir/simplify.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { Summaries } from '../../transform/statement-effects.ts';
 
 /** The nodes that may be run for one module, which bounds the time that this takes. */

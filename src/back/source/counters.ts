@@ -1,21 +1,13 @@
 // Finds the variable that counts a loop's turns, and the indices that GLSL ES 1.00 takes: those made of counters.
 
-import {
-  type Block,
-  isOwnedByCall,
-  type Loop,
-  type Module,
-  type Node,
-  rootVariable,
-  type Variable,
-  walk,
-  walkModule,
-} from '../../ir/module.ts';
+import { type Block, type Loop, type Module, type Node, rootVariable, walk, walkModule } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isExit, writtenBy } from '../../ir/queries.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { floatType, intType } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { isOwnedByCall } from '../../ir/variable.ts';
 import { Summaries } from '../../transform/statement-effects.ts';
 
 export interface Counter {

@@ -4,17 +4,10 @@
 // set, and discards when `main` returns.
 
 import { Copier } from '../../ir/copy.ts';
-import {
-  type Block,
-  blocksOf,
-  type Module,
-  type Node,
-  nodesOfKind,
-  type Procedure,
-  type Variable,
-} from '../../ir/module.ts';
+import { type Block, blocksOf, type Module, type Node, nodesOfKind, type Procedure } from '../../ir/module.ts';
 import { isExit } from '../../ir/queries.ts';
 import { boolType } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { countTurns } from './count-turns.ts';
 import { isValue } from './counters.ts';
 

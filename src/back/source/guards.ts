@@ -5,7 +5,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import type { Operation, Overload } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { isReal } from '../../ir/types.ts';
+import { isReal } from '../../ir/scalars.ts';
 
 export interface Guard {
   /** False if the operands are plainly ones on which every driver agrees. */

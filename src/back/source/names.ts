@@ -1,8 +1,9 @@
 // Chooses the names of the output. A user's name stays unless the language reserves it or it would hide, or be hidden
 // by, something that the code needs; then it gets a number. The compiler's own names give way to the user's.
 
-import { type Module, nodesOfKind, type Procedure, type Variable } from '../../ir/module.ts';
+import { type Module, nodesOfKind, type Procedure } from '../../ir/module.ts';
 import { elementType, type StructType, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { linkName } from '../../link/match.ts';
 
 export interface Naming {

@@ -4,18 +4,19 @@
 // - calls, intrinsics, lookups and derivatives stay under their own control flow, and those that write keep their order;
 // - no computation moves into a loop or is done twice, and no expression is deeper than browsers accept.
 
+import * as intrinsics from '../../ir/intrinsics.ts';
 import {
   type Block,
   blocksOf,
   hasBlocks,
-  isOwnedByCall,
   type Module,
   type Node,
   type Procedure,
   rootVariable,
-  type Variable,
 } from '../../ir/module.ts';
 import { isIndexedAtRunTime, writtenBy } from '../../ir/queries.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { isOwnedByCall } from '../../ir/variable.ts';
 
 const DEEPEST_EXPRESSION = 32;
 /** Bounds the text of loads whose indices are themselves repeated loads. */
@@ -105,7 +106,7 @@ export class Placement {
 
   #writesGlobals(node: Node): boolean {
     if (node.kind === 'store') return !isOwnedByCall(rootVariable(node.args[0]));
-    if (node.kind === 'intrinsic') return node.data !== 'length';
+    if (node.kind === 'intrinsic') return node.data !== intrinsics.length;
     return node.kind === 'discard' || (node.kind === 'call' && this.#writers.has(node.data));
   }
 

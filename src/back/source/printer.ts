@@ -3,13 +3,15 @@
 
 import type { Options } from '../../api/options.ts';
 import type { Span } from '../../ir/diagnostics.ts';
-import type { Block, Constant, If, Loop, Module, Node, NodeOf, Procedure, Switch, Variable } from '../../ir/module.ts';
+import type { Block, Constant, If, Loop, Module, Node, NodeOf, Procedure, Switch } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isExit, isRepeated } from '../../ir/queries.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
-import { isScalarOrVector, type ScalarKind, type StructType, type Type, vectorCount } from '../../ir/types.ts';
-import type { Emitted } from '../../pipeline/compilation.ts';
+import { isScalarOrVector, type StructType, type Type, vectorCount } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import type { Emitted } from '../../pipeline/parts.ts';
 import { atom, binding, type Code, call, infix, laneNames, postfix, prefix } from './code.ts';
 import type { Names } from './names.ts';
 import { type InlineRule, Placement } from './placement.ts';

@@ -12,11 +12,10 @@ import {
   type Node,
   type Procedure,
   rootVariable,
-  type Storage,
-  type Variable,
 } from '../../ir/module.ts';
 import { alwaysReturns } from '../../ir/queries.ts';
 import { contains, memberCount, range, type Type } from '../../ir/types.ts';
+import type { Storage, Variable } from '../../ir/variable.ts';
 import { maskOf } from '../../optimize/demand.ts';
 
 /** For each variable, a bit for each lane, column, element or field that is written on every path to here. */

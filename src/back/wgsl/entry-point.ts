@@ -3,7 +3,8 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { ensureGlobal } from '../../ir/globals.ts';
-import { type Module, type Node, shapeOf, type Variable, walkModule } from '../../ir/module.ts';
+import { isMentioned } from '../../ir/mentions.ts';
+import { type Module, type Node, shapeOf, walkModule } from '../../ir/module.ts';
 import {
   elementType,
   type Field,
@@ -14,6 +15,7 @@ import {
   vec4Type,
   voidType,
 } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { targetHeight } from '../../lower/state.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 
@@ -37,7 +39,7 @@ const BUILT_INS = new Map(
 );
 
 /** The attributes of a parameter or a result are printed from these. */
-export type Port = Pick<Field, 'name' | 'type' | 'qualifiers'> & { builtIn?: string };
+export type Port = Pick<Field, 'name' | 'type' | 'qualifiers'> & { attribute?: string };
 
 type Height = (b: Builder) => Node;
 
@@ -147,9 +149,9 @@ export class EntryPoint {
       return { name, type: isColor ? numericType(element.scalar, 4) : type, qualifiers };
     }
     // One that is only declared again must not replace the depth or the coverage with zero.
-    if (!variable.staticallyUsed && variable.name !== 'gl_Position') return undefined;
+    if (!isMentioned(this.#module, variable) && variable.name !== 'gl_Position') return undefined;
     const builtIn = BUILT_INS.get(variable.name);
-    if (builtIn) return { name, type: element.name === 'int' ? uintType : type, qualifiers, builtIn };
+    if (builtIn) return { name, type: element.name === 'int' ? uintType : type, qualifiers, attribute: builtIn };
     if (variable.name.startsWith('gl_Point')) {
       const outcome = storage === 'input' ? 'is always (0.5, 0.5)' : 'is ignored';
       report.warn(

@@ -7,7 +7,6 @@ import {
   type Block,
   blocksOf,
   hasBlocks,
-  isOwnedByCall,
   isReference,
   type Module,
   type Node,
@@ -15,9 +14,10 @@ import {
   nodesOfKind,
   type Procedure,
   rootVariable,
-  type Variable,
 } from '../../ir/module.ts';
 import { contains, elementType, type Field, isNumeric, type StructType } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { isOwnedByCall } from '../../ir/variable.ts';
 import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
 
 /** A variable, or one member of a block, since the members of a block are interpolated each in its own way. */

@@ -1,9 +1,10 @@
 // The WGSL back end. A pass that finds nothing to do gives its module back, so most shaders are copied only by `reshape`.
 
+import { warnOfIncoherence, warnOfVariance } from '../../interface/lost-qualifiers.ts';
 import { type InterfaceDialect, settleInterface } from '../../interface/settle.ts';
-import { warnOfIncoherence, warnOfVariance } from '../../link/lost-qualifiers.ts';
+import { commonPasses } from '../../lower/common-passes.ts';
 import { legalise } from '../../lower/legalise.ts';
-import type { BackEnd } from '../../pipeline/compilation.ts';
+import type { BackEnd } from '../../pipeline/parts.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { checkLimits } from '../source/limits.ts';
 import { Names } from '../source/names.ts';
@@ -27,7 +28,7 @@ const dialect: InterfaceDialect = {
   spell: spellInterfaceType,
 };
 
-export const emitWgsl: BackEnd = (linked, compilation) => {
+const emitWgsl: BackEnd['emit'] = (linked, compilation) => {
   const { report, options, reflection } = compilation;
   if (!options.exports) warnOfFlatVaryings(linked, report);
   for (const module of linked) {
@@ -59,3 +60,5 @@ export const emitWgsl: BackEnd = (linked, compilation) => {
     new WgslPrinter(module, names[index], usages[index], bindings, compilation).print(),
   );
 };
+
+export const wgslBackEnd: BackEnd = { output: 'wgsl', passes: commonPasses, emit: emitWgsl };

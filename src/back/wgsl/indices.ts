@@ -1,10 +1,11 @@
 // An index outside its array reaches the nearest element in WebGL. WebGPU's browsers compare the index as unsigned, so
 // a negative one would reach the last element. This finds the indices that must be raised to zero first.
 
-import { type Module, type Node, rootVariable, shapeOf, type Variable, walkModule } from '../../ir/module.ts';
+import { type Module, type Node, rootVariable, shapeOf, walkModule } from '../../ir/module.ts';
 import * as op from '../../ir/operations.ts';
 import { writtenBy } from '../../ir/queries.ts';
 import { isOperation } from '../../ir/simplify.ts';
+import type { Variable } from '../../ir/variable.ts';
 
 /** Bounds the time that one index takes. */
 const DEEPEST_SEARCH = 6;

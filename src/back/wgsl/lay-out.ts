@@ -2,17 +2,18 @@
 // names and need at most some padding, with bools kept as uints. The others become arrays of words.
 
 import { type Layout, layOut, layOutBlock, roundUp } from '../../ir/layout.ts';
-import type { Module, Variable } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
+import { isWide } from '../../ir/scalars.ts';
 import {
   contains,
   isNumeric,
   isScalarOrVector,
   isTexture,
-  isWide,
   numericType,
   type StructType,
   type Type,
 } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import { Retyping, retype } from '../../transform/retype.ts';
 import { mixedWithAtomics } from './memory.ts';

@@ -8,7 +8,7 @@ export function checkFragment(module: Module, compilation: Compilation): void {
   const { report, profile, options } = compilation;
   if (module.stage !== 'fragment') return;
   const { varyings = Infinity } = machineFor(module, compilation).limits;
-  const inputs = module.entries[0].parameters.filter((parameter: Port) => parameter.builtIn !== 'position');
+  const inputs = module.entries[0].parameters.filter((parameter: Port) => parameter.attribute !== 'position');
   if (!options.exports && inputs.length > varyings) {
     const need = `this needs ${inputs.length} varyings, counting gl_FrontFacing and the sample inputs`;
     report.fail(inputs[inputs.length - 1].span, `${need}, and ${profile.name} has ${varyings}; make it smaller`);

@@ -2,13 +2,19 @@
 // touches is declared atomic, and all its other uses are atomic too.
 
 import type { Builder } from '../../ir/builder.ts';
-import { type Module, type Node, rootVariable, type Variable, walkModule } from '../../ir/module.ts';
+import type { Intrinsic } from '../../ir/intrinsic.ts';
+import * as intrinsics from '../../ir/intrinsics.ts';
+import { type Module, type Node, rootVariable, walkModule } from '../../ir/module.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { boolType, elementType, type Field, type StructType, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { atomicCompareExchangeWeak, storageBarrier, textureBarrier, workgroupBarrier } from './intrinsics.ts';
 
 /** What is declared atomic: a shared variable, or a member of a block. */
 export type Cell = Variable | Field;
 
-export const isAtomicCall = (node: Node): boolean => node.kind === 'intrinsic' && node.data.startsWith('atomic');
+export const isAtomicCall = (node: Node): boolean =>
+  node.kind === 'intrinsic' && node.data.subject === 'memory' && node.data.update !== undefined;
 
 /** The cell that a reference leads into, if it leads into buffer or shared memory. */
 export function cellOf(reference: Node): Cell | undefined {
@@ -35,7 +41,7 @@ export function mixedWithAtomics(module: Module): Variable[] {
   walkModule(module, (node) => {
     const [reference] = node.args;
     const cell = reference && cellOf(reference);
-    if (!cell || !cells.has(cell) || (node.kind === 'intrinsic' && node.data === 'length')) return;
+    if (!cell || !cells.has(cell) || (node.kind === 'intrinsic' && node.data === intrinsics.length)) return;
     if (elementType(cell.type) !== reference.type || reference.type.kind !== 'scalar')
       mixed.push(rootVariable(reference));
   });
@@ -59,9 +65,7 @@ export function compareAndSwap(b: Builder, [reference, expected, wanted]: readon
   const found = b.temporary('found', type);
   b.loop(
     b.block(() => {
-      const [old, exchanged] = b.members(
-        b.intrinsic('atomicCompareExchangeWeak', result, [reference, expected, wanted]),
-      );
+      const [old, exchanged] = b.members(b.intrinsic(atomicCompareExchangeWeak, result, [reference, expected, wanted]));
       b.store(found, old);
       b.if(b.or(exchanged, b.notEqual(old, expected)), () => b.jump('break'));
     }),
@@ -73,14 +77,13 @@ export function compareAndSwap(b: Builder, [reference, expected, wanted]: readon
  * The WGSL barriers that stand for `barrier()`. GLSL's memory barriers may stand anywhere and WGSL's may not, so each
  * kind of memory that the shader ever orders is ordered at every `barrier()`.
  */
-export function barriersOf(module: Module): string[] {
-  const barriers = new Set<string>();
+export function barriersOf(module: Module): Intrinsic[] {
+  const barriers = new Set<Intrinsic>();
   const hasImages = module.variables.some(({ type }) => type.kind === 'image');
-  walkModule(module, (node) => {
-    if (node.kind !== 'intrinsic') return;
-    if (node.data === 'barrier') barriers.add('workgroupBarrier');
-    if (/emoryBarrier(Buffer)?$/.test(node.data)) barriers.add('storageBarrier');
-    if (/emoryBarrier(Image)?$/.test(node.data) && hasImages) barriers.add('textureBarrier');
-  });
+  for (const { data } of summaryOf(module).intrinsics) {
+    if (data.waits) barriers.add(workgroupBarrier);
+    if (data.orders.includes('buffer')) barriers.add(storageBarrier);
+    if (data.orders.includes('image') && hasImages) barriers.add(textureBarrier);
+  }
   return [...barriers];
 }

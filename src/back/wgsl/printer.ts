@@ -10,18 +10,21 @@ import {
   rootVariable,
   type Switch,
   shapeOf,
-  type Variable,
 } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import { isExit, isHandedBack, withoutFinalBreak } from '../../ir/queries.ts';
-import { isTexture, type ScalarKind, type StructType, type Type } from '../../ir/types.ts';
-import type { Compilation, Emitted } from '../../pipeline/compilation.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isTexture, type StructType, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import type { Emitted } from '../../pipeline/parts.ts';
 import { atom, binding, type Code, call, enclosed, floatText, infix, postfix, prefix } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import { OPERATORS, Printer } from '../source/printer.ts';
 import { Writer } from '../source/writer.ts';
 import type { Binding, Bindings } from './bind.ts';
 import type { Port } from './entry-point.ts';
+import { demote } from './intrinsics.ts';
 import { atomicCells, type Cell, isExchange } from './memory.ts';
 import { functionName, spellNumeric, spellTexture } from './spelling.ts';
 import type { Usage } from './usage.ts';
@@ -29,7 +32,7 @@ import type { Usage } from './usage.ts';
 const isZero = ({ data, args }: Node): boolean =>
   (data as Lane[]).every((lane) => Object.is(lane, 0)) && args.every(isZero);
 
-function attributesOf({ builtIn, qualifiers }: Port, isVarying: boolean): string {
+function attributesOf({ attribute: builtIn, qualifiers }: Port, isVarying: boolean): string {
   const { location, interpolation, sampling, invariant } = qualifiers;
   if (builtIn) return `@builtin(${builtIn}) ${invariant && builtIn === 'position' ? '@invariant ' : ''}`;
   const kind = interpolation === 'noperspective' ? 'linear' : 'perspective';
@@ -246,10 +249,11 @@ export class WgslPrinter extends Printer {
     return call(`textureSample${compare}${how}`, [...this.#withSampler(texture), ...this.codes(given)]);
   }
 
-  protected intrinsic({ data: name, args }: NodeOf<'intrinsic'>): Code {
-    if (name === 'discard') return atom(name);
+  protected intrinsic({ data, args }: NodeOf<'intrinsic'>): Code {
+    const { name, subject } = data;
+    if (data === demote) return atom(name);
     const codes = this.codes(args);
-    return call(name, args.length && !isTexture(args[0].type) ? codes.with(0, this.#address(args[0])) : codes);
+    return call(name, subject === 'memory' ? codes.with(0, this.#address(args[0])) : codes);
   }
 
   /** WGSL rejects a bare call of most built-in functions that give a result. */

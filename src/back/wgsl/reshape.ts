@@ -2,6 +2,8 @@
 // `discard` is one of them since it ends nothing, and no input or output variable is left.
 
 import { Copier } from '../../ir/copy.ts';
+import type { Intrinsic } from '../../ir/intrinsic.ts';
+import * as intrinsics from '../../ir/intrinsics.ts';
 import {
   type Block,
   blocksOf,
@@ -11,17 +13,18 @@ import {
   type Procedure,
   rootVariable,
   textureOperands,
-  type Variable,
   walk,
 } from '../../ir/module.ts';
 import { isHandedBack, writtenBy } from '../../ir/queries.ts';
 import { boolType, uintType, voidType } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { replaceLanes } from '../../optimize/lanes.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { EntryPoint } from './entry-point.ts';
 import { Indices } from './indices.ts';
+import { arrayLength, atomicLoad, atomicStore, demote, opaqueFalse, workgroupBarrier } from './intrinsics.ts';
 import { atomicCells, barriersOf, type Cell, cellOf, compareAndSwap } from './memory.ts';
 import { operateInWgsl } from './operations.ts';
 import { separateCases } from './separate-cases.ts';
@@ -46,7 +49,7 @@ class Reshaper extends Copier {
   readonly #entryPoint: EntryPoint | undefined;
   readonly #atomics: ReadonlySet<Cell | undefined>;
   readonly #indices: Indices;
-  #barriers: string[] | undefined;
+  #barriers: Intrinsic[] | undefined;
   /** Set while the entry point is being copied. */
   #open: EntryPoint | undefined;
   #openLoops = 0;
@@ -133,9 +136,9 @@ class Reshaper extends Copier {
         return isMirrored && !this.#compilation.options.flipY ? b.negate(value) : value;
       }
       case 'load':
-        return this.#isAtomic(first) ? b.intrinsic('atomicLoad', node.type, [this.value(first)]) : super.node(node);
+        return this.#isAtomic(first) ? b.intrinsic(atomicLoad, node.type, [this.value(first)]) : super.node(node);
       case 'store':
-        if (this.#isAtomic(first)) b.intrinsic('atomicStore', voidType, this.values(node.args));
+        if (this.#isAtomic(first)) b.intrinsic(atomicStore, voidType, this.values(node.args));
         else if (node.data && node.data.length > 1)
           this.#storeLanes(this.value(first), this.value(node.args[1]), node.data);
         else break;
@@ -158,7 +161,7 @@ class Reshaper extends Copier {
         this.#loop(node);
         return undefined;
       case 'discard':
-        return b.intrinsic('discard', voidType, []);
+        return b.intrinsic(demote, voidType, []);
       case 'return':
         if (!this.#open) break;
         b.return(this.#open.emitOutputs(b));
@@ -185,17 +188,17 @@ class Reshaper extends Copier {
     b.store(reference, replaceLanes(b, b.load(reference), value, lanes));
   }
 
-  #intrinsic({ data: name, type, args: original }: NodeOf<'intrinsic'>): Node | undefined {
+  #intrinsic({ data: intrinsic, type, args: original }: NodeOf<'intrinsic'>): Node | undefined {
     const { b } = this;
     const args = this.values(original);
-    if (name.startsWith('image')) return this.#callsOn(args[0]).image(name, type, args.slice(1));
-    if (name === 'length') return b.toInt(b.intrinsic('arrayLength', uintType, args));
-    if (name === 'atomicCompSwap') return compareAndSwap(b, args);
-    if (!/barrier/i.test(name)) return b.intrinsic(name, type, args);
+    if (intrinsic.subject === 'image') return this.#callsOn(args[0]).image(intrinsic, type, args.slice(1));
+    if (intrinsic === intrinsics.length) return b.toInt(b.intrinsic(arrayLength, uintType, args));
+    if (intrinsic === intrinsics.atomicCompSwap) return compareAndSwap(b, args);
+    if (intrinsic.orders.length === 0) return b.intrinsic(intrinsic, type, args);
     this.#barriers ??= barriersOf(this.#module);
-    if (name === 'barrier') for (const barrier of this.#barriers) b.intrinsic(barrier, voidType, []);
-    else if (!this.#barriers.includes('workgroupBarrier')) {
-      const message = `WebGPU orders memory only at barrier(), so ${name}() does nothing; use atomics, or another dispatch`;
+    if (intrinsic.waits) for (const barrier of this.#barriers) b.intrinsic(barrier, voidType, []);
+    else if (!this.#barriers.includes(workgroupBarrier)) {
+      const message = `WebGPU orders memory only at barrier(), so ${intrinsic.name}() does nothing; use atomics, or another dispatch`;
       this.#compilation.report.warn(b.span, message);
     }
     return undefined;
@@ -207,7 +210,7 @@ class Reshaper extends Copier {
     this.#openLoops++;
     const body = b.block(() => {
       if (!hasWayOut(data.body) && !hasWayOut(data.step))
-        b.if(b.intrinsic('bool', boolType, []), () => b.jump('break'));
+        b.if(b.intrinsic(opaqueFalse, boolType, []), () => b.jump('break'));
       this.nodes(data.body);
     });
     const step = this.block(data.step);

@@ -6,19 +6,12 @@
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { ensureGlobal } from '../../ir/globals.ts';
-import {
-  type Block,
-  blocksOf,
-  isJump,
-  isOwnedByCall,
-  type Module,
-  type Node,
-  type Procedure,
-  shapeOf,
-  type Variable,
-} from '../../ir/module.ts';
+import { type Block, blocksOf, isJump, type Module, type Node, type Procedure, shapeOf } from '../../ir/module.ts';
 import { isHandedBack } from '../../ir/queries.ts';
 import { uintType } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { isOwnedByCall } from '../../ir/variable.ts';
+import { workgroupUniformLoad } from './intrinsics.ts';
 import { isAtomicCall } from './memory.ts';
 
 // How far the invocations of a workgroup are known to agree on something.
@@ -138,7 +131,7 @@ class Uniformity {
       } else {
         this.#fact(node).dependOn(...args);
         if (node.kind === 'call') this.#call(node.data, node, args, flow);
-        else if (node.kind === 'intrinsic' && node.data === 'barrier') this.#wait(flow);
+        else if (node.kind === 'intrinsic' && node.data.waits) this.#wait(flow);
         else if (node.kind === 'intrinsic' || node.kind === 'texture') {
           const level = isAtomicCall(node) ? VARYING : UNPROVEN;
           this.#fact(node).raise(level);
@@ -214,7 +207,7 @@ class Broadcaster extends Copier {
     const condition = this.value(node.args[0]);
     const slot = b.reference(this.#slot);
     b.if(b.equal(b.load(b.reference(this.#invocation)), 0), () => b.store(slot, b.convert('uint', condition)));
-    const agreed = b.convert(shapeOf(condition).scalar, b.intrinsic('workgroupUniformLoad', uintType, [slot]));
+    const agreed = b.convert(shapeOf(condition).scalar, b.intrinsic(workgroupUniformLoad, uintType, [slot]));
     if (node.kind === 'if') b.branch(agreed, this.block(node.data.accept), this.block(node.data.reject));
     if (node.kind !== 'switch') return undefined;
     b.switch(

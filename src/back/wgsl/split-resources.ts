@@ -4,9 +4,11 @@
 
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
-import { type Module, type Node, type NodeOf, type Procedure, sourceOf, type Variable } from '../../ir/module.ts';
+import type { Module, Node, NodeOf, Procedure } from '../../ir/module.ts';
 import { findRunTimeAccess } from '../../ir/queries.ts';
 import { contains, isTexture, memberCount, memberType, range, type Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { sourceOf } from '../../ir/variable.ts';
 
 /** What stands for a variable: itself, or one part for each of its elements or fields. */
 type Part = Variable | Part[];

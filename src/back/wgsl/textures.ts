@@ -4,6 +4,8 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Report } from '../../ir/diagnostics.ts';
+import type { Intrinsic } from '../../ir/intrinsic.ts';
+import * as intrinsics from '../../ir/intrinsics.ts';
 import { type Node, rootVariable, type Stage, type TextureAction, type TextureOperands } from '../../ir/module.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import {
@@ -16,6 +18,7 @@ import {
   type Type,
   uintType,
 } from '../../ir/types.ts';
+import { textureLoad, textureNumLayers, textureStore } from './intrinsics.ts';
 
 interface Place {
   coordinate: Node;
@@ -60,16 +63,17 @@ export class TextureCalls {
     return this.#sample(result, place, operands);
   }
 
-  /** `args` are those of the GLSL function `name`, after the image. */
-  image(name: string, result: Type, [coordinate, ...texel]: readonly Node[]): Node {
-    if (name === 'imageSize') return this.#size();
-    if (!/Load|Store/.test(name)) this.#refuse(`WebGPU has no ${name}; keep the values in a storage buffer`);
+  /** `args` are those of the intrinsic, after the image. */
+  image(intrinsic: Intrinsic, result: Type, [coordinate, ...texel]: readonly Node[]): Node {
+    if (intrinsic === intrinsics.imageSize) return this.#size();
+    if (intrinsic !== intrinsics.imageLoad && intrinsic !== intrinsics.imageStore)
+      this.#refuse(`WebGPU has no ${intrinsic.name}; keep the values in a storage buffer`);
     const b = this.#b;
     const parts = this.#split(coordinate);
     const args = [this.#texture, ...parts, ...texel];
-    if (name === 'imageStore') return b.intrinsic('textureStore', result, args);
+    if (intrinsic.writes) return b.intrinsic(textureStore, result, args);
     const isInside = this.#hasTexel({ coordinate: parts[0], layer: parts[1] }, {});
-    return b.select(isInside, b.intrinsic('textureLoad', result, args), 0);
+    return b.select(isInside, b.intrinsic(textureLoad, result, args), 0);
   }
 
   /** Indices are compared as unsigned numbers, so a negative one is beyond every count. */
@@ -111,7 +115,7 @@ export class TextureCalls {
   #count(what: 'levels' | 'samples' | 'layers'): Node {
     const b = this.#b;
     const isLayers = what === 'layers';
-    return b.toInt(isLayers ? b.intrinsic('textureNumLayers', uintType, [this.#texture]) : this.#look(what, uintType));
+    return b.toInt(isLayers ? b.intrinsic(textureNumLayers, uintType, [this.#texture]) : this.#look(what, uintType));
   }
 
   #dimensions(lod?: Node): Node {

@@ -1,7 +1,9 @@
 // Finds how a reshaped module uses its resources, since WGSL's declarations and WebGPU's layouts must say so.
 
 import type { Report } from '../../ir/diagnostics.ts';
-import { isReference, type Module, rootVariable, type Variable, walkModule } from '../../ir/module.ts';
+import { isReference, type Module, rootVariable, walkModule } from '../../ir/module.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { atomicLoad, textureLoad } from './intrinsics.ts';
 
 export interface Usage {
   /** The global resources that the code names. */
@@ -28,14 +30,14 @@ export function surveyUsage(module: Module, report: Report): Usage {
       if (variable.storage === 'input' || variable.storage === 'output') {
         report.fail(node.span, `a WGSL library cannot use '${variable.name}'; make it a parameter`);
       }
-      const action = kind === 'texture' ? node.data.action : kind === 'intrinsic' ? node.data : kind;
+      const filters = kind === 'texture' && (node.data.action === 'sample' || node.data.action === 'gather');
+      const intrinsic = kind === 'intrinsic' ? node.data : undefined;
       // A callee comes before its callers, so what its parameters need is known.
-      if (action === 'sample' || action === 'gather' || (kind === 'call' && sampled.has(node.data.parameters[index]))) {
-        sampled.add(variable);
-      } else if (action === 'textureLoad') loaded.add(variable);
-      else if (variable.storage === 'buffer' ? /^(store|atomic)/.test(action) : action === 'textureStore') {
+      if (filters || (kind === 'call' && sampled.has(node.data.parameters[index]))) sampled.add(variable);
+      else if (intrinsic === textureLoad) loaded.add(variable);
+      // WGSL has atomics only in writable buffers, even to load them.
+      else if (intrinsic?.writes || intrinsic === atomicLoad || (kind === 'store' && variable.storage === 'buffer'))
         written.add(variable);
-      }
     }
   });
   return usage;

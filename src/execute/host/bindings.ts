@@ -3,9 +3,12 @@
 import { unitOf } from '../../interface/resources.ts';
 import { doubleToBits, splitBits } from '../../ir/ieee.ts';
 import { leavesOf } from '../../ir/leaves.ts';
-import { type Storage, sourceOf, type Variable } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
-import { contains, isNumeric, isTexture, isWide, type ScalarKind, type Type } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isWide } from '../../ir/scalars.ts';
+import { contains, isNumeric, isTexture, type Type } from '../../ir/types.ts';
+import type { Storage, Variable } from '../../ir/variable.ts';
+import { sourceOf } from '../../ir/variable.ts';
 import type { Scalar, Value } from '../../runtime/words.ts';
 import { type Interpreter, toLane } from '../interpreter/interpreter.ts';
 import { scalarsOf } from '../interpreter/scalars.ts';

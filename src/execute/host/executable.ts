@@ -1,7 +1,8 @@
 // A program that is ready to run, whatever it was compiled to. The host knows it by the names in its source.
 
 import type { Module, Stage } from '../../ir/module.ts';
-import { type NumericType, numericType, range, scalarKinds } from '../../ir/types.ts';
+import { scalarKinds } from '../../ir/scalars.ts';
+import { type NumericType, numericType, range } from '../../ir/types.ts';
 import { BATCH_WIDTH } from '../interpreter/batch.ts';
 import { Interpreter, type InterpreterOptions } from '../interpreter/interpreter.ts';
 import type { Scalar, Values } from './bindings.ts';

@@ -3,8 +3,9 @@
 import type { Source } from '../../api/options.ts';
 import type { Reflection } from '../../api/reflection.ts';
 import { leavesOf } from '../../ir/leaves.ts';
-import type { Module, Variable } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import { elementType, isScalarOrVector } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
 import { blockNames, layOutVariable, readScalar, storedScalars } from '../interpreter/memory.ts';

@@ -1,13 +1,17 @@
 // Compiles sources for running: as they are written, or as what a target's back end makes of them.
 
 import type { Options, Source } from '../../api/options.ts';
-import { buildProgram, linkSources, prepare, STAGES, startCompilation } from '../../compiler/build-program.ts';
+import { buildProgram, linkSources, startCompilation } from '../../compiler/build-program.ts';
+import { everything } from '../../compiler/everything.ts';
 import { joinComponents } from '../../interface/components.ts';
 import { Report } from '../../ir/diagnostics.ts';
-import type { Variable } from '../../ir/module.ts';
+import { STAGES } from '../../ir/module.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { commonPasses } from '../../lower/common-passes.ts';
 import { legalise } from '../../lower/legalise.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import { machineFor } from '../../pipeline/compilation.ts';
+import { runPasses } from '../../pipeline/run-passes.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
 import { hasWideScalars } from './bindings.ts';
 import { loadModules } from './direct.ts';
@@ -27,12 +31,12 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
   const { target } = options;
   if (target === undefined) {
     const report = new Report();
-    const modules = linkSources(sources, options, report).map((module) => joinComponents(module, report));
+    const modules = linkSources(everything, sources, options, report).map((module) => joinComponents(module, report));
     report.throwIfFailed();
     return loadModules(modules, options);
   }
-  const compilation = startCompilation({ ...options, target });
-  const program = buildProgram(sources, compilation.options);
+  const compilation = startCompilation(everything, { ...options, target });
+  const program = buildProgram(everything, sources, compilation.options);
   const emitted = STAGES.flatMap((stage) => {
     const shader = program[stage];
     return shader ? { source: shader.code, stage, fileName: `emitted ${stage} shader` } : [];
@@ -40,7 +44,7 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
   if (compilation.profile.output === 'glsl') return loadGlsl(emitted, program.reflection, options);
   // WGSL and the register machines define what GLSL leaves open.
   const unpoisoned = { ...options, poison: false };
-  const linked = linkSources(sources, options);
+  const linked = linkSources(everything, sources, options);
   const machine = machineFor(linked[0], compilation);
   if (machine.registers) {
     // Code in its source's own language drops in where the original stood, and needs no reflection.
@@ -49,7 +53,7 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
     return loadModules(readBack(emitted), unpoisoned);
   }
   // lowbeam cannot read WGSL, so what runs is the IR from which it is printed.
-  const prepared = prepare(linked, compilation);
+  const prepared = runPasses(commonPasses, linked, compilation);
   const modules = makeBuffersRaw(prepared, holdsWideValues).map((module) => legalise(module, compilation));
   return loadModules(modules, unpoisoned);
 }

@@ -1,7 +1,9 @@
 // What every host of emitted code does alike, from the reflection alone.
 
 import type { AttributeInfo, Reflection } from '../../api/reflection.ts';
-import { isWide, type NumericType, range, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isWide } from '../../ir/scalars.ts';
+import { type NumericType, range } from '../../ir/types.ts';
 import { encodeUniforms } from '../../runtime/encode-uniforms.ts';
 import { ExecutionError } from '../error.ts';
 import { type Scalar, toWords, type Values } from './bindings.ts';

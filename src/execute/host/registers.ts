@@ -4,8 +4,10 @@
 import type { Source } from '../../api/options.ts';
 import type { Reflection } from '../../api/reflection.ts';
 import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
-import type { Storage, Variable } from '../../ir/module.ts';
-import { isTexture, isWide, range, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isWide } from '../../ir/scalars.ts';
+import { isTexture, range } from '../../ir/types.ts';
+import type { Storage, Variable } from '../../ir/variable.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { Machine } from '../../targets/profile.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';

@@ -3,9 +3,10 @@
 // Every scalar of the program has a slot: one cell for each invocation, side by side. A slot goes by the index of its
 // first cell. GLSL has no recursion, so each value and each variable keeps its slots for good.
 
-import type { Variable } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
-import { range, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { range } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import type { Texture } from '../textures/texture.ts';
 
 /** Wide enough that stepping through the program costs little beside the arithmetic. */

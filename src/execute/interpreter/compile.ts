@@ -4,6 +4,7 @@
 // jump parks the active ones until control reaches its destination. So a barrier has nothing left to do.
 
 import type { Span } from '../../ir/diagnostics.ts';
+import * as intrinsics from '../../ir/intrinsics.ts';
 import { type Block, isReference, type Node, type NodeOf, type Procedure } from '../../ir/module.ts';
 import { ExecutionError } from '../error.ts';
 import { compileImageAccess } from '../textures/images.ts';
@@ -181,14 +182,14 @@ export class Compiler {
 
   #intrinsic(node: NodeOf<'intrinsic'>, actions: Action[]): void {
     const frame = this.#frame;
-    const name = node.data;
-    if (name === 'length') actions.push(compileLength(frame, node));
-    else if (name.startsWith('atomic')) actions.push(compileAtomic(frame, node));
-    else if (/^(image|interpolateAt)/.test(name)) {
+    const { name, subject, orders } = node.data;
+    if (node.data === intrinsics.length) actions.push(compileLength(frame, node));
+    else if (subject === 'memory') actions.push(compileAtomic(frame, node));
+    else if (subject) {
       const values = node.args.map((argument) => this.#argument(argument, actions));
-      const compile = name.startsWith('image') ? compileImageAccess : compileInterpolation;
+      const compile = subject === 'image' ? compileImageAccess : compileInterpolation;
       actions.push(compile(this.#batch, node, frame.result(node), values));
-    } else if (!/barrier/i.test(name)) throw new Error(`the executor lacks ${name}`);
+    } else if (orders.length === 0) throw new Error(`the executor lacks ${name}`);
   }
 
   #if({ args, data }: NodeOf<'if'>, exits: Exits): Action {
@@ -279,7 +280,7 @@ function moveWhere(from: Group, to: Group, test: (invocation: number) => boolean
 function compileInterpolation(batch: Batch, node: NodeOf<'intrinsic'>, result: Slots, values: Slots[]): Action {
   const [input, offset] = values;
   return batch.forActive((invocation) => {
-    const [x, y] = node.data === 'interpolateAtOffset' ? batch.lanes(offset, invocation) : [0, 0];
+    const [x, y] = node.data === intrinsics.interpolateAtOffset ? batch.lanes(offset, invocation) : [0, 0];
     const moved = (slot: number): number =>
       batch.cells[slot + invocation] +
       x * batch.derivative(slot, invocation, 0) +

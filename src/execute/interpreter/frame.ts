@@ -1,8 +1,10 @@
 // Gives each value and variable of a program its slots, and compiles the loads and stores between them.
 
-import { type Node, type Procedure, rootVariable, shapeOf, type Variable, walk } from '../../ir/module.ts';
+import { type Node, type Procedure, rootVariable, shapeOf, walk } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
-import { memberCount, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { memberCount } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import type { Action, Batch, Slots } from './batch.ts';
 import { scalarCount, scalarOffset } from './scalars.ts';
 

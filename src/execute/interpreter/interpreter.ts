@@ -1,9 +1,12 @@
 // Runs one entry of a linked module for a batch of invocations: set its variables, `run`, and read them.
 // A variable's value is flat: all its scalars in order, a matrix column by column.
 
-import type { Module, Procedure, Variable } from '../../ir/module.ts';
-import { fit, isLong, type Lane } from '../../ir/operation.ts';
-import type { ScalarKind, Type } from '../../ir/types.ts';
+import type { Module, Procedure } from '../../ir/module.ts';
+import { fit, type Lane } from '../../ir/operation.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isLong } from '../../ir/scalars.ts';
+import type { Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { withFastMath } from '../fast-math.ts';
 import { type Action, Batch, type Slots } from './batch.ts';
 import { Compiler, type Routine } from './compile.ts';

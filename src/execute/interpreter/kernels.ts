@@ -1,7 +1,8 @@
 // The commonest operations as loops over a whole slot. A call through an evaluator boxes its numbers and is some twenty
 // times slower; only a loop of its own lets the engine specialise. A test holds each kernel to its evaluator.
 
-import { isLong, type Overload } from '../../ir/operation.ts';
+import type { Overload } from '../../ir/operation.ts';
+import { isLong } from '../../ir/scalars.ts';
 
 /** Computes `count` cells from `to` on, from the slots `x`, `y` and `z`. */
 export type Kernel = (cells: Float64Array, count: number, to: number, x: number, y: number, z: number) => void;

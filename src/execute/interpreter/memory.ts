@@ -3,9 +3,12 @@
 
 import { type Layout, layOut, memberAt, packingOf } from '../../ir/layout.ts';
 import { leavesOf } from '../../ir/leaves.ts';
-import { type Node, type NodeOf, rootVariable, shapeOf, type Variable } from '../../ir/module.ts';
+import { type Node, type NodeOf, rootVariable, shapeOf } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
-import { elementType, isWide, memberCount, range, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isWide } from '../../ir/scalars.ts';
+import { elementType, memberCount, range } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { atomicUpdate } from './atomics.ts';
 import type { Action, Slots } from './batch.ts';
 import type { Frame } from './frame.ts';
@@ -140,7 +143,7 @@ export function compileAtomic(frame: Frame, node: NodeOf<'intrinsic'>): Action {
     view[result + invocation] = old;
     if (batch.helpers[invocation]) return;
     const lanes = operands.map((slot) => view[slot + invocation]);
-    writeScalar(bytes, offset, scalar, atomicUpdate(node.data.slice('atomic'.length), scalar, old, lanes));
+    writeScalar(bytes, offset, scalar, atomicUpdate(node.data, scalar, old, lanes));
   });
 }
 

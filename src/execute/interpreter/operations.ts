@@ -3,7 +3,7 @@
 import { type NodeOf, shapeOf } from '../../ir/module.ts';
 import type { LaneEvaluator, Overload } from '../../ir/operation.ts';
 import { add, multiply } from '../../ir/operations.ts';
-import type { ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
 import type { Action, Batch, Slots } from './batch.ts';
 import { type Kernel, kernelFor } from './kernels.ts';
 import { poisoned, undefinedWhen } from './poison.ts';

@@ -1,8 +1,8 @@
 // Where GLSL leaves a result undefined, the evaluators still give one. Lowered code must not lean on that answer, since
 // a GPU may give another, so under `poison` such a result is replaced by noise.
 
-import { fit, isLong, type Lane, type LaneEvaluator, type Overload } from '../../ir/operation.ts';
-import { isReal } from '../../ir/types.ts';
+import { fit, type Lane, type LaneEvaluator, type Overload } from '../../ir/operation.ts';
+import { isLong, isReal } from '../../ir/scalars.ts';
 
 type Test = (...lanes: number[]) => boolean;
 

@@ -1,6 +1,7 @@
 // A value of any type as a flat list of scalars: fields and elements in order, and a matrix column by column.
 
-import { isNumeric, isTexture, type ScalarKind, type Type } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isNumeric, isTexture, type Type } from '../../ir/types.ts';
 
 /** The kind of each scalar in a type, in order. A sampler or an image is one int: its unit. */
 export function scalarsOf(type: Type): ScalarKind[] {

@@ -1,8 +1,11 @@
 // Draws triangles with a vertex and a fragment stage, into RGBA bytes. There is no depth test and no blending.
 // It shades only the pixels that are asked for, and a triangle on which nothing varies only once.
 
-import { type Module, type Variable, walkModule } from '../../ir/module.ts';
+import * as intrinsics from '../../ir/intrinsics.ts';
+import { isAssigned } from '../../ir/mentions.ts';
+import { type Module, walkModule } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import { ExecutionError } from '../error.ts';
 import type { Interpreter } from '../interpreter/interpreter.ts';
@@ -47,7 +50,7 @@ function colorOutput(module: Module): Variable | undefined {
     ...outputs.filter(({ qualifiers }) => qualifiers.location === 0 && !qualifiers.index),
     ...outputs.filter((output) => !isSystemValue(output) && output.qualifiers.location === undefined),
   ];
-  return candidates.find(({ staticallyWritten }) => staticallyWritten) ?? candidates[0];
+  return candidates.find((output) => isAssigned(module, output)) ?? candidates[0];
 }
 
 /** Whether a pixel's result depends on its neighbours, and whether running it does more than give a colour. */
@@ -58,8 +61,8 @@ function survey(module: Module): { needsQuads: boolean; hasEffects: boolean } {
     if (node.kind === 'operation') needsQuads ||= node.data.operation.derivative === true;
     if (node.kind === 'texture') needsQuads ||= node.data.action === 'sample' || node.data.action === 'queryLod';
     if (node.kind === 'intrinsic') {
-      needsQuads ||= node.data === 'interpolateAtOffset';
-      hasEffects ||= node.data.startsWith('image');
+      needsQuads ||= node.data === intrinsics.interpolateAtOffset;
+      hasEffects ||= node.data.subject === 'image';
     }
   });
   return { needsQuads, hasEffects };

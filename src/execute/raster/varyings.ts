@@ -1,8 +1,9 @@
 // Which scalars the vertex stage hands to the fragment stage, and how each crosses a triangle.
 
 import { leavesOf } from '../../ir/leaves.ts';
-import { isReference, type Module, rootVariable, type Variable, walkModule } from '../../ir/module.ts';
+import { isReference, type Module, rootVariable, walkModule } from '../../ir/module.ts';
 import type { Interpolation } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
 import { isVertexColor } from '../../lower/state.ts';
 import type { Interpreter } from '../interpreter/interpreter.ts';

@@ -4,7 +4,8 @@ import type { Source } from '../../api/options.ts';
 import { bitsToDouble, bitsToFloat } from '../../ir/ieee.ts';
 import type { Stage } from '../../ir/module.ts';
 import { fit, type Lane } from '../../ir/operation.ts';
-import { isReal, isWide, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isReal, isWide } from '../../ir/scalars.ts';
 import { ExecutionError } from '../error.ts';
 import { numericTypeNamed } from '../host/executable.ts';
 

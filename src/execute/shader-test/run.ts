@@ -2,6 +2,7 @@
 
 import type { Source } from '../../api/options.ts';
 import { linkSources } from '../../compiler/build-program.ts';
+import { everything } from '../../compiler/everything.ts';
 import { readSource } from '../../compiler/read-source.ts';
 import { CompileError, type Diagnostic, Report } from '../../ir/diagnostics.ts';
 import { ExecutionError } from '../error.ts';
@@ -44,11 +45,11 @@ function catching<Result, Caught>(kind: new (...args: never[]) => Caught, attemp
 
 function expectLinkError(command: Line, sources: readonly Source[], options: TestOptions): TestResult {
   const report = new Report();
-  catching(CompileError, () => sources.map((source) => readSource(source, options, report)));
+  catching(CompileError, () => sources.map((source) => readSource(everything, source, options, report)));
   if (report.failed) {
     return failure(command, `a shader does not compile:\n${new CompileError(report.diagnostics).message}`);
   }
-  const linked = catching(CompileError, () => linkSources(sources, options));
+  const linked = catching(CompileError, () => linkSources(everything, sources, options));
   return linked instanceof CompileError ? PASS : failure(command, 'the program links');
 }
 
@@ -80,6 +81,6 @@ export function runShaderTest(text: string, options: TestOptions = {}): TestResu
   const program = catching(CompileError, () => load(sources, { ...defaults, ...options }));
   if (!(program instanceof CompileError)) return runCommands(test, new ProgramState(program));
   const { message, diagnostics } = program;
-  const isWrong = catching(CompileError, () => linkSources(sources, options)) instanceof CompileError;
+  const isWrong = catching(CompileError, () => linkSources(everything, sources, options)) instanceof CompileError;
   return isWrong ? { outcome: 'fail', message } : { outcome: 'refused', message, diagnostics };
 }

@@ -1,6 +1,7 @@
 // Compiles the `image*` built-ins to actions. An image is the first level of a texture, and is written in place.
 
 import { floatToHalf, halfToFloat } from '../../ir/ieee.ts';
+import * as intrinsics from '../../ir/intrinsics.ts';
 import { type NodeOf, rootVariable } from '../../ir/module.ts';
 import { rounding } from '../../ir/operation.ts';
 import type { TextureType } from '../../ir/types.ts';
@@ -20,7 +21,7 @@ function quantiser(format: string): (value: number) => number {
 }
 
 export function compileImageAccess(batch: Batch, node: NodeOf<'intrinsic'>, result: Slots, values: Slots[]): Action {
-  const name = node.data.slice('image'.length);
+  const intrinsic = node.data;
   const type = node.args[0].type as TextureType;
   const { format = 'rgba32f' } = rootVariable(node.args[0]).qualifiers;
   const channels = format.replace(/_snorm|[^rgba]/g, '').length;
@@ -31,17 +32,17 @@ export function compileImageAccess(batch: Batch, node: NodeOf<'intrinsic'>, resu
   function answer(invocation: number): number[] {
     const [[unit], coordinate, ...data] = values.map((slots) => batch.lanes(slots, invocation));
     const image = batch.images[unit] ?? missing;
-    if (name === 'Size') return sizeQuery(image, type);
-    if (name === 'Samples') return [image.samples ?? 1];
+    if (intrinsic === intrinsics.imageSize) return sizeQuery(image, type);
+    if (intrinsic === intrinsics.imageSamples) return [image.samples ?? 1];
     const [level] = image.levels;
     const place = texelPlace(image, type, coordinate, type.dimension === '2DMS' ? data.shift()?.[0] : 0);
     const old = (readTexel(level, place) ?? [0, 0, 0, 0]).map(round);
     const index = texelIndex(level, place);
-    if (name === 'Load' || index === undefined || image === missing || batch.helpers[invocation]) return old;
-    if (name === 'Store') {
+    if (!intrinsic.writes || index === undefined || image === missing || batch.helpers[invocation]) return old;
+    if (!intrinsic.update) {
       const texel = [0, 0, 0, 1].map((absent, channel) => (channel < channels ? quantise(data[0][channel]) : absent));
       level.texels.set(texel, index);
-    } else level.texels[index] = atomicUpdate(name.slice('Atomic'.length), type.scalar, old[0], data.flat()) as number;
+    } else level.texels[index] = atomicUpdate(intrinsic, type.scalar, old[0], data.flat()) as number;
     return old;
   }
 

@@ -6,8 +6,9 @@ import { ensureGlobal } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import { vec4Type } from '../../ir/types.ts';
+import type { Language } from '../../pipeline/parts.ts';
 import { lift } from '../assembly/lift.ts';
-import type { Binding, Language, Reading } from '../assembly/reading.ts';
+import type { AssemblyDialect, Binding, Reading } from '../assembly/reading.ts';
 import { partsOf } from './bindings.ts';
 import { parseArb } from './parse.ts';
 
@@ -27,7 +28,7 @@ function bind({ stage, properties }: RegisterProgram, name: string, keepsRegiste
 
 function liftArb(program: RegisterProgram, report: Report, reading: Reading = {}): Module {
   const { stage, properties } = program;
-  const language: Language = {
+  const language: AssemblyDialect = {
     ...reading,
     settings: {
       language: 'arb',
@@ -48,3 +49,5 @@ function liftArb(program: RegisterProgram, report: Report, reading: Reading = {}
 export function readArb(source: Source, _options: Partial<Options>, report: Report, reading?: Reading): Module {
   return liftArb(parseArb(source, report, !reading?.keepsRegisters), report, reading);
 }
+
+export const arbLanguage: Language = { name: 'arb', read: readArb };

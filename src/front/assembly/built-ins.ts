@@ -1,8 +1,10 @@
 // Reads and writes a register that is made of GLSL's built-in variables, by the `parts` of its Binding.
 
 import type { Builder } from '../../ir/builder.ts';
-import { type Module, type Node, shapeOf, type Variable } from '../../ir/module.ts';
+import { builtInNamed } from '../../ir/built-ins.ts';
+import { type Module, type Node, shapeOf } from '../../ir/module.ts';
 import { arrayType, floatType, type Qualifiers, vec4Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { builtinVariables, tableType } from '../glsl/built-ins/variables.ts';
 import { gather, type Lane, lanesIn } from './lanes.ts';
 
@@ -41,6 +43,7 @@ export class BuiltIns {
     const implicitlySized = type.kind === 'array' && type.length === 0;
     variable = {
       name: `gl_${stem}`,
+      builtIn: builtInNamed(`gl_${stem}`),
       type: implicitlySized ? arrayType(type.element, this.#lengths.get(stem) ?? 1) : type,
       storage,
       qualifiers,

@@ -5,14 +5,14 @@ import type { Report } from '../../ir/diagnostics.ts';
 import type { Node } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import type { Declarations } from './declarations.ts';
-import type { Language } from './reading.ts';
+import type { AssemblyDialect } from './reading.ts';
 import type { RegisterFile } from './register-file.ts';
 import type { Variables } from './variables.ts';
 
 export interface Context {
   readonly b: Builder;
   readonly program: RegisterProgram;
-  readonly language: Language;
+  readonly language: AssemblyDialect;
   readonly report: Report;
   readonly declarations: Declarations;
   readonly variables: Variables;

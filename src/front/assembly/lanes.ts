@@ -3,7 +3,9 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
-import { intType, isWide, range, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isWide } from '../../ir/scalars.ts';
+import { intType, range } from '../../ir/types.ts';
 
 /** A lane of a variable, or a choice between lanes, from which bits can reach another lane unchanged. */
 export interface Cell {

@@ -7,12 +7,13 @@ import { Builder } from '../../ir/builder.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Block, Case, Module, Node, Procedure } from '../../ir/module.ts';
 import type { Instruction, RegisterProgram } from '../../ir/registers.ts';
-import { type ScalarKind, voidType } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { voidType } from '../../ir/types.ts';
 import { compute } from './compute.ts';
 import type { Context } from './context.ts';
 import { Declarations } from './declarations.ts';
 import type { BitFlow } from './lanes.ts';
-import type { Language } from './reading.ts';
+import type { AssemblyDialect } from './reading.ts';
 import { RegisterFile } from './register-file.ts';
 import { type Construct, findStructure, type Part, type Statement, type Structure, targetOf } from './structure.ts';
 import { type HoldsBits, Variables } from './variables.ts';
@@ -148,7 +149,7 @@ function joinEmptyCases(cases: readonly Case[]): Case[] {
   return joined;
 }
 
-export function lift(program: RegisterProgram, language: Language, report: Report): Module {
+export function lift(program: RegisterProgram, language: AssemblyDialect, report: Report): Module {
   const { stage, span } = program;
   const structure = findStructure(program, report);
   const declarations = new Declarations(program, report);

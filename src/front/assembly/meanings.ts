@@ -3,7 +3,7 @@
 import type { Builder, Operand } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import { floatType, numericType } from '../../ir/types.ts';
-import type { Language } from './reading.ts';
+import type { AssemblyDialect } from './reading.ts';
 
 /** A second result follows the first in an array. */
 export type Meaning = (b: Builder, ...operands: Node[]) => Node | Node[];
@@ -79,7 +79,7 @@ const withLaneY = (b: Builder, vector: Node, other: Node): Node =>
   b.vector(b.extract(vector, 0), b.extract(other, 1), b.swizzle(vector, [2, 3]));
 
 /** Absent if the opcode's own operation says it all. */
-export function meaningOf(opcode: string, { keepsRegisters, zeroWins }: Language): Meaning | undefined {
+export function meaningOf(opcode: string, { keepsRegisters, zeroWins }: AssemblyDialect): Meaning | undefined {
   const spelledOut = keepsRegisters
     ? undefined
     : ((zeroWins ? ZERO_WINS.get(opcode) : undefined) ?? GUARDED.get(opcode));

@@ -1,9 +1,10 @@
 // What the lifter is told about a register program, beside its instructions.
 
 import type { Source } from '../../api/options.ts';
-import type { Settings, Stage, Variable } from '../../ir/module.ts';
+import type { Settings, Stage } from '../../ir/module.ts';
 import type { Declaration, Register } from '../../ir/registers.ts';
 import type { Qualifiers } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
 
 /** The circumstances in which a TGSI or ARB source is read. */
 export interface Reading {
@@ -36,7 +37,7 @@ export interface Binding {
   readonly isFloat?: boolean;
 }
 
-export interface Language extends Reading {
+export interface AssemblyDialect extends Reading {
   readonly settings: Settings;
   /** `declaration` is absent for a constant that lies between two declared ones. */
   bind(register: Register, declaration: Declaration | undefined): Binding;

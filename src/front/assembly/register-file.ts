@@ -4,7 +4,8 @@
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import { type Destination, ONE, type Operand, type Register, ZERO } from '../../ir/registers.ts';
-import { floatType, range, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { floatType, range } from '../../ir/types.ts';
 import { type Declarations, registersOf } from './declarations.ts';
 import { gather, isMask, type Lane, lanesIn, survivesAsFloat } from './lanes.ts';
 import { registerName, type Writes } from './structure.ts';

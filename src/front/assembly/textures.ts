@@ -1,7 +1,10 @@
 // Lifts the opcodes that read textures, and those that interpolate an input again. Each gives all four lanes.
 
+import type { Intrinsic } from '../../ir/intrinsic.ts';
+import * as intrinsics from '../../ir/intrinsics.ts';
 import type { Node, TextureAction, TextureOperands } from '../../ir/module.ts';
 import type { Instruction, Operand, Register } from '../../ir/registers.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
 import {
   coordinateCount,
   type Dimension,
@@ -11,7 +14,6 @@ import {
   isFiltered,
   numericType,
   range,
-  type ScalarKind,
   type TextureType,
   type Type,
   textureType,
@@ -153,17 +155,23 @@ export function lookUp(context: Context, instruction: Instruction): readonly Lan
   return registers.choose(registers.indexOf(unit) as Node, new Map(units.map(({ index }) => [index, from(index)])));
 }
 
+const INTERPOLATIONS: Readonly<Record<string, Intrinsic>> = {
+  INTERP_CENTROID: intrinsics.interpolateAtCentroid,
+  INTERP_SAMPLE: intrinsics.interpolateAtSample,
+  INTERP_OFFSET: intrinsics.interpolateAtOffset,
+};
+
 export function interpolate(context: Context, { opcode, sources: [input, where], span }: Instruction): readonly Lane[] {
   const { b, declarations, variables, registers, report, program } = context;
   const kind = opcode === 'INTERP_SAMPLE' ? 'int' : 'float';
-  const name = `interpolateAt${opcode[7]}${opcode.slice(8).toLowerCase()}`;
+  const intrinsic = INTERPOLATIONS[opcode];
   const place = where ? [registers.value(registers.operand(where, kind === 'int' ? [0] : [0, 1], kind), kind)] : [];
   const from = (register: Register): Lane[] => {
     declarations.require(register, span);
     const reference = register.file === 'IN' && program.stage === 'fragment' && variables.external(register)?.reference;
     if (!reference || reference.type !== vec4Type)
       return report.fail(span, `${opcode} needs an interpolated input of a fragment shader as its first source`);
-    const value = b.swizzle(b.intrinsic(name, vec4Type, [reference, ...place]), input.swizzle);
+    const value = b.swizzle(b.intrinsic(intrinsic, vec4Type, [reference, ...place]), input.swizzle);
     const magnitude = input.absolute ? b.abs(value) : value;
     return lanesIn(input.negate ? b.negate(magnitude) : magnitude);
   };

@@ -2,13 +2,14 @@
 // Each holds floats, unless its bits must survive, when it holds ints.
 
 import type { Builder } from '../../ir/builder.ts';
-import { type Module, type Node, rootVariable, type Storage, shapeOf, type Variable } from '../../ir/module.ts';
+import { type Module, type Node, rootVariable, shapeOf } from '../../ir/module.ts';
 import type { Register, RegisterFile, RegisterProgram } from '../../ir/registers.ts';
 import { arrayType, type NumericType, numericType, range, type Type, vec4Type } from '../../ir/types.ts';
+import type { Storage, Variable } from '../../ir/variable.ts';
 import { BuiltIns } from './built-ins.ts';
 import { type Declarations, type Extent, registersOf } from './declarations.ts';
 import { BitFlow, gather, type Lane, lanesIn, survivesAsFloat } from './lanes.ts';
-import { type Binding, hostName, type Language } from './reading.ts';
+import { type AssemblyDialect, type Binding, hostName } from './reading.ts';
 import { registerName } from './structure.ts';
 
 /** A vector in memory, and the key of its variable in the BitFlow. */
@@ -29,7 +30,7 @@ export class Variables {
   readonly #module: Module;
   readonly #program: RegisterProgram;
   readonly #declarations: Declarations;
-  readonly #language: Language;
+  readonly #language: AssemblyDialect;
   readonly #holdsBits: HoldsBits;
   readonly #bindings = new Map<string, Binding>();
   /** By the name of a binding, or for a private variable of a register. */
@@ -41,7 +42,7 @@ export class Variables {
     module: Module,
     program: RegisterProgram,
     declarations: Declarations,
-    language: Language,
+    language: AssemblyDialect,
     holdsBits: HoldsBits,
   ) {
     this.#b = b;

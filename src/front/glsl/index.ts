@@ -5,12 +5,13 @@ import type { Options, Source } from '../../api/options.ts';
 import { type Report, SourceFile } from '../../ir/diagnostics.ts';
 import { type Block, type Module, type Stage, walk } from '../../ir/module.ts';
 import { voidType } from '../../ir/types.ts';
+import type { Language } from '../../pipeline/parts.ts';
 import { Context } from './check/context.ts';
 import { settleImplicitArrays } from './check/implicit-arrays.ts';
 import { checkDeclaration } from './check/statements.ts';
 import { COMPUTE, Dialect, readDefaultVersion } from './dialect.ts';
 import { Parser } from './parse/parser.ts';
-import { isForWebGl } from './preprocess/default-version.ts';
+import { isForWebGl, settleDefaultVersion } from './preprocess/default-version.ts';
 import type { Token } from './preprocess/lexer.ts';
 import { Preprocessor } from './preprocess/preprocessor.ts';
 import { applyPreset, shadertoyMain } from './presets.ts';
@@ -50,7 +51,7 @@ function makeOutputsInvariant({ module, dialect, report }: Context, { invariantA
 }
 
 /** Reports as many errors as it can, so the module is sound only if `report` has not failed. */
-export function readGlsl(source: Source & { stage: Stage }, options: Partial<Options>, report: Report): Module {
+function readGlsl(source: Source & { stage: Stage }, options: Partial<Options>, report: Report): Module {
   const { stage } = source;
   const file = new SourceFile(source.source, source.fileName);
   const span = { file, offset: 0 };
@@ -81,3 +82,5 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
   makeOutputsInvariant(context, preprocessor);
   return module;
 }
+
+export const glslLanguage: Language = { name: 'glsl', read: readGlsl, settleDialect: settleDefaultVersion };

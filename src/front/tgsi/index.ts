@@ -2,11 +2,13 @@
 
 import type { Options, Source } from '../../api/options.ts';
 import type { Report } from '../../ir/diagnostics.ts';
-import type { Module, Settings, Variable } from '../../ir/module.ts';
+import type { Module, Settings } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
+import type { Variable } from '../../ir/variable.ts';
+import type { Language } from '../../pipeline/parts.ts';
 import { SIDE } from '../assembly/built-ins.ts';
 import { lift } from '../assembly/lift.ts';
-import { hostName, type Language, type Reading } from '../assembly/reading.ts';
+import { type AssemblyDialect, hostName, type Reading } from '../assembly/reading.ts';
 import { parseTgsi } from './parse.ts';
 import { bindTgsi, isSet, propertyOf } from './semantics.ts';
 
@@ -28,7 +30,7 @@ function liftTgsi(program: RegisterProgram, options: Partial<Options>, report: R
     keepsRegisters &&
     !/^(Position|FragCoord|(Front|Back)?(Secondary)?Color)$|FragDepth/.test(parts) &&
     !(options.twoSidedColor && (parts.startsWith(SIDE) || parts.startsWith('FrontFacing')));
-  const language: Language = {
+  const language: AssemblyDialect = {
     ...reading,
     settings,
     bind: (register, declaration) => {
@@ -47,3 +49,5 @@ function liftTgsi(program: RegisterProgram, options: Partial<Options>, report: R
 export function readTgsi(source: Source, options: Partial<Options>, report: Report, reading?: Reading): Module {
   return liftTgsi(parseTgsi(source, report), options, report, reading);
 }
+
+export const tgsiLanguage: Language = { name: 'tgsi', read: readTgsi };

@@ -4,7 +4,6 @@ import { frexpExponent as exponentOf, fusedMultiplyAdd, roundEven as nearestEven
 import {
   binary,
   integers,
-  isLong,
   type LaneEvaluator,
   lanewise,
   numbers,
@@ -15,7 +14,8 @@ import {
   ternary,
   unary,
 } from '../operation.ts';
-import { isReal, type ScalarKind, scalarKinds } from '../types.ts';
+import type { ScalarKind } from '../scalars.ts';
+import { isLong, isReal, scalarKinds } from '../scalars.ts';
 
 const commutative = { commutative: true };
 const comparison: Signature = ['T', 'T', 'bool'];

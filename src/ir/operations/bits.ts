@@ -1,6 +1,7 @@
 // Logic on bools and on the bits of integers.
 
-import { binary, integers, isLong, lanewise, type Operation, unary, whole, words } from '../operation.ts';
+import { binary, integers, lanewise, type Operation, unary, whole, words } from '../operation.ts';
+import { isLong } from '../scalars.ts';
 
 const logical = ['bool', ...integers] as const;
 const commutative = { commutative: true };

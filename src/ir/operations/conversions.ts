@@ -1,8 +1,9 @@
 // Changes of type: by value, by bits, and between a value and the parts that stand for it on a machine without its type.
 
 import { bitsToDouble, bitsToFloat, compose, doubleToBits, floatToBits } from '../ieee.ts';
-import { isLong, type Lane, lanewise, longs, type Operation, words } from '../operation.ts';
-import { isReal, type ScalarKind, scalarKinds } from '../types.ts';
+import { type Lane, lanewise, longs, type Operation, words } from '../operation.ts';
+import type { ScalarKind } from '../scalars.ts';
+import { isLong, isReal, scalarKinds } from '../scalars.ts';
 
 /** Toward zero, and to the nearest end of the range when outside it. NaN gives 0. */
 function saturating(to: ScalarKind): (x: number) => Lane {

@@ -2,8 +2,9 @@
 
 import type { Builder, Operand } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
-import { isLong } from '../../ir/operation.ts';
-import { numericType, type ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isLong } from '../../ir/scalars.ts';
+import { numericType } from '../../ir/types.ts';
 import type { Rule } from '../../pipeline/rule.ts';
 
 export const signedIntegers = ['int', 'int64'] as const;

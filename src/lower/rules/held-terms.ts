@@ -1,7 +1,7 @@
 // What the rows for integers that are held in floats share.
 
 import type { Operation } from '../../ir/operation.ts';
-import type { ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
 import { type Accuracy, type Expansion, type Rule, rule } from '../../pipeline/rule.ts';
 import { kindOf } from './common.ts';
 import { isHeld } from './float-terms.ts';

@@ -2,7 +2,7 @@
 
 import { integers, numbers, type Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import type { ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { like, negateIf, signedIntegers } from './common.ts';
 

@@ -3,9 +3,10 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
-import { isLong, type Operation, reals } from '../../ir/operation.ts';
+import { type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import type { ScalarKind } from '../../ir/types.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import { isLong } from '../../ir/scalars.ts';
 import { exact, type Rule, routine, rule } from '../../pipeline/rule.ts';
 import library from '../library/doubles.glsl';
 import { kindOf, like, magnitudeOf, negateIf, SIGN } from './common.ts';

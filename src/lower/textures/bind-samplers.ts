@@ -3,7 +3,8 @@
 
 import { Copier } from '../../ir/copy.ts';
 import { constantPath } from '../../ir/leaves.ts';
-import { isReference, type Module, type Node, type Procedure, rootVariable, type Variable } from '../../ir/module.ts';
+import { isReference, type Module, type Node, type Procedure, rootVariable } from '../../ir/module.ts';
+import type { Variable } from '../../ir/variable.ts';
 
 /** Copies multiply along a chain of calls. Past this many, the samplers that are left stay parameters. */
 const MOST_VARIANTS = 1000;

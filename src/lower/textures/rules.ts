@@ -2,6 +2,7 @@
 
 import type { Options } from '../../api/options.ts';
 import type { Builder } from '../../ir/builder.ts';
+import type { Feature } from '../../ir/features.ts';
 import { type Node, shapeOf, type TextureAction, type TextureOperands } from '../../ir/module.ts';
 import {
   coordinateCount,
@@ -15,7 +16,6 @@ import {
   textureType,
   vec4Type,
 } from '../../ir/types.ts';
-import type { Feature } from '../../targets/profile.ts';
 
 export interface Lookup extends TextureOperands {
   readonly action: TextureAction;

@@ -3,6 +3,7 @@
 import { describe, expect, test } from 'vitest';
 import { finish } from '../../../src/back/registers/finish.ts';
 import { startCompilation } from '../../../src/compiler/build-program.ts';
+import { everything } from '../../../src/compiler/everything.ts';
 import { translateListing } from '../../../src/execute/listing/translate.ts';
 import { parseArb } from '../../../src/front/arb/parse.ts';
 import { parseTgsi } from '../../../src/front/tgsi/parse.ts';
@@ -30,7 +31,7 @@ function readArb(source) {
 
 /** Gives false if the program is over a limit. */
 function holdsFor(target, stage, seed) {
-  const compilation = startCompilation({ target });
+  const compilation = startCompilation(everything, { target });
   const { reflection, profile } = compilation;
   const program = randomProgram(seed, stage, profile[stage]);
   reflection.buffers.push({ kind: 'uniform', name: stage, size: 16 * COUNTS.CONST, stages: [stage] });

@@ -3,6 +3,7 @@
 import { describe, expect, test } from 'vitest';
 import { layOutRegisters } from '../../../src/back/registers/select/layout.ts';
 import { linkSources } from '../../../src/compiler/build-program.ts';
+import { everything } from '../../../src/compiler/everything.ts';
 import { check, compile, link } from '../../../src/compiler/index.ts';
 import { render, runShaderTest } from '../../../src/execute/index.ts';
 import { encodeUniforms } from '../../../src/runtime/encode-uniforms.ts';
@@ -45,7 +46,9 @@ describe('layout', () => {
     ['mat2x3 a; mat4x2 b;', [0, 8], 24],
   ])('struct { %s } has its members at %j and takes %i floats', (members, offsets, size) => {
     const source = fragment('gl_FragColor = u;', `struct S { ${members} }; uniform S s;`);
-    const { type } = linkSources([{ source, stage: 'fragment' }], {})[0].variables.find(({ name }) => name === 's');
+    const { type } = linkSources(everything, [{ source, stage: 'fragment' }], {})[0].variables.find(
+      ({ name }) => name === 's',
+    );
     const layout = layOutRegisters(type);
     expect([layout.members.map(({ offset }) => offset / 4), layout.size / 4]).toEqual([offsets, size]);
   });

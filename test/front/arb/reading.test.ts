@@ -2,6 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../../src/compiler/build-program.ts';
+import { everything } from '../../../src/compiler/everything.ts';
 import { check, compile, link } from '../../../src/compiler/index.ts';
 import { runStage } from '../../../src/execute/run.ts';
 import { runOnce } from '../../support/assembly.ts';
@@ -83,7 +84,7 @@ describe('options', () => {
   ])('ARB_fog_%s blends the clamped colour toward the fog', (mode, share) => {
     const source = fp(`OPTION ARB_fog_${mode}; MOV result.color, {2, 0, 0, 0.5};`);
     const uniforms = { 'gl_Fog.color': [0, 1, 0, 1], 'gl_Fog.density': 0.5, 'gl_Fog.end': 6, 'gl_Fog.scale': 0.25 };
-    const [module] = linkSources([{ source }], {});
+    const [module] = linkSources(everything, [{ source }], {});
     const [{ gl_FragColor }] = runStage(module, { uniforms, inputs: [{ gl_FogFragCoord: 3 }] }).outputs;
     expect(gl_FragColor).toEqual([expect.closeTo(share, 5), expect.closeTo(1 - share, 5), 0, 0.5]);
   });

@@ -1,6 +1,7 @@
 // Reads and runs GLSL for the front end's tests.
 
 import { linkSources } from '../../../src/compiler/build-program.ts';
+import { everything } from '../../../src/compiler/everything.ts';
 import { runStage } from '../../../src/execute/run.ts';
 import { readGlsl } from '../../../src/front/glsl/index.ts';
 import { CompileError, Report } from '../../../src/ir/diagnostics.ts';
@@ -40,7 +41,7 @@ export function nodesOf(module, kind) {
 /** The outputs of one run of a whole shader. */
 export function outputs(source, { stage = 'fragment', ...options } = {}, run = {}) {
   accepted(source, { stage, ...options });
-  return runStage(linkSources([{ source, stage }], options)[0], run).outputs[0];
+  return runStage(linkSources(everything, [{ source, stage }], options)[0], run).outputs[0];
 }
 
 /** What `body` leaves in `result`. The uniforms `one` and `two` keep it from being folded away. */

@@ -2,6 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../../src/compiler/build-program.ts';
+import { everything } from '../../../src/compiler/everything.ts';
 import { check, compile, link } from '../../../src/compiler/index.ts';
 import { printModule } from '../../../src/ir/print.ts';
 import { validate } from '../../../src/ir/validate.ts';
@@ -15,7 +16,7 @@ const INTEGERS = 'IMM INT32 {0, 1, 2, -1}';
 const vectors = (text) => text.split('/').map((lanes) => lanes.trim().split(' ').map(Number));
 
 function irOf(source) {
-  const [module] = linkSources([{ source }], {});
+  const [module] = linkSources(everything, [{ source }], {});
   validate(module);
   return printModule(module);
 }

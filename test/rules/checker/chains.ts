@@ -7,7 +7,9 @@
 // real error, and a chain must be tight on most ordinary operands, so the bound cannot grow to fit a fault.
 
 import type { Options } from '../../../src/api/options.ts';
-import { loadLibrary, startCompilation } from '../../../src/compiler/build-program.ts';
+import { startCompilation } from '../../../src/compiler/build-program.ts';
+import { everything } from '../../../src/compiler/everything.ts';
+import { loadLibrary } from '../../../src/compiler/load-library.ts';
 import { toWords } from '../../../src/execute/host/bindings.ts';
 import { callable } from '../../../src/execute/run.ts';
 import { hasError } from '../../../src/explain/accuracy.ts';
@@ -16,7 +18,9 @@ import { bitsToDouble } from '../../../src/ir/ieee.ts';
 import { type Node, type Stage, shapeOf, walkModule } from '../../../src/ir/module.ts';
 import { evaluate, fit, type Lane, type Overload } from '../../../src/ir/operation.ts';
 import * as op from '../../../src/ir/operations.ts';
-import { isReal, type NumericType, range, type ScalarKind } from '../../../src/ir/types.ts';
+import type { ScalarKind } from '../../../src/ir/scalars.ts';
+import { isReal } from '../../../src/ir/scalars.ts';
+import { type NumericType, range } from '../../../src/ir/types.ts';
 import type { Capabilities } from '../../../src/lower/capabilities.ts';
 import { legalise } from '../../../src/lower/legalise.ts';
 import { type Plan, planFor, type Step } from '../../../src/lower/plan.ts';
@@ -182,7 +186,7 @@ function chainSubject({ stage, options, plan }: Setting, step: Step): Subject & 
   return {
     overload,
     types,
-    module: legalise({ ...source, stage }, startCompilation(options)),
+    module: legalise({ ...source, stage }, startCompilation(everything, options)),
     storage,
     isExact: !model,
     allow(operands, right) {

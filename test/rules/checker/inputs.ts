@@ -2,8 +2,10 @@
 
 import fc from 'fast-check';
 import { bitsToDouble, bitsToFloat, doubleToBits, floatToBits } from '../../../src/ir/ieee.ts';
-import { fit, isLong, type Lane } from '../../../src/ir/operation.ts';
-import { isReal, isWide, type NumericType, range, type ScalarKind } from '../../../src/ir/types.ts';
+import { fit, type Lane } from '../../../src/ir/operation.ts';
+import type { ScalarKind } from '../../../src/ir/scalars.ts';
+import { isLong, isReal, isWide } from '../../../src/ir/scalars.ts';
+import { type NumericType, range } from '../../../src/ir/types.ts';
 
 export type Operands = Lane[][];
 

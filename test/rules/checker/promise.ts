@@ -2,7 +2,8 @@
 
 import { hasError } from '../../../src/explain/accuracy.ts';
 import type { Lane, Overload } from '../../../src/ir/operation.ts';
-import { isReal, type ScalarKind } from '../../../src/ir/types.ts';
+import type { ScalarKind } from '../../../src/ir/scalars.ts';
+import { isReal } from '../../../src/ir/scalars.ts';
 import type { Accuracy } from '../../../src/pipeline/rule.ts';
 import type { Operands } from './inputs.ts';
 

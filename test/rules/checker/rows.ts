@@ -1,13 +1,15 @@
 // Turns a row of the rule table into subjects to check: one for each scalar kind and size, and for a row that serves
 // only some constants, one for each of several constants that it accepts.
 
-import { loadLibrary } from '../../../src/compiler/build-program.ts';
+import { loadLibrary } from '../../../src/compiler/load-library.ts';
 import { operandTypes } from '../../../src/explain/chain.ts';
 import { Builder } from '../../../src/ir/builder.ts';
 import type { Node } from '../../../src/ir/module.ts';
-import { fit, isLong, type Lane, type Overload } from '../../../src/ir/operation.ts';
+import { fit, type Lane, type Overload } from '../../../src/ir/operation.ts';
+import type { ScalarKind } from '../../../src/ir/scalars.ts';
+import { isLong, isReal } from '../../../src/ir/scalars.ts';
 import { lanesOf } from '../../../src/ir/simplify.ts';
-import { isReal, type NumericType, range, type ScalarKind } from '../../../src/ir/types.ts';
+import { type NumericType, range } from '../../../src/ir/types.ts';
 import { procedureComputing, ruleModule } from '../../../src/lower/trial.ts';
 import type { Rule } from '../../../src/pipeline/rule.ts';
 import { edgesOf, operandSource, picker, poolOf } from './inputs.ts';

@@ -1,6 +1,7 @@
 // The register and the meaning of each built-in input and output.
 
-import type { Stage, Variable } from '../../../ir/module.ts';
+import type { Stage } from '../../../ir/module.ts';
+import type { Variable } from '../../../ir/variable.ts';
 
 export interface Slot {
   /** Absent if it takes the first register that nothing else does. */

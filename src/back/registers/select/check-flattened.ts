@@ -1,7 +1,8 @@
 // Reports the loops and arrays that are left after unrolling and that the machine cannot take, and what relies on
 // more of integers than floats can keep.
 
-import { type Loop, type Node, type Variable, walk, walkModule } from '../../../ir/module.ts';
+import { type Loop, type Node, walk, walkModule } from '../../../ir/module.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import type { Inlined } from '../../../optimize/inline.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { Limits, Machine } from '../../../targets/profile.ts';
@@ -73,7 +74,7 @@ export function checkFlattened({ module, brief }: Inlined, compilation: Compilat
       const limit = `the limit of ${profile.name} is ${room} instructions`;
       report.fail(node.span, `${need}, and ${limit}; simplify it, or split it into passes`);
     }
-    if (node.kind === 'loop') checkLoop(node, brief.has(node.data.body), machine, compilation);
+    if (node.kind === 'loop') checkLoop(node, brief.has(node.id), machine, compilation);
     if (node.kind === 'declare') checkLocal(node.data, limits, compilation);
     if (node.kind !== 'operation' || machine.scalars.includes('int')) return;
     if (NEEDS_WRAPPING.test(node.data.operation.name)) report.error(node.span, `${cause}; use a target with integers`);

@@ -3,9 +3,10 @@
 
 import { describeResources } from '../../../interface/resources.ts';
 import { makePrivate } from '../../../ir/globals.ts';
-import { type Module, type NodeOf, rootVariable, type Variable } from '../../../ir/module.ts';
+import { type Module, type NodeOf, rootVariable } from '../../../ir/module.ts';
 import type { Declaration, RegisterProgram } from '../../../ir/registers.ts';
 import { isScalarOrVector, memberCount } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { outputFor, varyingsOf } from '../../../link/link-varyings.ts';
 import { ALL_LANES, Demand, maskOf } from '../../../optimize/demand.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';

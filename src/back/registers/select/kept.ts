@@ -1,7 +1,8 @@
 // Assembly that is compiled to its own language keeps its registers, so that the result drops in where it stood.
 
-import type { Module, Variable } from '../../../ir/module.ts';
+import type { Module } from '../../../ir/module.ts';
 import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { REGISTER, registerCount } from './layout.ts';

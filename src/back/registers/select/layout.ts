@@ -2,25 +2,19 @@
 // for each element. In a struct, a scalar takes the next free lane, and anything larger starts a register.
 
 import { type Layout, layOut, layOutBlock, memberAt, roundUp } from '../../../ir/layout.ts';
-import {
-  isReference,
-  type Module,
-  type Node,
-  rootVariable,
-  sourceOf,
-  type Variable,
-  walkModule,
-} from '../../../ir/module.ts';
+import { isReference, type Module, type Node, rootVariable, walkModule } from '../../../ir/module.ts';
+import { isWide } from '../../../ir/scalars.ts';
 import {
   isScalarOrVector,
   isTexture,
-  isWide,
   memberCount,
   memberType,
   type Qualifiers,
   range,
   type Type,
 } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
+import { sourceOf } from '../../../ir/variable.ts';
 import type { Demand } from '../../../optimize/demand.ts';
 import type { Source, Word } from './writer.ts';
 

@@ -5,7 +5,9 @@ import { floatToBits } from '../../../ir/ieee.ts';
 import { opcodes } from '../../../ir/instruction-set.ts';
 import { type NodeOf, shapeOf } from '../../../ir/module.ts';
 import type { Overload } from '../../../ir/operation.ts';
-import { isWide, range, type ScalarKind } from '../../../ir/types.ts';
+import type { ScalarKind } from '../../../ir/scalars.ts';
+import { isWide } from '../../../ir/scalars.ts';
+import { range } from '../../../ir/types.ts';
 import { SIGN } from '../sources.ts';
 import { float, lanesIn, literal, type Word, type Words, type Writer } from './writer.ts';
 

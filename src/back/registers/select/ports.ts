@@ -4,9 +4,11 @@ import { listAttribute, listOutput } from '../../../interface/components.ts';
 import { isColorOutput } from '../../../interface/host-facing.ts';
 import { assignLocations, checkLocations } from '../../../interface/locations.ts';
 import { leavesOf } from '../../../ir/leaves.ts';
-import { type Module, sourceOf, type Variable } from '../../../ir/module.ts';
+import type { Module } from '../../../ir/module.ts';
 import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
 import { isNumeric } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
+import { sourceOf } from '../../../ir/variable.ts';
 import { isSystemValue, locationCount } from '../../../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
@@ -167,7 +169,7 @@ export class Ports implements Home {
     const attributes = this.#module.variables.filter((input) => input.storage === 'input' && !isSystemValue(input));
     const isAliased = this.#unit.syntax !== 'listing';
     const claims = attributes
-      .filter(({ name, staticallyUsed }) => (name.startsWith('gl_') ? isAliased : staticallyUsed !== false))
+      .filter(({ builtIn }) => !builtIn || isAliased)
       .map((variable) => ({
         variable,
         count: registerCount(variable),
@@ -190,9 +192,7 @@ export class Ports implements Home {
 
   #settleColors(): void {
     const { reflection, report, profile } = this.#compilation;
-    const outputs = this.#module.variables.filter(
-      (output) => isColorOutput(output) && output.staticallyWritten !== false,
-    );
+    const outputs = this.#module.variables.filter(isColorOutput);
     // The second source of dual-source blending takes the place of the second colour.
     const claims = outputs.map((variable) => {
       const { name, type, qualifiers } = variable;

@@ -3,24 +3,18 @@
 // may have only so many turns.
 
 import { Copier } from '../../../ir/copy.ts';
-import {
-  type Block,
-  type Module,
-  type Node,
-  type NodeOf,
-  shapeOf,
-  textureOperands,
-  type Variable,
-} from '../../../ir/module.ts';
+import { defineIntrinsic } from '../../../ir/intrinsic.ts';
+import { type Block, type Module, type Node, type NodeOf, shapeOf, textureOperands } from '../../../ir/module.ts';
 import * as op from '../../../ir/operations.ts';
 import { uniformLane } from '../../../ir/simplify.ts';
 import { floatType, voidType } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { type Algebra, operandsOf } from '../../../optimize/algebra.ts';
 import type { Inlined } from '../../../optimize/inline.ts';
 import type { Limits } from '../../../targets/profile.ts';
 
 /** The intrinsic that discards if any lane of its argument is negative. */
-export const KILL = 'discardIfNegative';
+export const KILL = defineIntrinsic('discardIfNegative', { values: [1, 1], hasEffect: true });
 
 const isFace = ({ name, register }: Variable): boolean => name === 'gl_FrontFacing' && register?.file !== 'SV';
 
@@ -45,7 +39,7 @@ class Preparer extends Copier<Algebra> {
     if (node.kind === 'load' && first.kind === 'variable' && isFace(first.data))
       return b.less(0, b.load(this.value(first)));
     if (node.kind === 'texture' && node.data.roles.includes('projector')) return this.#project(node);
-    if (node.kind === 'loop' && this.#loopTurns && !this.#brief.has(node.data.body)) {
+    if (node.kind === 'loop' && this.#loopTurns && !this.#brief.has(node.id)) {
       this.#lengthen(node.data.body, this.#loopTurns - 1);
     } else if (node.kind === 'if' && node.data.accept[0]?.kind === 'discard') {
       b.intrinsic(KILL, voidType, [b.vector(...this.#negativeWhen(this.value(first), 4))]);

@@ -2,16 +2,8 @@
 // and only the lanes that are needed are computed.
 
 import { wordsOf as bitsOf } from '../../../interface/resources.ts';
-import {
-  type Block,
-  type If,
-  type Intrinsic,
-  type Node,
-  type NodeOf,
-  rootVariable,
-  textureOperands,
-  type Variable,
-} from '../../../ir/module.ts';
+import * as intrinsics from '../../../ir/intrinsics.ts';
+import { type Block, type If, type Node, type NodeOf, rootVariable, textureOperands } from '../../../ir/module.ts';
 import * as op from '../../../ir/operations.ts';
 import type { Declaration } from '../../../ir/registers.ts';
 import { isOperation, uniformLane } from '../../../ir/simplify.ts';
@@ -25,6 +17,7 @@ import {
   type Type,
 } from '../../../ir/types.ts';
 import { describeUsage } from '../../../ir/usage.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { ALL_LANES, type Demand } from '../../../optimize/demand.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import { flooredFloat, splitBias } from './indices.ts';
@@ -64,6 +57,12 @@ export function piecesStored({ args: [reference], data: lanes }: NodeOf<'store'>
   const pieces = piecesOf(partOf(reference));
   return lanes ? wordsOfLanes(reference.type, lanes).map((word) => pieces[word]) : pieces;
 }
+
+const INTERPOLATIONS = new Map([
+  [intrinsics.interpolateAtCentroid, 'INTERP_CENTROID'],
+  [intrinsics.interpolateAtSample, 'INTERP_SAMPLE'],
+  [intrinsics.interpolateAtOffset, 'INTERP_OFFSET'],
+]);
 
 export class Selector {
   /** Those of the temporaries that are indexed at run time. */
@@ -161,13 +160,12 @@ export class Selector {
     return report.fail(span, `${profile.name} has no instruction for ${name}; avoid it, or use another target`);
   }
 
-  #interpolate(node: Intrinsic, mask: number): Words {
+  #interpolate(node: NodeOf<'intrinsic'>, mask: number): Words {
     const [reference, ...others] = node.args;
-    const kind = /^interpolateAt(\w+)/.exec(node.data)?.[1] ?? this.#refuse(node);
+    const opcode = INTERPOLATIONS.get(node.data) ?? this.#refuse(node);
     if (rootVariable(reference).storage !== 'input') this.#refuse(node, ' on a copy of an input');
     const places = others.map((operand) => this.#words(operand));
-    const sample = (words: Words): Words =>
-      this.#writer.compute(`INTERP_${kind.toUpperCase()}`, lanesIn(words), [words, ...places]);
+    const sample = (words: Words): Words => this.#writer.compute(opcode, lanesIn(words), [words, ...places]);
     // The operand must be the input register itself, so lanes that lie in several go one by one.
     const words = this.#load(reference, mask);
     const registers = new Set(words.flatMap((word) => word?.from?.index ?? []));

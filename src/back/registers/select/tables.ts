@@ -1,8 +1,9 @@
 // A unit that can index only its constants gets a long table of literals as a uniform, which has them as its initial
 // value. Choosing among the elements would cost several instructions for each.
 
-import { type Module, rootVariable, type Variable, walkModule } from '../../../ir/module.ts';
+import { type Module, rootVariable, walkModule } from '../../../ir/module.ts';
 import { memberCount } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 
 /** A shorter table is more often indexed by the counter of a loop that unrolls, and then needs no register at all. */

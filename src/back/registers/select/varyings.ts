@@ -1,7 +1,8 @@
 // Decides where the user's varyings lie among the generic ones, which in ARB assembly are the texture coordinates.
 
 import { assignLocations, checkLocations } from '../../../interface/locations.ts';
-import type { Module, Variable } from '../../../ir/module.ts';
+import type { Module } from '../../../ir/module.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { varyingName, varyingsOf } from '../../../link/link-varyings.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import { portLimit } from './kept.ts';

@@ -1,8 +1,10 @@
 // The built-in functions, as a table of signatures that is expanded for a name when it is first called.
 
 import type { Builder } from '../../../ir/builder.ts';
+import * as intrinsics from '../../../ir/intrinsics.ts';
 import { type Node, type Stage, shapeOf } from '../../../ir/module.ts';
-import { numericType, range, type ScalarKind, type Type, voidType } from '../../../ir/types.ts';
+import type { ScalarKind } from '../../../ir/scalars.ts';
+import { numericType, range, type Type, voidType } from '../../../ir/types.ts';
 import type { Context } from '../check/context.ts';
 import { checkValue } from '../check/expressions.ts';
 import { columnwise } from '../check/operators.ts';
@@ -20,6 +22,7 @@ import {
   words,
 } from '../dialect.ts';
 import { makeToken } from '../preprocess/lexer.ts';
+import { intrinsicNamed } from './intrinsic-named.ts';
 import { SCALAR_NEEDS } from './keywords.ts';
 import { textureSignatures } from './texture-functions.ts';
 import { tableType } from './variables.ts';
@@ -79,7 +82,7 @@ const unpack =
   (scalar: ScalarKind): Emit =>
   (b, [x]) =>
     b.convert(scalar, b.vector(b.low(x), b.high(x)));
-const intrinsic: Emit = (b, args, name) => b.intrinsic(name, args.at(0)?.type ?? voidType, args);
+const intrinsic: Emit = (b, args, name) => b.intrinsic(intrinsicNamed(name), args.at(0)?.type ?? voidType, args);
 const withExponent: Emit = (b, [x]) => [b.frexp(x), b.frexpExponent(x)];
 const multiplyExtended: Emit = (b, [x, y]) => [undefined, b.multiplyHigh(x, y), b.multiply(x, y)];
 
@@ -250,7 +253,10 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
     ],
   ],
   [`${IMAGES} ARB_compute_shader`, [['memoryBarrier memoryBarrierBuffer memoryBarrierImage', 'f', '', intrinsic]]],
-  [COMPUTE, [['memoryBarrierAtomicCounter', 'f', '', (b) => b.intrinsic('memoryBarrierBuffer', voidType, [])]]],
+  [
+    COMPUTE,
+    [['memoryBarrierAtomicCounter', 'f', '', (b) => b.intrinsic(intrinsics.memoryBarrierBuffer, voidType, [])]],
+  ],
   [COMPUTE, [['barrier memoryBarrierShared groupMemoryBarrier', 'f', '', intrinsic]], 'compute'],
 ];
 

@@ -1,14 +1,7 @@
 // The words that GLSL keeps for itself, version by version: qualifiers, the built-in types, and reserved words.
 
-import {
-  type Dimension,
-  numericType,
-  range,
-  scalarKinds,
-  type Type,
-  textureType,
-  voidType,
-} from '../../../ir/types.ts';
+import { scalarKinds } from '../../../ir/scalars.ts';
+import { type Dimension, numericType, range, type Type, textureType, voidType } from '../../../ir/types.ts';
 import {
   type Availability,
   BUFFERS,

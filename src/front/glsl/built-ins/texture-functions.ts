@@ -19,6 +19,7 @@ import {
 import type { Context } from '../check/context.ts';
 import { type Availability, IMAGES, SHADER5 } from '../dialect.ts';
 import type { BuiltinSignature, Emit } from './functions.ts';
+import { intrinsicNamed } from './intrinsic-named.ts';
 import { findBuiltinType, TEXTURE_SHAPES } from './keywords.ts';
 
 type Role = keyof TextureOperands;
@@ -231,7 +232,7 @@ function imageSignatures(action: string, image: TextureType): BuiltinSignature[]
       types: [image, ...others],
       modes: range(others.length + 1).map(() => 'in'),
       needs: [needs],
-      emit: (b, args, name) => b.intrinsic(name, result, args),
+      emit: (b, args, name) => b.intrinsic(intrinsicNamed(name), result, args),
     },
   ];
   const place = [ints(Math.min(placeCount(image), 3)), ...(dimension === '2DMS' ? [intType] : [])];

@@ -1,7 +1,8 @@
 // The `gl_` variables, constants and struct types, as tables that are read when a source first names one.
 
-import type { Stage, Storage } from '../../../ir/module.ts';
+import type { Stage } from '../../../ir/module.ts';
 import { arrayType, type StructType, type Type } from '../../../ir/types.ts';
+import type { Storage } from '../../../ir/variable.ts';
 import { type Availability, COMPUTE, EVERYWHERE, LEGACY, MULTIVIEW, words } from '../dialect.ts';
 import { type BuiltinType, findBuiltinType } from './keywords.ts';
 

@@ -1,8 +1,9 @@
 // Calls: tells constructors from functions, picks the overload, and copies arguments in and out.
 
-import { isOwnedByCall, type Node } from '../../../ir/module.ts';
+import type { Node } from '../../../ir/module.ts';
 import { type Type, voidType } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
+import { isOwnedByCall } from '../../../ir/variable.ts';
 import { type BuiltinSignature, builtinSignatures } from '../built-ins/functions.ts';
 import type { Expression, ExpressionOf, Sizes } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';

@@ -2,8 +2,9 @@
 
 import { Builder } from '../../../ir/builder.ts';
 import type { Report, Span } from '../../../ir/diagnostics.ts';
-import type { Constant, Module, Node, Procedure, Stage, Variable } from '../../../ir/module.ts';
+import type { Constant, Module, Node, Procedure, Stage } from '../../../ir/module.ts';
 import type { Field, Precision, Qualifiers, Type } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { nearest } from '../../../support/nearest.ts';
 import { isKeyword, isToleratedWord } from '../built-ins/keywords.ts';
 import type { Dialect } from '../dialect.ts';

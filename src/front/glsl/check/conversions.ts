@@ -3,7 +3,8 @@
 import type { Builder } from '../../../ir/builder.ts';
 import type { Span } from '../../../ir/diagnostics.ts';
 import { type Node, shapeOf } from '../../../ir/module.ts';
-import { isNumeric, type NumericType, numericType, type ScalarKind, type Type } from '../../../ir/types.ts';
+import type { ScalarKind } from '../../../ir/scalars.ts';
+import { isNumeric, type NumericType, numericType, type Type } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
 import { type Availability, DOUBLES, INT64 } from '../dialect.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';

@@ -1,7 +1,8 @@
 // Declares variables, with their initializers, and applies the statements that only qualify.
 
-import type { Block, Node, Stage, Variable } from '../../../ir/module.ts';
+import type { Block, Node, Stage } from '../../../ir/module.ts';
 import { arrayType, memberCount, memberType, type Type } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { ARRAY_VALUES, COMPUTE, IMAGES, MULTIVIEW, PACK420, WEBGL1 } from '../dialect.ts';
 import type { Declarator, Initializer, StatementOf, Variables } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';

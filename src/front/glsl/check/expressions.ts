@@ -2,7 +2,7 @@
 
 import { limits } from '../../../ir/limits.ts';
 import type { Block, Node } from '../../../ir/module.ts';
-import { isLong } from '../../../ir/operation.ts';
+import { isLong } from '../../../ir/scalars.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
 import { boolType, intType, isScalarOrVector, numericType, uintType, voidType } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';

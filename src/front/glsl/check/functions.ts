@@ -1,8 +1,9 @@
 // Declares and defines the user's functions. All declarations of one signature share one Procedure.
 
 import { limits } from '../../../ir/limits.ts';
-import type { Procedure, Variable } from '../../../ir/module.ts';
+import type { Procedure } from '../../../ir/module.ts';
 import { elementType, type Type } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { builtinSignatures } from '../built-ins/functions.ts';
 import { ARRAY_VALUES, WEBGL } from '../dialect.ts';
 import type { StatementOf, Variables } from '../parse/syntax.ts';

@@ -1,7 +1,8 @@
 // Arrays declared without a size. Each is as long as its highest constant index needs, or as a later declaration says.
 
-import type { Node, Variable } from '../../../ir/module.ts';
+import type { Node } from '../../../ir/module.ts';
 import { type ArrayType, arrayType, type Field, type Type } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import type { Context } from './context.ts';
 
 export interface ImplicitArray {

@@ -1,8 +1,8 @@
 // Declares uniform, buffer, input and output blocks. Each is one variable, whose fields carry the block's defaults.
 
 import { limits } from '../../../ir/limits.ts';
-import type { Storage, Variable } from '../../../ir/module.ts';
 import type { Qualifiers, StructType, Type } from '../../../ir/types.ts';
+import type { Storage, Variable } from '../../../ir/variable.ts';
 import { BUFFERS, ENHANCED_LAYOUTS, EVERYWHERE, UNIFORM_BLOCKS } from '../dialect.ts';
 import type { StatementOf } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';

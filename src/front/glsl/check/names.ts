@@ -1,9 +1,11 @@
 // Finds what a name in an expression or a declaration stands for. A built-in or a preset's variable is declared when
 // it is first named.
 
+import type { BuiltIn } from '../../../ir/built-ins.ts';
+import { builtInNamed } from '../../../ir/built-ins.ts';
 import { limits } from '../../../ir/limits.ts';
-import type { Storage, Variable } from '../../../ir/module.ts';
 import { numericType, type Type } from '../../../ir/types.ts';
+import type { Storage, Variable } from '../../../ir/variable.ts';
 import { builtinType, findBuiltinType, isKeyword } from '../built-ins/keywords.ts';
 import {
   builtinStruct,
@@ -26,8 +28,15 @@ export function variableMeaning(
   return { kind: 'variable', variable, member: undefined, isConst: false, uses: 0 };
 }
 
-function declareImplicitly(context: Context, use: Token, name: string, type: Type, storage: Storage): Meaning {
-  const variable: Variable = { name, type, storage, qualifiers: {}, span: use };
+function declareImplicitly(
+  context: Context,
+  use: Token,
+  name: string,
+  type: Type,
+  storage: Storage,
+  builtIn?: BuiltIn,
+): Meaning {
+  const variable: Variable = { name, type, storage, qualifiers: {}, span: use, builtIn };
   context.module.variables.push(variable);
   return variableMeaning(context, variable, MOST_BUILTIN_ELEMENTS);
 }
@@ -55,7 +64,7 @@ function declareBuiltin(context: Context, use: Token): Meaning | undefined {
   if (stage === 'vertex' && storage === 'output' && redeclared.has('gl_PerVertex') && !redeclared.has(name))
     context.report.error(use, `'${name}' is not in the redeclared gl_PerVertex; add it there`);
   const type = tableType(typeName, name === 'gl_FragData' ? `${drawBuffers}` : length);
-  const meaning = context.globals.get(name) ?? declareImplicitly(context, use, name, type, storage);
+  const meaning = context.globals.get(name) ?? declareImplicitly(context, use, name, type, storage, builtInNamed(name));
   context.globals.set(name, meaning);
   return meaning;
 }

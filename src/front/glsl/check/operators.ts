@@ -2,15 +2,8 @@
 
 import type { Builder } from '../../../ir/builder.ts';
 import { type Node, shapeOf } from '../../../ir/module.ts';
-import {
-  boolType,
-  isNumeric,
-  isReal,
-  isScalarOrVector,
-  memberCount,
-  type NumericType,
-  range,
-} from '../../../ir/types.ts';
+import { isReal } from '../../../ir/scalars.ts';
+import { boolType, isNumeric, isScalarOrVector, memberCount, type NumericType, range } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
 import { ARRAY_VALUES, INTEGERS } from '../dialect.ts';
 import type { Token } from '../preprocess/lexer.ts';

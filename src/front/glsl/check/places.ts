@@ -2,7 +2,8 @@
 // loaded, stored to, or passed on.
 
 import type { Span } from '../../../ir/diagnostics.ts';
-import { type Constant, type Node, shapeOf, type Variable } from '../../../ir/module.ts';
+import * as intrinsics from '../../../ir/intrinsics.ts';
+import { type Constant, type Node, shapeOf } from '../../../ir/module.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
 import {
   elementType,
@@ -15,6 +16,7 @@ import {
   type StructType,
   uintType,
 } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { ARRAY_VALUES, PACK420, SHADER5 } from '../dialect.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import { type Context, type Operand, type Place, valueOperand } from './context.ts';
@@ -163,7 +165,7 @@ export function checkLength(context: Context, span: Span, { type, node, place }:
   else context.reject(span, `${type.name} has no length(); only an array, a vector or a matrix has`);
   if (place?.implicit) context.reject(span, 'this array has no size yet; declare its size');
   return isUnsized(type)
-    ? valueOperand(b.intrinsic('length', intType, [node]))
+    ? valueOperand(b.intrinsic(intrinsics.length, intType, [node]))
     : valueOperand(b.literal(intType, memberCount(type)), true);
 }
 

@@ -1,7 +1,7 @@
 // Second declarations: of an array, to give it a size, and of the built-ins that GLSL lets a shader adjust.
 
-import type { Storage, Variable } from '../../../ir/module.ts';
 import type { Type } from '../../../ir/types.ts';
+import type { Storage, Variable } from '../../../ir/variable.ts';
 import { builtinVariables } from '../built-ins/variables.ts';
 import type { StatementOf } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';

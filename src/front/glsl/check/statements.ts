@@ -1,9 +1,10 @@
 // Checks statements and builds their IR. Code that can never run is checked like any other.
 
-import { type Block, type Case, type Node, type Procedure, shapeOf, type Variable } from '../../../ir/module.ts';
+import { type Block, type Case, type Node, type Procedure, shapeOf } from '../../../ir/module.ts';
 import { fit } from '../../../ir/operation.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
 import { boolType, intType, uintType } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { PACK420 } from '../dialect.ts';
 import type { Condition, Expression, Statement, StatementOf } from '../parse/syntax.ts';
 import { emitChain, type Link } from './chains.ts';

@@ -1,17 +1,17 @@
 // Which types and qualifiers a global variable may have, by its storage and the stage.
 
-import type { Storage } from '../../../ir/module.ts';
+import type { ScalarKind } from '../../../ir/scalars.ts';
+import { isWide } from '../../../ir/scalars.ts';
 import {
   contains,
   elementType,
   isNumeric,
   isScalarOrVector,
   isTexture,
-  isWide,
   type Qualifiers,
-  type ScalarKind,
   type Type,
 } from '../../../ir/types.ts';
+import type { Storage } from '../../../ir/variable.ts';
 import { EVERYWHERE, INTEGERS } from '../dialect.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context } from './context.ts';

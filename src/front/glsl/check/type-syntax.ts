@@ -2,6 +2,7 @@
 
 import type { Span } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
+import { isWide } from '../../../ir/scalars.ts';
 import {
   arrayType,
   contains,
@@ -9,7 +10,6 @@ import {
   type Field,
   isNumeric,
   isTexture,
-  isWide,
   type Precision,
   type Qualifiers,
   type StructType,

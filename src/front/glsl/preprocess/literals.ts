@@ -1,6 +1,6 @@
 // Reads the value and the type of a number token.
 
-import type { ScalarKind } from '../../../ir/types.ts';
+import type { ScalarKind } from '../../../ir/scalars.ts';
 import { skipDecimal } from './lexer.ts';
 
 export interface Literal {

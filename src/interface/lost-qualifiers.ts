@@ -1,11 +1,14 @@
 // Warns of the qualifiers that a target cannot honour, where that can show. Those that are emulated, such as
 // `noperspective`, are in lower/state.ts, and those that are features of a machine are in lower/features.ts.
 
+import * as intrinsics from '../ir/intrinsics.ts';
 import { describe } from '../ir/leaves.ts';
-import { type Module, type Node, nodesOfKind, rootVariable, type Variable, walkModule } from '../ir/module.ts';
+import { isAssigned, isMentioned } from '../ir/mentions.ts';
+import { type Module, type Node, nodesOfKind, rootVariable, walkModule } from '../ir/module.ts';
 import { elementType, type MemoryQualifier, type Qualifiers } from '../ir/types.ts';
+import type { Variable } from '../ir/variable.ts';
+import { resourcesOf } from '../link/check-uniforms.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
-import { resourcesOf } from './check-uniforms.ts';
 
 /** A variable's own, and for a block those of its members. */
 export function allQualifiers({ qualifiers, type, block }: Variable): Qualifiers[] {
@@ -18,7 +21,7 @@ export function allQualifiers({ qualifiers, type, block }: Variable): Qualifiers
 /** For a target that has no `early_fragment_tests`. With no buffer to write, only a discard or a depth shows the order. */
 export function warnOfLateTests(module: Module, { report, profile }: Compilation): void {
   if (!module.settings.earlyFragmentTests) return;
-  const depth = module.variables.find(({ name, staticallyWritten }) => name === 'gl_FragDepth' && staticallyWritten);
+  const depth = module.variables.find((output) => output.builtIn === 'fragDepth' && isAssigned(module, output));
   const discards: Node[] = [];
   walkModule(module, (node) => node.kind === 'discard' && discards.push(node));
   const [discard] = discards;
@@ -37,7 +40,7 @@ export function warnOfVariance({ variables }: Module, { report, profile }: Compi
   const output = variables.find(
     (variable) =>
       variable.storage === 'output' &&
-      variable.name !== 'gl_Position' &&
+      variable.builtIn !== 'position' &&
       allQualifiers(variable).some(({ invariant }) => invariant),
   );
   if (!output) return;
@@ -53,11 +56,11 @@ export function warnOfIncoherence(module: Module, { report, profile }: Compilati
       .find((word) => word === 'coherent' || word === 'volatile');
   const promised = module.variables.filter((variable) => variable.storage !== 'shared' && promiseOf(variable));
   if (promised.length === 0) return;
-  const imageLoads = nodesOfKind(module, 'intrinsic').filter(({ data }) => data === 'imageLoad');
+  const imageLoads = nodesOfKind(module, 'intrinsic').filter(({ data }) => data === intrinsics.imageLoad);
   const reads: Node[] = [...nodesOfKind(module, 'load'), ...imageLoads];
   const read = new Set(reads.map(({ args }) => rootVariable(args[0])));
   const others = module.stage === 'compute' ? 'workgroups' : 'invocations';
-  for (const variable of promised.filter((each) => read.has(each) && each.staticallyUsed)) {
+  for (const variable of promised.filter((each) => read.has(each) && isMentioned(module, each))) {
     const cause = `${profile.name} has no '${promiseOf(variable)}', so ${describe(variable)} may not show what other ${others} write`;
     report.warn(variable.span, `${cause}; pass such data with atomics`);
   }
@@ -83,14 +86,15 @@ export function warnOfMergedSets(modules: readonly Module[], { report, profile }
 export function warnOfLibraryLayouts(module: Module, compilation: Compilation): void {
   const { originUpperLeft, pixelCenterInteger } = module.settings;
   const hasLinear = machineFor(module, compilation).features.includes('noperspectiveVaryings');
-  for (const { name, qualifiers, span, staticallyUsed } of module.variables) {
-    const isPosition = name === 'gl_FragCoord';
+  for (const variable of module.variables) {
+    const { name, qualifiers, span } = variable;
+    const isPosition = variable.builtIn === 'fragCoord';
     const lost =
       (qualifiers.component && 'component') ||
       (qualifiers.interpolation === 'noperspective' && !hasLinear && 'noperspective') ||
       (isPosition && originUpperLeft && 'origin_upper_left') ||
       (isPosition && pixelCenterInteger && 'pixel_center_integer');
-    if (lost && staticallyUsed)
+    if (lost && isMentioned(module, variable))
       compilation.report.warn(span, `a library ignores '${lost}' on '${name}'; pass the value as a parameter`);
   }
 }

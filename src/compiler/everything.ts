@@ -1,0 +1,32 @@
+// Every language and every target. `lowbeam` is a compiler of these, and so are the command and the executor.
+
+import { arbLanguage } from '../front/arb/index.ts';
+import { glslLanguage } from '../front/glsl/index.ts';
+import { tgsiLanguage } from '../front/tgsi/index.ts';
+import type { Parts } from '../pipeline/parts.ts';
+import {
+  arbTarget,
+  essl310Target,
+  glsl330Target,
+  r300Target,
+  r500Target,
+  tgsiTarget,
+  webgl1Target,
+  webgl2Target,
+  webgpuTarget,
+} from './definitions.ts';
+
+export const everything: Parts = {
+  languages: [glslLanguage, tgsiLanguage, arbLanguage],
+  targets: [
+    webgl2Target,
+    webgl1Target,
+    glsl330Target,
+    essl310Target,
+    webgpuTarget,
+    tgsiTarget,
+    arbTarget,
+    r300Target,
+    r500Target,
+  ],
+};

@@ -1,0 +1,78 @@
+// A variable holds only what it means. What one step knows about it, such as its register or its name in the output, is
+// in a table of that step.
+
+import type { BuiltIn } from './built-ins.ts';
+import type { Span } from './diagnostics.ts';
+import type { Constant } from './module.ts';
+import type { Qualifiers, Type } from './types.ts';
+
+/**
+ * `local` and `parameter` belong to one call, and `private` to one invocation. A `uniform` with a `block` is a uniform
+ * block, and a `buffer` is a storage block. What is read before it is written is zero, but for `shared`.
+ */
+export type Storage = 'local' | 'parameter' | 'private' | 'uniform' | 'buffer' | 'shared' | 'input' | 'output';
+
+export interface Variable {
+  /** As the user spelt it. Not unique, and never what decides its meaning. */
+  name: string;
+  type: Type;
+  storage: Storage;
+  qualifiers: Qualifiers;
+  span: Span;
+  /** What it is to the GPU or to the graphics API, if it is not the user's own. */
+  builtIn?: BuiltIn;
+  /** For a `private` or a `uniform`. A global initializer that is not constant is a store in `Module.setup`. */
+  initializer?: Constant;
+  /**
+   * An interface block is one variable. Its type is a struct with the block's name, or an array of that struct. Its
+   * `name` is the instance name, or the block's name when there is none.
+   */
+  block?: { name: string; hasInstanceName: boolean };
+  /** A parameter's direction. */
+  direction?: 'in' | 'out' | 'inout';
+  /** Made by the compiler, so its name is only a hint. */
+  synthetic?: boolean;
+  /** Set by `settleInterface` on what the host or the other stage reaches by name: print it as it is. */
+  emittedName?: string;
+  /** The variable as the source declared it, if this one stands in for it. Tables about variables are keyed by that one. */
+  origin?: Variable;
+  /** Whether the source text names it anywhere, even in code that can never run. Link rules depend on this. */
+  staticallyUsed?: boolean;
+  /** Whether the source text assigns to it anywhere. */
+  staticallyWritten?: boolean;
+  /** The array's length comes from its highest constant index, so another source of the stage may raise it. */
+  implicitlySized?: boolean;
+  /** The source declares this built-in again, to qualify or to size it. */
+  redeclared?: boolean;
+  /** What the host calls the elements of a uniform array, where that is not the array's name and an index. An empty name is not the host's to set. */
+  elementNames?: readonly string[];
+  /** The register of a TGSI or ARB source, such as `IN` 2 with `GENERIC[0], PERSPECTIVE`, for output that keeps it. */
+  register?: { file: string; index: number; buffer?: number; declaration?: string };
+  /** What the source put at this attribute's or colour output's location with `layout(component)`. */
+  carries?: readonly Carried[];
+}
+
+/** A scalar or a vector that starts at some component of a location: a whole variable, or an element of an array. */
+export interface Carried {
+  readonly source: Pick<Variable, 'name' | 'type'>;
+  /** Such as `weights[1]`. */
+  readonly name: string;
+  readonly type: Type;
+  /** How many elements of the source come before it. */
+  readonly position: number;
+  readonly component: number;
+}
+
+export const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';
+
+export const sourceOf = (variable: Variable): Variable => variable.origin ?? variable;
+
+/** A variable that stands in for this one, and that the tables about it still know. */
+export const derive = (variable: Variable, changes: Partial<Variable>): Variable => ({
+  ...variable,
+  ...changes,
+  origin: sourceOf(variable),
+});
+
+/** A name for it as an ordinary variable. GLSL reserves the prefix of its built-ins. */
+export const plainName = ({ name, builtIn }: Variable): string => (builtIn ? name.replace(/^gl_/, '') : name);

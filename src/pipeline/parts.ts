@@ -1,0 +1,62 @@
+// What a compiler is put together from. Each part brings the code that it needs, so a bundler can drop the others.
+
+import type { Options, Shader, Source } from '../api/options.ts';
+import type { Report } from '../ir/diagnostics.ts';
+import type { Module, Stage } from '../ir/module.ts';
+import type { TargetProfile } from '../targets/profile.ts';
+import type { Compilation } from './compilation.ts';
+import type { Pass } from './pass.ts';
+import type { Rule } from './rule.ts';
+
+export type LanguageName = NonNullable<Source['language']>;
+
+/** What a front end may need to know about the program around its source. */
+export interface Surroundings {
+  /** The output is in the source's own language and must drop in where the source stood. */
+  readonly keepsRegisters?: boolean;
+  /** A source of the program's other stage. */
+  readonly otherStage?: Source & { readonly language: LanguageName };
+}
+
+export type Attempt<Result> = (options: Partial<Options>, report: Report) => Result;
+
+export interface Language {
+  readonly name: LanguageName;
+  /** Reports as many errors as it can, so the module is sound only if `report` has not failed. */
+  read(source: Source & { stage: Stage }, options: Partial<Options>, report: Report, around: Surroundings): Module;
+  /**
+   * For a language whose text may leave its dialect open. Runs `attempt`, which reads and links `texts`, under the
+   * options that suit them, and throws if it reports an error.
+   */
+  settleDialect?<Result>(
+    texts: readonly string[],
+    options: Partial<Options>,
+    report: Report,
+    attempt: Attempt<Result>,
+  ): Result;
+  /** The lowerings of operations that only this language makes. */
+  readonly rules?: readonly Rule[];
+}
+
+export type Emitted = Omit<Shader, 'lowerings'>;
+
+/** Serves every profile of one kind of output. */
+export interface BackEnd {
+  readonly output: TargetProfile['output'];
+  /** Everything between linking and printing, in order. Together they also fill the reflection. */
+  readonly passes: readonly Pass[];
+  /** Gives the code of each stage that the passes leave, in the same order. */
+  emit(modules: readonly Module[], compilation: Compilation): Emitted[];
+}
+
+export interface TargetDefinition {
+  readonly profile: TargetProfile;
+  readonly backEnd: BackEnd;
+  /** The lowerings that its machines can need. */
+  readonly rules: readonly Rule[];
+}
+
+export interface Parts {
+  readonly languages: readonly Language[];
+  readonly targets: readonly TargetDefinition[];
+}

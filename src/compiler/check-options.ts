@@ -1,7 +1,7 @@
 // Refuses the values of options that a caller could get wrong without types.
 
 import type { Options } from '../api/options.ts';
-import { readDefaultVersion } from '../front/glsl/dialect.ts';
+import { readDefaultVersion } from '../front/glsl/dialect/dialect.ts';
 import { nowhere, type Report } from '../ir/diagnostics.ts';
 import { knownNames, operationsCalled, overloadsCalled } from '../lower/names.ts';
 import { nearest } from '../support/nearest.ts';

@@ -5,7 +5,7 @@ import { builtInNamed } from '../../ir/built-ins.ts';
 import { type Module, type Node, shapeOf } from '../../ir/module.ts';
 import { arrayType, floatType, type Qualifiers, vec4Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { builtinVariables, tableType } from '../glsl/built-ins/variables.ts';
+import { builtinVariables } from '../opengl/variables.ts';
 import { gather, type Lane, lanesIn } from './lanes.ts';
 
 /** A FACE input tells the side by its sign. */
@@ -36,10 +36,7 @@ export class BuiltIns {
     if (variable) return variable;
     const entry = builtinVariables(`gl_${stem}`).find((candidate) => (candidate.stage ?? stage) === stage);
     // GLSL has no name for a back colour that a fragment stage reads itself, but the linker knows it.
-    const [storage, type] =
-      entry && entry.storage !== 'constant'
-        ? [entry.storage, tableType(entry.typeName, entry.length)]
-        : ['input' as const, vec4Type];
+    const { storage, type } = entry ?? { storage: 'input', type: vec4Type };
     const implicitlySized = type.kind === 'array' && type.length === 0;
     variable = {
       name: `gl_${stem}`,

@@ -4,9 +4,12 @@
 import type { Options } from '../../api/options.ts';
 import { SourceFile, type Span } from '../../ir/diagnostics.ts';
 import type { Stage } from '../../ir/module.ts';
-import { readGroups } from './built-ins/variables.ts';
-import type { Context } from './check/context.ts';
-import { words } from './dialect.ts';
+import { arrayType } from '../../ir/types.ts';
+import type { Storage } from '../../ir/variable.ts';
+import { readGroups, splitWords } from '../opengl/word-lists.ts';
+import type { Context, Prelude } from './check/context.ts';
+import type { BuiltinType } from './dialect/keywords.ts';
+import { findBuiltinType } from './dialect/keywords.ts';
 import { Lexer, makeToken, type Token } from './preprocess/lexer.ts';
 import type { Preprocessor } from './preprocess/preprocessor.ts';
 
@@ -57,20 +60,19 @@ const EXTENSIONS = `ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB
 const SHADERTOY_MAIN =
   'void main() { vec4 color; mainImage(color, gl_FragCoord.xy); gl_FragColor = vec4(color.rgb, 1.0); }';
 
-/** Sets up the language and the macros, and gives each implicit variable's declaration, such as `uniform vec3[4]`. */
-export function applyPreset(
-  name: Options['preset'],
-  stage: Stage,
-  preprocessor: Preprocessor,
-  span: Span,
-): Map<string, string> {
+/** Sets up the language and the macros, and gives each implicit variable's declaration. */
+export function applyPreset(name: Options['preset'], stage: Stage, preprocessor: Preprocessor, span: Span): Prelude {
   const { dialect, report } = preprocessor;
   const preset = PRESETS.get(name) ?? report.fail(span, `there is no preset '${name}'; use 'shadertoy' or 'three'`);
   dialect.setVersion(span, VERSION, undefined);
-  for (const extension of words(EXTENSIONS)) dialect.enable(extension, true);
+  for (const extension of splitWords(EXTENSIONS)) dialect.enable(extension, true);
   for (const [replacement, macro] of readGroups(`GL_ES 1, ${preset.macros}`)) preprocessor.define(macro, replacement);
-  const declare = (storage: string, list = ''): [string, string][] =>
-    readGroups(list).map(([variable, type]) => [variable, `${storage} ${type}`]);
+  const declare = (storage: Storage, list = '') =>
+    readGroups(list).map(([variable, written]) => {
+      const [typeName, length] = written.split(/[[\]]/);
+      const { type } = findBuiltinType(typeName) as BuiltinType;
+      return [variable, { storage, type: length ? arrayType(type, +length) : type }] as const;
+    });
   return new Map([
     ...declare('uniform', preset.uniforms[stage]),
     ...declare('input', stage === 'vertex' ? preset.attributes : ''),

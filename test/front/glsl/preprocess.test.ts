@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Dialect } from '../../../src/front/glsl/dialect.ts';
+import { Dialect } from '../../../src/front/glsl/dialect/dialect.ts';
 import { Preprocessor } from '../../../src/front/glsl/preprocess/preprocessor.ts';
 import { Report, SourceFile } from '../../../src/ir/diagnostics.ts';
 import { printModule } from '../../../src/ir/print.ts';

@@ -5,12 +5,8 @@ import * as intrinsics from '../../../ir/intrinsics.ts';
 import { type Node, type Stage, shapeOf } from '../../../ir/module.ts';
 import type { ScalarKind } from '../../../ir/scalars.ts';
 import { numericType, range, type Type, voidType } from '../../../ir/types.ts';
-import type { Context } from '../check/context.ts';
-import { checkValue } from '../check/expressions.ts';
-import { columnwise } from '../check/operators.ts';
-import type { Mode, Signature } from '../check/overloads.ts';
+import type { Availability } from '../../opengl/availability.ts';
 import {
-  type Availability,
   COMPUTE,
   DOUBLES,
   EVERYWHERE,
@@ -19,13 +15,17 @@ import {
   LEGACY,
   SAMPLE_INTERPOLATION,
   SHADER5,
-  words,
-} from '../dialect.ts';
+} from '../../opengl/availability.ts';
+import { tableType } from '../../opengl/variables.ts';
+import { splitWords } from '../../opengl/word-lists.ts';
+import type { Context } from '../check/context.ts';
+import { checkValue } from '../check/expressions.ts';
+import { columnwise } from '../check/operators.ts';
+import type { Mode, Signature } from '../check/overloads.ts';
+import { SCALAR_NEEDS } from '../dialect/keywords.ts';
 import { makeToken } from '../preprocess/lexer.ts';
 import { intrinsicNamed } from './intrinsic-named.ts';
-import { SCALAR_NEEDS } from './keywords.ts';
 import { textureSignatures } from './texture-functions.ts';
-import { tableType } from './variables.ts';
 
 /** Takes the arguments that are not `out`. A list is the result, if there is one, and then the `out` values. */
 export type Emit = (b: Builder, args: Node[], name: string, context: Context) => Node | [Node | undefined, ...Node[]];
@@ -296,7 +296,7 @@ function indexRows(): Map<string, Expansion[]> {
         const emit: Emit = custom ?? ((b, args) => operation(b, operationName, args));
         const expansion: Expansion = () =>
           lists.split(', ').flatMap((list) => {
-            const modes = words(list).map((word) => MODES[word[0]] ?? 'in');
+            const modes = splitWords(list).map((word) => MODES[word[0]] ?? 'in');
             return [...kinds].flatMap((letter) => {
               const needs = [availability, SCALAR_NEEDS[KINDS[letter]]];
               return expand(list, KINDS[letter]).map((types) => ({ types, modes, needs, stage, emit }));

@@ -16,11 +16,12 @@ import {
   type Type,
   voidType,
 } from '../../../ir/types.ts';
+import type { Availability } from '../../opengl/availability.ts';
+import { IMAGES, SHADER5 } from '../../opengl/availability.ts';
 import type { Context } from '../check/context.ts';
-import { type Availability, IMAGES, SHADER5 } from '../dialect.ts';
+import { findBuiltinType, TEXTURE_SHAPES } from '../dialect/keywords.ts';
 import type { BuiltinSignature, Emit } from './functions.ts';
 import { intrinsicNamed } from './intrinsic-named.ts';
-import { findBuiltinType, TEXTURE_SHAPES } from './keywords.ts';
 
 type Role = keyof TextureOperands;
 /** A parameter after the sampler. `false` stands for one that this overload does not have. */

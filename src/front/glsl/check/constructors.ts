@@ -13,7 +13,7 @@ import {
   type Type,
 } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
-import { ARRAY_VALUES } from '../dialect.ts';
+import { ARRAY_VALUES } from '../../opengl/availability.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context, Operand } from './context.ts';
 import { checkWidening, convert, resultOf } from './conversions.ts';

@@ -6,8 +6,8 @@ import type { Constant, Module, Node, Procedure, Stage } from '../../../ir/modul
 import type { Field, Precision, Qualifiers, Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { nearest } from '../../../support/nearest.ts';
-import { isKeyword, isToleratedWord } from '../built-ins/keywords.ts';
-import type { Dialect } from '../dialect.ts';
+import type { Dialect } from '../dialect/dialect.ts';
+import { isKeyword, isToleratedWord } from '../dialect/keywords.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { ImplicitArray } from './implicit-arrays.ts';
 import type { Signature } from './overloads.ts';
@@ -36,6 +36,9 @@ export type Meaning =
   | { kind: 'block'; interfaces: string[] }
   | { kind: 'precision'; precision: Precision }
   | { kind: 'broken'; reason?: string };
+
+/** The declarations that a preset makes when their names are first used. */
+export type Prelude = ReadonlyMap<string, Pick<Variable, 'storage' | 'type'>>;
 
 export type Scope = Map<string, Meaning>;
 
@@ -86,8 +89,7 @@ export class Context {
   readonly module: Module;
   readonly globals: Scope = new Map();
   readonly scopes: Scope[] = [this.globals];
-  /** The declarations that a preset makes when their names are first used. */
-  prelude: ReadonlyMap<string, string> | undefined;
+  prelude: Prelude | undefined;
   /** Names from text that did not parse, which may have declared them. */
   readonly doubtful = new Set<string>();
   /** Every function so far, whichever scope declared it. */

@@ -6,7 +6,8 @@ import { type Node, shapeOf } from '../../../ir/module.ts';
 import type { ScalarKind } from '../../../ir/scalars.ts';
 import { isNumeric, type NumericType, numericType, type Type } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
-import { type Availability, DOUBLES, INT64 } from '../dialect.ts';
+import type { Availability } from '../../opengl/availability.ts';
+import { DOUBLES, INT64 } from '../../opengl/availability.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';
 
 export const INT_TO_UINT = '400 - ARB_gpu_shader5 MESA_shader_integer_functions';

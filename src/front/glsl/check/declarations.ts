@@ -3,7 +3,7 @@
 import type { Block, Node, Stage } from '../../../ir/module.ts';
 import { arrayType, memberCount, memberType, type Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
-import { ARRAY_VALUES, COMPUTE, IMAGES, MULTIVIEW, PACK420, WEBGL1 } from '../dialect.ts';
+import { ARRAY_VALUES, COMPUTE, IMAGES, MULTIVIEW, PACK420, WEBGL1 } from '../../opengl/availability.ts';
 import type { Declarator, Initializer, StatementOf, Variables } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import { type Context, type Operand, valueOperand } from './context.ts';

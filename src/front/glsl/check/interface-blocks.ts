@@ -3,7 +3,7 @@
 import { limits } from '../../../ir/limits.ts';
 import type { Qualifiers, StructType, Type } from '../../../ir/types.ts';
 import type { Storage, Variable } from '../../../ir/variable.ts';
-import { BUFFERS, ENHANCED_LAYOUTS, EVERYWHERE, UNIFORM_BLOCKS } from '../dialect.ts';
+import { BUFFERS, ENHANCED_LAYOUTS, EVERYWHERE, UNIFORM_BLOCKS } from '../../opengl/availability.ts';
 import type { StatementOf } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context } from './context.ts';

@@ -2,19 +2,14 @@
 // it is first named.
 
 import type { BuiltIn } from '../../../ir/built-ins.ts';
-import { builtInNamed } from '../../../ir/built-ins.ts';
 import { limits } from '../../../ir/limits.ts';
-import { numericType, type Type } from '../../../ir/types.ts';
+import { arrayType, numericType, type Type, vec4Type } from '../../../ir/types.ts';
 import type { Storage, Variable } from '../../../ir/variable.ts';
-import { builtinType, findBuiltinType, isKeyword } from '../built-ins/keywords.ts';
-import {
-  builtinStruct,
-  builtinVariables,
-  MOST_BUILTIN_ELEMENTS,
-  MOST_DRAW_BUFFERS,
-  tableType,
-} from '../built-ins/variables.ts';
-import { LEGACY } from '../dialect.ts';
+import { EVERYWHERE, LEGACY } from '../../opengl/availability.ts';
+import { builtinStruct, builtinVariables } from '../../opengl/variables.ts';
+import { builtinConstant, MOST_BUILTIN_ELEMENTS, MOST_DRAW_BUFFERS } from '../built-ins/constants.ts';
+import type { BuiltinType } from '../dialect/keywords.ts';
+import { builtinType, findBuiltinType, isKeyword } from '../dialect/keywords.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context, Meaning, VariableMeaning } from './context.ts';
 import { isUnsized, trackImplicitArray } from './implicit-arrays.ts';
@@ -49,22 +44,24 @@ function declareBuiltin(context: Context, use: Token): Meaning | undefined {
     return { kind: 'constant', value: b.constant(numericType('uint', 3), size) };
   }
   const entries = builtinVariables(use.text);
-  if (entries.length === 0) return undefined;
   const entry =
-    entries.find((candidate) => (candidate.stage ?? stage) === stage) ??
-    context.reject(use, `'${use.text}' exists only in a ${entries[0].stage} shader`);
+    entries.length === 0
+      ? builtinConstant(use.text)
+      : (entries.find((candidate) => (candidate.stage ?? stage) === stage) ??
+        context.reject(use, `'${use.text}' exists only in a ${entries[0].stage} shader`));
+  if (!entry) return undefined;
   if (entry.availability === LEGACY && !dialect.es) dialect.expect(LEGACY, use, use.text);
   else dialect.require(entry.availability, use, use.text);
   const drawBuffers = dialect.has('110 300 EXT_draw_buffers') ? MOST_DRAW_BUFFERS : 1;
-  if (entry.storage === 'constant') {
+  if ('lanes' in entry) {
     const lanes = use.text === 'gl_MaxDrawBuffers' ? [drawBuffers] : entry.lanes;
     return { kind: 'constant', value: b.constant(numericType('int', lanes.length), lanes) };
   }
-  const { name, typeName, length, storage } = entry;
+  const { name, builtIn, storage } = entry;
   if (stage === 'vertex' && storage === 'output' && redeclared.has('gl_PerVertex') && !redeclared.has(name))
     context.report.error(use, `'${name}' is not in the redeclared gl_PerVertex; add it there`);
-  const type = tableType(typeName, name === 'gl_FragData' ? `${drawBuffers}` : length);
-  const meaning = context.globals.get(name) ?? declareImplicitly(context, use, name, type, storage, builtInNamed(name));
+  const type = builtIn === 'fragData' ? arrayType(vec4Type, drawBuffers) : entry.type;
+  const meaning = context.globals.get(name) ?? declareImplicitly(context, use, name, type, storage, builtIn);
   context.globals.set(name, meaning);
   return meaning;
 }
@@ -72,8 +69,7 @@ function declareBuiltin(context: Context, use: Token): Meaning | undefined {
 function declareFromPrelude(context: Context, use: Token): Meaning | undefined {
   const declaration = context.prelude?.get(use.text);
   if (!declaration) return undefined;
-  const [storage, typeName, length] = declaration.split(/[ [\]]/);
-  return declareImplicitly(context, use, use.text, tableType(typeName, length), storage as Storage);
+  return declareImplicitly(context, use, use.text, declaration.type, declaration.storage);
 }
 
 export function resolveName(context: Context, name: Token): Meaning {
@@ -91,13 +87,18 @@ export function resolveName(context: Context, name: Token): Meaning {
   return meaning.reason ? context.reject(name, meaning.reason) : context.abandon();
 }
 
+function findBuiltinStruct(name: string): BuiltinType | undefined {
+  const type = builtinStruct(name);
+  return type && { type, needs: [name === 'gl_DepthRangeParameters' ? EVERYWHERE : LEGACY] };
+}
+
 /** The type that `name` stands for, if it is a type's name. One that this version lacks is reported. */
 export function findType(context: Context, name: Token, meaning: Meaning | undefined): Type | undefined {
   const { dialect } = context;
   if (meaning?.kind === 'broken') context.abandon();
   if (meaning) return meaning.kind === 'type' ? meaning.type : undefined;
   const usable = builtinType(dialect, name.text);
-  const found = usable ? undefined : (findBuiltinType(name.text) ?? builtinStruct(name.text));
+  const found = usable ? undefined : (findBuiltinType(name.text) ?? findBuiltinStruct(name.text));
   const missing = found?.needs.find((need) => !dialect.has(need));
   if (missing && !context.doubtful.has(name.text)) dialect.require(missing, name, `the type ${name.text}`);
   if (missing) context.doubtful.add(name.text);

@@ -5,7 +5,7 @@ import { type Node, shapeOf } from '../../../ir/module.ts';
 import { isReal } from '../../../ir/scalars.ts';
 import { boolType, isNumeric, isScalarOrVector, memberCount, type NumericType, range } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
-import { ARRAY_VALUES, INTEGERS } from '../dialect.ts';
+import { ARRAY_VALUES, INTEGERS } from '../../opengl/availability.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context, Operand } from './context.ts';
 import { resultOf, unify } from './conversions.ts';

@@ -2,7 +2,7 @@
 
 import type { Stage } from '../../../ir/module.ts';
 import type { NumericType, Type } from '../../../ir/types.ts';
-import type { Availability } from '../dialect.ts';
+import type { Availability } from '../../opengl/availability.ts';
 import type { Context } from './context.ts';
 import { conversionBetween } from './conversions.ts';
 

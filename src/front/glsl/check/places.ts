@@ -17,7 +17,7 @@ import {
   uintType,
 } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
-import { ARRAY_VALUES, PACK420, SHADER5 } from '../dialect.ts';
+import { ARRAY_VALUES, PACK420, SHADER5 } from '../../opengl/availability.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import { type Context, type Operand, type Place, valueOperand } from './context.ts';
 import { type ImplicitArray, isUnsized } from './implicit-arrays.ts';

@@ -1,8 +1,9 @@
 // Reads a list of qualifiers, and checks their order and that each may stand where it does.
 
 import type { Interpolation, MemoryQualifier, Precision, Qualifiers } from '../../../ir/types.ts';
-import { QUALIFIERS, type QualifierGroup } from '../built-ins/keywords.ts';
-import { type Availability, ENHANCED_LAYOUTS } from '../dialect.ts';
+import type { Availability } from '../../opengl/availability.ts';
+import { ENHANCED_LAYOUTS } from '../../opengl/availability.ts';
+import { QUALIFIERS, type QualifierGroup } from '../dialect/keywords.ts';
 import type { LayoutItem, QualifierSyntax } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context } from './context.ts';

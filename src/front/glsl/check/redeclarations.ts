@@ -2,7 +2,8 @@
 
 import type { Type } from '../../../ir/types.ts';
 import type { Storage, Variable } from '../../../ir/variable.ts';
-import { builtinVariables } from '../built-ins/variables.ts';
+import { builtinVariables } from '../../opengl/variables.ts';
+import { builtinConstant } from '../built-ins/constants.ts';
 import type { StatementOf } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context } from './context.ts';
@@ -99,7 +100,7 @@ export function redeclareBuiltinBlock(
   if (redeclared.has(token.text) || (stage === 'vertex' && module.variables.some(isMember)))
     context.reject(token, `${token.text} can be redeclared only once, before any of its members is used or redeclared`);
   readFields(context, members, 'block member', (name, type, qualified) => {
-    if (builtinVariables(name.text).length === 0)
+    if (builtinVariables(name.text).length === 0 && !builtinConstant(name.text))
       context.reject(name, `'${name.text}' is not a member of ${token.text}`);
     adjust(context, name, type, storage, qualified);
     readLayout(context, qualified, name.text, []);

@@ -5,7 +5,7 @@ import { fit } from '../../../ir/operation.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
 import { boolType, intType, uintType } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
-import { PACK420 } from '../dialect.ts';
+import { PACK420 } from '../../opengl/availability.ts';
 import type { Condition, Expression, Statement, StatementOf } from '../parse/syntax.ts';
 import { emitChain, type Link } from './chains.ts';
 import type { Context, VariableMeaning } from './context.ts';

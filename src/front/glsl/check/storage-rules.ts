@@ -12,7 +12,7 @@ import {
   type Type,
 } from '../../../ir/types.ts';
 import type { Storage } from '../../../ir/variable.ts';
-import { EVERYWHERE, INTEGERS } from '../dialect.ts';
+import { EVERYWHERE, INTEGERS } from '../../opengl/availability.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context } from './context.ts';
 import {

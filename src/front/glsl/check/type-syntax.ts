@@ -15,7 +15,7 @@ import {
   type StructType,
   type Type,
 } from '../../../ir/types.ts';
-import { ARRAY_VALUES } from '../dialect.ts';
+import { ARRAY_VALUES } from '../../opengl/availability.ts';
 import type { Sizes, StatementOf, TypeSyntax, Variables } from '../parse/syntax.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import type { Context } from './context.ts';

@@ -2,8 +2,8 @@
 // statement, so that the checker reports all faults in the order of the text.
 
 import type { Report } from '../../../ir/diagnostics.ts';
-import { QUALIFIERS } from '../built-ins/keywords.ts';
-import type { Dialect } from '../dialect.ts';
+import type { Dialect } from '../dialect/dialect.ts';
+import { QUALIFIERS } from '../dialect/keywords.ts';
 import { isName, makeToken, type Token } from '../preprocess/lexer.ts';
 import { ExpressionParser, Malformed } from './expression-parser.ts';
 import {

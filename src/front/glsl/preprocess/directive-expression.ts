@@ -3,7 +3,7 @@
 import type { Report, Span } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
 import { isReal } from '../../../ir/scalars.ts';
-import type { Dialect } from '../dialect.ts';
+import type { Dialect } from '../dialect/dialect.ts';
 import { PRECEDENCE } from '../parse/syntax.ts';
 import { isName, makeToken, type Token } from './lexer.ts';
 import { readLiteral } from './literals.ts';

@@ -3,7 +3,8 @@
 
 import { type Report, SourceFile, type Span } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
-import { type Dialect, WEBGL } from '../dialect.ts';
+import { WEBGL } from '../../opengl/availability.ts';
+import type { Dialect } from '../dialect/dialect.ts';
 import { isName, Lexer, makeToken, type Token } from './lexer.ts';
 
 interface Macro {

@@ -4,7 +4,8 @@
 import type { Options } from '../../../api/options.ts';
 import { type Report, SourceFile, type Span } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
-import { type Dialect, WEBGL, WEBGL1 } from '../dialect.ts';
+import { WEBGL, WEBGL1 } from '../../opengl/availability.ts';
+import type { Dialect } from '../dialect/dialect.ts';
 import { evaluateDirective } from './directive-expression.ts';
 import { isName, Lexer, type Token } from './lexer.ts';
 import { Macros, spell } from './macros.ts';

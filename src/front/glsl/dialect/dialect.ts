@@ -1,33 +1,10 @@
 // Which GLSL a source is written in: its version, its extensions, and so which features it may use.
 
-import { nowhere, type Report, type Span } from '../../ir/diagnostics.ts';
-import { type WebGlExtension, webGlExtensions } from '../../ir/module.ts';
-
-/**
- * Where a feature exists: the first desktop version, the first ES version, then the extensions that add it, without
- * their `GL_`. A version may be a range such as `110-130`, or `-` for none.
- */
-export type Availability = string;
-
-export const EVERYWHERE = '110 100';
-export const LEGACY = '110-130 - ARB_compatibility';
-export const INTEGERS = '130 300 EXT_gpu_shader4';
-export const DOUBLES = '400 - ARB_gpu_shader_fp64';
-export const INT64 = '- - ARB_gpu_shader_int64';
-export const SHADER5 = '400 320 ARB_gpu_shader5 EXT_gpu_shader5 OES_gpu_shader5';
-export const SAMPLE_INTERPOLATION = '400 320 ARB_gpu_shader5 OES_shader_multisample_interpolation';
-export const PACK420 = '420 - ARB_shading_language_420pack';
-export const WEBGL1 = '- 100-100';
-export const WEBGL = '- 100-300';
-export const MULTIVIEW = '- - OVR_multiview OVR_multiview2';
-export const ARRAY_VALUES = '120 300';
-export const UNIFORM_BLOCKS = '140 300 ARB_uniform_buffer_object';
-export const BUFFERS = '430 310 ARB_shader_storage_buffer_object';
-export const IMAGES = '420 310 ARB_shader_image_load_store';
-export const COMPUTE = '430 310 ARB_compute_shader';
-export const ENHANCED_LAYOUTS = '440 - ARB_enhanced_layouts';
-
-export const words = (text: string): string[] => text.trim().split(/\s+/);
+import { nowhere, type Report, type Span } from '../../../ir/diagnostics.ts';
+import { type WebGlExtension, webGlExtensions } from '../../../ir/module.ts';
+import type { Availability } from '../../opengl/availability.ts';
+import { EVERYWHERE, MULTIVIEW } from '../../opengl/availability.ts';
+import { splitWords } from '../../opengl/word-lists.ts';
 
 const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS = [100, 300, 310, 320];
@@ -41,7 +18,7 @@ function profilesOf(version: number): (string | undefined)[] {
 
 /** The option is written like the text after `#version`, but 'es' may be left out, since the number implies it. */
 export function readDefaultVersion(option: number | string, report: Report): [number, string | undefined] {
-  const [number, ...rest] = words(`${option}`);
+  const [number, ...rest] = splitWords(`${option}`);
   const version = [...DESKTOP_VERSIONS, ...ES_VERSIONS].find((known) => `${known}` === number);
   const profiles = version ? profilesOf(version) : [];
   const profile = rest.join(' ') || profiles[0];
@@ -137,7 +114,7 @@ export class Dialect {
   /** The extensions that this kind of GLSL may ask for. */
   get extensions(): ReadonlySet<string> {
     offered[+this.es] ??= new Set([
-      ...words(`${COMMON_EXTENSIONS} ${this.es ? ES_EXTENSIONS : DESKTOP_EXTENSIONS}`),
+      ...splitWords(`${COMMON_EXTENSIONS} ${this.es ? ES_EXTENSIONS : DESKTOP_EXTENSIONS}`),
       ...WEBGL_EXTENSIONS,
     ]);
     return offered[+this.es];

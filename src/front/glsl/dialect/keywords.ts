@@ -1,12 +1,10 @@
 // The words that GLSL keeps for itself, version by version: qualifiers, the built-in types, and reserved words.
 
-import { scalarKinds } from '../../../ir/scalars.ts';
-import { type Dimension, numericType, range, type Type, textureType, voidType } from '../../../ir/types.ts';
+import { type Dimension, type Type, textureType, voidType } from '../../../ir/types.ts';
+import type { Availability } from '../../opengl/availability.ts';
 import {
-  type Availability,
   BUFFERS,
   COMPUTE,
-  type Dialect,
   DOUBLES,
   EVERYWHERE,
   IMAGES,
@@ -14,8 +12,10 @@ import {
   INTEGERS,
   SAMPLE_INTERPOLATION,
   SHADER5,
-  words,
-} from '../dialect.ts';
+} from '../../opengl/availability.ts';
+import { NUMERIC_TYPES } from '../../opengl/numeric-types.ts';
+import { splitWords } from '../../opengl/word-lists.ts';
+import type { Dialect } from './dialect.ts';
 
 export type QualifierGroup =
   | 'precise'
@@ -54,7 +54,7 @@ const QUALIFIER_ROWS: [QualifierGroup, Availability, string][] = [
 
 export const QUALIFIERS = new Map(
   QUALIFIER_ROWS.flatMap(([group, availability, names]) =>
-    words(names).map((name) => [name, { group, availability }] as const),
+    splitWords(names).map((name) => [name, { group, availability }] as const),
   ),
 );
 
@@ -130,15 +130,11 @@ export const SCALAR_NEEDS = {
 
 function listPlainTypes(): Map<string, BuiltinType> {
   const types = new Map<string, BuiltinType>([['void', { type: voidType, needs: [] }]]);
-  for (const scalar of scalarKinds) {
-    const needs = [SCALAR_NEEDS[scalar]];
-    for (const index of range(scalar === 'float' || scalar === 'double' ? 16 : 4)) {
-      const type = numericType(scalar, (index & 3) + 1, (index >> 2) + 1);
-      if (type.kind === 'matrix' && type.rows === 1) continue;
-      types.set(type.name, { type, needs });
-      if (type.kind === 'matrix')
-        types.set(type.name.replace(/\d.*/, `${type.columns}x${type.rows}`), { type, needs: [...needs, '120 300'] });
-    }
+  for (const type of NUMERIC_TYPES) {
+    const needs = [SCALAR_NEEDS[type.scalar]];
+    types.set(type.name, { type, needs });
+    if (type.kind === 'matrix')
+      types.set(type.name.replace(/\d.*/, `${type.columns}x${type.rows}`), { type, needs: [...needs, '120 300'] });
   }
   return types;
 }
@@ -161,7 +157,7 @@ export function builtinType(dialect: Dialect, name: string): Type | undefined {
 }
 
 export function isKeyword(dialect: Dialect, name: string): boolean {
-  reservedWords ??= new Map(RESERVED_ROWS.flatMap(([since, names]) => words(names).map((word) => [word, since])));
+  reservedWords ??= new Map(RESERVED_ROWS.flatMap(([since, names]) => splitWords(names).map((word) => [word, since])));
   const reserved = reservedWords.get(name);
   const qualifier = QUALIFIERS.get(name);
   return (

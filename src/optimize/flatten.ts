@@ -4,11 +4,10 @@
 // A switch always becomes a row of ifs.
 
 import type { Builder } from '../ir/builder.ts';
-import { endsInJump } from '../ir/emitter.ts';
 import type { Block, Case, Module, Node } from '../ir/module.ts';
-import { withoutFinalBreak } from '../ir/queries.ts';
 import { boolType } from '../ir/types.ts';
 import { Summaries, type Summary } from '../transform/statement-effects.ts';
+import { switchToIfs } from '../transform/switch-to-ifs.ts';
 import { Forwarder, type Region, type Values } from './forward-stores.ts';
 import { choose } from './lanes.ts';
 
@@ -198,19 +197,10 @@ export class Flattener extends Forwarder<Scope> {
   }
 
   #switch(selector: Node, cases: readonly Case[]): void {
-    const { b } = this;
-    const never = b.literal(boolType, false);
-    const matches = (values: readonly number[]): Node =>
-      values.reduce((found: Node, value) => b.or(found, b.equal(selector, value)), never);
     this.catching('break', () => {
-      let fallsIn: Node = never;
-      for (const branch of cases) {
+      for (const { condition, body } of switchToIfs(this.b, selector, cases)) {
+        this.branch(condition, this.#flattens(this.summaries.ofBlock(body)), [() => this.nodes(body)]);
         if (!this.alive) return;
-        const others = (): number[] => cases.flatMap((other) => (other === branch ? [] : other.values));
-        const runs = b.or(fallsIn, branch.isDefault ? b.not(matches(others())) : matches(branch.values));
-        const body = withoutFinalBreak(branch.body);
-        this.branch(runs, this.#flattens(this.summaries.ofBlock(body)), [() => this.nodes(body)]);
-        fallsIn = endsInJump(branch.body) ? never : runs;
       }
     });
   }

@@ -1,12 +1,13 @@
-// Turns each `switch` into a row of `if`s, for a dialect without it. A case that another runs on into is entered on
-// either's condition. Only a `break` in the middle of a case needs more: a loop of one turn around the row.
+// Turns each `switch` into a row of `if`s, for a dialect without it. A `break` in the middle of a case needs more:
+// a loop of one turn around the row.
 
 import { Copier } from '../../ir/copy.ts';
-import { endsInJump } from '../../ir/emitter.ts';
 import type { Module, Node, Switch } from '../../ir/module.ts';
 import { withoutFinalBreak } from '../../ir/queries.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { boolType } from '../../ir/types.ts';
 import { Summaries } from '../../transform/statement-effects.ts';
+import { switchToIfs } from '../../transform/switch-to-ifs.ts';
 
 class SwitchReplacer extends Copier {
   readonly #summaries = new Summaries([]);
@@ -32,25 +33,17 @@ class SwitchReplacer extends Copier {
 
   #switch(node: Switch): void {
     const { b } = this;
-    const [selector, cases, never] = [this.value(node.args[0]), node.data, b.zero(boolType)];
-    const either = (tests: Node[]): Node => tests.reduce((any, next) => b.or(any, next), never);
-    const matches = cases.map(({ values }) => either(values.map((value) => b.equal(selector, value))));
-    const bodies = cases.map(({ body }) => withoutFinalBreak(body));
+    const selector = this.value(node.args[0]);
     const row = (): void => {
-      let running: Node = never;
-      cases.forEach(({ isDefault, body }, index) => {
-        const entered = b.or(running, isDefault ? b.not(either(matches.toSpliced(index, 1))) : matches[index]);
-        b.if(entered, () => this.nodes(bodies[index]));
-        running = endsInJump(body) ? never : entered;
-      });
+      for (const { condition, body } of switchToIfs(b, selector, node.data)) b.if(condition, () => this.nodes(body));
     };
-    const jumps = this.#summaries.ofBlock(bodies.flat());
+    const jumps = this.#summaries.ofBlock(node.data.flatMap(({ body }) => withoutFinalBreak(body)));
     if (!jumps.break) {
       row();
       return;
     }
     const outer = this.#continuing;
-    const flag = jumps.continue ? b.temporary('continuing', never) : undefined;
+    const flag = jumps.continue ? b.temporary('continuing', b.zero(boolType)) : undefined;
     this.#continuing = flag;
     b.loop(
       b.block(row),
@@ -61,4 +54,5 @@ class SwitchReplacer extends Copier {
   }
 }
 
-export const replaceSwitches = (module: Module): Module => new SwitchReplacer().module(module);
+export const replaceSwitches = (module: Module): Module =>
+  summaryOf(module).switches.length ? new SwitchReplacer().module(module) : module;

@@ -1,7 +1,7 @@
 import { SourceMap } from 'node:module';
 import { expect, test } from 'vitest';
-import { floatText } from '../../../src/back/source/code.ts';
 import { compile } from '../../../src/compiler/index.ts';
+import { floatText } from '../../../src/support/float-text.ts';
 
 const SOURCE = `uniform float scale;
 varying vec2 place;

@@ -2,6 +2,7 @@
 
 import { bitsToFloat } from '../../../ir/ieee.ts';
 import type { Declaration, Register } from '../../../ir/registers.ts';
+import { floatText } from '../../../support/float-text.ts';
 import { SWIZZLE_LETTERS } from '../encoding.ts';
 import { ALL, IDENTITY, lanesIn, type Source } from '../steps.ts';
 
@@ -16,14 +17,8 @@ export const filledSwizzle = ({ swizzle }: Source, positions: number): number[] 
 export const withModifiers = (text: string, absolute: boolean, negate: number): string =>
   (negate ? '-' : '') + (absolute ? `|${text}|` : text);
 
-/** The shortest decimal that reads back as this finite float. */
-export function decimal(word: number): string {
-  const value = bitsToFloat(word);
-  let digits = 1;
-  while (Math.fround(+value.toPrecision(digits)) !== value) digits++;
-  const text = Object.is(value, -0) ? '-0' : String(+value.toPrecision(digits));
-  return /[.e]/.test(text) ? text : `${text}.0`;
-}
+/** Takes the bits of a finite float. */
+export const decimal = (word: number): string => floatText(bitsToFloat(word));
 
 export const hexadecimal = (word: number): string => `0x${word.toString(16).padStart(8, '0')}`;
 

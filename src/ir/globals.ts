@@ -23,7 +23,6 @@ export function makePrivate(variable: Variable): void {
     storage: 'private',
     qualifiers: { precision },
     block: undefined,
-    register: undefined,
     builtIn: undefined,
   });
   variable.name = variable.name.replace(/^gl_/, '');

@@ -11,11 +11,11 @@
 // Nothing in a module changes once a front end has finished it. A pass gives a new module, which shares with the old
 // one whatever it leaves alone: it patches the code (transform/patch.ts), or copies it through a Builder (copy.ts).
 
+import type { Assembly } from './assembly.ts';
 import type { Span } from './diagnostics.ts';
 import type { Intrinsic } from './intrinsic.ts';
 import type { Mention } from './mentions.ts';
 import type { Lane, Overload } from './operation.ts';
-import type { RegisterProgram } from './registers.ts';
 import type { NumericType, Qualifiers, Type } from './types.ts';
 import type { Variable } from './variable.ts';
 
@@ -61,10 +61,6 @@ export interface Settings {
   extensions?: readonly WebGlExtension[];
   /** From `layout(num_views = N) in;`. */
   views?: { count: number; span: Span };
-  /** TGSI properties and ARB options, for output that keeps them. */
-  properties?: readonly string[];
-  /** The program as it was read, if it is assembly that is compiled to its own language. */
-  original?: RegisterProgram;
 }
 
 /** One stage, or before linking one source of a stage. */
@@ -83,6 +79,8 @@ export interface Module {
   constants?: Variable[];
   /** Read it through the functions of mentions.ts. */
   mentions?: ReadonlyMap<Variable, Mention>;
+  /** Present if the source is TGSI or ARB assembly. */
+  assembly?: Assembly;
   /** The start of the source. */
   span: Span;
 }

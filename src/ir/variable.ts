@@ -46,8 +46,6 @@ export interface Variable {
   redeclared?: boolean;
   /** What the host calls the elements of a uniform array, where that is not the array's name and an index. An empty name is not the host's to set. */
   elementNames?: readonly string[];
-  /** The register of a TGSI or ARB source, such as `IN` 2 with `GENERIC[0], PERSPECTIVE`, for output that keeps it. */
-  register?: { file: string; index: number; buffer?: number; declaration?: string };
   /** What the source put at this attribute's or colour output's location with `layout(component)`. */
   carries?: readonly Carried[];
 }

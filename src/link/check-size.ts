@@ -48,7 +48,7 @@ export function checkInlinedSize({ procedures }: Module, report: Report): void {
 /** Only the variables that the code uses count. A block is measured in bytes, by the back end that lays it out. */
 export function checkVariableSizes(module: Module, compilation: Compilation): void {
   // Assembly that keeps its registers has only the arrays that its driver already takes.
-  if (module.settings.original) return;
+  if (module.assembly?.original) return;
   const { report, profile } = compilation;
   const { variableVectors: most = Infinity } = machineFor(module, compilation).limits;
   const used = new Set<Variable>(module.procedures.flatMap(({ parameters }) => parameters));

@@ -258,7 +258,13 @@ export function linkStage(sources: readonly Module[], linkage: Linkage, exports?
   if (procedures.length - setups.length < stage.definitions.size)
     checkRecursion([...stage.definitions.values()], report, resolve);
   report.throwIfFailed();
-  const linked = { stage: first.stage, settings, variables: [...stage.globals.values()], span: first.span };
+  const linked = {
+    stage: first.stage,
+    settings,
+    variables: [...stage.globals.values()],
+    assembly: first.assembly,
+    span: first.span,
+  };
   if (sources.length === 1 && !setups.length && !stage.replacesGlobals && !linkage.retyping.affects(first)) {
     return { ...linked, procedures, entries };
   }

@@ -3,6 +3,7 @@
 
 import { isColorOutput } from '../interface/host-facing.ts';
 import { aroundMain, type Snippet } from '../ir/around-main.ts';
+import { sourceRegisterOf } from '../ir/assembly.ts';
 import type { Builder } from '../ir/builder.ts';
 import type { Feature } from '../ir/features.ts';
 import { detach, ensureGlobal, makePrivate, usedElements } from '../ir/globals.ts';
@@ -193,7 +194,8 @@ function dropSecondSource({ module, compilation: { report, profile } }: Edit): v
 /** It matters only to user clip planes, which are fixed-function state that no target has. */
 function dropClipVertex({ module, compilation: { report, profile } }: Edit): void {
   const output = module.variables.find(
-    ({ name, register }) => name === 'gl_ClipVertex' && !(register && profile.output === 'registers'),
+    (output) =>
+      output.builtIn === 'clipVertex' && !(sourceRegisterOf(module, output) && profile.output === 'registers'),
   );
   if (!output) return;
   report.warn(

@@ -16,7 +16,7 @@ const emitRegisters: BackEnd['emit'] = (modules, compilation) => {
   }
   warnOfMergedSets(modules, compilation);
   return selectInstructions(modules, compilation).map((program, index) =>
-    finish(program, machineFor(modules[index], compilation), compilation, modules[index].settings.original),
+    finish(program, machineFor(modules[index], compilation), compilation, modules[index].assembly?.original),
   );
 };
 

@@ -3,6 +3,7 @@
 
 import type { Source } from '../../api/options.ts';
 import type { Reflection } from '../../api/reflection.ts';
+import { sourceRegisterOf } from '../../ir/assembly.ts';
 import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isWide } from '../../ir/scalars.ts';
@@ -25,9 +26,9 @@ const lanesFor = ({ type }: Variable, words: readonly number[]): number[] =>
 const numberIn = (name: string): number => Number(/(\d+)\]$/.exec(name)?.[1]);
 
 /** The constant registers behind a uniform. ARB's parameters go by their own numbers, and TGSI's by the register's. */
-function registersOf({ register, name, elementNames, type }: Variable, isArb: boolean): number[] {
+function registersOf({ name, elementNames, type }: Variable, first: number, isArb: boolean): number[] {
   if (isArb) return (elementNames ?? [name]).map(numberIn);
-  return range(scalarsOf(type).length / 4).map((offset) => (register?.index ?? 0) + offset);
+  return range(scalarsOf(type).length / 4).map((offset) => first + offset);
 }
 
 export function loadRegisters(
@@ -63,10 +64,10 @@ export function loadRegisters(
             stage.writeAll(variable, toList(values[sampler?.name ?? ''] ?? 0));
             continue;
           }
-          const number = variable.register?.buffer;
+          const { index: first = 0, buffer: number } = sourceRegisterOf(stage.module, variable) ?? {};
           const buffer = buffers.find(({ name }) => name === (number ? `CONST[${number}]` : stage.module.stage));
           const words = new Uint32Array(buffer?.bytes ?? new ArrayBuffer(0));
-          const own = registersOf(variable, syntax === 'arb').flatMap((index) =>
+          const own = registersOf(variable, first, syntax === 'arb').flatMap((index) =>
             range(4).map((lane) => words[4 * index + lane]),
           );
           stage.writeAll(variable, lanesFor(variable, own));

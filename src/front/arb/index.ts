@@ -6,9 +6,9 @@ import { ensureGlobal } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import { vec4Type } from '../../ir/types.ts';
-import type { Language } from '../../pipeline/parts.ts';
+import type { Language, Surroundings } from '../../pipeline/parts.ts';
 import { lift } from '../assembly/lift.ts';
-import type { AssemblyDialect, Binding, Reading } from '../assembly/reading.ts';
+import type { AssemblyDialect, Binding } from '../assembly/reading.ts';
 import { partsOf } from './bindings.ts';
 import { parseArb } from './parse.ts';
 
@@ -26,28 +26,27 @@ function bind({ stage, properties }: RegisterProgram, name: string, keepsRegiste
   return { name, parts, qualifiers, declaration: name, isFloat: true };
 }
 
-function liftArb(program: RegisterProgram, report: Report, reading: Reading = {}): Module {
+function liftArb(program: RegisterProgram, report: Report, around: Surroundings): Module {
   const { stage, properties } = program;
   const language: AssemblyDialect = {
-    ...reading,
+    ...around,
     settings: {
       language: 'arb',
-      properties,
       originUpperLeft: properties.includes('ARB_fragment_coord_origin_upper_left'),
       pixelCenterInteger: properties.includes('ARB_fragment_coord_pixel_center_integer'),
     },
-    bind: (_, declaration) => bind(program, declaration?.semantic?.name as string, !!reading.keepsRegisters),
+    bind: (_, declaration) => bind(program, declaration?.semantic?.name as string, !!around.keepsRegisters),
     samplerName: (unit) => `texture[${unit}]`,
   };
   const module = lift(program, language, report);
   // OpenGL draws a vertex only when it is given a position, so a host has one even for a program that reads none.
-  if (stage === 'vertex' && !reading.keepsRegisters)
+  if (stage === 'vertex' && !around.keepsRegisters)
     ensureGlobal(module, { name: 'gl_Vertex', type: vec4Type, storage: 'input', staticallyUsed: false });
   return module;
 }
 
-export function readArb(source: Source, _options: Partial<Options>, report: Report, reading?: Reading): Module {
-  return liftArb(parseArb(source, report, !reading?.keepsRegisters), report, reading);
+export function readArb(source: Source, _options: Partial<Options>, report: Report, around: Surroundings): Module {
+  return liftArb(parseArb(source, report, !around.keepsRegisters), report, around);
 }
 
 export const arbLanguage: Language = { name: 'arb', read: readArb };

@@ -150,14 +150,14 @@ function joinEmptyCases(cases: readonly Case[]): Case[] {
 }
 
 export function lift(program: RegisterProgram, language: AssemblyDialect, report: Report): Module {
-  const { stage, span } = program;
+  const { stage, properties, span } = program;
   const structure = findStructure(program, report);
   const declarations = new Declarations(program, report);
   const settings = {
     ...language.settings,
     precise: program.instructions.find(({ precise }) => precise)?.span,
-    original: language.keepsRegisters ? program : undefined,
   };
+  const original = language.keepsRegisters ? program : undefined;
 
   const attempt = (holdsBits: HoldsBits): [Module, BitFlow] => {
     const b = new Builder();
@@ -196,7 +196,7 @@ export function lift(program: RegisterProgram, language: AssemblyDialect, report
     };
     define(main, structure.main);
     for (const [label, { body }] of structure.subroutines) define(subroutines.get(label) as Procedure, body);
-    return [module, variables.flow];
+    return [{ ...module, assembly: { registers: variables.registers, properties, original } }, variables.flow];
   };
 
   const [module, flow] = attempt(() => false);

@@ -1,24 +1,13 @@
 // What the lifter is told about a register program, beside its instructions.
 
-import type { Source } from '../../api/options.ts';
 import type { Settings, Stage } from '../../ir/module.ts';
 import type { Declaration, Register } from '../../ir/registers.ts';
 import type { Qualifiers } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
+import type { Surroundings } from '../../pipeline/parts.ts';
 
-/** The circumstances in which a TGSI or ARB source is read. */
-export interface Reading {
-  /**
-   * The output is in the source's own language. Then each register of the interface is one whole vector, and what the
-   * language itself guarantees, such as a fog option or a shift count's wrapping, is left to it.
-   */
-  readonly keepsRegisters?: boolean;
-  /** The program's other stage. Each stage has its own constants, so their names then start with the stage's. */
-  readonly otherStage?: Source;
-}
-
-/** Gives the name by which the host knows something that each stage has apart. */
-export const hostName = ({ otherStage }: Reading, stage: Stage, name: string): string =>
+/** Gives the name by which the host knows something that each stage has apart, such as a constant. */
+export const hostName = ({ otherStage }: Surroundings, stage: Stage, name: string): string =>
   otherStage && name ? `${stage}.${name}` : name;
 
 /** What an input, output, system value or constant is to the host and to the other stage. */
@@ -31,13 +20,17 @@ export interface Binding {
    */
   readonly parts?: string;
   readonly qualifiers?: Qualifiers;
-  /** For `Variable.register`. */
+  /** For `SourceRegister.declaration`. */
   readonly declaration?: string;
   /** Its bits are never an integer's, because it is interpolated. */
   readonly isFloat?: boolean;
 }
 
-export interface AssemblyDialect extends Reading {
+/**
+ * With `keepsRegisters`, each register of the interface is one whole vector, and what the language itself guarantees,
+ * such as a fog option or a shift count's wrapping, is left to it.
+ */
+export interface AssemblyDialect extends Surroundings {
   readonly settings: Settings;
   /** `declaration` is absent for a constant that lies between two declared ones. */
   bind(register: Register, declaration: Declaration | undefined): Binding;

@@ -58,13 +58,15 @@ function samplerOf(context: Context, unit: number, { opcode, texture, span }: In
     const isLookup = (other: Instruction): boolean =>
       !!other.texture && !isQuery(other.opcode) && other.sources.at(-1)?.index === unit;
     const target = (isQuery(opcode) && program.instructions.find(isLookup)?.texture?.target) || wanted;
-    sampler = variables.add({
-      name: language.samplerName(unit),
-      type: typeOf(target, viewOf(context, unit)[1]),
-      storage: 'uniform',
-      qualifiers: { binding: unit },
-      register: { file: 'SAMP', index: unit },
-    });
+    sampler = variables.add(
+      {
+        name: language.samplerName(unit),
+        type: typeOf(target, viewOf(context, unit)[1]),
+        storage: 'uniform',
+        qualifiers: { binding: unit },
+      },
+      { file: 'SAMP', index: unit },
+    );
     samplers.set(unit, sampler);
   }
   const [have, want] = [sampler.type as TextureType, typeOf(wanted)];

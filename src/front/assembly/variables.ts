@@ -1,6 +1,7 @@
 // The variables behind a register program: one for each register, or one array for each extent that is indexed.
 // Each holds floats, unless its bits must survive, when it holds ints.
 
+import type { SourceRegister } from '../../ir/assembly.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { type Module, type Node, rootVariable, shapeOf } from '../../ir/module.ts';
 import type { Register, RegisterFile, RegisterProgram } from '../../ir/registers.ts';
@@ -25,6 +26,8 @@ const STORAGE: Partial<Record<RegisterFile, Storage>> = { IN: 'input', SV: 'inpu
 
 export class Variables {
   readonly flow = new BitFlow();
+  /** The table of `Module.assembly`. */
+  readonly registers = new Map<Variable, SourceRegister>();
   readonly builtIns: BuiltIns;
   readonly #b: Builder;
   readonly #module: Module;
@@ -80,10 +83,11 @@ export class Variables {
     return hostName(this.#language, this.#module.stage, name);
   }
 
-  add(variable: Omit<Variable, 'span' | 'qualifiers'> & Partial<Variable>): Node {
+  add(variable: Omit<Variable, 'span' | 'qualifiers'> & Partial<Variable>, register?: SourceRegister): Node {
     const uses = { staticallyUsed: true, staticallyWritten: variable.storage === 'output' };
     const complete = { qualifiers: {}, span: this.#b.span, ...uses, ...variable };
     this.#module.variables.push(complete);
+    if (register) this.registers.set(complete, register);
     return this.#b.reference(complete);
   }
 
@@ -102,17 +106,19 @@ export class Variables {
     if (parts) {
       const reference = this.builtIns.whole(parts, qualifiers);
       const variable = this.builtIns.sole(parts, qualifiers);
-      if (variable) variable.register = kept;
+      if (variable) this.registers.set(variable, kept);
       place = reference && { reference, key };
     } else {
       const consumer = file === 'OUT' ? this.#language.consumers?.find((input) => input.name === name) : undefined;
-      const reference = this.add({
-        name: file === 'CONST' ? this.#hostName(name) : name,
-        type: consumer?.type ?? (isFloat ? vec4Type : this.#type(key, file)),
-        storage: STORAGE[file] as Storage,
-        qualifiers: { ...consumer?.qualifiers, ...qualifiers },
-        register: kept,
-      });
+      const reference = this.add(
+        {
+          name: file === 'CONST' ? this.#hostName(name) : name,
+          type: consumer?.type ?? (isFloat ? vec4Type : this.#type(key, file)),
+          storage: STORAGE[file] as Storage,
+          qualifiers: { ...consumer?.qualifiers, ...qualifiers },
+        },
+        kept,
+      );
       place = { reference, key };
       if (consumer && shapeOf(reference).scalar === 'int') this.flow.demand(this.load(place));
     }
@@ -132,13 +138,15 @@ export class Variables {
       const elementNames = bindings.map(({ name }) => this.#hostName(name));
       const declaration = bindings[0].declaration && bindings.map((binding) => binding.declaration).join(', ');
       const register = { file, index, buffer, declaration };
-      const reference = this.add({
-        name: this.#hostName(registerName(extent.first)),
-        elementNames,
-        type,
-        storage: 'uniform',
+      const reference = this.add(
+        {
+          name: this.#hostName(registerName(extent.first)),
+          elementNames,
+          type,
+          storage: 'uniform',
+        },
         register,
-      });
+      );
       bindings.forEach(({ name }, offset) => {
         this.#places.set(`${file} ${name}`, { reference: b.access(reference, offset), key });
       });

@@ -5,22 +5,27 @@ import type { Report } from '../../ir/diagnostics.ts';
 import type { Module, Settings } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import type { Variable } from '../../ir/variable.ts';
-import type { Language } from '../../pipeline/parts.ts';
+import type { Language, Surroundings } from '../../pipeline/parts.ts';
 import { SIDE } from '../assembly/built-ins.ts';
 import { lift } from '../assembly/lift.ts';
-import { type AssemblyDialect, hostName, type Reading } from '../assembly/reading.ts';
+import { type AssemblyDialect, hostName } from '../assembly/reading.ts';
 import { parseTgsi } from './parse.ts';
 import { bindTgsi, isSet, propertyOf } from './semantics.ts';
 
 /** A vertex output says nothing of how it is interpolated, or of whether it is an integer, but its consumer does. */
-function consumersOf({ stage }: RegisterProgram, { otherStage }: Reading, report: Report): Variable[] {
+function consumersOf({ stage }: RegisterProgram, { otherStage }: Surroundings, report: Report): Variable[] {
   if (stage !== 'vertex' || otherStage?.language !== 'tgsi') return [];
   return readTgsi(otherStage, {}, report).variables.filter(({ storage }) => storage === 'input');
 }
 
-function liftTgsi(program: RegisterProgram, options: Partial<Options>, report: Report, reading: Reading = {}): Module {
-  const { keepsRegisters = false } = reading;
-  const settings: Settings = { language: 'tgsi', properties: program.properties };
+function liftTgsi(
+  program: RegisterProgram,
+  options: Partial<Options>,
+  report: Report,
+  around: Surroundings = {},
+): Module {
+  const { keepsRegisters = false } = around;
+  const settings: Settings = { language: 'tgsi' };
   if (program.stage === 'fragment') {
     settings.originUpperLeft = propertyOf(program, 'FS_COORD_ORIGIN') !== 'LOWER_LEFT';
     settings.pixelCenterInteger = propertyOf(program, 'FS_COORD_PIXEL_CENTER') === 'INTEGER';
@@ -31,7 +36,7 @@ function liftTgsi(program: RegisterProgram, options: Partial<Options>, report: R
     !/^(Position|FragCoord|(Front|Back)?(Secondary)?Color)$|FragDepth/.test(parts) &&
     !(options.twoSidedColor && (parts.startsWith(SIDE) || parts.startsWith('FrontFacing')));
   const language: AssemblyDialect = {
-    ...reading,
+    ...around,
     settings,
     bind: (register, declaration) => {
       const binding = bindTgsi(program, register, declaration, isKept, report);
@@ -39,15 +44,15 @@ function liftTgsi(program: RegisterProgram, options: Partial<Options>, report: R
         ? { ...binding, isFloat: true }
         : binding;
     },
-    samplerName: (unit) => hostName(reading, program.stage, `SAMP[${unit}]`),
-    consumers: keepsRegisters ? [] : consumersOf(program, reading, report),
+    samplerName: (unit) => hostName(around, program.stage, `SAMP[${unit}]`),
+    consumers: keepsRegisters ? [] : consumersOf(program, around, report),
     zeroWins: isSet(program, 'LEGACY_MATH_RULES') || isSet(program, 'MUL_ZERO_WINS'),
   };
   return lift(program, language, report);
 }
 
-export function readTgsi(source: Source, options: Partial<Options>, report: Report, reading?: Reading): Module {
-  return liftTgsi(parseTgsi(source, report), options, report, reading);
+export function readTgsi(source: Source, options: Partial<Options>, report: Report, around?: Surroundings): Module {
+  return liftTgsi(parseTgsi(source, report), options, report, around);
 }
 
 export const tgsiLanguage: Language = { name: 'tgsi', read: readTgsi };

@@ -65,7 +65,7 @@ export function checkFlattened({ module, brief }: Inlined, compilation: Compilat
   const cause = `${profile.name} keeps integers in floats, which do not wrap at 32 bits`;
   // Before GLSL 1.30 and ES 3.00, an integer has only 16 bits to rely on.
   let owesWarning = (module.settings.version ?? 0) >= 130;
-  const { limits } = roomFor(machine, module.settings.original);
+  const { limits } = roomFor(machine, module.assembly?.original);
   const room = limits.instructions ?? limits.arithmetic ?? Infinity;
   let operations = 0;
   walkModule(module, (node) => {

@@ -29,7 +29,7 @@ interface Consumer {
 
 function propertiesOf(module: Module, unit: RegisterUnit): string[] {
   const { settings, variables } = module;
-  if (keepsRegisters(module, unit)) return [...(settings.properties ?? [])];
+  if (keepsRegisters(module, unit)) return [...(module.assembly?.properties ?? [])];
   const find = (name: string): Variable | undefined => variables.find((variable) => variable.name === `gl_${name}`);
   const { originUpperLeft, pixelCenterInteger } = settings;
   const distances = module.stage === 'vertex' && find('ClipDistance');

@@ -1,7 +1,9 @@
 // Assembly that is compiled to its own language keeps its registers, so that the result drops in where it stood.
 
+import type { SourceRegister } from '../../../ir/assembly.ts';
+import { sourceRegisterOf } from '../../../ir/assembly.ts';
 import type { Module } from '../../../ir/module.ts';
-import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
+import type { Declaration } from '../../../ir/registers.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
@@ -9,8 +11,8 @@ import { REGISTER, registerCount } from './layout.ts';
 
 export const keepsRegisters = ({ settings }: Module, { syntax }: RegisterUnit): boolean => settings.language === syntax;
 
-export const keptRegister = ({ register }: Variable, module: Module, unit: RegisterUnit): Variable['register'] =>
-  keepsRegisters(module, unit) ? register : undefined;
+export const keptRegister = (variable: Variable, module: Module, unit: RegisterUnit): SourceRegister | undefined =>
+  keepsRegisters(module, unit) ? sourceRegisterOf(module, variable) : undefined;
 
 /** How many of these a stage may have. Lowering adds none to those that the source has, so kept ones have no limit. */
 export function portLimit(
@@ -29,23 +31,25 @@ export function keptParameter(name: string): { isLocal: boolean; offset: number 
 }
 
 /** The number of a kept ARB array. TGSI indexes its constants without one. */
-export const keptArray = ({ register, elementNames }: Variable, { syntax }: RegisterUnit): number | undefined =>
-  syntax === 'arb' && register && elementNames ? register.index + 1 : undefined;
+export const keptArray = (
+  { elementNames }: Variable,
+  register: SourceRegister,
+  { syntax }: RegisterUnit,
+): number | undefined => (syntax === 'arb' && elementNames ? register.index + 1 : undefined);
 
-/** Takes a variable that has a `register`. */
-export function keptDeclaration(variable: Variable, unit: RegisterUnit): Declaration {
+export function keptDeclaration(variable: Variable, register: SourceRegister, unit: RegisterUnit): Declaration {
   const { syntax } = unit;
-  const { file, index, buffer, declaration } = variable.register as NonNullable<Variable['register']>;
+  const { file, index, buffer, declaration } = register;
   const last = index + registerCount(variable) - 1;
   const [semantic, ...words] = declaration ? declaration.split(', ') : [];
   const [, name = semantic, number = 0] = (syntax === 'tgsi' && /^(\w+)\[(\d+)\]$/.exec(semantic)) || [];
   const span = variable.span;
   return {
-    file: file as RegisterFile,
+    file,
     first: index,
     last,
     buffer,
-    array: keptArray(variable, unit),
+    array: keptArray(variable, register, unit),
     semantic: name ? { name, index: +number } : undefined,
     words,
     span,

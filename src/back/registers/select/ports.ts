@@ -65,9 +65,8 @@ export class Ports implements Home {
     this.#plan = plan;
     this.#wanted = wanted;
     for (const variable of module.variables) {
-      if (variable.storage !== 'uniform' && keptRegister(variable, module, this.#unit)) {
-        this.declarations.push(keptDeclaration(variable, this.#unit));
-      }
+      const kept = variable.storage !== 'uniform' && keptRegister(variable, module, this.#unit);
+      if (kept) this.declarations.push(keptDeclaration(variable, kept, this.#unit));
     }
     if (module.stage === 'vertex') this.#settleAttributes();
     else this.#settleColors();
@@ -85,7 +84,7 @@ export class Ports implements Home {
     const kept = keptRegister(variable, this.#module, this.#unit);
     // Depth goes in z.
     const offset = piece.offset + (name === 'gl_FragDepth' ? 2 * LANE : 0);
-    if (kept) return wordAt({ file: kept.file as RegisterFile, index: kept.index }, offset);
+    if (kept) return wordAt({ file: kept.file, index: kept.index }, offset);
     if (storage === 'output' && !this.isWanted(variable, piece)) return undefined;
     const port = this.#port(variable, offset) as Port;
     const isInterpolated = storage === 'input' && this.#module.stage === 'fragment' && !port.isSystemValue;

@@ -2,6 +2,7 @@
 // a conditional discard tests signs, a face is a float, a projector cannot go with a level or a gradient, and a loop
 // may have only so many turns.
 
+import { sourceRegisterOf } from '../../../ir/assembly.ts';
 import { Copier } from '../../../ir/copy.ts';
 import { defineIntrinsic } from '../../../ir/intrinsic.ts';
 import { type Block, type Module, type Node, type NodeOf, shapeOf, textureOperands } from '../../../ir/module.ts';
@@ -9,6 +10,7 @@ import * as op from '../../../ir/operations.ts';
 import { uniformLane } from '../../../ir/simplify.ts';
 import { floatType, voidType } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
+import { derive } from '../../../ir/variable.ts';
 import { type Algebra, operandsOf } from '../../../optimize/algebra.ts';
 import type { Inlined } from '../../../optimize/inline.ts';
 import type { Limits } from '../../../targets/profile.ts';
@@ -16,11 +18,11 @@ import type { Limits } from '../../../targets/profile.ts';
 /** The intrinsic that discards if any lane of its argument is negative. */
 export const KILL = defineIntrinsic('discardIfNegative', { values: [1, 1], hasEffect: true });
 
-const isFace = ({ name, register }: Variable): boolean => name === 'gl_FrontFacing' && register?.file !== 'SV';
-
 class Preparer extends Copier<Algebra> {
   readonly #brief: Inlined['brief'];
   readonly #loopTurns: number | undefined;
+  /** The input that tells the side by its sign. As a system value, the side stays a bool. */
+  #face: Variable | undefined;
 
   constructor(b: Algebra, brief: Inlined['brief'], loopTurns: number | undefined) {
     super(b);
@@ -29,14 +31,18 @@ class Preparer extends Copier<Algebra> {
   }
 
   override module(module: Module): Module {
-    for (const face of module.variables.filter(isFace)) this.variables.set(face, { ...face, type: floatType });
+    const face = module.variables.find(({ builtIn }) => builtIn === 'frontFacing');
+    if (face && sourceRegisterOf(module, face)?.file !== 'SV') {
+      this.#face = face;
+      this.variables.set(face, derive(face, { type: floatType }));
+    }
     return super.module(module);
   }
 
   protected override node(node: Node): Node | undefined {
     const { b } = this;
     const [first] = node.args;
-    if (node.kind === 'load' && first.kind === 'variable' && isFace(first.data))
+    if (node.kind === 'load' && first.kind === 'variable' && first.data === this.#face)
       return b.less(0, b.load(this.value(first)));
     if (node.kind === 'texture' && node.data.roles.includes('projector')) return this.#project(node);
     if (node.kind === 'loop' && this.#loopTurns && !this.#brief.has(node.id)) {

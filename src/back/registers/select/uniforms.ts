@@ -4,6 +4,7 @@
 import type { SamplerInfo } from '../../../api/reflection.ts';
 import { describeBlock } from '../../../interface/blocks.ts';
 import type { Resource } from '../../../interface/resources.ts';
+import type { SourceRegister } from '../../../ir/assembly.ts';
 import { layOutBlock, placeOf, roundUp } from '../../../ir/layout.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { Declaration } from '../../../ir/registers.ts';
@@ -66,7 +67,7 @@ export class Uniforms implements Home {
       return wordAt({ file: 'CONST', index: 0, buffer }, offset % size);
     }
     const kept = this.#kept(variable);
-    const [buffer, array] = [kept?.buffer, kept && keptArray(variable, this.#unit)];
+    const [buffer, array] = [kept?.buffer, kept && keptArray(variable, kept, this.#unit)];
     return wordAt(
       { file: 'CONST', index: 0, ...(buffer && { buffer }), ...(array && { array }) },
       this.#offset(variable, leaf) + offset - leaf.offset,
@@ -77,7 +78,7 @@ export class Uniforms implements Home {
     return this.#bindings.resources.get(sourceOf(variable)) as Resource;
   }
 
-  #kept(variable: Variable): Variable['register'] {
+  #kept(variable: Variable): SourceRegister | undefined {
     return keptRegister(variable, this.#module, this.#unit);
   }
 
@@ -110,7 +111,7 @@ export class Uniforms implements Home {
     for (const variable of values) {
       const kept = this.#kept(variable);
       if (!kept) continue;
-      const declaration = keptDeclaration(variable, this.#unit);
+      const declaration = keptDeclaration(variable, kept, this.#unit);
       this.#starts.set(variable, kept.index * REGISTER);
       this.declarations.push(declaration);
       if (!kept.buffer) this.#size = Math.max(this.#size, (declaration.last + 1) * REGISTER);

@@ -1,5 +1,6 @@
 // Checks a profile that a user wrote, and names each faulty field. The types make the schema keep up with the format.
 
+import type { Conventions } from '../ir/conventions.ts';
 import { features } from '../ir/features.ts';
 import { webGlExtensions } from '../ir/module.ts';
 import { scalarKinds } from '../ir/scalars.ts';
@@ -120,12 +121,19 @@ export function profileProblems(profile: unknown): string[] {
     deepestStruct: optional(amount),
     extensions: optional(listOf(oneOf(...webGlExtensions))),
   });
+  const conventions = record<Conventions>({
+    depthRange: oneOf('minusOneToOne', 'zeroToOne'),
+    clipY: oneOf('up', 'down'),
+    windowY: oneOf('up', 'down'),
+    provokingVertex: oneOf('first', 'last'),
+  });
   const check = record<TargetProfile>({
     version: optional(expecting('1, the only version that this release reads', (value) => value === 1)),
     name: text,
     description: optional(text),
     output: oneOf('glsl', 'wgsl', 'registers'),
     glsl: output === 'glsl' ? dialect : optional(dialect),
+    conventions: optional(conventions),
     vertex: machine,
     fragment: machine,
     compute: machine,

@@ -4,6 +4,7 @@ import type { Options, Shader } from '../api/options.ts';
 import { emitProgram, startCompilation } from '../compiler/build-program.ts';
 import { everything } from '../compiler/everything.ts';
 import { Builder } from '../ir/builder.ts';
+import { openGlConventions, shaderConventions } from '../ir/conventions.ts';
 import { type Module, type Node, type Stage, shapeOf } from '../ir/module.ts';
 import { range, vec4Type, voidType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
@@ -35,6 +36,7 @@ function shaderComputing({ overload, types }: Use, stage: Stage): Module {
   return {
     stage,
     settings: { language: 'glsl' },
+    conventions: shaderConventions(openGlConventions),
     variables: [...uniforms, output],
     procedures: [main],
     entries: [main],

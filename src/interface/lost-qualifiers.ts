@@ -1,6 +1,7 @@
 // Warns of the qualifiers that a target cannot honour, where that can show. Those that are emulated, such as
 // `noperspective`, are in lower/state.ts, and those that are features of a machine are in lower/features.ts.
 
+import { hasMovedOrigin } from '../ir/conventions.ts';
 import * as intrinsics from '../ir/intrinsics.ts';
 import { describe } from '../ir/leaves.ts';
 import { isAssigned, isMentioned } from '../ir/mentions.ts';
@@ -84,7 +85,7 @@ export function warnOfMergedSets(modules: readonly Module[], { report, profile }
 
 /** A library declares no interface of its own, and has no `main` in which to stand in for a qualifier. */
 export function warnOfLibraryLayouts(module: Module, compilation: Compilation): void {
-  const { originUpperLeft, pixelCenterInteger } = module.settings;
+  const { conventions } = module;
   const hasLinear = machineFor(module, compilation).features.includes('noperspectiveVaryings');
   for (const variable of module.variables) {
     const { name, qualifiers, span } = variable;
@@ -92,8 +93,8 @@ export function warnOfLibraryLayouts(module: Module, compilation: Compilation): 
     const lost =
       (qualifiers.component && 'component') ||
       (qualifiers.interpolation === 'noperspective' && !hasLinear && 'noperspective') ||
-      (isPosition && originUpperLeft && 'origin_upper_left') ||
-      (isPosition && pixelCenterInteger && 'pixel_center_integer');
+      (isPosition && hasMovedOrigin(conventions) && 'origin_upper_left') ||
+      (isPosition && conventions.pixelCenter === 'integer' && 'pixel_center_integer');
     if (lost && isMentioned(module, variable))
       compilation.report.warn(span, `a library ignores '${lost}' on '${name}'; pass the value as a parameter`);
   }

@@ -12,6 +12,7 @@
 // one whatever it leaves alone: it patches the code (transform/patch.ts), or copies it through a Builder (copy.ts).
 
 import type { Assembly } from './assembly.ts';
+import type { ShaderConventions } from './conventions.ts';
 import type { Span } from './diagnostics.ts';
 import type { Intrinsic } from './intrinsic.ts';
 import type { Mention } from './mentions.ts';
@@ -51,8 +52,6 @@ export interface Settings {
   es?: boolean;
   workgroupSize?: [number, number, number];
   earlyFragmentTests?: boolean;
-  originUpperLeft?: boolean;
-  pixelCenterInteger?: boolean;
   /** The members of `gl_PerVertex`, if the source declares that block again. */
   perVertex?: readonly string[];
   /** Where the source first asks that arithmetic be neither fused nor reordered. */
@@ -67,6 +66,8 @@ export interface Settings {
 export interface Module {
   stage: Stage;
   settings: Settings;
+  /** What the code assumes: the source's, until `convert-conventions` has made them the target's. */
+  conventions: ShaderConventions;
   /** Every global variable, in the order of declaration. A built-in is here only if the source names it. */
   variables: Variable[];
   /** After linking, a callee comes before its callers, and there is no recursion. */

@@ -43,6 +43,8 @@ export interface Traits {
   readonly commutative?: boolean;
   /** Reads neighbouring pixels. Its evaluator gives the answer for an operand that is the same in all of them. */
   readonly derivative?: boolean;
+  /** The window's axis, for a derivative whose sign depends on which way that axis runs. */
+  readonly along?: 'x' | 'y';
   /** This operation puts a value together, and these take each of its operands back out. */
   readonly parts?: readonly Operation[];
   /** This operation is one of some operation's `parts`. */
@@ -79,8 +81,8 @@ function define(
   evaluators: (scalar: ScalarKind, result: ScalarKind) => Pick<Overload, 'lane' | 'whole'>,
 ): Operation {
   const overloads = new Map<ScalarKind, Overload>();
-  const { name, sizes, principal, commutative, derivative, parts, isPart } = base;
-  const operation = { name, overloads, sizes, principal, commutative, derivative, parts, isPart };
+  const { name, sizes, principal, commutative, derivative, along, parts, isPart } = base;
+  const operation = { name, overloads, sizes, principal, commutative, derivative, along, parts, isPart };
   for (const scalar of scalars) {
     const operands = signature.map((kind) => (kind === 'T' ? scalar : kind));
     const result = operands.pop() as ScalarKind;

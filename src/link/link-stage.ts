@@ -1,6 +1,7 @@
 // Joins the sources of one stage into one module, with its entries found and its procedures in order.
 
 import { Builder } from '../ir/builder.ts';
+import type { ShaderConventions } from '../ir/conventions.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import { type Module, type Procedure, rootVariable, type Settings, walk } from '../ir/module.ts';
 import type { Precision, StructType } from '../ir/types.ts';
@@ -195,8 +196,7 @@ function mergeSettings(sources: readonly Module[], report: Report): Settings {
       report.error(span, 'only GLSL sources of one dialect can share a stage; give this one a program of its own');
     }
     merged.version = Math.max(merged.version ?? 0, settings.version ?? 0);
-    for (const key of ['earlyFragmentTests', 'originUpperLeft', 'pixelCenterInteger'] as const)
-      merged[key] ||= settings[key];
+    merged.earlyFragmentTests ||= settings.earlyFragmentTests;
     if (settings.extensions) merged.extensions = [...(merged.extensions ?? []), ...settings.extensions];
     merged.views ??= settings.views;
     merged.precise ??= settings.precise;
@@ -206,16 +206,14 @@ function mergeSettings(sources: readonly Module[], report: Report): Settings {
   const requireAgreement = (
     what: string,
     concerned: readonly Module[],
-    value: (settings: Settings) => unknown,
+    value: (settings: Settings, conventions: ShaderConventions) => unknown,
   ): void => {
-    const odd = concerned.find(({ settings }) => `${value(settings)}` !== `${value(concerned[0].settings)}`);
+    const textOf = ({ settings, conventions }: Module): string => `${value(settings, conventions)}`;
+    const odd = concerned.find((source) => textOf(source) !== textOf(concerned[0]));
     if (odd) report.error(odd.span, `the sources of this stage differ in ${what}; declare it the same way in each`);
   };
   const withFragCoord = sources.filter((source) => names(source, /^gl_FragCoord$/));
-  requireAgreement('the layout of gl_FragCoord', withFragCoord, (own) => [
-    !own.originUpperLeft,
-    !own.pixelCenterInteger,
-  ]);
+  requireAgreement('the layout of gl_FragCoord', withFragCoord, (_, own) => [own.fragCoordY, own.pixelCenter]);
   const withPerVertex = sources.filter(
     (source) => source.settings.perVertex || names(source, /^gl_(Position|PointSize|ClipDistance)$/),
   );
@@ -258,9 +256,13 @@ export function linkStage(sources: readonly Module[], linkage: Linkage, exports?
   if (procedures.length - setups.length < stage.definitions.size)
     checkRecursion([...stage.definitions.values()], report, resolve);
   report.throwIfFailed();
+  // Only a source that names `fragCoord` says how it is laid out, and those agree.
+  const { conventions } =
+    sources.find(({ variables }) => variables.some(({ builtIn }) => builtIn === 'fragCoord')) ?? first;
   const linked = {
     stage: first.stage,
     settings,
+    conventions,
     variables: [...stage.globals.values()],
     assembly: first.assembly,
     span: first.span,

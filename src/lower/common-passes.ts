@@ -10,6 +10,7 @@ import type { Pass } from '../pipeline/pass.ts';
 import { checkPass, programPass, stagePass } from '../pipeline/pass.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import { interpolateConstantVaryings } from './constant-varyings.ts';
+import { convertConventions } from './convert-conventions.ts';
 import { settleExtensions } from './extensions.ts';
 import { prepareFastDoubles } from './fast-doubles.ts';
 import { checkFeatures } from './features.ts';
@@ -34,6 +35,7 @@ export const commonPasses: readonly Pass[] = [
   ),
   checkPass('check-inlined-size', (module, { report }) => checkInlinedSize(module, report)),
   checkPass('check-variable-sizes', checkVariableSizes),
+  programPass('convert-conventions', convertConventions),
   programPass('rewrite-state', rewriteState),
   programPass('rewrite-textures', rewriteTextures),
   checkPass('check-features', checkFeatures),

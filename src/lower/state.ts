@@ -8,7 +8,6 @@ import type { Builder } from '../ir/builder.ts';
 import type { Feature } from '../ir/features.ts';
 import { detach, ensureGlobal, makePrivate, usedElements } from '../ir/globals.ts';
 import { type Leaf, leavesOf, referenceTo } from '../ir/leaves.ts';
-import { isMentioned } from '../ir/mentions.ts';
 import type { Module, Node, Stage } from '../ir/module.ts';
 import { arrayType, boolType, elementType, floatType, isScalarOrVector, memberCount, vec4Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
@@ -58,15 +57,8 @@ interface StateRewrite {
   rewrite(edit: Edit): void;
 }
 
-/** The uniform through which the host gives the height of what it draws into, in pixels. */
-export const TARGET_HEIGHT = 'targetHeight_';
-
 /** Whether an output is one of the legacy colours, which OpenGL keeps within 0 to 1. */
 export const isVertexColor = ({ name }: Variable): boolean => /^gl_(Front|Back)(Secondary)?Color$/.test(name);
-
-export function targetHeight(module: Module): Variable {
-  return ensureGlobal(module, { name: TARGET_HEIGHT, type: floatType, storage: 'uniform', synthetic: true });
-}
 
 function twoSidedColor(edit: Edit): void {
   for (const color of edit.compilation.options.twoSidedColor ? ['Color', 'SecondaryColor'] : []) {
@@ -97,24 +89,6 @@ function clampVertexColors({ module, compilation, after }: Edit): void {
   for (const color of module.variables.filter(isVertexColor)) {
     after.push((b) => b.store(b.reference(color), b.saturate(b.load(b.reference(color)))));
   }
-}
-
-function fragCoordConventions(edit: Edit): void {
-  const { module, compilation } = edit;
-  const { originUpperLeft, pixelCenterInteger } = module.settings;
-  const position = edit.find('gl_FragCoord');
-  module.settings = { ...module.settings, originUpperLeft: false, pixelCenterInteger: false };
-  if (!position || !isMentioned(module, position) || !(originUpperLeft || pixelCenterInteger)) return;
-  const height = originUpperLeft && targetHeight(module);
-  if (height) {
-    const cause = `${compilation.profile.name} counts rows from the bottom`;
-    compilation.report.warn(position.span, `${cause}; set the uniform '${height.name}' to the height of the target`);
-  }
-  edit.filterInput(position, (b, value) => {
-    const [x, y, z, w] = b.members(value);
-    const place = b.vector(x, height ? b.subtract(b.load(b.reference(height)), y) : y);
-    return b.vector(b.subtract(place, pixelCenterInteger ? 0.5 : 0), z, w);
-  });
 }
 
 const isLinear = ({ qualifiers }: Leaf): boolean => qualifiers.interpolation === 'noperspective';
@@ -214,7 +188,6 @@ const REWRITES: readonly StateRewrite[] = [
   { stage: 'fragment', rewrite: forceAlphaOne },
   { stage: 'fragment', rewrite: twoSidedColor },
   { stage: 'fragment', unless: 'clipDistances', rewrite: clipDistances },
-  { stage: 'fragment', unless: 'fragCoordConventions', rewrite: fragCoordConventions },
   { stage: 'fragment', unless: 'noperspectiveVaryings', rewrite: linearVaryings },
 ];
 

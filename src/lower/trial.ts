@@ -1,6 +1,7 @@
 // Finds what a rule needs, by running it on operands that stand for any value.
 
 import { Builder } from '../ir/builder.ts';
+import { openGlConventions, shaderConventions } from '../ir/conventions.ts';
 import { type Module, type Node, type Procedure, shapeOf, walkModule } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import { type NumericType, type Type, voidType } from '../ir/types.ts';
@@ -47,6 +48,7 @@ export function moduleComputing(
   return {
     stage: 'fragment',
     settings,
+    conventions: shaderConventions(openGlConventions),
     variables: b.variables,
     procedures: [...procedures, entry],
     entries: [entry],

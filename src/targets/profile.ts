@@ -1,5 +1,7 @@
 // What a target is: plain JSON. A field states a fact about the machine and never names a pass.
 
+import type { Conventions } from '../ir/conventions.ts';
+import { openGlConventions, webGpuConventions } from '../ir/conventions.ts';
 import type { Feature } from '../ir/features.ts';
 import type { Stage } from '../ir/module.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
@@ -83,7 +85,19 @@ export interface TargetProfile extends Partial<Record<Stage, Machine>> {
   output: 'glsl' | 'wgsl' | 'registers';
   /** A target whose output is `glsl` has this. */
   glsl?: GlslDialect;
+  /** The coordinates of the API that runs the output. If absent, WebGPU's for `wgsl`, and OpenGL's for the others. */
+  conventions?: Conventions;
 }
+
+export const conventionsOf = ({ conventions, output }: TargetProfile): Conventions =>
+  conventions ?? (output === 'wgsl' ? webGpuConventions : openGlConventions);
+
+/**
+ * Whether the output can ask for the upper left origin and for integer pixel centres. WGSL has no words for that,
+ * though a stored profile for it may list the feature.
+ */
+export const takesFragCoordLayout = (profile: TargetProfile, { features }: Machine): boolean =>
+  profile.output !== 'wgsl' && conventionsOf(profile).windowY === 'up' && features.includes('fragCoordConventions');
 
 /** The same cost for each of the operations, whose names are separated by blanks. */
 export function costing(cost: number, names: string): Record<string, number> {

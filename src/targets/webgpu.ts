@@ -1,5 +1,6 @@
 // WebGPU as every browser has it: WGSL without extensions, on a device with the default limits.
 
+import { webGpuConventions } from '../ir/conventions.ts';
 import type { Feature } from '../ir/features.ts';
 import { costing, freeCasts, type Machine, type TargetProfile } from './profile.ts';
 
@@ -31,7 +32,6 @@ const features: Feature[] = [
   'vertexId',
   'instanceId',
   'fragmentDepth',
-  'fragCoordConventions',
   'textures',
   'textures3D',
   'texturesMultisample',
@@ -78,6 +78,7 @@ export const webgpu: TargetProfile = {
   name: 'webgpu',
   description: 'WGSL for WebGPU',
   output: 'wgsl',
+  conventions: webGpuConventions,
   vertex: machine,
   fragment: { ...machine, costs: { ...costs, ...costing(1, derivatives) } },
   compute: machine,

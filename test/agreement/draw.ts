@@ -39,6 +39,7 @@ async function drawWithWebgl({ program, uniforms, textures, width, height }) {
   gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA32UI, width, height);
   gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
   gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, frame);
+  gl.uniform1f(gl.getUniformLocation(linked, 'targetHeight_'), height);
   gl.viewport(0, 0, width, height);
   gl.drawArrays(gl.TRIANGLES, 0, 3);
   const words = new Uint32Array(4 * width * height);
@@ -58,6 +59,8 @@ async function drawWithWebgpu({ program, uniforms, textures, width, height }) {
   for (const [name, words] of Object.entries(uniforms)) {
     bindings.write(Object.fromEntries(words.map((word, index) => [`${name}[${index}]`, word])));
   }
+  if (program.reflection.uniforms.some(({ name }) => name === 'targetHeight_'))
+    bindings.write({ targetHeight_: height });
   const resources = {};
   for (const { name } of program.reflection.samplers) {
     const { dimension, isInteger, size, levels } = textures[name];
@@ -91,6 +94,7 @@ async function drawWithWebgpu({ program, uniforms, textures, width, height }) {
       layout: bindings.layout,
       vertex: stage('vertex'),
       fragment: { ...stage('fragment'), targets: [{ format }] },
+      primitive: { frontFace: program.reflection.frontFace },
     }),
   );
   for (const [index, group] of bindings.createGroups(resources).entries()) pass.setBindGroup(index, group);
@@ -112,12 +116,16 @@ async function drawWithWebgpu({ program, uniforms, textures, width, height }) {
 const DRAWERS = { webgl2: drawWithWebgl, webgpu: drawWithWebgpu };
 
 /** `fragment` has one `uint` output, and its uniforms are samplers and arrays of `uint`. The bottom row comes first. */
-export async function drawWords(page, target, fragment, { uniforms = {}, textures = {}, width, height }) {
+export function drawWords(page, target, fragment, job) {
   const sources = Object.entries({ vertex: COVER, fragment }).map(([stage, text]) => ({
     stage,
     source: `#version 450\n${text}`,
   }));
-  const program = link(sources, { target, flipY: target === 'webgpu' });
+  return drawProgram(page, target, link(sources, { target, flipY: target === 'webgpu' }), job);
+}
+
+/** Gives the rows in the order that the target stores them. */
+export async function drawProgram(page, target, program, { uniforms = {}, textures = {}, width, height }) {
   // Vitest rewrites `import()` in the functions that it loads.
   const inPage = DRAWERS[target].toString().replace(/__vite_ssr_dynamic_import__/g, 'import');
   const drawer = await page.evaluateHandle(`({ draw: ${inPage} })`);

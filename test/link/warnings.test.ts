@@ -168,7 +168,7 @@ describe('a flat varying on WebGPU', () => {
     'for (int i = 0; i < n; i++) { k = carry; carry = at.x; }',
     'float a[2]; a[int(at.x)] = 1.0; k = a[0];',
   ])('gets a warning after %s', (body) => {
-    const expected = /^2: WebGPU takes the flat varying 'k' from a primitive's first vertex[^\n]*$/;
+    const expected = /^2: webgpu takes the flat varying 'k' from a primitive's first vertex[^\n]*$/;
     expect(warnings({ vertex: vertex(body), fragment }, 'webgpu')).toMatch(expected);
     expect(warnings({ vertex: vertex(body) }, 'webgpu')).toMatch(expected);
   });

@@ -1,6 +1,7 @@
 // Prints a module that has been reshaped for its dialect: the declarations, and the statements that are GLSL's own.
 
 import { Builder } from '../../ir/builder.ts';
+import { hasMovedOrigin } from '../../ir/conventions.ts';
 import { packingOf } from '../../ir/layout.ts';
 import { type Loop, type Module, type Node, type Procedure, type Switch, shapeOf } from '../../ir/module.ts';
 import { alwaysReturns, isExit } from '../../ir/queries.ts';
@@ -97,14 +98,18 @@ export class GlslPrinter extends ExpressionPrinter {
   }
 
   #settings(out: Writer): void {
-    const { workgroupSize, earlyFragmentTests, originUpperLeft, pixelCenterInteger, views } = this.module.settings;
+    const { workgroupSize, earlyFragmentTests, views } = this.module.settings;
+    const { conventions } = this.module;
     const sizes = workgroupSize?.map((size, axis) => setting(`local_size_${'xyz'[axis]}`, size)) ?? [];
     const inputs = layout(
       ...sizes,
       setting('num_views', views?.count),
       earlyFragmentTests && has(this.dialect, 'bindings') && 'early_fragment_tests',
     );
-    const origin = layout(originUpperLeft && 'origin_upper_left', pixelCenterInteger && 'pixel_center_integer');
+    const origin = layout(
+      hasMovedOrigin(conventions) && 'origin_upper_left',
+      conventions.pixelCenter === 'integer' && 'pixel_center_integer',
+    );
     if (this.#compilation.options.exports) return;
     if (views) this.extensions.add('OVR_multiview2');
     if (inputs) out.line(`${inputs} in;`);

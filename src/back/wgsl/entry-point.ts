@@ -1,10 +1,10 @@
-// WGSL's entry point takes its inputs as parameters and returns its outputs, and its coordinates are not OpenGL's.
+// WGSL's entry point takes its inputs as parameters and returns its outputs.
 // Private variables stand for the inputs and outputs, and the entry point copies and converts between the two.
 
 import type { Builder } from '../../ir/builder.ts';
 import { ensureGlobal } from '../../ir/globals.ts';
 import { isMentioned } from '../../ir/mentions.ts';
-import { type Module, type Node, shapeOf, walkModule } from '../../ir/module.ts';
+import { type Module, type Node, shapeOf } from '../../ir/module.ts';
 import {
   elementType,
   type Field,
@@ -16,7 +16,6 @@ import {
   voidType,
 } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { targetHeight } from '../../lower/state.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 
 const BUILT_INS = new Map(
@@ -41,37 +40,6 @@ const BUILT_INS = new Map(
 /** The attributes of a parameter or a result are printed from these. */
 export type Port = Pick<Field, 'name' | 'type' | 'qualifiers'> & { attribute?: string };
 
-type Height = (b: Builder) => Node;
-
-function readsRow(module: Module, position: Variable): boolean {
-  let reads = false;
-  const isPosition = (node: Node): boolean => node.kind === 'variable' && node.data === position;
-  walkModule(module, (node) => {
-    for (let index = 0; index < node.args.length; index++) {
-      const { kind, args } = node.args[index];
-      if ((kind !== 'load' && (kind !== 'access' || index > 0)) || !isPosition(args[0])) continue;
-      reads ||= node.kind !== 'swizzle' || node.data.includes(1);
-    }
-  });
-  return reads;
-}
-
-/** Reads the target's height, if the shader needs `gl_FragCoord.y` counted from the other end than WebGPU's. */
-function heightFor(module: Module, { options, report }: Compilation): Height | undefined {
-  const position = module.variables.find(({ name }) => name === 'gl_FragCoord');
-  if (!position || !options.flipY !== !module.settings.originUpperLeft || !readsRow(module, position)) return undefined;
-  if (options.preset === 'shadertoy') {
-    const resolution = ensureGlobal(module, { name: 'iResolution', type: numericType('float', 3), storage: 'uniform' });
-    return (b) => b.extract(b.load(b.reference(resolution)), 1);
-  }
-  const height = targetHeight(module);
-  report.warn(
-    position.span,
-    `WebGPU counts the rows of gl_FragCoord.y from the other end; set the uniform '${height.name}' to the height of the target, or compile ${options.flipY ? 'without' : 'with'} flipY`,
-  );
-  return (b) => b.load(b.reference(height));
-}
-
 export class EntryPoint {
   /** The private variable that stands for each input and output. */
   readonly privates = new Map<Variable, Variable>();
@@ -81,14 +49,12 @@ export class EntryPoint {
   readonly #module: Module;
   readonly #compilation: Compilation;
   readonly #outputs: Variable[] = [];
-  readonly #height: Height | undefined;
 
-  /** Adds to the module what the entry point needs: a position to return, or a uniform for the target's height. */
+  /** Adds to the module what the entry point needs: a position to return. */
   constructor(module: Module, compilation: Compilation) {
     if (module.stage === 'vertex') ensureGlobal(module, { name: 'gl_Position', type: vec4Type, storage: 'output' });
     this.#module = module;
     this.#compilation = compilation;
-    this.#height = heightFor(module, compilation);
     const fields: Port[] = [];
     for (const variable of module.variables) {
       const { name, emittedName, storage, type, span } = variable;
@@ -108,8 +74,7 @@ export class EntryPoint {
 
   /** Whether the parameter holds just what the input does, so that the entry point itself needs no copy. */
   isDirect(input: Variable): boolean {
-    const isMoved = input.name === 'gl_FragCoord' && (this.#height || this.#module.settings.pixelCenterInteger);
-    return !isMoved && this.parameters.get(input)?.type === input.type;
+    return this.parameters.get(input)?.type === input.type;
   }
 
   emitInputs(b: Builder): void {
@@ -118,8 +83,7 @@ export class EntryPoint {
       if (input.name === 'gl_PointCoord') b.store(b.reference(copy), b.literal(numericType('float', 2), 0.5));
       if (!parameter) continue;
       let value = b.load(b.reference(parameter));
-      if (input.name === 'gl_FragCoord') value = this.#fragCoord(b, value);
-      else if (parameter.type !== input.type) value = b.toInt(value);
+      if (parameter.type !== input.type) value = b.toInt(value);
       b.store(b.reference(copy), input.type.kind === 'array' ? b.construct(input.type, [value]) : value);
     }
   }
@@ -130,7 +94,6 @@ export class EntryPoint {
     if (result.kind !== 'struct') return undefined;
     const values = this.#outputs.map((output, index) => {
       const value = b.load(b.reference(this.privates.get(output) as Variable));
-      if (output.name === 'gl_Position') return this.#position(b, value);
       if (value.type === result.fields[index].type) return value;
       if (value.type.kind === 'array') return b.toUint(b.extract(value, 0));
       const { scalar, rows } = shapeOf(value);
@@ -160,17 +123,5 @@ export class EntryPoint {
       );
     } else report.error(span, `WebGPU has no ${variable.name}; pass the value in a uniform or a varying`);
     return undefined;
-  }
-
-  /** OpenGL clips z to [-w, w], and WebGPU to [0, w]. */
-  #position(b: Builder, position: Node): Node {
-    const [x, y, z, w] = b.members(position);
-    return b.vector(x, this.#compilation.options.flipY ? b.negate(y) : y, b.multiply(b.add(z, w), 0.5), w);
-  }
-
-  #fragCoord(b: Builder, position: Node): Node {
-    const [x, y, z, w] = b.members(position);
-    const place = b.vector(x, this.#height ? b.subtract(this.#height(b), y) : y);
-    return b.vector(this.#module.settings.pixelCenterInteger ? b.subtract(place, 0.5) : place, z, w);
   }
 }

@@ -9,7 +9,6 @@ import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { checkLimits } from '../source/limits.ts';
 import { Names } from '../source/names.ts';
 import { bindResources } from './bind.ts';
-import { warnOfFlatVaryings } from './flat-varyings.ts';
 import { layOutBuffers } from './lay-out.ts';
 import { checkFragment } from './limits.ts';
 import { WgslPrinter } from './printer.ts';
@@ -29,8 +28,7 @@ const dialect: InterfaceDialect = {
 };
 
 const emitWgsl: BackEnd['emit'] = (linked, compilation) => {
-  const { report, options, reflection } = compilation;
-  if (!options.exports) warnOfFlatVaryings(linked, report);
+  const { report, options } = compilation;
   for (const module of linked) {
     warnOfVariance(module, compilation);
     warnOfIncoherence(module, compilation);
@@ -54,8 +52,6 @@ const emitWgsl: BackEnd['emit'] = (linked, compilation) => {
   }
   const usages = modules.map((module) => surveyUsage(module, report));
   const bindings = bindResources(modules, usages, names, compilation);
-  // Negating y turns every triangle over.
-  if (options.flipY && modules[0].stage !== 'compute') reflection.frontFace = 'cw';
   return modules.map((module, index) =>
     new WgslPrinter(module, names[index], usages[index], bindings, compilation).print(),
   );

@@ -129,12 +129,8 @@ class Reshaper extends Copier {
     const { b } = this;
     const first = node.args[0];
     switch (node.kind) {
-      case 'operation': {
-        const value = operateInWgsl(b, node.data, this.values(node.args));
-        // Without `flipY`, rows are counted downward.
-        const isMirrored = node.data.operation.derivative && node.data.key.startsWith('dFdy');
-        return isMirrored && !this.#compilation.options.flipY ? b.negate(value) : value;
-      }
+      case 'operation':
+        return operateInWgsl(b, node.data, this.values(node.args));
       case 'load':
         return this.#isAtomic(first) ? b.intrinsic(atomicLoad, node.type, [this.value(first)]) : super.node(node);
       case 'store':

@@ -4,6 +4,7 @@ import type { Options, Source } from '../../api/options.ts';
 import { buildProgram, linkSources, startCompilation } from '../../compiler/build-program.ts';
 import { everything } from '../../compiler/everything.ts';
 import { joinComponents } from '../../interface/components.ts';
+import { openGlConventions } from '../../ir/conventions.ts';
 import { Report } from '../../ir/diagnostics.ts';
 import { STAGES } from '../../ir/module.ts';
 import type { Variable } from '../../ir/variable.ts';
@@ -53,7 +54,9 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
     return loadModules(readBack(emitted), unpoisoned);
   }
   // lowbeam cannot read WGSL, so what runs is the IR from which it is printed.
-  const prepared = runPasses(commonPasses, linked, compilation);
+  // The rasteriser has OpenGL's conventions, whatever the target has.
+  const profile = { ...compilation.profile, conventions: openGlConventions };
+  const prepared = runPasses(commonPasses, linked, { ...compilation, profile });
   const modules = makeBuffersRaw(prepared, holdsWideValues).map((module) => legalise(module, compilation));
   return loadModules(modules, unpoisoned);
 }

@@ -3,7 +3,7 @@
 import { evaluate, type Overload } from '../../ir/operation.ts';
 import { inverse, transpose } from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
-import { TARGET_HEIGHT } from '../../lower/state.ts';
+import { TARGET_HEIGHT } from '../../lower/conventions/frag-coord.ts';
 import { nameSizeUniforms } from '../../lower/textures/size-uniforms.ts';
 import { nearest } from '../../support/nearest.ts';
 import { ExecutionError } from '../error.ts';

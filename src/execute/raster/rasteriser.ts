@@ -228,9 +228,9 @@ export class Rasteriser {
     const [coordinate, helper] = PER_PIXEL.map((name) => this.#systemValues.get(name));
     if (helper) stage.write(helper, invocation, [!isCovered]);
     if (!coordinate) return;
-    const { originUpperLeft, pixelCenterInteger } = stage.module.settings;
-    const centre = pixelCenterInteger ? 0 : 0.5;
-    const row = originUpperLeft ? this.#surface.height - 1 - y : y;
+    const { fragCoordY, pixelCenter } = stage.module.conventions;
+    const centre = pixelCenter === 'integer' ? 0 : 0.5;
+    const row = fragCoordY === 'down' ? this.#surface.height - 1 - y : y;
     stage.write(coordinate, invocation, [x + centre, row + centre, depth, inverseW]);
   }
 }

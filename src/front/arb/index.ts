@@ -1,6 +1,7 @@
 // The ARB front end: the text of a vertex or fragment program to a register program, and that to a module.
 
 import type { Options, Source } from '../../api/options.ts';
+import { openGlConventions, shaderConventions } from '../../ir/conventions.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { ensureGlobal } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
@@ -30,11 +31,12 @@ function liftArb(program: RegisterProgram, report: Report, around: Surroundings)
   const { stage, properties } = program;
   const language: AssemblyDialect = {
     ...around,
-    settings: {
-      language: 'arb',
-      originUpperLeft: properties.includes('ARB_fragment_coord_origin_upper_left'),
-      pixelCenterInteger: properties.includes('ARB_fragment_coord_pixel_center_integer'),
-    },
+    settings: { language: 'arb' },
+    conventions: shaderConventions(
+      openGlConventions,
+      properties.includes('ARB_fragment_coord_origin_upper_left'),
+      properties.includes('ARB_fragment_coord_pixel_center_integer'),
+    ),
     bind: (_, declaration) => bind(program, declaration?.semantic?.name as string, !!around.keepsRegisters),
     samplerName: (unit) => `texture[${unit}]`,
   };

@@ -161,7 +161,15 @@ export function lift(program: RegisterProgram, language: AssemblyDialect, report
 
   const attempt = (holdsBits: HoldsBits): [Module, BitFlow] => {
     const b = new Builder();
-    const module: Module = { stage, settings, variables: [], procedures: [], entries: [], span };
+    const module: Module = {
+      stage,
+      settings,
+      conventions: language.conventions,
+      variables: [],
+      procedures: [],
+      entries: [],
+      span,
+    };
     const variables = new Variables(b, module, program, declarations, language, holdsBits);
     const shared = { b, program, language, report, declarations, variables, samplers: new Map<number, Node>() };
     let spent = 0;

@@ -1,5 +1,6 @@
 // What the lifter is told about a register program, beside its instructions.
 
+import type { ShaderConventions } from '../../ir/conventions.ts';
 import type { Settings, Stage } from '../../ir/module.ts';
 import type { Declaration, Register } from '../../ir/registers.ts';
 import type { Qualifiers } from '../../ir/types.ts';
@@ -32,6 +33,7 @@ export interface Binding {
  */
 export interface AssemblyDialect extends Surroundings {
   readonly settings: Settings;
+  readonly conventions: ShaderConventions;
   /** `declaration` is absent for a constant that lies between two declared ones. */
   bind(register: Register, declaration: Declaration | undefined): Binding;
   samplerName(unit: number): string;

@@ -2,6 +2,7 @@
 // sources or stages to the linker.
 
 import type { Options, Source } from '../../api/options.ts';
+import { openGlConventions, shaderConventions } from '../../ir/conventions.ts';
 import { type Report, SourceFile } from '../../ir/diagnostics.ts';
 import { type Block, type Module, type Stage, walk } from '../../ir/module.ts';
 import { voidType } from '../../ir/types.ts';
@@ -67,7 +68,17 @@ function readGlsl(source: Source & { stage: Stage }, options: Partial<Options>, 
   if (stage === 'compute') dialect.require(COMPUTE, span, 'compute shaders');
 
   const settings = { language: 'glsl', version: dialect.version, es: dialect.es } as const;
-  const module: Module = { stage, settings, variables: [], constants: [], procedures: [], entries: [], span };
+  const conventions = shaderConventions(openGlConventions);
+  const module: Module = {
+    stage,
+    settings,
+    conventions,
+    variables: [],
+    constants: [],
+    procedures: [],
+    entries: [],
+    span,
+  };
   const extensions = dialect.webGlExtensions;
   if (extensions.length > 0) module.settings.extensions = extensions;
   const context = new Context(module, dialect, report);

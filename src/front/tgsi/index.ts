@@ -1,6 +1,7 @@
 // The TGSI front end: text to a register program, and that to a module.
 
 import type { Options, Source } from '../../api/options.ts';
+import { openGlConventions, shaderConventions } from '../../ir/conventions.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Module, Settings } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
@@ -26,10 +27,11 @@ function liftTgsi(
 ): Module {
   const { keepsRegisters = false } = around;
   const settings: Settings = { language: 'tgsi' };
-  if (program.stage === 'fragment') {
-    settings.originUpperLeft = propertyOf(program, 'FS_COORD_ORIGIN') !== 'LOWER_LEFT';
-    settings.pixelCenterInteger = propertyOf(program, 'FS_COORD_PIXEL_CENTER') === 'INTEGER';
-  }
+  const conventions = shaderConventions(
+    openGlConventions,
+    program.stage === 'fragment' && propertyOf(program, 'FS_COORD_ORIGIN') !== 'LOWER_LEFT',
+    propertyOf(program, 'FS_COORD_PIXEL_CENTER') === 'INTEGER',
+  );
   // The state rewrites find colours, the depth and the facing by their GLSL names, and set the alpha only of floats.
   const isKept = (parts = ''): boolean =>
     keepsRegisters &&
@@ -38,6 +40,7 @@ function liftTgsi(
   const language: AssemblyDialect = {
     ...around,
     settings,
+    conventions,
     bind: (register, declaration) => {
       const binding = bindTgsi(program, register, declaration, isKept, report);
       return options.forceAlphaOne && register.file === 'OUT' && program.stage === 'fragment'

@@ -5,7 +5,8 @@ import { binary, lanewise, type Operation, unary } from '../operation.ts';
 const ofFloat = (name: string, meaning: (x: number) => number): Operation =>
   lanewise(name, ['float'], unary, () => meaning);
 
-const derivative = (name: string): Operation => lanewise(name, ['float'], unary, () => () => 0, { derivative: true });
+const derivative = (name: string, along?: Operation['along']): Operation =>
+  lanewise(name, ['float'], unary, () => () => 0, { derivative: true, along });
 
 export const radians = ofFloat('radians', (x) => (x * Math.PI) / 180);
 export const degrees = ofFloat('degrees', (x) => (x * 180) / Math.PI);
@@ -30,12 +31,12 @@ export const log2 = ofFloat('log2', Math.log2);
 /** NaN for a negative base. */
 export const pow = lanewise('pow', ['float'], binary, () => (x: number, y: number) => (x < 0 ? Number.NaN : x ** y));
 
-export const dFdx = derivative('dFdx');
-export const dFdy = derivative('dFdy');
+export const dFdx = derivative('dFdx', 'x');
+export const dFdy = derivative('dFdy', 'y');
 export const fwidth = derivative('fwidth');
-export const dFdxFine = derivative('dFdxFine');
-export const dFdyFine = derivative('dFdyFine');
+export const dFdxFine = derivative('dFdxFine', 'x');
+export const dFdyFine = derivative('dFdyFine', 'y');
 export const fwidthFine = derivative('fwidthFine');
-export const dFdxCoarse = derivative('dFdxCoarse');
-export const dFdyCoarse = derivative('dFdyCoarse');
+export const dFdxCoarse = derivative('dFdxCoarse', 'x');
+export const dFdyCoarse = derivative('dFdyCoarse', 'y');
 export const fwidthCoarse = derivative('fwidthCoarse');

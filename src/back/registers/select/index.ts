@@ -2,6 +2,7 @@
 // in an immediate of its own. Its opcodes and modifiers are the machine's, but it heeds no port and no native swizzle.
 
 import { describeResources } from '../../../interface/resources.ts';
+import { hasMovedOrigin } from '../../../ir/conventions.ts';
 import { makePrivate } from '../../../ir/globals.ts';
 import { type Module, type NodeOf, rootVariable } from '../../../ir/module.ts';
 import type { Declaration, RegisterProgram } from '../../../ir/registers.ts';
@@ -31,7 +32,8 @@ function propertiesOf(module: Module, unit: RegisterUnit): string[] {
   const { settings, variables } = module;
   if (keepsRegisters(module, unit)) return [...(module.assembly?.properties ?? [])];
   const find = (name: string): Variable | undefined => variables.find((variable) => variable.name === `gl_${name}`);
-  const { originUpperLeft, pixelCenterInteger } = settings;
+  const originUpperLeft = hasMovedOrigin(module.conventions);
+  const pixelCenterInteger = module.conventions.pixelCenter === 'integer';
   const distances = module.stage === 'vertex' && find('ClipDistance');
   const properties =
     unit.syntax === 'arb'

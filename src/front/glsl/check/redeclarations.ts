@@ -70,14 +70,12 @@ export function redeclareBuiltin(
   if (rule && variable.staticallyUsed && !redeclared.has(text))
     context.reject(name, `'${text}' is already used; redeclare it before that`);
   if (text === 'gl_FragCoord') {
-    const { settings } = module;
-    const [originUpperLeft, pixelCenterInteger] = [layout.has('origin_upper_left'), layout.has('pixel_center_integer')];
-    if (
-      redeclared.has(text) &&
-      (settings.originUpperLeft !== originUpperLeft || settings.pixelCenterInteger !== pixelCenterInteger)
-    )
+    const earlier = module.conventions;
+    const fragCoordY = layout.has('origin_upper_left') ? 'down' : earlier.windowY;
+    const pixelCenter = layout.has('pixel_center_integer') ? 'integer' : 'half';
+    if (redeclared.has(text) && (earlier.fragCoordY !== fragCoordY || earlier.pixelCenter !== pixelCenter))
       context.reject(name, 'gl_FragCoord was redeclared with another layout; make them the same');
-    Object.assign(settings, { originUpperLeft, pixelCenterInteger });
+    module.conventions = { ...earlier, fragCoordY, pixelCenter };
   }
   redeclared.add(text);
   return true;

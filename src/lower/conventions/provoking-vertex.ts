@@ -1,7 +1,7 @@
-// OpenGL takes a flat varying from the last vertex of a primitive, and WebGPU from the first. No shader can make up for
-// that, so this warns of each flat varying that may differ between the vertices of one primitive.
+// A flat varying comes from the last vertex of a primitive in OpenGL, and from the first in WebGPU and Vulkan. No shader
+// can make up for that, so this warns of each flat varying that may differ between the vertices of one primitive.
 
-import type { Report } from '../../ir/diagnostics.ts';
+import type { BuiltIn } from '../../ir/built-ins.ts';
 import { describe } from '../../ir/leaves.ts';
 import {
   type Block,
@@ -11,14 +11,16 @@ import {
   type Module,
   type Node,
   type NodeOf,
-  nodesOfKind,
   type Procedure,
   rootVariable,
+  walkModule,
 } from '../../ir/module.ts';
 import { contains, elementType, type Field, isNumeric, type StructType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { isOwnedByCall } from '../../ir/variable.ts';
 import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import { conventionsOf } from '../../targets/profile.ts';
 
 /** A variable, or one member of a block, since the members of a block are interpolated each in its own way. */
 type Place = Variable | Field;
@@ -37,7 +39,13 @@ function placeOf(reference: Node): Place {
 }
 
 /** The inputs that are the same for all the vertices of a primitive. */
-const PER_INSTANCE = new Set(['gl_InstanceID', 'gl_InstanceIndex', 'gl_DrawID', 'gl_BaseVertex', 'gl_BaseInstance']);
+const PER_INSTANCE = new Set<BuiltIn | undefined>([
+  'instanceIndex',
+  'drawIndex',
+  'baseVertex',
+  'baseInstance',
+  'viewIndex',
+]);
 
 /** What differs between vertices in one way of calling a procedure. The procedure stands for its result. */
 type Facts = Set<Node | Place | Procedure>;
@@ -70,7 +78,7 @@ class Divergence {
   #differs(node: Node, facts: Facts): boolean {
     if (!isReference(node)) return facts.has(node);
     const variable = rootVariable(node);
-    if (variable.storage === 'input' && !PER_INSTANCE.has(variable.name)) return true;
+    if (variable.storage === 'input' && !PER_INSTANCE.has(variable.builtIn)) return true;
     return (isOwnedByCall(variable) ? facts : this.globals).has(placeOf(node)) || this.#indexDiffers(node, facts);
   }
 
@@ -145,13 +153,20 @@ class Divergence {
 const isFlat = ({ qualifiers, type }: Place): boolean =>
   qualifiers.interpolation === 'flat' || contains(type, (part) => isNumeric(part) && part.scalar !== 'float');
 
+function placesRead(module: Module): Set<Place> {
+  const places = new Set<Place>();
+  walkModule(module, ({ kind, args }) => kind === 'load' && places.add(placeOf(args[0])));
+  return places;
+}
+
 /** A fragment stage by itself gets no warning, since only the vertex stage shows what a varying depends on. */
-export function warnOfFlatVaryings([vertex, fragment]: readonly Module[], report: Report): void {
-  if (vertex.stage !== 'vertex') return;
+export function warnOfFlatVaryings([vertex, fragment]: readonly Module[], { profile, report }: Compilation): void {
   const outputs = varyingsOf(vertex);
   const flats = varyingsOf(fragment ?? vertex).filter((varying) => placesIn(varying).some(isFlat));
   if (flats.length === 0) return;
-  const read = fragment && new Set(nodesOfKind(fragment, 'load').map(({ args }) => placeOf(args[0])));
+  const read = fragment && placesRead(fragment);
+  const expected = vertex.conventions.provokingVertex;
+  const given = conventionsOf(profile).provokingVertex;
   const { globals } = new Divergence(vertex);
   for (const varying of flats) {
     const output = fragment ? outputFor(varying, outputs) : varying;
@@ -161,7 +176,10 @@ export function warnOfFlatVaryings([vertex, fragment]: readonly Module[], report
     const place = placesIn(varying).find((each, position) => isFlat(each) && isRead(each) && differs(position));
     if (!place) continue;
     const name = varying.block ? `'${place.name}' of ${describe(output)}` : describe(output);
-    const cause = `WebGPU takes the flat varying ${name} from a primitive's first vertex, and OpenGL from its last`;
-    report.warn(output.span, `${cause}; give it one value in the whole primitive, or put the last vertex first`);
+    const cause = `${profile.name} takes the flat varying ${name} from a primitive's ${given} vertex, and the source expects its ${expected}`;
+    report.warn(
+      output.span,
+      `${cause}; give it one value in the whole primitive, or put the ${expected} vertex ${given}`,
+    );
   }
 }

@@ -6,7 +6,7 @@ import type { Operation, Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
 import { isWide } from '../ir/scalars.ts';
-import type { NumericType } from '../ir/types.ts';
+import { isNumeric, type NumericType, type Type } from '../ir/types.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
 import { operationsWithheldBy } from './names.ts';
@@ -19,8 +19,11 @@ interface Price {
   readonly perLane: boolean;
 }
 
+const isOblong = ({ rows, columns }: NumericType): boolean => columns > 1 && rows !== columns;
+
 export class Capabilities {
   readonly machine: Machine;
+  readonly hasOblongMatrices: boolean;
   readonly #fastDoubles: boolean;
   /** For each operation or overload that the `lower` option takes away, the name that the option gave it. */
   readonly #withheld: ReadonlyMap<string, string>;
@@ -28,6 +31,7 @@ export class Capabilities {
 
   constructor(machine: Machine, { doubles, lower = [] }: Pick<Options, 'doubles' | 'lower'>) {
     this.machine = machine;
+    this.hasOblongMatrices = machine.features.includes('nonSquareMatrices');
     this.#fastDoubles = doubles === 'fast';
     this.#withheld = new Map(lower.flatMap((name) => operationsWithheldBy(name).map((key) => [key, name])));
   }
@@ -36,6 +40,15 @@ export class Capabilities {
     if (this.machine.scalars.includes(scalar)) return 'native';
     if (scalar === 'double' && this.#fastDoubles) return 'pair';
     return isWide(scalar) ? 'words' : 'float';
+  }
+
+  /** Whether the machine keeps values of the type as they are. */
+  hasType(type: Type): boolean {
+    if (type.kind === 'array') return this.hasType(type.element);
+    if (type.kind === 'struct') return type.fields.every((field) => this.hasType(field.type));
+    return (
+      !isNumeric(type) || (this.machine.scalars.includes(type.scalar) && (this.hasOblongMatrices || !isOblong(type)))
+    );
   }
 
   /** False for a 64-bit kind whose words would be kept in floats, so that even moving it would lose bits. */
@@ -53,14 +66,14 @@ export class Capabilities {
     const price = this.#priceOf(overload);
     if (!price) return undefined;
     if (!overload.operation.sizes) return price.perLane ? price.cost * types[0].rows : price.cost;
-    const isOblong = types.some(({ rows, columns }) => columns > 1 && rows !== columns);
-    if (isOblong && !this.machine.features.includes('nonSquareMatrices')) return undefined;
+    if (!this.hasOblongMatrices && types.some(isOblong)) return undefined;
     return price.perLane ? price.cost * types[0].rows * types[0].columns : price.cost;
   }
 
   /** Whether the machine has the operation as it is. */
   runs(overload: Overload, args: readonly Node[]): boolean {
-    return (overload.operation.sizes ? this.cost(overload, args.map(shapeOf)) : this.#priceOf(overload)) !== undefined;
+    if (!this.#priceOf(overload)) return false;
+    return this.hasOblongMatrices || !overload.operation.sizes || !args.map(shapeOf).some(isOblong);
   }
 
   admits({ accuracy, operation, suits }: Rule): boolean {

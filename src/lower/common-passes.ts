@@ -39,5 +39,5 @@ export const commonPasses: readonly Pass[] = [
   programPass('rewrite-state', rewriteState),
   programPass('rewrite-textures', rewriteTextures),
   checkPass('check-features', checkFeatures),
-  checkPass('prepare-fast-doubles', prepareFastDoubles),
+  stagePass('prepare-fast-doubles', prepareFastDoubles),
 ];

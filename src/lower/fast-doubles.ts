@@ -2,16 +2,25 @@
 // zero: a uniform that the host need never set, since a uniform starts as zero.
 
 import type { Builder } from '../ir/builder.ts';
-import { ensureGlobal } from '../ir/globals.ts';
 import { type Module, type Node, walkModule } from '../ir/module.ts';
 import { contains, floatType, isNumeric, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 
-const declareZero = (owner: Module | Builder): Variable =>
-  ensureGlobal(owner, { name: 'hiddenZero_', type: floatType, storage: 'uniform', synthetic: true });
+const ZERO_NAME = 'hiddenZero_';
 
-export const hiddenZero = (b: Builder): Node => b.load(b.reference(declareZero(b)));
+const isHiddenZero = ({ name, storage, synthetic }: Variable): boolean =>
+  Boolean(synthetic) && storage === 'uniform' && name === ZERO_NAME;
+
+const withHiddenZero = ({ variables, span }: Module | Builder): Variable[] =>
+  variables.some(isHiddenZero)
+    ? variables
+    : [...variables, { name: ZERO_NAME, type: floatType, storage: 'uniform', qualifiers: {}, span, synthetic: true }];
+
+export function hiddenZero(b: Builder): Node {
+  b.variables = withHiddenZero(b);
+  return b.load(b.reference(b.variables.find(isHiddenZero) as Variable));
+}
 
 const isDouble = (type: Type): boolean => isNumeric(type) && type.scalar === 'double';
 
@@ -27,13 +36,16 @@ function lostDoubles(node: Node): number[] {
 }
 
 /** Warns of constants that no pair holds, and adds the uniform now, since a back end may list those before it lowers. */
-export function prepareFastDoubles(module: Module, compilation: Compilation): void {
-  if (compilation.options.doubles !== 'fast' || machineFor(module, compilation).scalars.includes('double')) return;
+export function prepareFastDoubles(module: Module, compilation: Compilation): Module {
+  if (compilation.options.doubles !== 'fast' || machineFor(module, compilation).scalars.includes('double'))
+    return module;
+  let hasDoubles = false;
   walkModule(module, (node) => {
-    if ([node, ...node.args].some(({ type }) => contains(type, isDouble))) declareZero(module);
+    hasDoubles ||= [node, ...node.args].some(({ type }) => contains(type, isDouble));
     const [lost] = node.args.flatMap(lostDoubles);
     if (lost === undefined) return;
     const cause = `fast doubles have only a float's range, so ${lost} becomes ${Math.abs(lost) < 1 ? 'zero' : 'infinite'}`;
     compilation.report.warn(node.span, `${cause}; rescale it, or use exact doubles`);
   });
+  return hasDoubles ? { ...module, variables: withHiddenZero(module) } : module;
 }

@@ -40,7 +40,11 @@ function wrappingOf({ data, args }: NodeOf<'operation'>, boundsOf: BoundsOf): st
   return undefined;
 }
 
-export function warnOfWrapping(module: Module, operations: NodeOf<'operation'>[], compilation: Compilation): void {
+export function warnOfWrapping(
+  module: Module,
+  operations: readonly NodeOf<'operation'>[],
+  compilation: Compilation,
+): void {
   const { report, profile } = compilation;
   // Most shaders have nothing that could wrap, and so never ask.
   let found: BoundsOf | undefined;

@@ -4,15 +4,18 @@
 import type { Lowering } from '../api/options.ts';
 import { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
-import { type Module, type Node, nodesOfKind, type Procedure, shapeOf } from '../ir/module.ts';
+import { type Module, type Node, type Procedure, shapeOf } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
+import { summaryOf } from '../ir/summary.ts';
 import type { NumericType } from '../ir/types.ts';
-import { type Compilation, machineFor } from '../pipeline/compilation.ts';
+import type { Compilation } from '../pipeline/compilation.ts';
+import { type Pass, stagePass } from '../pipeline/pass.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
+import type { Capabilities } from './capabilities.ts';
 import { Expander } from './expand.ts';
 import { explainRefusal } from './explain-missing.ts';
 import { checkIntegerConstants, warnOfWrapping } from './held-integers.ts';
-import { type Candidate, costOf, type Plan, planFor, type Step } from './plan.ts';
+import { type Candidate, costOf, type Plan, planOf, type Step } from './plan.ts';
 import { keepUniformsAsWords, lowerStorage } from './storage.ts';
 import { procedureComputing } from './trial.ts';
 
@@ -90,25 +93,51 @@ class LegalBuilder extends Builder {
   }
 }
 
-function lowerOperations(module: Module, plan: Plan, compilation: Compilation): Module {
+function expandLacking(module: Module, plan: Plan, compilation: Compilation): Module {
   const b = new LegalBuilder(plan, compilation, compilation.lowerings[module.stage]);
   b.variables = module.variables;
   const copy = new Copier(b).module(module);
   compilation.report.throwIfFailed();
-  return { ...copy, variables: b.variables, procedures: [...b.added, ...copy.procedures] };
+  return removeDeadCode({ ...copy, variables: b.variables, procedures: [...b.added, ...copy.procedures] });
 }
 
-/** The result has no dead code. `module` loses its own on the way, so that what never runs cannot be refused. */
-export function legalise(module: Module, compilation: Compilation): Module {
-  const plan = planFor(machineFor(module, compilation), compilation.options, compilation.loadLibrary);
+function lacksOperations(module: Module, capabilities: Capabilities): boolean {
+  const { operations } = summaryOf(module);
+  for (let index = 0; index < operations.length; index++) {
+    if (!capabilities.runs(operations[index].data, operations[index].args)) return true;
+  }
+  return false;
+}
+
+function lowerOperations(source: Module, compilation: Compilation): Module {
+  const plan = planOf(source, compilation);
   const { capabilities } = plan;
-  const live = removeDeadCode(keepUniformsAsWords(module, capabilities));
+  const module = keepUniformsAsWords(source, capabilities);
   const holdsIntegers = capabilities.representation('uint') === 'float';
+  if (!holdsIntegers && !lacksOperations(module, capabilities)) return module;
+  // What never runs must not be refused.
+  const live = removeDeadCode(module);
   if (holdsIntegers) checkIntegerConstants(live, compilation);
   compilation.report.throwIfFailed();
-  const lacking = nodesOfKind(live, 'operation').filter((node) => !capabilities.runs(node.data, node.args));
-  const legal = lacking.length ? removeDeadCode(lowerOperations(live, plan, compilation)) : live;
+  if (!lacksOperations(live, capabilities)) return live;
+  const legal = expandLacking(live, plan, compilation);
   // After lowering, so that what is refused gets no warning as well.
-  if (holdsIntegers) warnOfWrapping(live, lacking, compilation);
-  return lowerStorage(legal, capabilities);
+  if (holdsIntegers) {
+    const lowered = summaryOf(live).operations.filter(({ data, args }) => !capabilities.runs(data, args));
+    warnOfWrapping(live, lowered, compilation);
+  }
+  return legal;
 }
+
+const lowerTypes = (module: Module, compilation: Compilation): Module =>
+  lowerStorage(module, planOf(module, compilation).capabilities);
+
+/** They leave no dead code of their own making. A module with nothing to lower comes back as it is, dead code and all. */
+export const legalisePasses: readonly Pass[] = [
+  stagePass('lower-operations', lowerOperations),
+  stagePass('lower-storage', lowerTypes),
+];
+
+/** Both passes, for a step that repeats them. The result has no dead code. */
+export const legalise = (module: Module, compilation: Compilation): Module =>
+  lowerTypes(lowerOperations(removeDeadCode(module), compilation), compilation);

@@ -1,10 +1,13 @@
 // Chooses, for each operation that a machine lacks, the cheapest admissible chain of rules down to what it has.
+// Of rules that cost the same, the earlier row wins. No answer depends on what was asked before.
 
 import type { Options } from '../api/options.ts';
-import type { Node } from '../ir/module.ts';
+import type { Module, Node, Stage } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
+import { lanesOf } from '../ir/simplify.ts';
 import type { NumericType } from '../ir/types.ts';
-import type { LibraryLoader } from '../pipeline/compilation.ts';
+import { type Compilation, type LibraryLoader, machineFor } from '../pipeline/compilation.ts';
+import { sideTable } from '../pipeline/pass.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
 import { Capabilities } from './capabilities.ts';
@@ -15,6 +18,8 @@ import { type Trial, tryRule, type Use } from './trial.ts';
 export interface Step extends Use {
   /** Infinite if no chain exists. */
   cost: number;
+  /** The fewest levels of rules that a chain of that cost can have. */
+  height: number;
   /** Absent if the machine has the operation, or if no chain exists. */
   choice?: Candidate;
   readonly candidates: Candidate[];
@@ -29,12 +34,18 @@ export interface Candidate {
 
 export const costOf = ({ needs, overhead }: Candidate): number => needs.reduce((sum, { cost }) => sum + cost, overhead);
 
+const keyOf = ({ overload, types }: Use): string => types.reduce((text, { name }) => text + name, overload.key);
+
+/** Constants come from shaders, so a process that compiles many must not remember them all. */
+const MOST_SPECIALISED = 1000;
+
 export class Plan {
   readonly capabilities: Capabilities;
   readonly #loadLibrary: LibraryLoader;
   readonly #table: readonly Rule[];
   readonly #admitted = new Map<Overload, Rule[]>();
   readonly #steps = new Map<string, Step>();
+  readonly #specialised = new Map<string, Candidate | undefined>();
 
   constructor(capabilities: Capabilities, loadLibrary: LibraryLoader, table = rules) {
     this.capabilities = capabilities;
@@ -46,13 +57,23 @@ export class Plan {
   step(overload: Overload, types: readonly NumericType[]): Step {
     const found: Step[] = [];
     const step = this.#discover({ overload, types }, found);
-    settle(found);
+    if (found.length) settle(found);
     return step;
   }
 
   /** The cheapest rule for these very operands, with the cost that is left once their constants have folded. */
   specialise(step: Step, operands: readonly Node[]): Candidate | undefined {
     if (!operands.some((operand) => operand.kind === 'constant')) return step.choice;
+    const key = `${keyOf(step)} ${describeConstants(operands)}`;
+    if (!this.#specialised.has(key)) {
+      if (this.#specialised.size === MOST_SPECIALISED) this.#specialised.clear();
+      this.#specialised.set(key, this.#cheapestFor(step, operands));
+    }
+    return this.#specialised.get(key);
+  }
+
+  /** A row for particular constants wins a tie with the usual choice. */
+  #cheapestFor(step: Step, operands: readonly Node[]): Candidate | undefined {
     const guarded = this.#rulesFor(step.overload).filter(({ when }) => when?.(...operands));
     const found: Step[] = [];
     // Constants do not fold into a routine, and its cost leaves out the turns of its loops, so it comes last.
@@ -86,12 +107,19 @@ export class Plan {
   }
 
   /** Finds every step that this one could lead to, and adds the new ones to `found`. */
-  #discover({ overload, types }: Use, found: Step[]): Step {
-    const key = types.reduce((text, { name }) => text + name, overload.key);
+  #discover(use: Use, found: Step[]): Step {
+    const { overload, types } = use;
+    const key = keyOf(use);
     const known = this.#steps.get(key);
     if (known) return known;
     const cost = this.capabilities.cost(overload, types);
-    const step: Step = { overload, types, cost: cost ?? Infinity, candidates: [] };
+    const step: Step = {
+      overload,
+      types,
+      cost: cost ?? Infinity,
+      height: cost === undefined ? Infinity : 0,
+      candidates: [],
+    };
     this.#steps.set(key, step);
     if (cost !== undefined || !this.capabilities.canKeep(overload.scalar)) return step;
     for (const rule of this.#rulesFor(overload)) {
@@ -102,21 +130,52 @@ export class Plan {
   }
 }
 
-/** Lowers costs until none moves. A choice changes only for a strictly cheaper one, so no chain can be circular. */
+/** Gives the new steps their costs and their choices. Neither depends on the order of the steps, or on which are new. */
 function settle(steps: readonly Step[]): void {
+  lowerUntilStill(steps, 'cost', ({ candidates }) => Math.min(...candidates.map(costOf)));
+  lowerUntilStill(steps, 'height', (step) => Math.min(...cheapestOf(step).map(heightOf)));
+  // Rows that add no cost can tie in a circle. Within one, a step may only lean on a lower step, which breaks it.
+  for (const step of steps) {
+    const isSafe = (need: Step): boolean => need.height < step.height || !mayLeadTo(need, step);
+    step.choice = cheapestOf(step).find(({ needs }) => needs.every(isSafe));
+  }
+}
+
+function lowerUntilStill(steps: readonly Step[], measure: 'cost' | 'height', best: (step: Step) => number): void {
   for (let moved = true; moved; ) {
     moved = false;
     for (const step of steps) {
-      for (const candidate of step.candidates) {
-        const cost = costOf(candidate);
-        if (cost >= step.cost) continue;
-        step.cost = cost;
-        step.choice = candidate;
-        moved = true;
-      }
+      const value = best(step);
+      if (value >= step[measure]) continue;
+      step[measure] = value;
+      moved = true;
     }
   }
 }
+
+/** In the order of the table. */
+const cheapestOf = ({ candidates, cost }: Step): Candidate[] =>
+  cost < Infinity ? candidates.filter((candidate) => costOf(candidate) === cost) : [];
+
+const heightOf = ({ needs }: Candidate): number => needs.reduce((most, { height }) => Math.max(most, height), 0) + 1;
+
+/** Whether any of the cheapest chains from `start` passes through `goal`. */
+function mayLeadTo(start: Step, goal: Step): boolean {
+  const reached = new Set([start]);
+  for (const step of reached) {
+    if (step.cost < goal.cost) continue;
+    for (const { needs } of cheapestOf(step)) for (const need of needs) reached.add(need);
+  }
+  return reached.has(goal);
+}
+
+/** Tells apart the lists of operands that a rule can tell apart. */
+const describeConstants = (operands: readonly Node[]): string =>
+  operands
+    .map(
+      (operand) => operand.kind === 'constant' && lanesOf(operand).map((lane) => (Object.is(lane, -0) ? '-0' : lane)),
+    )
+    .join(' ');
 
 const plans = new WeakMap<Machine, Map<string, Plan>>();
 
@@ -127,4 +186,13 @@ export function planFor(machine: Machine, options: Pick<Options, 'doubles' | 'lo
   const plan = byOptions.get(key) ?? new Plan(new Capabilities(machine, options), load);
   plans.set(machine, byOptions.set(key, plan));
   return plan;
+}
+
+const stagePlans = sideTable((): Partial<Record<Stage, Plan>> => ({}));
+
+/** The plan for the module's stage. */
+export function planOf(module: Module, compilation: Compilation): Plan {
+  const known = stagePlans(compilation);
+  known[module.stage] ??= planFor(machineFor(module, compilation), compilation.options, compilation.loadLibrary);
+  return known[module.stage] as Plan;
 }

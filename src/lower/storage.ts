@@ -6,6 +6,7 @@
 import type { Builder } from '../ir/builder.ts';
 import { type Module, type Node, shapeOf } from '../ir/module.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
+import { summaryOf } from '../ir/summary.ts';
 import { arrayType, contains, isNumeric, isTexture, type NumericType, numericType, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
@@ -56,11 +57,19 @@ export function keepUniformsAsWords(module: Module, capabilities: Capabilities):
   );
 }
 
+function lacksTypes(module: Module, capabilities: Capabilities): boolean {
+  const isLacking = ({ type }: Variable): boolean => !capabilities.hasType(type);
+  for (const type of summaryOf(module).types) if (!capabilities.hasType(type)) return true;
+  return module.variables.some(isLacking) || module.procedures.some(({ parameters }) => parameters.some(isLacking));
+}
+
 export function lowerStorage(module: Module, capabilities: Capabilities): Module {
-  const hasOblongMatrices = capabilities.machine.features.includes('nonSquareMatrices');
-  const retyping = new Retyping(storing((scalar) => capabilities.representation(scalar), hasOblongMatrices));
+  if (!lacksTypes(module, capabilities)) return module;
+  const retyping = new Retyping(
+    storing((scalar) => capabilities.representation(scalar), capabilities.hasOblongMatrices),
+  );
   let stored = retype(module, retyping);
   // A struct may have a 64-bit member that no operation touches, and its words are a missing type in their turn.
   if (capabilities.representation('uint') === 'float') stored = retype(stored, retyping);
-  return stored === module ? module : removeDeadCode(stored);
+  return removeDeadCode(stored);
 }

@@ -38,13 +38,9 @@ export interface Setting {
   readonly plan: Plan;
 }
 
-/**
- * All but those that only take a value apart or put it together. They are sorted because loaders list a module's exports
- * in different orders, and the order of planning decides between chains of the same cost.
- */
+/** All but those that only take a value apart or put it together. */
 const overloads: Overload[] = Object.values(op)
   .filter(({ isPart, parts }) => !isPart && !parts)
-  .sort((first, second) => (first.name < second.name ? -1 : 1))
   .flatMap((operation) => [...operation.overloads.values()]);
 
 /** Each stage of a target, with exact and with fast doubles. */

@@ -48,8 +48,8 @@ export class Copier<Target extends Builder = Builder> {
   }
 
   /** Makes a new local or parameter, which stands for the original from here on. */
-  protected local(original: Variable): Variable {
-    const copy = { ...original };
+  protected local(original: Variable, changes?: Partial<Variable>): Variable {
+    const copy = changes ? { ...original, ...changes } : { ...original };
     this.variables.set(original, copy);
     return copy;
   }

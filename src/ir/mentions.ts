@@ -6,10 +6,10 @@ import { sourceOf, type Variable } from './variable.ts';
 
 export type Mention = 'declared' | 'named' | 'assigned';
 
-/** A variable that has no entry was added by a pass, which adds only what it uses. */
-export const isMentioned = ({ mentions }: Module, variable: Variable): boolean =>
-  mentions?.get(sourceOf(variable)) !== 'declared';
+/** A variable has no entry if it was made only because the code uses it, as those of passes and of assembly are. */
+export const mentionOf = ({ mentions }: Module, variable: Variable): Mention =>
+  mentions?.get(sourceOf(variable)) ?? (variable.storage === 'output' ? 'assigned' : 'named');
 
-/** Takes an output. */
-export const isAssigned = ({ mentions }: Module, variable: Variable): boolean =>
-  (mentions?.get(sourceOf(variable)) ?? 'assigned') === 'assigned';
+export const isMentioned = (module: Module, variable: Variable): boolean => mentionOf(module, variable) !== 'declared';
+
+export const isAssigned = (module: Module, variable: Variable): boolean => mentionOf(module, variable) === 'assigned';

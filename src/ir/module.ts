@@ -78,6 +78,10 @@ export interface Module {
   setup?: Procedure;
   /** The global `const`s, with their initializers. Code uses their values; the linker checks that sources agree. */
   constants?: Variable[];
+  /** For the linker: the arrays whose length comes from their highest constant index, which another source may raise. */
+  implicitlySized?: ReadonlySet<Variable>;
+  /** For the linker: the built-ins that the source declares again, to qualify or to size them. */
+  redeclared?: ReadonlySet<Variable>;
   /** Read it through the functions of mentions.ts. */
   mentions?: ReadonlyMap<Variable, Mention>;
   /** Present if the source is TGSI or ARB assembly. */

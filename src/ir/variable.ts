@@ -36,14 +36,6 @@ export interface Variable {
   emittedName?: string;
   /** The variable as the source declared it, if this one stands in for it. Tables about variables are keyed by that one. */
   origin?: Variable;
-  /** Whether the source text names it anywhere, even in code that can never run. Link rules depend on this. */
-  staticallyUsed?: boolean;
-  /** Whether the source text assigns to it anywhere. */
-  staticallyWritten?: boolean;
-  /** The array's length comes from its highest constant index, so another source of the stage may raise it. */
-  implicitlySized?: boolean;
-  /** The source declares this built-in again, to qualify or to size it. */
-  redeclared?: boolean;
   /** What the host calls the elements of a uniform array, where that is not the array's name and an index. An empty name is not the host's to set. */
   elementNames?: readonly string[];
   /** What the source put at this attribute's or colour output's location with `layout(component)`. */

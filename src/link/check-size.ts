@@ -3,7 +3,8 @@
 import type { Report } from '../ir/diagnostics.ts';
 import { describe } from '../ir/leaves.ts';
 import { limits } from '../ir/limits.ts';
-import { isReference, type Module, type Procedure, rootVariable, walk, walkModule } from '../ir/module.ts';
+import { type Module, type Procedure, walk } from '../ir/module.ts';
+import { summaryOf } from '../ir/summary.ts';
 import { type Type, vectorCount } from '../ir/types.ts';
 import type { Storage, Variable } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
@@ -31,7 +32,11 @@ export function checkInterfaceSize({ variables }: Module, report: Report): void 
 }
 
 /** Drivers inline every call, so forty functions that each call the one before twice would hang any of them. */
-export function checkInlinedSize({ procedures }: Module, report: Report): void {
+export function checkInlinedSize(module: Module, report: Report): void {
+  const { procedures } = module;
+  const { inlinedSizes } = summaryOf(module);
+  if (procedures.every((procedure) => Number(inlinedSizes.get(procedure)) <= limits.inlinedOperations)) return;
+  // Only the message needs the very node at which the limit is passed.
   const sizes = new Map<Procedure, number>();
   for (const procedure of procedures) {
     let size = 0;
@@ -51,11 +56,13 @@ export function checkVariableSizes(module: Module, compilation: Compilation): vo
   if (module.assembly?.original) return;
   const { report, profile } = compilation;
   const { variableVectors: most = Infinity } = machineFor(module, compilation).limits;
-  const used = new Set<Variable>(module.procedures.flatMap(({ parameters }) => parameters));
-  walkModule(module, ({ args }) => args.length && isReference(args[0]) && used.add(rootVariable(args[0])));
-  for (const { name, type, block, span } of used) {
-    if (block || vectorCount(type) <= most) continue;
+  const { globals, declarations } = summaryOf(module);
+  const check = ({ name, type, block, span }: Variable): void => {
+    if (block || (type.kind !== 'array' && type.kind !== 'struct') || vectorCount(type) <= most) return;
     const cause = `${profile.name} allows a variable ${most} scalars or vectors, and '${name}' has ${vectorCount(type)}`;
     report.fail(span, `${cause}; keep the data in a texture`);
-  }
+  };
+  for (const { parameters } of module.procedures) parameters.forEach(check);
+  for (const variable of globals.keys()) check(variable);
+  for (let index = 0; index < declarations.length; index++) check(declarations[index].data);
 }

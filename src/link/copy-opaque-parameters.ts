@@ -3,7 +3,16 @@
 // companion, which holds those members and is passed by value.
 
 import { Copier } from '../ir/copy.ts';
-import { isReference, type Module, type Node, type NodeOf, type Procedure, rootVariable } from '../ir/module.ts';
+import {
+  isReference,
+  type Module,
+  type Node,
+  type NodeOf,
+  type Procedure,
+  rootVariable,
+  walkModule,
+} from '../ir/module.ts';
+import { writtenBy } from '../ir/queries.ts';
 import { arrayType, contains, isNumeric, isTexture, memberCount, memberType, range, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 
@@ -92,8 +101,10 @@ class ParameterCopier extends Copier {
 }
 
 export function copyOpaqueParameters(module: Module): Module {
-  const isWritten = ({ staticallyWritten, type }: Variable): boolean => !!staticallyWritten && isOpaque(type);
-  return module.procedures.some(({ parameters }) => parameters.some(isWritten))
-    ? new ParameterCopier().module(module)
-    : module;
+  if (!module.procedures.some(({ parameters }) => parameters.some(({ type }) => isMixed(type)))) return module;
+  let isWritten = false;
+  walkModule(module, (node) => {
+    isWritten ||= writtenBy(node).some(({ type }) => isOpaque(type));
+  });
+  return isWritten ? new ParameterCopier().module(module) : module;
 }

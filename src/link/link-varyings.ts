@@ -1,26 +1,32 @@
 // Pairs a vertex stage's outputs with a fragment stage's inputs, and checks the rules that hold between the two.
 
+import type { BuiltIn } from '../ir/built-ins.ts';
+import { traitsOf } from '../ir/built-ins.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import { describe } from '../ir/leaves.ts';
+import { isAssigned, isMentioned } from '../ir/mentions.ts';
 import type { Module } from '../ir/module.ts';
 import { isWide } from '../ir/scalars.ts';
 import { elementType, isScalarOrVector, memberCount, memberType, range, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
+import { derive } from '../ir/variable.ts';
+import { Edit } from '../transform/edit.ts';
 import { checkQualifiers, checkTypes, reportMismatch, structureOf } from './match.ts';
 
-/** The built-in inputs and outputs that are varyings or attributes like any other. */
-const LEGACY = /^gl_(Vertex|Normal|(Front|Back)?(Secondary)?Color|(Multi)?TexCoord\d?|Fog(Frag)?Coord)$/;
-
 /** Whether an input or output means something to the GPU itself, rather than just carrying a value. */
-export const isSystemValue = ({ name }: Variable): boolean => name.startsWith('gl_') && !LEGACY.test(name);
+export const isSystemValue = ({ builtIn }: Variable): boolean =>
+  builtIn !== undefined && traitsOf(builtIn).role !== 'carried';
 
 export function varyingsOf({ stage, variables }: Module): Variable[] {
   const storage = stage === 'vertex' ? 'output' : 'input';
   return variables.filter((variable) => variable.storage === storage && !isSystemValue(variable));
 }
 
+const ARRIVALS: Partial<Record<BuiltIn, BuiltIn>> = { frontColor: 'color', frontSecondaryColor: 'secondaryColor' };
+
 /** The same for an output and for the input that it feeds: `gl_FrontColor` arrives as `gl_Color`. */
-export const varyingName = ({ name, block }: Variable): string => block?.name ?? name.replace(/^gl_Front/, 'gl_');
+export const varyingName = ({ name, block, builtIn }: Variable): string =>
+  builtIn ? traitsOf(ARRIVALS[builtIn] ?? builtIn).name : (block?.name ?? name);
 
 /** How many locations a value takes. A 64-bit vector of three or four takes `long`: OpenGL's attributes count it as 1. */
 export function locationCount(type: Type, long = 2): number {
@@ -51,7 +57,8 @@ function componentsOf({ type, qualifiers: { component = 0 } }: Variable): number
 }
 
 /** Two variables that start at the same component are an error. Those that overlap only in part can still run. */
-function checkOverlaps({ stage, variables }: Module, report: Report): void {
+function checkOverlaps(module: Module, report: Report): void {
+  const { stage, variables } = module;
   const owners = new Map<string, Variable[]>();
   for (const variable of variables) {
     const { storage, type, qualifiers } = variable;
@@ -59,7 +66,7 @@ function checkOverlaps({ stage, variables }: Module, report: Report): void {
     if (location === undefined || (storage !== 'input' && storage !== 'output')) continue;
     const isAttribute = stage === 'vertex' && storage === 'input';
     // Desktop GLSL lets attributes alias, so long as no path reads both.
-    if (isAttribute && !variable.staticallyUsed) continue;
+    if (isAttribute && !isMentioned(module, variable)) continue;
     for (let step = 0; step < locationCount(type, isAttribute ? 1 : 2); step++) {
       const key = `${storage} ${location + step} ${index}`;
       const earlier = owners.get(key) ?? [];
@@ -75,66 +82,81 @@ function checkOverlaps({ stage, variables }: Module, report: Report): void {
   }
 }
 
-function checkPair(output: Variable, input: Variable, { settings }: Module, report: Report): void {
-  const { version = 0, es } = settings;
+function checkPair(output: Variable, input: Variable, [vertex, fragment]: readonly Module[], report: Report): void {
+  const { version = 0, es } = fragment.settings;
   // Matched by location, two structs or blocks need only the same members.
   const members = ({ type }: Variable): string => structureOf(type).replace(/^\w+\{/, '{');
   const isAlike = input.qualifiers.location !== undefined && members(output) === members(input);
-  if (input.name !== 'gl_TexCoord' && !isAlike) checkTypes(output, input, report);
-  if (input.name.startsWith('gl_')) return;
+  if (input.builtIn !== 'texCoord' && !isAlike) checkTypes(output, input, report);
+  if (input.builtIn) return;
   if (es || version < 440) checkQualifiers(output, input, ['interpolation'], report);
-  // From GLSL 4.40 the input decides, and a target that emulates `noperspective` needs the output to know.
-  else output.qualifiers = { ...output.qualifiers, interpolation: input.qualifiers.interpolation };
   if (es ? version < 300 : version < 420) checkQualifiers(output, input, ['invariant'], report);
-  if (!es && version <= 120 && input.staticallyUsed && !output.staticallyWritten) {
+  if (!es && version <= 120 && isMentioned(fragment, input) && !isAssigned(vertex, output)) {
     report.error(input.span, `the vertex shader never writes ${describe(input)}; write it there, or stop reading it`);
   }
 }
 
+const findBuiltIn = ({ variables }: Module, wanted: BuiltIn): Variable | undefined =>
+  variables.find(({ builtIn }) => builtIn === wanted);
+
+/** Each input, and the outputs that feed it. */
+const COLORS = [
+  ['color', 'frontColor', 'backColor'],
+  ['secondaryColor', 'frontSecondaryColor', 'backSecondaryColor'],
+] as const;
+
+/** In GLSL ES, the input can be invariant only if the output is. */
+const INVARIANT_PAIRS = [
+  ['fragCoord', 'position'],
+  ['pointCoord', 'pointSize'],
+] as const;
+
 function checkBuiltIns(vertex: Module, fragment: Module, report: Report): void {
-  const find = ({ variables }: Module, name: string): Variable | undefined =>
-    variables.find((variable) => variable.name === `gl_${name}`);
-  for (const color of ['Color', 'SecondaryColor']) {
-    const written = ['Front', 'Back']
-      .flatMap((side) => find(vertex, side + color) ?? [])
-      .filter((output) => output.staticallyWritten);
-    const input = find(fragment, color);
-    for (const output of input?.staticallyUsed ? written : []) {
-      if (output.qualifiers.interpolation !== input?.qualifiers.interpolation)
-        reportMismatch(report, output, 'interpolation', input as Variable);
+  for (const [color, ...sides] of COLORS) {
+    const input = findBuiltIn(fragment, color);
+    if (!input || !isMentioned(fragment, input)) continue;
+    for (const output of sides.flatMap((side) => findBuiltIn(vertex, side) ?? [])) {
+      if (isAssigned(vertex, output) && output.qualifiers.interpolation !== input.qualifiers.interpolation)
+        reportMismatch(report, output, 'interpolation', input);
     }
   }
-  if (!fragment.settings.es) return;
-  for (const [name, source] of Object.entries({ FragCoord: 'Position', PointCoord: 'PointSize' })) {
-    const input = find(fragment, name);
-    if (input?.qualifiers.invariant && !find(vertex, source)?.qualifiers.invariant) {
-      report.error(input.span, `gl_${name} can be invariant only if gl_${source} is; declare that invariant too`);
+  for (const [result, source] of fragment.settings.es ? INVARIANT_PAIRS : []) {
+    const input = findBuiltIn(fragment, result);
+    if (input?.qualifiers.invariant && !findBuiltIn(vertex, source)?.qualifiers.invariant) {
+      const cause = `${input.name} can be invariant only if ${traitsOf(source).name} is`;
+      report.error(input.span, `${cause}; declare that invariant too`);
     }
   }
 }
 
-export function checkInterface(modules: readonly Module[], report: Report): void {
-  for (const module of modules) checkOverlaps(module, report);
-  const [vertex, fragment] = ['vertex', 'fragment'].map((stage) => modules.find((module) => module.stage === stage));
-  if (vertex?.settings.language !== 'glsl') return;
+function checkPosition(vertex: Module, report: Report): void {
   const { es, version = 0 } = vertex.settings;
-  const writesPosition = vertex.variables.some(
-    ({ name, staticallyWritten }) => name === 'gl_Position' && staticallyWritten,
-  );
-  if (!es && version < 140 && !writesPosition && vertex.entries[0].name === 'main') {
-    report.error(vertex.entries[0].span, 'a vertex shader must write gl_Position before GLSL 1.40; assign to it');
-  }
-  if (fragment?.settings.language !== 'glsl') return;
+  const position = findBuiltIn(vertex, 'position');
+  if (es || version >= 140 || (position && isAssigned(vertex, position)) || vertex.entries[0].name !== 'main') return;
+  report.error(vertex.entries[0].span, 'a vertex shader must write gl_Position before GLSL 1.40; assign to it');
+}
+
+/** Gives the stages, in which each output is interpolated as the input that it feeds. */
+export function linkVaryings(modules: Module[], report: Report): Module[] {
+  for (const module of modules) checkOverlaps(module, report);
+  const { 0: vertex, 1: fragment } = modules;
+  if (vertex.stage !== 'vertex' || vertex.settings.language !== 'glsl') return modules;
+  checkPosition(vertex, report);
+  if (fragment?.settings.language !== 'glsl') return modules;
+  const edit = new Edit(vertex);
   const outputs = varyingsOf(vertex);
   for (const input of varyingsOf(fragment)) {
     const output = outputFor(input, outputs);
-    if (output) checkPair(output, input, fragment, report);
-    else if (input.staticallyUsed && !input.name.startsWith('gl_')) {
-      report.error(
-        input.span,
-        `no output of the vertex shader matches ${describe(input)}; declare one of that name or location`,
-      );
+    if (output) checkPair(output, input, modules, report);
+    else if (isMentioned(fragment, input) && !input.builtIn) {
+      const cause = `no output of the vertex shader matches ${describe(input)}`;
+      report.error(input.span, `${cause}; declare one of that name or location`);
     }
+    // From GLSL 4.40 the input decides, and a target that emulates `noperspective` needs the output to know.
+    const { interpolation } = input.qualifiers;
+    if (output && !input.builtIn && (output.qualifiers.interpolation ?? 'smooth') !== (interpolation ?? 'smooth'))
+      edit.replace(output, derive(output, { qualifiers: { ...output.qualifiers, interpolation } }));
   }
   checkBuiltIns(vertex, fragment, report);
+  return [edit.finish(), fragment];
 }

@@ -2,8 +2,7 @@
 
 import type { Report } from '../ir/diagnostics.ts';
 import { describe } from '../ir/leaves.ts';
-import type { Node } from '../ir/module.ts';
-import { type ArrayType, arrayType, type Qualifiers, type Type } from '../ir/types.ts';
+import type { Qualifiers, Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 
 const FIELD_QUALIFIERS = ['rowMajor', 'offset', 'align', 'location', 'interpolation', 'sampling'] as const;
@@ -35,16 +34,6 @@ function settingOf(qualifiers: Qualifiers, key: keyof Qualifiers): unknown {
   return value === false ? undefined : Array.isArray(value) ? value.toSorted().join() : value;
 }
 
-function sameConstant(first: Node, second: Node): boolean {
-  const same = (lanes: unknown[], others: unknown[]): boolean =>
-    lanes.every((lane, index) => Object.is(lane, others[index]));
-  return (
-    first.args.length === second.args.length &&
-    same(first.data as unknown[], second.data as unknown[]) &&
-    first.args.every((member, index) => sameConstant(member, second.args[index]))
-  );
-}
-
 /** Says that `later` differs from an earlier declaration. */
 export function mismatch(later: Variable, what: string, earlier: Variable): string {
   const { fileName, line } = earlier.span.file.locate(earlier.span.offset);
@@ -74,31 +63,6 @@ export function checkQualifiers(
       reportMismatch(report, later, `its ${key} qualifier`, earlier);
     }
   }
-}
-
-/** Checks that two declarations are of one global, and lets `kept` take over what only `later` says. */
-export function mergeDeclarations(kept: Variable, later: Variable, report: Report): void {
-  const [first, second] = [kept.type, later.type];
-  if (first.kind === 'array' && second.kind === 'array' && structureOf(first.element) === structureOf(second.element)) {
-    const shorter = first.length < second.length ? kept : later;
-    if (shorter.implicitlySized)
-      shorter.type = arrayType((shorter.type as ArrayType).element, Math.max(first.length, second.length));
-    kept.implicitlySized &&= later.implicitlySized;
-  }
-  if (kept.storage !== later.storage) reportMismatch(report, later, 'storage', kept);
-  if (!checkTypes(kept, later, report)) return;
-  checkQualifiers(kept, later, ['packing', 'format', 'memory'], report);
-  for (const key of ['location', 'binding', 'set'] as const) {
-    const [mine, theirs] = [kept.qualifiers[key], later.qualifiers[key]];
-    if (mine === undefined && theirs !== undefined) kept.qualifiers = { ...kept.qualifiers, [key]: theirs };
-    else if (theirs !== undefined && mine !== theirs) reportMismatch(report, later, `its ${key}`, kept);
-  }
-  if (kept.initializer && later.initializer && !sameConstant(kept.initializer, later.initializer)) {
-    reportMismatch(report, later, 'its initializer', kept);
-  }
-  kept.initializer ??= later.initializer;
-  kept.staticallyUsed ||= later.staticallyUsed;
-  kept.staticallyWritten ||= later.staticallyWritten;
 }
 
 /** Blocks match by the block's name, and each sort of block has its own names. */

@@ -142,8 +142,12 @@ class Liveness {
   }
 }
 
+/** Code that has been cleaned, with the entries that it was cleaned for. */
+const cleaned = new WeakMap<Module['procedures'], Module['entries']>();
+
 /** Gives `module` itself if nothing is dead. Variables of the interface stay, used or not. */
 export function removeDeadCode(module: Module): Module {
+  if (cleaned.get(module.procedures) === module.entries) return module;
   const liveness = new Liveness(module.procedures);
   for (const entry of module.entries) liveness.enter(entry);
   liveness.propagate();
@@ -151,5 +155,7 @@ export function removeDeadCode(module: Module): Module {
   const procedures = module.procedures.filter((procedure) => called.has(procedure));
   const variables = module.variables.filter((variable) => variable.storage !== 'private' || used.has(variable));
   const keepsAll = procedures.length === module.procedures.length && variables.length === module.variables.length;
-  return patchCode(keepsAll ? module : { ...module, procedures, variables }, { kept: live });
+  const result = patchCode(keepsAll ? module : { ...module, procedures, variables }, { kept: live });
+  cleaned.set(result.procedures, result.entries);
+  return result;
 }

@@ -5,15 +5,8 @@
 
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
-import {
-  type Constant,
-  isReference,
-  type Module,
-  type Node,
-  type Procedure,
-  rootVariable,
-  walkModule,
-} from '../ir/module.ts';
+import { type Constant, isReference, type Module, type Node, type Procedure, rootVariable } from '../ir/module.ts';
+import { summaryOf } from '../ir/summary.ts';
 import {
   arrayType,
   isScalarOrVector,
@@ -25,7 +18,7 @@ import {
   type Type,
 } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
-import { sourceOf } from '../ir/variable.ts';
+import { derive } from '../ir/variable.ts';
 
 export interface Storing {
   /**
@@ -43,16 +36,7 @@ export interface Storing {
 }
 
 /** The types of a module's values and locals. */
-export function typesInCode(module: Module): Type[] {
-  const types = new Set<Type>();
-  walkModule(module, (node) => {
-    const { args } = node;
-    // Any other argument is a node of a block, or a part of a variable.
-    for (let index = 0; index < args.length; index++) if (args[index].kind === 'constant') types.add(args[index].type);
-    types.add(node.kind === 'declare' ? node.data.type : node.type);
-  });
-  return [...types];
-}
+export const typesInCode = (module: Module): Type[] => [...summaryOf(module).types];
 
 /** One mapping of types and globals. Stages that share a Retyping go on sharing their structs and uniforms. */
 export class Retyping {
@@ -84,13 +68,15 @@ export class Retyping {
     return (this.storing.only?.(variable) ?? true) && this.type(variable.type) !== variable.type;
   }
 
-  global(variable: Variable): Variable {
+  /** `convert` gives an initializer in the stored type. */
+  global(variable: Variable, convert: (initializer: Constant) => Constant): Variable {
     if (!this.applies(variable)) return variable;
-    const stored = this.#globals.get(variable) ?? {
-      ...variable,
-      type: this.type(variable.type),
-      origin: sourceOf(variable),
-    };
+    const stored =
+      this.#globals.get(variable) ??
+      derive(variable, {
+        type: this.type(variable.type),
+        initializer: variable.initializer && convert(variable.initializer),
+      });
     this.#globals.set(variable, stored);
     return stored;
   }
@@ -147,17 +133,17 @@ export class Retyper extends Copier {
   }
 
   global(variable: Variable): Variable {
-    const stored = this.retyping.global(variable);
-    const { initializer } = variable;
-    if (stored !== variable && initializer)
-      stored.initializer = this.#pack(this.value(initializer), variable.type) as Constant;
-    return stored;
+    return this.retyping.global(
+      variable,
+      (initializer) => this.#pack(this.value(initializer), variable.type) as Constant,
+    );
   }
 
   protected override local(original: Variable): Variable {
-    const copy = super.local(original);
-    if (this.retyping.applies(original)) copy.type = this.retyping.type(original.type);
-    return copy;
+    return super.local(
+      original,
+      this.retyping.applies(original) ? { type: this.retyping.type(original.type) } : undefined,
+    );
   }
 
   protected override signature(original: Procedure): Procedure {

@@ -51,11 +51,6 @@ describe.each([undefined, 'webgl2', 'webgl1', 'webgpu', 'tgsi', 'r500'])('on %s'
   });
 });
 
-test('a write to a parameter that holds a sampler is refused, since it would reach the uniform', () => {
-  const source = 'struct S { sampler2D image; float gain; };\nfloat f(S s) { return s.gain *= 2.0; }';
-  expect(check(source)).toMatchObject([{ line: 2, message: expect.stringContaining('holds a sampler') }]);
-});
-
 test.each([
   ['image_size', { target: 'webgl1' }, 'texture2DRect(image, vec2(1))'],
   ['targetHeight_', { target: 'webgpu' }, 'gl_FragCoord'],

@@ -3,11 +3,11 @@
 import type { Options, Source } from '../../api/options.ts';
 import { openGlConventions, shaderConventions } from '../../ir/conventions.ts';
 import type { Report } from '../../ir/diagnostics.ts';
-import { ensureGlobal } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import { vec4Type } from '../../ir/types.ts';
 import type { Language, Surroundings } from '../../pipeline/parts.ts';
+import { Edit } from '../../transform/edit.ts';
 import { lift } from '../assembly/lift.ts';
 import type { AssemblyDialect, Binding } from '../assembly/reading.ts';
 import { partsOf } from './bindings.ts';
@@ -42,9 +42,11 @@ function liftArb(program: RegisterProgram, report: Report, around: Surroundings)
   };
   const module = lift(program, language, report);
   // OpenGL draws a vertex only when it is given a position, so a host has one even for a program that reads none.
-  if (stage === 'vertex' && !around.keepsRegisters)
-    ensureGlobal(module, { name: 'gl_Vertex', type: vec4Type, storage: 'input', staticallyUsed: false });
-  return module;
+  if (stage !== 'vertex' || around.keepsRegisters || module.variables.some(({ builtIn }) => builtIn === 'vertex'))
+    return module;
+  const edit = new Edit(module);
+  const position = edit.builtIn('vertex', vec4Type, 'input');
+  return { ...edit.finish(), mentions: new Map([[position, 'declared']]) };
 }
 
 export function readArb(source: Source, _options: Partial<Options>, report: Report, around: Surroundings): Module {

@@ -45,8 +45,6 @@ export class BuiltIns {
       storage,
       qualifiers,
       span: this.#b.span,
-      staticallyUsed: true,
-      staticallyWritten: storage === 'output',
     };
     this.#variables.set(stem, variable);
     variables.push(variable);

@@ -84,8 +84,7 @@ export class Variables {
   }
 
   add(variable: Omit<Variable, 'span' | 'qualifiers'> & Partial<Variable>, register?: SourceRegister): Node {
-    const uses = { staticallyUsed: true, staticallyWritten: variable.storage === 'output' };
-    const complete = { qualifiers: {}, span: this.#b.span, ...uses, ...variable };
+    const complete = { qualifiers: {}, span: this.#b.span, ...variable };
     this.#module.variables.push(complete);
     if (register) this.registers.set(complete, register);
     return this.#b.reference(complete);

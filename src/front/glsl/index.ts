@@ -53,7 +53,7 @@ function makeOutputsInvariant({ module, dialect, report }: Context, { invariantA
 }
 
 /** Reports as many errors as it can, so the module is sound only if `report` has not failed. */
-function readGlsl(source: Source & { stage: Stage }, options: Partial<Options>, report: Report): Module {
+export function readGlsl(source: Source & { stage: Stage }, options: Partial<Options>, report: Report): Module {
   const { stage } = source;
   const file = new SourceFile(source.source, source.fileName);
   const span = { file, offset: 0 };
@@ -87,12 +87,14 @@ function readGlsl(source: Source & { stage: Stage }, options: Partial<Options>, 
   const wrapper = options.preset === 'shadertoy' && shadertoyMain(context);
   if (wrapper) readDeclarations(context, wrapper);
   settleImplicitArrays(context);
+  const { mentions, implicitlySized, adjusted } = context;
   // A member that gl_PerVertex only lists asks nothing of the target.
   module.variables = module.variables.filter(
-    ({ name, staticallyUsed }) => staticallyUsed || !module.settings.perVertex?.includes(name),
+    (variable) => mentions.has(variable) || !module.settings.perVertex?.includes(variable.name),
   );
   makeOutputsInvariant(context, preprocessor);
-  return module;
+  for (const variable of module.variables) if (!mentions.has(variable)) mentions.set(variable, 'declared');
+  return { ...module, mentions, implicitlySized, redeclared: adjusted };
 }
 
 export const glslLanguage: Language = { name: 'glsl', read: readGlsl, settleDialect: settleDefaultVersion };

@@ -45,9 +45,7 @@ function setUniforms(program, names, seed) {
 }
 
 function colorsOf(fragment, pixel) {
-  const outputs = fragment.module.variables.filter(
-    ({ storage, staticallyWritten }) => storage === 'output' && staticallyWritten !== false,
-  );
+  const outputs = fragment.module.variables.filter(({ storage }) => storage === 'output');
   const lanes = new Map();
   outputs.forEach((variable, order) => {
     const { name, qualifiers } = variable;

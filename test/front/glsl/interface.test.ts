@@ -8,22 +8,16 @@ describe('variables', () => {
       'attribute vec4 idle; void main() { gl_Position = ftransform(); gl_TexCoord[2].s = gl_LightSource[1].spotCutoff; }',
       { stage: 'vertex' },
     );
-    expect(
-      module.variables.map(({ name, storage, staticallyUsed, staticallyWritten }) => [
-        name,
-        storage,
-        !!staticallyUsed,
-        !!staticallyWritten,
-      ]),
-    ).toEqual([
-      ['idle', 'input', false, false],
-      ['gl_Position', 'output', true, true],
-      ['gl_ModelViewProjectionMatrix', 'uniform', true, false],
-      ['gl_Vertex', 'input', true, false],
-      ['gl_TexCoord', 'output', true, true],
-      ['gl_LightSource', 'uniform', true, false],
+    expect(module.variables.map((global) => [global.name, global.storage, module.mentions.get(global)])).toEqual([
+      ['idle', 'input', 'declared'],
+      ['gl_Position', 'output', 'assigned'],
+      ['gl_ModelViewProjectionMatrix', 'uniform', 'named'],
+      ['gl_Vertex', 'input', 'named'],
+      ['gl_TexCoord', 'output', 'assigned'],
+      ['gl_LightSource', 'uniform', 'named'],
     ]);
-    expect(variable(module, 'gl_TexCoord')).toMatchObject({ type: { name: 'vec4[3]' }, implicitlySized: true });
+    expect(variable(module, 'gl_TexCoord')).toMatchObject({ type: { name: 'vec4[3]' } });
+    expect([...module.implicitlySized]).toEqual([variable(module, 'gl_TexCoord')]);
   });
 
   test('an array takes its size from its indices, its initializer or a second declaration', () => {
@@ -90,7 +84,7 @@ test('a compute shader', () => {
   );
   expect(module.settings.workgroupSize).toEqual([8, 2, 1]);
   expect(variable(module, 'partial').type.name).toBe('uint[8]');
-  expect(nodesOf(module, 'intrinsic').map(({ data }) => data)).toEqual([
+  expect(nodesOf(module, 'intrinsic').map(({ data }) => data.name)).toEqual([
     'length',
     'barrier',
     'imageSize',

@@ -2,6 +2,7 @@
 
 import { Builder } from '../../../ir/builder.ts';
 import type { Report, Span } from '../../../ir/diagnostics.ts';
+import type { Mention } from '../../../ir/mentions.ts';
 import type { Constant, Module, Node, Procedure, Stage } from '../../../ir/module.ts';
 import type { Field, Precision, Qualifiers, Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
@@ -100,6 +101,10 @@ export class Context {
   /** What `layout(...) uniform;` and `layout(...) buffer;` have set. */
   readonly blockDefaults = new Map<string, Qualifiers>();
   readonly redeclared = new Set<string>();
+  /** These three become the module's tables for the linker. A global is in `mentions` once the text has named it. */
+  readonly mentions = new Map<Variable, Mention>();
+  readonly implicitlySized = new Set<Variable>();
+  readonly adjusted = new Set<Variable>();
   /** The first fragment output that the source writes. */
   writtenOutput: Variable | undefined;
   /** Counts stores and calls, so that a caller can tell whether an expression had any. */

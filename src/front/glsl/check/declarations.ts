@@ -108,9 +108,6 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
     storage,
     qualifiers: qualifiersFor(context, name, type, qualified),
     span: name,
-    // Present from the start, so that using a variable does not change its shape.
-    staticallyUsed: undefined,
-    staticallyWritten: undefined,
   };
   const isConst = qualified.words.has('const');
   if (storage !== 'uniform' && isOpaque(type))

@@ -33,6 +33,6 @@ export function settleLength(context: Context, holder: Variable | Field, length:
 export function settleImplicitArrays(context: Context): void {
   for (const [holder, { length }] of context.implicitArrays) {
     settleLength(context, holder, length);
-    if ('storage' in holder) holder.implicitlySized = true;
+    if ('storage' in holder) context.implicitlySized.add(holder);
   }
 }

@@ -131,7 +131,7 @@ function declare(context: Context, statement: StatementOf<'block'>): void {
     if (!isUnsized(field.type) || (storage === 'buffer' && field === fields.at(-1))) continue;
     if (storage === 'buffer') context.reject(token, `only the last member can lack a size; give '${field.name}' one`);
     trackImplicitArray(context, field, limits.arrayLength);
-    variable.implicitlySized = true;
+    context.implicitlySized.add(variable);
   }
   claimName(context, token, storage);
   context.module.variables.push(variable);

@@ -17,6 +17,7 @@ import {
   uintType,
 } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
+import { isOwnedByCall } from '../../../ir/variable.ts';
 import { ARRAY_VALUES, PACK420, SHADER5 } from '../../opengl/availability.ts';
 import type { Token } from '../preprocess/lexer.ts';
 import { type Context, type Operand, type Place, valueOperand } from './context.ts';
@@ -52,8 +53,8 @@ export function checkName(context: Context, name: Token): Operand {
   if (root.kind === 'constant') return valueOperand(root.value, true);
   if (root.kind !== 'variable') context.reject(name, `'${name.text}' is a ${root.kind}, not a value`);
   const { variable, member } = root;
-  root.uses++;
-  variable.staticallyUsed = true;
+  if (root.uses++ === 0 && !isOwnedByCall(variable) && !context.mentions.has(variable))
+    context.mentions.set(variable, 'named');
   const whole = placeOperand(context, b.reference(variable), root, undefined, variable);
   return member === undefined ? whole : selectField(context, whole, member);
 }
@@ -238,7 +239,7 @@ export function checkWritable(context: Context, span: Span, operand: Operand): v
     context.reject(span, 'cannot write to a swizzle that repeats a component');
   checkMemory(context, span, place, 'readonly');
   if (storage === 'output' && context.stage === 'fragment') checkFragmentOutput(context, span, variable);
-  variable.staticallyWritten = true;
+  if (!isOwnedByCall(variable)) context.mentions.set(variable, 'assigned');
 }
 
 export function store(context: Context, { node, place }: Operand, value: Node): void {

@@ -46,7 +46,7 @@ function adjust(context: Context, name: Token, type: Type, storage: Storage, qua
     );
   checkStageQualifiers(context, storage, qualified);
   Object.assign(variable.qualifiers, qualified.qualifiers);
-  variable.redeclared = true;
+  context.adjusted.add(variable);
   return variable;
 }
 
@@ -67,7 +67,7 @@ export function redeclareBuiltin(
   if (type.kind !== 'array') dialect.require(rule?.[0] ?? '130 - EXT_gpu_shader4', name, `redeclarations of ${text}`);
   const variable = adjust(context, name, type, storage, qualified);
   const layout = readLayout(context, qualified, text, rule ? [rule] : []);
-  if (rule && variable.staticallyUsed && !redeclared.has(text))
+  if (rule && context.mentions.has(variable) && !redeclared.has(text))
     context.reject(name, `'${text}' is already used; redeclare it before that`);
   if (text === 'gl_FragCoord') {
     const earlier = module.conventions;

@@ -1,5 +1,5 @@
 import { defineConfig } from 'tsdown';
-import { glslText } from './scripts/glsl-text.ts';
+import { routinesPlugin } from './scripts/routines/plugin.ts';
 
 export default defineConfig({
   entry: {
@@ -14,7 +14,7 @@ export default defineConfig({
   },
   platform: 'neutral',
   deps: { neverBundle: [/^node:/] },
-  plugins: [glslText()],
+  plugins: [routinesPlugin],
   // Parsing is most of an import's time. Functions and classes keep their names, so a stack trace can still be read.
   minify: { compress: { keepNames: { function: true, class: true } }, mangle: { keepNames: true } },
   dts: true,

@@ -1,8 +1,8 @@
 import { defineConfig } from 'vitest/config';
-import { glslText } from './scripts/glsl-text.ts';
+import { routinesPlugin } from './scripts/routines/plugin.ts';
 
 export default defineConfig({
-  plugins: [glslText()],
+  plugins: [routinesPlugin],
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/check-passes.ts'],

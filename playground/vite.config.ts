@@ -1,4 +1,4 @@
 import { defineConfig } from 'vite';
-import { glslText } from '../scripts/glsl-text.ts';
+import { routinesPlugin } from '../scripts/routines/plugin.ts';
 
-export default defineConfig({ base: './', plugins: [glslText()], build: { chunkSizeWarningLimit: 1000 } });
+export default defineConfig({ base: './', plugins: [routinesPlugin], build: { chunkSizeWarningLimit: 1000 } });

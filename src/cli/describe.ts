@@ -1,7 +1,6 @@
 // `lowbeam targets`, `rules` and `explain`.
 
 import type { Options } from '../api/options.ts';
-import { loadLibrary } from '../compiler/load-library.ts';
 import { describeAccuracy } from '../explain/accuracy.ts';
 import { describeChain, operandTypes, rulesIn } from '../explain/chain.ts';
 import { exampleCode } from '../explain/example.ts';
@@ -42,9 +41,7 @@ export function listTargets(name: string | undefined, { json }: { json?: boolean
 function rulesUsedBy({ vertex, fragment, compute }: TargetProfile): Rule[] {
   const overloads = Object.values(op).flatMap((operation) => [...operation.overloads.values()]);
   const steps = [vertex, fragment, compute].flatMap((machine) =>
-    machine
-      ? overloads.map((overload) => planFor(machine, {}, loadLibrary).step(overload, operandTypes(overload, 4)))
-      : [],
+    machine ? overloads.map((overload) => planFor(machine, {}, rules).step(overload, operandTypes(overload, 4))) : [],
   );
   const chosen = new Set(steps.flatMap(rulesIn));
   // A row for particular operands can serve wherever its operation is lowered at all.
@@ -90,7 +87,7 @@ export function explain(name: string, flags: Flags): boolean {
   const profile = options.target as TargetProfile;
   const machine = profile[stage];
   if (!machine) throw new UsageError(`${profile.name} has no ${stage} shaders`);
-  const plan = planFor(machine, options, loadLibrary);
+  const plan = planFor(machine, options, rules);
   const [overloads, lanes] = subjectsOf(name);
   const steps = overloads.map((overload) =>
     plan.step(overload, operandTypes(overload, overload.operation.sizes ? 4 : lanes)),

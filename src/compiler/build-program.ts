@@ -11,7 +11,6 @@ import type { Rule } from '../pipeline/rule.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
 import { runPasses } from '../pipeline/run-passes.ts';
 import { checkOptions } from './check-options.ts';
-import { loadLibrary } from './load-library.ts';
 import { readSource, withDialect } from './read-source.ts';
 import { backEndFor, profileFor } from './resolve-target.ts';
 
@@ -52,7 +51,6 @@ export function startCompilation(parts: Parts, options: Options, report = new Re
     rules: rulesOf(parts),
     report,
     reflection: { version: 1, attributes: [], uniforms: [], samplers: [], images: [], buffers: [], outputs: [] },
-    loadLibrary,
     tables: new Map(),
     lowerings: { vertex: [], fragment: [], compute: [] },
   };

@@ -39,7 +39,7 @@ class LegalBuilder extends Builder {
     this.#plan = plan;
     this.#compilation = compilation;
     this.#lowerings = lowerings;
-    this.#expander = new Expander(this, compilation.loadLibrary, (routine) => this.added.push(routine));
+    this.#expander = new Expander(this, (routine) => this.added.push(routine));
   }
 
   protected override operation(overload: Overload, args: readonly Node[], type: NumericType): Node {

@@ -62,7 +62,7 @@ const OTHER_NAMES = new Map(
 /** An opcode means the operation on floats alone. */
 export const isOpcode = (name: string): boolean => name === name.toUpperCase();
 
-const operations = new Map(Object.values(op).map((operation) => [operation.name, operation]));
+export const operationsByName = new Map(Object.values(op).map((operation) => [operation.name, operation]));
 
 /** Gives operation names such as `mix`, or overload keys such as `floor.double`. A name of neither sort gives itself. */
 export function operationsCalled(name: string): string[] {
@@ -72,11 +72,11 @@ export function operationsCalled(name: string): string[] {
 
 /** No back end writes SGT or SLE, so doing without them takes nothing away: SLT and SGE serve, with operands swapped. */
 export const operationsWithheldBy = (name: string): string[] =>
-  /^(SGT|SLE)$/.test(name) ? [] : operationsCalled(name);
+  name === 'SGT' || name === 'SLE' ? [] : operationsCalled(name);
 
 export function overloadsCalled(name: string): Overload[] {
   return operationsCalled(name).flatMap((key) => {
-    const overloads = [...(operations.get(key.split('.')[0])?.overloads.values() ?? [])];
+    const overloads = [...(operationsByName.get(key.split('.')[0])?.overloads.values() ?? [])];
     return key.includes('.') ? overloads.filter((overload) => overload.key === key) : overloads;
   });
 }
@@ -86,4 +86,4 @@ export function opcodeOf({ key }: Overload): string | undefined {
   return [...OTHER_NAMES.keys()].find((name) => isOpcode(name) && operationsCalled(name).includes(key));
 }
 
-export const knownNames = (): string[] => [...OTHER_NAMES.keys(), ...operations.keys()];
+export const knownNames = (): string[] => [...OTHER_NAMES.keys(), ...operationsByName.keys()];

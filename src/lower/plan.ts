@@ -6,12 +6,11 @@ import type { Module, Node, Stage } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import { lanesOf } from '../ir/simplify.ts';
 import type { NumericType } from '../ir/types.ts';
-import { type Compilation, type LibraryLoader, machineFor } from '../pipeline/compilation.ts';
+import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import { sideTable } from '../pipeline/pass.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
 import { Capabilities } from './capabilities.ts';
-import { rules } from './rules/index.ts';
 import { type Trial, tryRule, type Use } from './trial.ts';
 
 /** An operation on operands of given sizes. Its cost counts the code as written: a loop's body counts once. */
@@ -41,15 +40,13 @@ const MOST_SPECIALISED = 1000;
 
 export class Plan {
   readonly capabilities: Capabilities;
-  readonly #loadLibrary: LibraryLoader;
   readonly #table: readonly Rule[];
   readonly #admitted = new Map<Overload, Rule[]>();
   readonly #steps = new Map<string, Step>();
   readonly #specialised = new Map<string, Candidate | undefined>();
 
-  constructor(capabilities: Capabilities, loadLibrary: LibraryLoader, table = rules) {
+  constructor(capabilities: Capabilities, table: readonly Rule[]) {
     this.capabilities = capabilities;
-    this.#loadLibrary = loadLibrary;
     this.#table = table;
   }
 
@@ -79,7 +76,7 @@ export class Plan {
     // Constants do not fold into a routine, and its cost leaves out the turns of its loops, so it comes last.
     const folding = typeof step.choice?.rule.body === 'function' ? [step.choice.rule] : [];
     const candidates = [...guarded, ...folding].map((rule) =>
-      this.#candidate(rule, tryRule(rule, step.types, this.#loadLibrary, operands), found),
+      this.#candidate(rule, tryRule(rule, step.types, operands), found),
     );
     settle(found);
     const [best] = candidates.sort((first, second) => costOf(first) - costOf(second));
@@ -123,7 +120,7 @@ export class Plan {
     this.#steps.set(key, step);
     if (cost !== undefined || !this.capabilities.canKeep(overload.scalar)) return step;
     for (const rule of this.#rulesFor(overload)) {
-      if (!rule.when) step.candidates.push(this.#candidate(rule, tryRule(rule, types, this.#loadLibrary), found));
+      if (!rule.when) step.candidates.push(this.#candidate(rule, tryRule(rule, types), found));
     }
     found.push(step);
     return step;
@@ -177,14 +174,18 @@ const describeConstants = (operands: readonly Node[]): string =>
     )
     .join(' ');
 
-const plans = new WeakMap<Machine, Map<string, Plan>>();
+const plans = new WeakMap<readonly Rule[], WeakMap<Machine, Map<string, Plan>>>();
 
-/** A plan depends on nothing but the machine and two options, so it serves every compile that has the same. */
-export function planFor(machine: Machine, options: Pick<Options, 'doubles' | 'lower'>, load: LibraryLoader): Plan {
-  const byOptions = plans.get(machine) ?? new Map<string, Plan>();
+/** A plan depends on nothing but the machine, two options and the table, so it serves every compile that has the same. */
+export function planFor(machine: Machine, options: Pick<Options, 'doubles' | 'lower'>, table: readonly Rule[]): Plan {
+  const byMachine = plans.get(table) ?? new WeakMap<Machine, Map<string, Plan>>();
+  const byOptions = byMachine.get(machine) ?? new Map<string, Plan>();
   const key = `${options.doubles === 'fast'} ${options.lower ?? ''}`;
-  const plan = byOptions.get(key) ?? new Plan(new Capabilities(machine, options), load);
-  plans.set(machine, byOptions.set(key, plan));
+  let plan = byOptions.get(key);
+  if (!plan) {
+    plan = new Plan(new Capabilities(machine, options), table);
+    plans.set(table, byMachine.set(machine, byOptions.set(key, plan)));
+  }
   return plan;
 }
 
@@ -193,6 +194,6 @@ const stagePlans = sideTable((): Partial<Record<Stage, Plan>> => ({}));
 /** The plan for the module's stage. */
 export function planOf(module: Module, compilation: Compilation): Plan {
   const known = stagePlans(compilation);
-  known[module.stage] ??= planFor(machineFor(module, compilation), compilation.options, compilation.loadLibrary);
+  known[module.stage] ??= planFor(machineFor(module, compilation), compilation.options, compilation.rules);
   return known[module.stage] as Plan;
 }

@@ -6,7 +6,6 @@ import { type Module, type Node, type Procedure, shapeOf, walkModule } from '../
 import type { Overload } from '../ir/operation.ts';
 import { type NumericType, type Type, voidType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
-import type { LibraryLoader } from '../pipeline/compilation.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import { Expander } from './expand.ts';
@@ -83,14 +82,9 @@ export function procedureComputing(
 }
 
 /** The rule's expansion alone, not lowered any further. */
-export function ruleModule(
-  rule: Rule,
-  types: readonly NumericType[],
-  loadLibrary: LibraryLoader,
-  operands?: readonly Node[],
-): Module {
+export function ruleModule(rule: Rule, types: readonly NumericType[], operands?: readonly Node[]): Module {
   const expand = (b: Builder, values: Node[], add: (procedure: Procedure) => void): Node =>
-    new Expander(b, loadLibrary, add).expand(rule, values);
+    new Expander(b, add).expand(rule, values);
   return removeDeadCode(moduleComputing(rule.operation.name, types, expand, operands));
 }
 

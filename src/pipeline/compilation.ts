@@ -8,9 +8,6 @@ import type { Machine, TargetProfile } from '../targets/profile.ts';
 import type { BackEnd } from './parts.ts';
 import type { Rule } from './rule.ts';
 
-/** Compiles the GLSL of a library of routines. It comes from outside, so that `lower/` never imports a front end. */
-export type LibraryLoader = (source: string) => Module;
-
 export interface Compilation {
   readonly options: Options;
   readonly profile: TargetProfile;
@@ -20,7 +17,6 @@ export interface Compilation {
   readonly report: Report;
   /** Starts empty. The back end fills it, through the functions in `interface/`. */
   readonly reflection: Reflection;
-  readonly loadLibrary: LibraryLoader;
   /** Holds what `sideTable` makes. */
   readonly tables: Map<unknown, unknown>;
   /** The rules applied so far, for each stage. */

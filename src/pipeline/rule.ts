@@ -6,6 +6,7 @@ import type { Node } from '../ir/module.ts';
 import type { Operation } from '../ir/operation.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
 import type { Machine } from '../targets/profile.ts';
+import type { RoutineLibrary } from './routines.ts';
 
 /** The promise that the rule checker holds a rule to. A result may be off by the sum of the errors stated. */
 export interface Accuracy {
@@ -41,7 +42,7 @@ export interface Rule {
   /** The overloads that it serves. */
   readonly scalars: readonly ScalarKind[];
   readonly accuracy: Accuracy;
-  readonly body: Expansion | { readonly library: string; readonly name: string };
+  readonly body: Expansion | { readonly library: RoutineLibrary; readonly name: string };
   /** Set if the rule serves only some operands, such as a constant divisor. */
   readonly when?: (...operands: Node[]) => boolean;
   /** Set if the rule keeps its promise, or is as cheap as it looks, only on some machines. */
@@ -69,7 +70,7 @@ export const padding = (row: Rule): Rule => ({
 });
 
 /**
- * A rule too long for an expression: a GLSL function with the overload's own scalar types, from the text of a library.
+ * A rule too long for an expression: a GLSL function with the overload's own scalar types, from a file in `lower/library/`.
  * It is legalised like any other code, emitted once, and called in a loop over the lanes of a vector.
  */
 export function routine(
@@ -77,7 +78,7 @@ export function routine(
   operation: Operation,
   scalar: ScalarKind,
   accuracy: Accuracy,
-  library: string,
+  library: RoutineLibrary,
   functionName: string,
 ): Rule {
   return { name, operation, scalars: [scalar], accuracy, body: { library, name: functionName } };

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { loadLibrary } from '../../src/compiler/load-library.ts';
 import { describeAccuracy } from '../../src/explain/accuracy.ts';
 import { describeChain, operandTypes, rulesIn } from '../../src/explain/chain.ts';
 import * as op from '../../src/ir/operations.ts';
@@ -24,7 +23,7 @@ test('a chain is a tree of rules down to what the machine has', () => {
     rule('times-minus-one', op.negate, ['float'], { ulps: 1 }, (b, x) => b.multiply(x, -1)),
   ];
   const ceil = op.ceil.overloads.get('float');
-  const step = new Plan(new Capabilities(machine, {}), loadLibrary, table).step(ceil, operandTypes(ceil, 2));
+  const step = new Plan(new Capabilities(machine, {}), table).step(ceil, operandTypes(ceil, 2));
   expect(rulesIn(step)).toEqual(table);
   expect(describeChain(step).split('\n')).toEqual([
     'ceil(vec2): mirror, cost 4, exact',

@@ -7,7 +7,6 @@ import { literal, Script, undefinedTerm } from '../../scripts/prove/smt.ts';
 import { DOMAINS, solve } from '../../scripts/prove/solve.ts';
 import { Inexpressible } from '../../scripts/prove/unfold.ts';
 import { type Solver, startSolver } from '../../scripts/prove/z3.ts';
-import { loadLibrary } from '../../src/compiler/load-library.ts';
 import { undefinedWhen } from '../../src/execute/interpreter/poison.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
 import { floatToBits } from '../../src/ir/ieee.ts';
@@ -76,7 +75,7 @@ describe('a chain', () => {
   function overpromised(target, name: string, overload) {
     const [setting] = settingsOf(target).filter(({ stage }) => stage === 'fragment');
     const table = rules.map((row) => (row.name === name ? { ...row, accuracy: exact } : row));
-    const plan = new Plan(setting.plan.capabilities, loadLibrary, table);
+    const plan = new Plan(setting.plan.capabilities, table);
     return checkChain({ ...setting, plan }, plan.step(overload, operandTypes(overload, 1)));
   }
 

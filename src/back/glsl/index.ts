@@ -63,12 +63,12 @@ function indexDemand(module: Module, dialect: GlslDialect): IndexDemand {
 }
 
 function reshape(source: Module, compilation: Compilation, nesting: Retyping): Module {
-  const { options, report, profile, loadLibrary } = compilation;
+  const { options, report, profile } = compilation;
   const dialect = profile.glsl as GlslDialect;
   const machine = machineFor(source, compilation);
   const isModern = has(dialect, 'modern');
   let module = source;
-  if (dialect.es) module = keepPrecision(module, planFor(machine, options, loadLibrary).capabilities);
+  if (dialect.es) module = keepPrecision(module, planFor(machine, options, compilation.rules).capabilities);
   // A switch's tests are operations, which the machine may lack.
   if (!isModern) module = replaceSwitches(module);
   module = legalise(module, compilation);

@@ -1,6 +1,3 @@
-#version 450
-#extension GL_ARB_gpu_shader_int64 : require
-
 // Unsigned division. A float gives part of the quotient, and integers then say exactly what is left to divide.
 // The estimate is made 32 units of the last place too small, so no driver's rounding can make it too large.
 

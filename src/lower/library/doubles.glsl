@@ -1,6 +1,3 @@
-#version 450
-#extension GL_ARB_gpu_shader_int64 : require
-
 // IEEE 754 doubles in integers, rounded to nearest even. Floats serve only as estimates, made small enough that
 // neither a driver's rounding nor its reordering can change a result. Drivers inline every call, so size counts.
 

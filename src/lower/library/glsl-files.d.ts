@@ -1,6 +1,6 @@
-// The build turns an imported `.glsl` file into its text.
+// The build compiles an imported `.glsl` file, with the plugin in `scripts/routines/`.
 
 declare module '*.glsl' {
-  const text: string;
-  export default text;
+  const library: import('../../pipeline/routines.ts').RoutineLibrary;
+  export default library;
 }

@@ -9,7 +9,6 @@
 import type { Options } from '../../../src/api/options.ts';
 import { startCompilation } from '../../../src/compiler/build-program.ts';
 import { everything } from '../../../src/compiler/everything.ts';
-import { loadLibrary } from '../../../src/compiler/load-library.ts';
 import { toWords } from '../../../src/execute/host/bindings.ts';
 import { callable } from '../../../src/execute/run.ts';
 import { hasError } from '../../../src/explain/accuracy.ts';
@@ -24,6 +23,7 @@ import { type NumericType, range } from '../../../src/ir/types.ts';
 import type { Capabilities } from '../../../src/lower/capabilities.ts';
 import { legalise } from '../../../src/lower/legalise.ts';
 import { type Plan, planFor, type Step } from '../../../src/lower/plan.ts';
+import { rules } from '../../../src/lower/rules/index.ts';
 import { moduleComputing, ruleModule } from '../../../src/lower/trial.ts';
 import type { Rule } from '../../../src/pipeline/rule.ts';
 import type { Machine, TargetProfile } from '../../../src/targets/profile.ts';
@@ -51,7 +51,7 @@ export function settingsOf(target: TargetProfile): Setting[] {
       name: `${target.name} ${stage}${doubles === 'fast' ? ' with fast doubles' : ''}`,
       stage,
       options: { target, doubles },
-      plan: planFor(target[stage] as Machine, { doubles }, loadLibrary),
+      plan: planFor(target[stage] as Machine, { doubles }, rules),
     })),
   );
 }
@@ -80,7 +80,7 @@ function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefi
   const choice = args ? plan.specialise(step, args) : step.choice;
   if (!choice) return undefined;
   const { rule } = choice;
-  const module = ruleModule(rule, types, loadLibrary, args);
+  const module = ruleModule(rule, types, args);
   let trial = 0;
   /** What each inexact operation may give, in the order in which the plain run met them. */
   let met: (Allowance[] | undefined)[] = [];

@@ -1,7 +1,6 @@
 // Turns a row of the rule table into subjects to check: one for each scalar kind and size, and for a row that serves
 // only some constants, one for each of several constants that it accepts.
 
-import { loadLibrary } from '../../../src/compiler/load-library.ts';
 import { operandTypes } from '../../../src/explain/chain.ts';
 import { Builder } from '../../../src/ir/builder.ts';
 import type { Node } from '../../../src/ir/module.ts';
@@ -78,7 +77,7 @@ export function rowSubject(rule: Rule, overload: Overload, types: readonly Numer
   return {
     overload,
     types,
-    module: ruleModule(rule, types, loadLibrary, operands),
+    module: ruleModule(rule, types, operands),
     constants: operands && constantsIn(operands),
     allow: (lanes, right) => promisedBy(accuracy, overload, lanes, right),
   };

@@ -51,9 +51,9 @@ function memoryUses(module: Module): number {
 }
 
 export function straighten(source: Module, compilation: Compilation): Module {
-  const { report, options, loadLibrary } = compilation;
+  const { report, options } = compilation;
   const machine = machineFor(source, compilation);
-  const { capabilities } = planFor(machine, options, loadLibrary);
+  const { capabilities } = planFor(machine, options, compilation.rules);
   const { precise, language } = source.settings;
   // How a sum is rearranged depends on the code around it, which must not show in an invariant output.
   const isExact =

@@ -1,0 +1,81 @@
+// Compiles a `.glsl` file of routines into a JavaScript module that exports its RoutineLibrary, so that lowering needs
+// no GLSL front end when it runs.
+//
+// A file is GLSL 4.50 with 64-bit integers, and has no `#version`. One that others include starts with `#pragma once`.
+
+import { readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { glslLanguage } from '../../src/front/glsl/index.ts';
+import { Report } from '../../src/ir/diagnostics.ts';
+import { HIGHEST_DIGIT, marks, type RoutineLibrary, ZERO_DIGIT } from '../../src/pipeline/routines.ts';
+import { writeRoutine } from './write-routine.ts';
+
+const SURROUNDINGS = `#version 450
+#extension GL_ARB_gpu_shader_int64 : require
+#include "routines"
+`;
+
+/** The routines that the file itself defines, as words, and the files whose routines it can call. */
+function readRoutines(path: string): { routines: [string, string[]][]; included: string[] } {
+  const files = new Set<string>();
+  function include(name: string, from: string | undefined): { source: string; fileName: string } {
+    const fileName = from === undefined ? path : resolve(dirname(from), name);
+    files.add(fileName);
+    return { source: readFileSync(fileName, 'utf8'), fileName };
+  }
+  const report = new Report();
+  const { procedures } = glslLanguage.read({ source: SURROUNDINGS, stage: 'fragment' }, { include }, report, {});
+  for (const procedure of procedures) {
+    const { name, span, prototype } = procedure;
+    if (prototype) report.error(span, `the routine '${name}' has no body`);
+    if (procedures.find((other) => other.name === name) !== procedure)
+      report.error(span, `there is another routine named '${name}'; routines are found by name, so rename one`);
+  }
+  report.throwIfFailed();
+  const own = procedures.filter(({ span }) => span.file.name === path);
+  return {
+    routines: own.map((procedure) => [procedure.name, writeRoutine(procedure, report)]),
+    included: [...files].filter((file) => file !== path),
+  };
+}
+
+const digit = (value: number): string => String.fromCharCode(ZERO_DIGIT + value);
+
+const spellPlace = (place: number): string =>
+  digit(HIGHEST_DIGIT).repeat(Math.floor(place / HIGHEST_DIGIT)) + digit(place % HIGHEST_DIGIT);
+
+function groupWords(words: readonly string[]): string {
+  const startOf = (word = ''): string => word.slice(0, word[0] === marks.constant ? word.indexOf(',') + 1 : 1);
+  const spelt = words.map((word, index) => {
+    const start = startOf(word);
+    return `${start === startOf(words[index - 1]) ? '' : `|${start}`} ${word.slice(start.length)}`;
+  });
+  return spelt.join('').slice(1);
+}
+
+function pack(routines: readonly [string, string[]][]): Omit<RoutineLibrary, 'includes'> {
+  const counts = new Map<string, number>();
+  for (const word of routines.flatMap(([, code]) => code)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const byUse = [...counts].sort(([, first], [, second]) => second - first).map(([word]) => word);
+  // Words whose places have as many digits are sorted, so that those which start alike make a group.
+  const words = [...byUse.slice(0, HIGHEST_DIGIT).sort(), ...byUse.slice(HIGHEST_DIGIT).sort()];
+  const spell = (code: string[]): string => code.map((word) => spellPlace(words.indexOf(word))).join('');
+  return {
+    words: groupWords(words),
+    routines: Object.fromEntries(routines.map(([name, code]) => [name, spell(code)])),
+  };
+}
+
+/** Throws a CompileError if the file is wrong. `included` has the files whose text it read besides. */
+export function compileRoutines(path: string): { code: string; included: string[] } {
+  const { routines, included } = readRoutines(resolve(path));
+  const packed = pack(routines);
+  const imports = included.map((file, index) => `import included${index} from ${JSON.stringify(file)};`);
+  const code = `${imports.join('\n')}
+export default {
+  words: ${JSON.stringify(packed.words)},
+  routines: ${JSON.stringify(packed.routines)},
+  includes: [${included.map((_, index) => `included${index}`)}],
+};`;
+  return { code, included };
+}

@@ -1,7 +1,7 @@
 // How long compiling takes: beside the peers, and as the shader grows.
 
-import { COMPILERS } from './compilers.ts';
-import { inNewProcess, median, milliseconds, table } from './measure.ts';
+import { COMPILERS, loadCompilers, timeInTurn } from './compilers.ts';
+import { inNewProcess, median, table } from './measure.ts';
 import { GROWING, lighting } from './shaders.ts';
 
 const WARM_UP_ROUNDS = 30;
@@ -9,26 +9,20 @@ const ROUNDS = 30;
 
 export async function comparePeers(): Promise<string> {
   const names = Object.keys(COMPILERS);
-  const compilers = await Promise.all(names.map((name) => COMPILERS[name]()));
+  const compilers = await loadCompilers();
   const withRatios = (label: string, [own, ...peers]: number[]): (string | number)[] => [
     label,
     own,
     ...peers,
     ...peers.map((peer) => own / peer),
   ];
-  const warm = [3, 8, 30].map(lighting).map((source) => {
-    // The text differs in each round, so that no cache of results could answer.
-    const rounds = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, (_, round) =>
-      compilers.map((translate) =>
-        milliseconds(() => {
-          if (!translate(`${source}// ${round}\n`).includes('fn main')) throw new Error('a compiler gave no WGSL');
-        }),
-      ),
-    );
-    const times = names.map((_, index) => median(rounds.slice(WARM_UP_ROUNDS).map((round) => round[index])));
-    return withRatios(`Warm, ${source.split('\n').length} lines`, times);
+  // These shaders are in Vulkan's GLSL already.
+  const samples = [3, 8, 30].map(lighting).map((source) => ({ source, vulkan: source }));
+  const warm = samples.map((sample) => {
+    const times = timeInTurn(compilers, sample, WARM_UP_ROUNDS, ROUNDS).map((time) => time ?? Number.NaN);
+    return withRatios(`Warm, ${sample.source.split('\n').length} lines`, times);
   });
-  const cold = names.map((name) => median([1, 2, 3, 4, 5].map(() => inNewProcess<number>('cold', name))));
+  const cold = names.map((name) => median([1, 2, 3, 4, 5].map(() => inNewProcess<number>('cold', name, samples[0]))));
   const headings = ['GLSL to WGSL, ms', ...names, ...names.slice(1).map((name) => `Ratio to ${name}`)];
   return table(headings, [...warm, withRatios('Import and first compile', cold)]);
 }

@@ -3,11 +3,13 @@
 import { parseArgs } from 'node:util';
 import { comparePeers, measureGrowth } from './compile-time.ts';
 import { babylonAsset } from './compilers.ts';
+import { timeGames } from './games.ts';
+import { measureHeap } from './heap.ts';
 import { compareInstructions, formatComparisons } from './instructions.ts';
 import { timeMandelbrot } from './mandelbrot.ts';
 import { table } from './measure.ts';
 import { countOperations } from './operations.ts';
-import { entrySize, kilobytes } from './size.ts';
+import { coreSize, entrySize, kilobytes } from './size.ts';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { games: { type: 'string' } } });
 
@@ -18,6 +20,7 @@ function compareSizes(): string {
   const peer = files.reduce((sum, file) => sum + kilobytes(file), 0);
   const sizes = [
     ['`lowbeam`', entrySize('index')],
+    ['`lowbeam/core`, GLSL to WGSL', coreSize(['glsl'], ['webgpu'])],
     ['`lowbeam/runtime`', entrySize('runtime')],
     ['glslang + Tint', peer],
   ] as const;
@@ -27,17 +30,21 @@ function compareSizes(): string {
   );
 }
 
+const withGames = (section: (folder: string) => string) => (): string =>
+  values.games ? section(values.games) : 'Skipped: it needs --games FOLDER.';
+
 const SECTIONS: Record<string, () => string | Promise<string>> = {
+  games: withGames(timeGames),
   peers: comparePeers,
   size: compareSizes,
   growth: measureGrowth,
+  heap: measureHeap,
   operations: () =>
     table(
       ['Operation', 'Operands', 'Executed', 'Code size'],
       countOperations().map(({ operation, operands, executed, size }) => [operation, operands, executed, size]),
     ),
-  instructions: () =>
-    values.games ? formatComparisons(compareInstructions(values.games)) : 'Skipped: it needs --games FOLDER.',
+  instructions: withGames((folder) => formatComparisons(compareInstructions(folder))),
   mandelbrot: timeMandelbrot,
 };
 

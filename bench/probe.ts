@@ -1,29 +1,35 @@
-// What must be measured in a process of its own. It prints one JSON value.
+// What must be measured in a process of its own. It reads a list of arguments and prints a result, both as JSON.
 
+import { readFileSync } from 'node:fs';
 import type { Target } from '../src/compiler/index.ts';
-import { COMPILERS, loadBuilt } from './compilers.ts';
+import { COMPILERS, loadBuilt, loadCompilers, type Sample, timeInTurn } from './compilers.ts';
 import { median, milliseconds } from './measure.ts';
-import { GROWING, lighting } from './shaders.ts';
+import { GROWING } from './shaders.ts';
 
-const PROBES: Record<string, (...args: string[]) => Promise<unknown>> = {
-  async cold(compiler) {
-    const source = lighting(3);
+const PROBES: Record<string, (...args: never[]) => Promise<unknown>> = {
+  async cold(compiler: string, sample: Sample) {
     const started = performance.now();
-    (await COMPILERS[compiler]())(source);
+    (await COMPILERS[compiler]())(sample);
     return performance.now() - started;
   },
 
-  async growth(kind, lines, target) {
+  /** A page or a build compiles tens of shaders, not thousands, so V8 is given little time to optimise. */
+  async early(samples: Sample[]) {
+    const compilers = await loadCompilers();
+    return samples.map((sample) => timeInTurn(compilers, sample, 5, 15));
+  },
+
+  async growth(kind: keyof typeof GROWING, lines: number, target: Target) {
     const { compile } = await loadBuilt();
     const run = (size: number): number => {
-      const source = GROWING[kind as keyof typeof GROWING](size);
-      return milliseconds(() => compile(source, { stage: 'fragment', target: target as Target }));
+      const source = GROWING[kind](size);
+      return milliseconds(() => compile(source, { stage: 'fragment', target }));
     };
     for (let round = 0; round < 20; round++) run(200);
-    const time = median([1, 2, 3].map(() => run(Number(lines))));
+    const time = median([1, 2, 3].map(() => run(lines)));
     return { time, megabytes: process.resourceUsage().maxRSS / 1024 };
   },
 };
 
-const [probe, ...args] = process.argv.slice(2);
-console.log(JSON.stringify(await PROBES[probe](...args)));
+const args: never[] = JSON.parse(readFileSync(0, 'utf8'));
+console.log(JSON.stringify(await PROBES[process.argv[2]](...args)));

@@ -5,10 +5,10 @@ import { buildSync } from 'esbuild';
 
 export const kilobytes = (bytes: Uint8Array): number => gzipSync(bytes, { level: 9 }).length / 1000;
 
-/** Throws if the entry imports a package or a module of Node's, since there is none to resolve. */
-export function entrySize(entry: 'index' | 'runtime'): number {
+/** Throws if the code imports a package or a module of Node's, since a page has none. */
+function bundleSize(contents: string): number {
   const { outputFiles, metafile } = buildSync({
-    entryPoints: [`dist/${entry}.js`],
+    stdin: { contents, resolveDir: '.', sourcefile: 'dist/page.js' },
     bundle: true,
     minify: true,
     format: 'esm',
@@ -16,6 +16,14 @@ export function entrySize(entry: 'index' | 'runtime'): number {
     metafile: true,
   });
   const foreign = Object.keys(metafile.inputs).find((path) => !path.startsWith('dist/'));
-  if (foreign) throw new Error(`${entry} depends on ${foreign}`);
+  if (foreign) throw new Error(`the bundle depends on ${foreign}`);
   return kilobytes(outputFiles[0].contents);
 }
+
+export const entrySize = (entry: 'index' | 'runtime'): number => bundleSize(`export * from './dist/${entry}.js';`);
+
+/** A compiler from `lowbeam/core`. Takes the names under which that exports the languages and the targets. */
+export const coreSize = (languages: readonly string[], targets: readonly string[]): number =>
+  bundleSize(`
+    import { createCompiler, ${[...languages, ...targets]} } from './dist/core.js';
+    export const { compile, link, check } = createCompiler({ languages: [${languages}], targets: [${targets}] });`);

@@ -1,20 +1,39 @@
 // No output language has `layout(component)`. So the attributes or colour outputs that use it become private, and `main`
 // copies them from or to one carrier for each location. The reflection lists them, and not their carriers.
 
-import type { AttributeInfo, OutputInfo, Reflection } from '../api/reflection.ts';
-import { aroundMain, type Snippet } from '../ir/around-main.ts';
+import type { AttributeInfo, OutputInfo } from '../api/reflection.ts';
 import type { Builder } from '../ir/builder.ts';
 import type { Report } from '../ir/diagnostics.ts';
-import { makePrivate } from '../ir/globals.ts';
 import { leavesOf, referenceTo } from '../ir/leaves.ts';
 import { isAssigned, isMentioned } from '../ir/mentions.ts';
 import type { Module, Node } from '../ir/module.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
 import { isReal, isWide } from '../ir/scalars.ts';
+import type { Type } from '../ir/types.ts';
 import { elementType, isScalarOrVector, type NumericType, numericType, range } from '../ir/types.ts';
-import type { Carried, Variable } from '../ir/variable.ts';
+import type { Variable } from '../ir/variable.ts';
+import { sourceOf } from '../ir/variable.ts';
 import { locationCount } from '../link/link-varyings.ts';
+import type { Compilation } from '../pipeline/compilation.ts';
+import { sideTable } from '../pipeline/pass.ts';
+import { Edit } from '../transform/edit.ts';
 import { identifierFor } from './port.ts';
+
+/** A scalar or a vector that starts at some component of a location: a whole variable, or an element of an array. */
+interface Carried {
+  readonly source: Pick<Variable, 'name' | 'type'>;
+  /** Such as `weights[1]`. */
+  readonly name: string;
+  readonly type: Type;
+  /** How many elements of the source come before it. */
+  readonly position: number;
+  readonly component: number;
+}
+
+/** What the source put at each carrier's location. */
+export type Cargo = Map<Variable, readonly Carried[]>;
+
+export const cargoOf = sideTable((): Cargo => new Map());
 
 /** A scalar or a vector of the source, and the lanes of its carrier that it takes. */
 interface Tenant {
@@ -84,7 +103,6 @@ function carrierFor(location: number, tenants: readonly Tenant[]): Variable {
     qualifiers: { location, index: variable.qualifiers.index },
     span: variable.span,
     synthetic: true,
-    carries: tenants.map(({ carried }) => carried),
   };
 }
 
@@ -123,28 +141,36 @@ function sharersOf(group: readonly Variable[], module: Module, report: Report): 
   return [];
 }
 
-export function joinComponents(module: Module, report: Report): Module {
+/** Notes in `cargo` what each carrier holds. */
+export function joinComponents(module: Module, report: Report, cargo: Cargo): Module {
   const storage = module.stage === 'vertex' ? 'input' : 'output';
   const isPlaced = (variable: Variable): boolean =>
     variable.storage === storage && variable.qualifiers.location !== undefined;
   if (!module.variables.some((variable) => isPlaced(variable) && componentOf(variable) > 0)) return module;
   const carriers: Variable[] = [];
-  const copies: Snippet[] = [];
+  const edit = new Edit(module);
   for (const group of groupsOf(module.variables.filter(isPlaced))) {
     const sharers = sharersOf(group, module, report);
     for (const [location, tenants] of tenantsByLocation(sharers)) {
       const carrier = carrierFor(location, tenants);
       carriers.push(carrier);
-      copies.push((b) => (storage === 'input' ? unpack(b, carrier, tenants) : pack(b, carrier, tenants, module)));
+      cargo.set(
+        carrier,
+        tenants.map(({ carried }) => carried),
+      );
+      if (storage === 'input') edit.before.push((b) => unpack(b, carrier, tenants));
+      else edit.after.push((b) => pack(b, carrier, tenants, module));
     }
-    for (const variable of sharers) makePrivate(variable);
+    for (const variable of sharers) edit.makePrivate(variable);
   }
-  const joined = { ...module, variables: [...carriers, ...module.variables] };
-  return storage === 'input' ? aroundMain(joined, copies) : aroundMain(joined, [], copies);
+  edit.variables = [...carriers, ...edit.variables];
+  return edit.finish();
 }
 
 /** Adds an attribute to the reflection, or for a carrier those that it carries. Carriers must come in their order. */
-export function listAttribute({ carries }: Variable, info: AttributeInfo, { attributes }: Reflection): void {
+export function listAttribute(variable: Variable, info: AttributeInfo, compilation: Compilation): void {
+  const { attributes } = compilation.reflection;
+  const carries = cargoOf(compilation).get(sourceOf(variable));
   if (!carries) attributes.push(info);
   for (const { source, position, component } of carries ?? []) {
     const { emittedName, location } = info;
@@ -155,7 +181,9 @@ export function listAttribute({ carries }: Variable, info: AttributeInfo, { attr
 }
 
 /** Adds a colour output to the reflection, or for a carrier those that it carries. */
-export function listOutput({ carries }: Variable, info: OutputInfo, { outputs }: Reflection): void {
+export function listOutput(variable: Variable, info: OutputInfo, compilation: Compilation): void {
+  const { outputs } = compilation.reflection;
+  const carries = cargoOf(compilation).get(sourceOf(variable));
   if (!carries) outputs.push(info);
   for (const { name, type, component } of carries ?? []) {
     outputs.push({ ...info, name, type: type.name, ...(component > 0 && { component }) });

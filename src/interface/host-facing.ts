@@ -1,5 +1,6 @@
 // The two ends of a program that face the host: attributes and colour outputs.
 
+import { traitsOf } from '../ir/built-ins.ts';
 import type { Leaf } from '../ir/leaves.ts';
 import { isAssigned, isMentioned } from '../ir/mentions.ts';
 import type { Module } from '../ir/module.ts';
@@ -58,14 +59,14 @@ function makeRoom(claims: readonly Claim[], module: Module, { report }: Compilat
 }
 
 export function settleAttributes(stage: StageInterface, makeName: NameMaker, compilation: Compilation): void {
-  const { reflection, report, profile } = compilation;
+  const { report, profile } = compilation;
   const limit = machineFor(stage.module, compilation).limits.attributes ?? Infinity;
   const declared = stage.module.variables.filter(
     (variable) => variable.storage === 'input' && !isSystemValue(variable),
   );
   // OpenGL's position is attribute 0.
   let claims = declared
-    .toSorted((first, second) => Number(second.name === 'gl_Vertex') - Number(first.name === 'gl_Vertex'))
+    .toSorted((first, second) => Number(second.builtIn === 'vertex') - Number(first.builtIn === 'vertex'))
     .map(claimOf);
   claims = makeRoom(claims, stage.module, compilation);
   const isAlias = ({ variable, fixed }: Claim): boolean =>
@@ -104,15 +105,15 @@ export function settleAttributes(stage: StageInterface, makeName: NameMaker, com
       emittedType: stage.dialect.spell(emitted),
       ...(parts.length > 0 && { parts }),
     };
-    listAttribute(variable, info, reflection);
+    listAttribute(variable, info, compilation);
   });
 }
 
-export const isColorOutput = ({ storage, name }: Variable): boolean =>
-  storage === 'output' && (!name.startsWith('gl_') || name === 'gl_FragColor' || name === 'gl_FragData');
+export const isColorOutput = ({ storage, builtIn }: Variable): boolean =>
+  storage === 'output' && (!builtIn || traitsOf(builtIn).role === 'color');
 
 export function settleColors(stage: StageInterface, makeName: NameMaker, compilation: Compilation): void {
-  const { reflection, report, profile } = compilation;
+  const { report, profile } = compilation;
   const limit = machineFor(stage.module, compilation).limits.colorOutputs ?? Infinity;
   const declared = stage.module.variables.filter(isColorOutput);
   // An output that nothing writes must not push those that are written off location 0.
@@ -121,9 +122,7 @@ export function settleColors(stage: StageInterface, makeName: NameMaker, compila
   );
   const pieces = outputs.map((variable) => stage.pieces(variable, 'color'));
   const claims = outputs.map((variable, index) =>
-    variable.name.startsWith('gl_')
-      ? { variable, fixed: 0, count: (pieces[index].at(-1)?.path[0] ?? 0) + 1 }
-      : claimOf(variable),
+    variable.builtIn ? { variable, fixed: 0, count: (pieces[index].at(-1)?.path[0] ?? 0) + 1 } : claimOf(variable),
   );
   const locations = assignLocations(claims);
   checkLocations(claims, locations, { limit, what: 'colour outputs', target: profile.name }, report);
@@ -133,7 +132,7 @@ export function settleColors(stage: StageInterface, makeName: NameMaker, compila
     for (const { leaf, slots } of connectFrom(stage, variable, pieces[index], start, makeName)) {
       const { name: emittedName, qualifiers } = slots[0].port;
       const info = { name: leaf.name, type: leaf.type.name, location: qualifiers.location as number, emittedName };
-      listOutput(variable, info, reflection);
+      listOutput(variable, info, compilation);
     }
   });
 }

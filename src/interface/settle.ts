@@ -1,9 +1,10 @@
 // Settles the inputs and outputs of a program for a source language, and lists them in the reflection.
 //
-// Afterwards each is either a system value, such as gl_Position, or has an `emittedName`, a location and a 32-bit type
+// Afterwards each is either a system value, such as gl_Position, or has an emitted name, a location and a 32-bit type
 // that the language takes. Where the source's variable is not like that, it becomes private, and `main` copies it.
 
-import { type Module, nodesOfKind, rootVariable } from '../ir/module.ts';
+import { type Module, rootVariable } from '../ir/module.ts';
+import { summaryOf } from '../ir/summary.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { settleAttributes, settleColors } from './host-facing.ts';
 import type { InterfaceDialect } from './port.ts';
@@ -20,7 +21,7 @@ export function settleInterface(
 ): Module[] {
   const { report, options } = compilation;
   if (options.exports || modules[0].stage === 'compute') return [...modules];
-  const stages = modules.map((module) => new StageInterface(module, dialect));
+  const stages = modules.map((module) => new StageInterface(module, dialect, compilation));
   // A name of one stage's interface must not be that of a uniform of the other.
   const taken = new Set(
     modules.flatMap(({ variables }) =>
@@ -31,14 +32,15 @@ export function settleInterface(
   for (const stage of stages) {
     const settle = stage.module.stage === 'vertex' ? settleAttributes : settleColors;
     settle(stage, nameMaker(dialect, new Set(taken)), compilation);
-    if (stage.module.stage === 'fragment') refuseCopiedInterpolants(stage.module, compilation);
   }
+  const settled = stages.map((stage) => stage.finish());
+  for (const module of settled) refuseCopiedInterpolants(module, compilation);
   report.throwIfFailed();
-  return stages.map((stage) => stage.finish());
+  return settled;
 }
 
 function refuseCopiedInterpolants(module: Module, { report, profile }: Compilation): void {
-  for (const node of nodesOfKind(module, 'intrinsic')) {
+  for (const node of summaryOf(module).intrinsics) {
     if (node.data.subject !== 'input' || rootVariable(node.args[0]).storage === 'input') continue;
     report.error(
       node.span,

@@ -1,12 +1,15 @@
-// Collects the changes to one stage's inputs and outputs, and applies them in one copy.
+// Collects the changes to one stage's inputs and outputs, and applies them together.
 
-import { aroundMain, type Snippet } from '../ir/around-main.ts';
-import { makePrivate, usedElements } from '../ir/globals.ts';
+import { usedElements } from '../ir/globals.ts';
 import { type Leaf, leavesOf } from '../ir/leaves.ts';
 import type { Module } from '../ir/module.ts';
 import { isWide } from '../ir/scalars.ts';
 import { contains, isNumeric, isScalarOrVector, type Qualifiers, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
+import { derive } from '../ir/variable.ts';
+import type { Compilation } from '../pipeline/compilation.ts';
+import { Edit } from '../transform/edit.ts';
+import { setEmittedName } from './emitted-names.ts';
 import { type Connection, type InterfaceDialect, type Role, receive, send } from './port.ts';
 
 const LONGEST_STEM = 100;
@@ -21,17 +24,19 @@ export class StageInterface {
   readonly module: Module;
   readonly dialect: InterfaceDialect;
   readonly #ports = new Set<Variable>();
-  readonly #before: Snippet[] = [];
-  readonly #after: Snippet[] = [];
+  readonly #edit: Edit;
+  readonly #compilation: Compilation;
 
-  constructor(module: Module, dialect: InterfaceDialect) {
+  constructor(module: Module, dialect: InterfaceDialect, compilation: Compilation) {
+    this.#edit = new Edit(module);
+    this.#compilation = compilation;
     this.module = module;
     this.dialect = dialect;
   }
 
   /** The largest pieces that the language takes, or with no `role` scalars and vectors. A built-in array loses its unused elements. */
   pieces(variable: Variable, role?: Role): Leaf[] {
-    const isBuiltInArray = variable.name.startsWith('gl_') && variable.type.kind === 'array';
+    const isBuiltInArray = variable.builtIn !== undefined && variable.type.kind === 'array';
     const splits = (type: Type): boolean =>
       !isScalarOrVector(type) &&
       (!role || isBuiltInArray || contains(type, isAwkward) || !this.dialect.keeps(type, role));
@@ -40,16 +45,8 @@ export class StageInterface {
   }
 
   /** A port for `like`'s side of the interface. It joins the module when something is connected to it. */
-  port(like: Variable, emittedName: string, type: Type, qualifiers: Qualifiers): Variable {
-    return {
-      name: emittedName,
-      emittedName,
-      type,
-      storage: like.storage,
-      qualifiers,
-      span: like.span,
-      synthetic: true,
-    };
+  port({ storage, span }: Variable, name: string, type: Type, qualifiers: Qualifiers): Variable {
+    return { name, type, storage, qualifiers, span, synthetic: true };
   }
 
   /** Takes all the connections of one variable. With none, the variable drops out of the interface. */
@@ -57,21 +54,23 @@ export class StageInterface {
     const [first] = connections;
     const slot = first?.slots[0];
     if (slot?.port.type === variable.type && !slot.lanes && first.slots.length === 1 && connections.length === 1) {
-      const { emittedName, qualifiers } = slot.port;
-      Object.assign(variable, { name: emittedName, emittedName, qualifiers, builtIn: undefined });
+      const { name, qualifiers } = slot.port;
+      this.#edit.replace(variable, derive(variable, { name, qualifiers, builtIn: undefined }));
+      setEmittedName(variable, name, this.#compilation);
       return;
     }
     for (const connection of connections) {
       for (const { port } of connection.slots) this.#ports.add(port);
-      if (variable.storage === 'input') this.#before.push((b) => receive(b, connection));
-      else this.#after.push((b) => send(b, connection));
+      if (variable.storage === 'input') this.#edit.before.push((b) => receive(b, connection));
+      else this.#edit.after.push((b) => send(b, connection));
     }
-    makePrivate(variable);
+    this.#edit.makePrivate(variable);
   }
 
   finish(): Module {
-    const { module } = this;
-    return aroundMain({ ...module, variables: [...this.#ports, ...module.variables] }, this.#before, this.#after);
+    for (const port of this.#ports) setEmittedName(port, port.name, this.#compilation);
+    if (this.#ports.size) this.#edit.variables = [...this.#ports, ...this.#edit.variables];
+    return this.#edit.finish();
   }
 }
 

@@ -100,7 +100,7 @@ function runsOf(variable: Variable, leaves: readonly Leaf[]): Leaf[][] {
     const member = variable.type.kind === 'struct' && memberOf(variable, leaf);
     const isPlaced =
       member && member.qualifiers.location !== undefined && leaf.path[0] !== leaves[position - 1]?.path[0];
-    if (position === 0 || isPlaced || variable.name === 'gl_TexCoord') runs.push([]);
+    if (position === 0 || isPlaced || variable.builtIn === 'texCoord') runs.push([]);
     runs[runs.length - 1].push(leaf);
   });
   return runs;
@@ -115,7 +115,7 @@ function claimsOf(
   const groups = runsOf(varying[varying.length - 1].variable, leaves);
   const chosen = new Map(Object.entries(options.varyingLocations ?? {}));
   return groups.map((leaves, position) => {
-    const name = variable.name === 'gl_TexCoord' || position > 0 ? leaves[0].name : varyingName(variable);
+    const name = variable.builtIn === 'texCoord' || position > 0 ? leaves[0].name : varyingName(variable);
     const count = leaves.reduce((sum, { type }) => sum + locationCount(type), 0);
     const { location, component } = leaves[0].qualifiers;
     // Varyings that share a location by components get one each.

@@ -32,25 +32,10 @@ export interface Variable {
   direction?: 'in' | 'out' | 'inout';
   /** Made by the compiler, so its name is only a hint. */
   synthetic?: boolean;
-  /** Set by `settleInterface` on what the host or the other stage reaches by name: print it as it is. */
-  emittedName?: string;
   /** The variable as the source declared it, if this one stands in for it. Tables about variables are keyed by that one. */
   origin?: Variable;
   /** What the host calls the elements of a uniform array, where that is not the array's name and an index. An empty name is not the host's to set. */
   elementNames?: readonly string[];
-  /** What the source put at this attribute's or colour output's location with `layout(component)`. */
-  carries?: readonly Carried[];
-}
-
-/** A scalar or a vector that starts at some component of a location: a whole variable, or an element of an array. */
-export interface Carried {
-  readonly source: Pick<Variable, 'name' | 'type'>;
-  /** Such as `weights[1]`. */
-  readonly name: string;
-  readonly type: Type;
-  /** How many elements of the source come before it. */
-  readonly position: number;
-  readonly component: number;
 }
 
 export const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';

@@ -1,7 +1,7 @@
 // The passes that every target's list starts with: the rewrites that do not depend on the kind of output, and the
 // refusal of what they cannot supply.
 
-import { joinComponents } from '../interface/components.ts';
+import { cargoOf, joinComponents } from '../interface/components.ts';
 import { warnOfLibraryLayouts } from '../interface/lost-qualifiers.ts';
 import type { Module } from '../ir/module.ts';
 import { checkInlinedSize, checkVariableSizes } from '../link/check-size.ts';
@@ -27,7 +27,11 @@ const isProgram = (compilation: Compilation): boolean => !isLibrary(compilation)
 export const commonPasses: readonly Pass[] = [
   checkPass('check-stages', checkStage),
   checkPass('check-library-layouts', warnOfLibraryLayouts, isLibrary),
-  stagePass('join-components', (module, { report }) => joinComponents(module, report), isProgram),
+  stagePass(
+    'join-components',
+    (module, compilation) => joinComponents(module, compilation.report, cargoOf(compilation)),
+    isProgram,
+  ),
   stagePass('remove-dead-code', removeDeadCode),
   programPass('settle-extensions', settleExtensions),
   programPass('interpolate-constant-varyings', (modules, compilation) =>

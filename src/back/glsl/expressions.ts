@@ -98,7 +98,7 @@ export abstract class ExpressionPrinter extends Printer {
   protected override expression(node: Node): Code {
     const { type, args } = node;
     const source = node.kind === 'load' && args[0].kind === 'variable' ? args[0].data : undefined;
-    if (type.kind !== 'struct' || source?.emittedName !== 'gl_DepthRange') return super.expression(node);
+    if (type.kind !== 'struct' || source?.builtIn !== 'depthRange') return super.expression(node);
     // WebGL lets no shader name the driver's own struct type, so a value has a copy of that type.
     const members = type.fields.map((_, index) => this.member(args[0], index));
     return call(this.typeName(type), members);

@@ -1,5 +1,6 @@
 // The GLSL back end: reshapes each stage until its dialect can say all of it, and prints it.
 
+import { emittedNameOf, setEmittedName } from '../../interface/emitted-names.ts';
 import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
 import { describeResources } from '../../interface/resources.ts';
 import { type Module, type Node, rootVariable } from '../../ir/module.ts';
@@ -94,6 +95,7 @@ const emitGlsl: BackEnd['emit'] = (linked, compilation) => {
   const isThree = options.preset === 'three';
   const naming: Naming = {
     overloads: true,
+    emittedNameOf: (variable) => emittedNameOf(variable, compilation),
     isReserved: (name) => isReserved(name) || (isThree && isReservedByThree(name)),
   };
   const nesting = new Retyping({ wrapsInnerArrays: true });
@@ -111,7 +113,7 @@ const emitGlsl: BackEnd['emit'] = (linked, compilation) => {
     refuseUnspeakable(module, compilation);
     for (const variable of module.variables) {
       const isGiven = variable.name === 'gl_DepthRange' || (isThree && declaredByThree(module, variable));
-      if (isGiven) variable.emittedName = variable.name;
+      if (isGiven) setEmittedName(variable, variable.name, compilation);
     }
   }
   warnOfDeviceLimits(modules, compilation);

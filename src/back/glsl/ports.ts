@@ -1,5 +1,6 @@
 // Settles the inputs and outputs for a dialect of GLSL.
 
+import { setEmittedName } from '../../interface/emitted-names.ts';
 import { isColorOutput } from '../../interface/host-facing.ts';
 import { type InterfaceDialect, settleInterface } from '../../interface/settle.ts';
 import { ensureGlobal, makePrivate } from '../../ir/globals.ts';
@@ -17,14 +18,15 @@ const holdsNonFloat = (type: Type): boolean => contains(type, (part) => isNumeri
 const isNonSquare = (type: Type): boolean => type.kind === 'matrix' && type.rows !== type.columns;
 
 /** GLSL ES 1.00 has no outputs of the user's own, so each goes by the name of the built-in that it is. */
-function useBuiltInOutputs({ variables }: Module, { reflection }: Compilation): void {
+function useBuiltInOutputs({ variables }: Module, compilation: Compilation): void {
+  const { reflection } = compilation;
   const outputs = variables.filter(({ storage }) => storage === 'output');
   const isMultiple = outputs.some(({ qualifiers }) => qualifiers.location);
   for (const output of outputs) {
     const { name, type, qualifiers } = output;
     const lanes = (type as NumericType).rows < 4 ? `.${'xyz'.slice(0, (type as NumericType).rows)}` : '';
     const color = isMultiple ? `gl_FragData[${qualifiers.location}]` : 'gl_FragColor';
-    output.emittedName = name === 'gl_FragDepth' ? 'gl_FragDepthEXT' : color + lanes;
+    setEmittedName(output, output.builtIn === 'fragDepth' ? 'gl_FragDepthEXT' : color + lanes, compilation);
     for (const info of reflection.outputs) if (info.emittedName === name) info.emittedName = color;
   }
 }

@@ -7,6 +7,8 @@ import type { Variable } from '../../ir/variable.ts';
 import { linkName } from '../../link/match.ts';
 
 export interface Naming {
+  /** Gives the name that a global must have, if it has one. */
+  emittedNameOf?(variable: Variable): string | undefined;
   /** Keywords, and the built-in types and functions that the output may name. False for `name_1`, `name_2`… */
   isReserved(name: string): boolean;
   /** Whether functions with different parameters may share a name. */
@@ -41,8 +43,8 @@ const shortName = (index: number): string =>
   (index < LETTERS.length ? '' : shortName(Math.floor(index / LETTERS.length) - 1)) + LETTERS[index % LETTERS.length];
 
 /** The host and the other stage see these, so they have one name in a program, and `minify` leaves it alone. */
-const isPublic = ({ storage, emittedName }: Variable): boolean =>
-  storage === 'uniform' || storage === 'buffer' || emittedName !== undefined;
+const isPublic = (variable: Variable, { emittedNameOf }: Naming): boolean =>
+  variable.storage === 'uniform' || variable.storage === 'buffer' || emittedNameOf?.(variable) !== undefined;
 
 export class Names {
   readonly #naming: Naming;
@@ -74,8 +76,11 @@ export class Names {
   /** The names for each stage of a program. What the stages share has the same name in all. */
   static of(modules: readonly Module[], naming: Naming, minify = false): Names[] {
     const program = new Names(naming, false);
-    const shared = modules.flatMap(({ variables }) => variables.filter(isPublic));
-    for (const variable of shared) if (variable.emittedName) program.#keep(variable, variable.emittedName);
+    const shared = modules.flatMap(({ variables }) => variables.filter((variable) => isPublic(variable, naming)));
+    for (const variable of shared) {
+      const name = naming.emittedNameOf?.(variable);
+      if (name) program.#keep(variable, name);
+    }
     for (const { entries } of modules) for (const entry of entries) program.#nameProcedure(entry);
     // A pass that retypes a uniform makes a variable and structs for each stage.
     const firsts = new Map<string, Variable>();

@@ -1,6 +1,7 @@
 // WGSL's entry point takes its inputs as parameters and returns its outputs.
 // Private variables stand for the inputs and outputs, and the entry point copies and converts between the two.
 
+import { emittedNameOf } from '../../interface/emitted-names.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { ensureGlobal } from '../../ir/globals.ts';
 import { isMentioned } from '../../ir/mentions.ts';
@@ -57,8 +58,9 @@ export class EntryPoint {
     this.#compilation = compilation;
     const fields: Port[] = [];
     for (const variable of module.variables) {
-      const { name, emittedName, storage, type, span } = variable;
+      const { name, storage, type, span } = variable;
       if (storage !== 'input' && storage !== 'output') continue;
+      const emittedName = emittedNameOf(variable, compilation);
       const hint = emittedName ?? name.replace(/^gl_./, (start) => start[3].toLowerCase());
       const synthetic = storage === 'input' || !emittedName;
       this.privates.set(variable, { name: hint, type, storage: 'private', qualifiers: {}, span, synthetic });
@@ -106,7 +108,7 @@ export class EntryPoint {
     const { type, qualifiers, storage, span } = variable;
     const { report } = this.#compilation;
     const element = elementType(type);
-    if (variable.emittedName && 'scalar' in element) {
+    if (emittedNameOf(variable, this.#compilation) && 'scalar' in element) {
       // WebGPU refuses a colour with fewer components than its target has.
       const isColor = storage === 'output' && this.#module.stage === 'fragment';
       return { name, type: isColor ? numericType(element.scalar, 4) : type, qualifiers };

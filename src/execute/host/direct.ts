@@ -1,13 +1,15 @@
 // Runs modules as they stand, linked or legalised, and reaches their variables without a reflection.
 
+import type { Cargo } from '../../interface/components.ts';
 import type { Module } from '../../ir/module.ts';
 import { isNumeric, range } from '../../ir/types.ts';
+import { sourceOf } from '../../ir/variable.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
 import { type Binding, Bindings } from './bindings.ts';
 import { DEFAULT_LANES, type Executable, startStages } from './executable.ts';
 
-export function loadModules(modules: readonly Module[], options: InterpreterOptions): Executable {
+export function loadModules(modules: readonly Module[], options: InterpreterOptions, cargo?: Cargo): Executable {
   const stages = startStages(modules, options);
   const uniforms = Object.values(stages).map((stage) => new Bindings(stage, 'uniform'));
   const inputs = stages.vertex && new Bindings(stages.vertex, 'input');
@@ -18,7 +20,7 @@ export function loadModules(modules: readonly Module[], options: InterpreterOpti
     .sort(([, first], [, second]) => rank(first) - rank(second));
   // Attributes that share a location are fed together, under the name of any of them.
   const namesOf = (name: string, { variable }: Binding): string[] =>
-    variable.carries?.map((carried) => carried.name) ?? [name];
+    cargo?.get(sourceOf(variable))?.map((carried) => carried.name) ?? [name];
   return {
     stages,
     uniforms: new Map(uniforms.flatMap(({ leaves }) => [...leaves].map(([name, { type }]) => [name, type.name]))),

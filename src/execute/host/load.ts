@@ -3,7 +3,8 @@
 import type { Options, Source } from '../../api/options.ts';
 import { buildProgram, linkSources, startCompilation } from '../../compiler/build-program.ts';
 import { everything } from '../../compiler/everything.ts';
-import { joinComponents } from '../../interface/components.ts';
+import type { Cargo } from '../../interface/components.ts';
+import { cargoOf, joinComponents } from '../../interface/components.ts';
 import { openGlConventions } from '../../ir/conventions.ts';
 import { Report } from '../../ir/diagnostics.ts';
 import { STAGES } from '../../ir/module.ts';
@@ -32,9 +33,12 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
   const { target } = options;
   if (target === undefined) {
     const report = new Report();
-    const modules = linkSources(everything, sources, options, report).map((module) => joinComponents(module, report));
+    const cargo: Cargo = new Map();
+    const modules = linkSources(everything, sources, options, report).map((module) =>
+      joinComponents(module, report, cargo),
+    );
     report.throwIfFailed();
-    return loadModules(modules, options);
+    return loadModules(modules, options, cargo);
   }
   const compilation = startCompilation(everything, { ...options, target });
   const program = buildProgram(everything, sources, compilation.options);
@@ -58,5 +62,5 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
   const profile = { ...compilation.profile, conventions: openGlConventions };
   const prepared = runPasses(commonPasses, linked, { ...compilation, profile });
   const modules = makeBuffersRaw(prepared, holdsWideValues).map((module) => legalise(module, compilation));
-  return loadModules(modules, unpoisoned);
+  return loadModules(modules, unpoisoned, cargoOf(compilation));
 }

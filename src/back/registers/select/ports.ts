@@ -164,7 +164,7 @@ export class Ports implements Home {
 
   /** An attribute's location is its register. A driver takes only the first 16, so in text the user's fill the gaps. */
   #settleAttributes(): void {
-    const { reflection, report, profile } = this.#compilation;
+    const { report, profile } = this.#compilation;
     const attributes = this.#module.variables.filter((input) => input.storage === 'input' && !isSystemValue(input));
     const isAliased = this.#unit.syntax !== 'listing';
     const claims = attributes
@@ -185,12 +185,12 @@ export class Ports implements Home {
     for (const variable of attributes.filter((input) => input.name.startsWith('gl_') || this.#slots.has(input))) {
       const { name, type } = sourceOf(variable);
       const [emittedName, location] = this.#emittedName(variable, 0);
-      listAttribute(variable, { name, type: type.name, location, emittedName, emittedType: 'vec4' }, reflection);
+      listAttribute(variable, { name, type: type.name, location, emittedName, emittedType: 'vec4' }, this.#compilation);
     }
   }
 
   #settleColors(): void {
-    const { reflection, report, profile } = this.#compilation;
+    const { report, profile } = this.#compilation;
     const outputs = this.#module.variables.filter(isColorOutput);
     // The second source of dual-source blending takes the place of the second colour.
     const claims = outputs.map((variable) => {
@@ -215,7 +215,7 @@ export class Ports implements Home {
       });
       for (const [row, { name, type }] of leavesOf(sourceOf(variable)).entries()) {
         const [emittedName] = this.#emittedName(variable, row * REGISTER);
-        listOutput(variable, { name, type: type.name, location: semanticIndex + row, emittedName }, reflection);
+        listOutput(variable, { name, type: type.name, location: semanticIndex + row, emittedName }, this.#compilation);
       }
     });
   }

@@ -1,11 +1,12 @@
 // Warns of the qualifiers that a target cannot honour, where that can show. Those that are emulated, such as
-// `noperspective`, are in lower/state.ts, and those that are features of a machine are in lower/features.ts.
+// `noperspective`, are in lower/state/, and those that are features of a machine are in lower/features.ts.
 
 import { hasMovedOrigin } from '../ir/conventions.ts';
 import * as intrinsics from '../ir/intrinsics.ts';
 import { describe } from '../ir/leaves.ts';
 import { isAssigned, isMentioned } from '../ir/mentions.ts';
-import { type Module, type Node, nodesOfKind, rootVariable, walkModule } from '../ir/module.ts';
+import { type Module, rootVariable, walkModule } from '../ir/module.ts';
+import { summaryOf } from '../ir/summary.ts';
 import { elementType, type MemoryQualifier, type Qualifiers } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { resourcesOf } from '../link/check-uniforms.ts';
@@ -23,9 +24,7 @@ export function allQualifiers({ qualifiers, type, block }: Variable): Qualifiers
 export function warnOfLateTests(module: Module, { report, profile }: Compilation): void {
   if (!module.settings.earlyFragmentTests) return;
   const depth = module.variables.find((output) => output.builtIn === 'fragDepth' && isAssigned(module, output));
-  const discards: Node[] = [];
-  walkModule(module, (node) => node.kind === 'discard' && discards.push(node));
-  const [discard] = discards;
+  const [discard] = summaryOf(module).discards;
   const cause = `${profile.name} has no early_fragment_tests`;
   if (depth) report.warn(depth.span, `${cause}, so what is written to gl_FragDepth counts; do not write it`);
   if (discard) {
@@ -57,9 +56,10 @@ export function warnOfIncoherence(module: Module, { report, profile }: Compilati
       .find((word) => word === 'coherent' || word === 'volatile');
   const promised = module.variables.filter((variable) => variable.storage !== 'shared' && promiseOf(variable));
   if (promised.length === 0) return;
-  const imageLoads = nodesOfKind(module, 'intrinsic').filter(({ data }) => data === intrinsics.imageLoad);
-  const reads: Node[] = [...nodesOfKind(module, 'load'), ...imageLoads];
-  const read = new Set(reads.map(({ args }) => rootVariable(args[0])));
+  const read = new Set<Variable>();
+  walkModule(module, ({ kind, data, args }) => {
+    if (kind === 'load' || data === intrinsics.imageLoad) read.add(rootVariable(args[0]));
+  });
   const others = module.stage === 'compute' ? 'workgroups' : 'invocations';
   for (const variable of promised.filter((each) => read.has(each) && isMentioned(module, each))) {
     const cause = `${profile.name} has no '${promiseOf(variable)}', so ${describe(variable)} may not show what other ${others} write`;

@@ -1,6 +1,7 @@
 // The passes that every target's list starts with: the rewrites that do not depend on the kind of output, and the
 // refusal of what they cannot supply.
 
+import type { Options } from '../api/options.ts';
 import { cargoOf, joinComponents } from '../interface/components.ts';
 import { warnOfLibraryLayouts } from '../interface/lost-qualifiers.ts';
 import type { Module } from '../ir/module.ts';
@@ -14,15 +15,25 @@ import { convertConventions } from './convert-conventions.ts';
 import { settleExtensions } from './extensions.ts';
 import { prepareFastDoubles } from './fast-doubles.ts';
 import { checkFeatures } from './features.ts';
-import { rewriteState } from './state.ts';
+import { chooseTwoSidedColor } from './state/choose-two-sided-color.ts';
+import { clampVertexColors } from './state/clamp-vertex-colors.ts';
+import { dropIdleOutputs } from './state/drop-idle-outputs.ts';
+import { emulateClipDistances } from './state/emulate-clip-distances.ts';
+import { emulateNoperspective } from './state/emulate-noperspective.ts';
+import { forceAlphaOne } from './state/force-alpha-one.ts';
 import { rewriteTextures } from './textures.ts';
 
 function checkStage({ stage, span }: Module, { profile, report }: Compilation): void {
   if (!profile[stage]) report.fail(span, `${profile.name} has no ${stage} shaders; use another target`);
 }
 
+/** A library has no entry point, so the passes that add code around one do not apply to it. */
 const isLibrary = ({ options }: Compilation): boolean => options.exports !== undefined;
 const isProgram = (compilation: Compilation): boolean => !isLibrary(compilation);
+const isProgramWith =
+  (option: keyof Options) =>
+  (compilation: Compilation): boolean =>
+    Boolean(compilation.options[option]) && isProgram(compilation);
 
 export const commonPasses: readonly Pass[] = [
   checkPass('check-stages', checkStage),
@@ -34,13 +45,16 @@ export const commonPasses: readonly Pass[] = [
   ),
   stagePass('remove-dead-code', removeDeadCode),
   programPass('settle-extensions', settleExtensions),
-  programPass('interpolate-constant-varyings', (modules, compilation) =>
-    interpolateConstantVaryings([...modules], compilation),
-  ),
+  programPass('interpolate-constant-varyings', interpolateConstantVaryings),
   checkPass('check-inlined-size', (module, { report }) => checkInlinedSize(module, report)),
   checkPass('check-variable-sizes', checkVariableSizes),
   programPass('convert-conventions', convertConventions),
-  programPass('rewrite-state', rewriteState),
+  stagePass('drop-idle-outputs', dropIdleOutputs, isProgram),
+  stagePass('clamp-vertex-colors', clampVertexColors, isProgram),
+  stagePass('force-alpha-one', forceAlphaOne, isProgramWith('forceAlphaOne')),
+  stagePass('choose-two-sided-color', chooseTwoSidedColor, isProgramWith('twoSidedColor')),
+  programPass('emulate-clip-distances', emulateClipDistances, isProgram),
+  stagePass('emulate-noperspective', emulateNoperspective, isProgram),
   programPass('rewrite-textures', rewriteTextures),
   checkPass('check-features', checkFeatures),
   stagePass('prepare-fast-doubles', prepareFastDoubles),

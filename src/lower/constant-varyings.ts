@@ -1,17 +1,17 @@
 // On a machine without flat varyings, interpolates those that have the same value at every vertex, because no attribute
 // decides them. An integer travels as a float and is rounded on arrival. The others stay flat, and are then refused.
 
-import { aroundMain, type Snippet } from '../ir/around-main.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
-import { detach } from '../ir/globals.ts';
 import { type Leaf, leavesOf, referenceTo } from '../ir/leaves.ts';
-import { type Module, type Node, nodesOfKind, rootVariable, shapeOf } from '../ir/module.ts';
+import { type Module, type Node, rootVariable, shapeOf, walkModule } from '../ir/module.ts';
 import { isWide } from '../ir/scalars.ts';
 import { arrayType, contains, isNumeric, numericType, type Qualifiers, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
+import { derive } from '../ir/variable.ts';
 import { outputFor, varyingsOf } from '../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
+import { Edit } from '../transform/edit.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
 
 const isFlat = ({ qualifiers }: { qualifiers: Qualifiers }): boolean => qualifiers.interpolation === 'flat';
@@ -44,7 +44,11 @@ class StoreDropper extends Copier {
   }
 }
 
-const loadedBy = (module: Module): Variable[] => nodesOfKind(module, 'load').map(({ args }) => rootVariable(args[0]));
+function loadedBy(module: Module): Variable[] {
+  const loaded: Variable[] = [];
+  walkModule(module, ({ kind, args }) => kind === 'load' && loaded.push(rootVariable(args[0])));
+  return loaded;
+}
 
 /** With every other output made private, the code that is not dead is what decides these leaves of this one. */
 function dependsOnAttributes(vertex: Module, output: Variable, leaves: readonly Leaf[]): boolean {
@@ -81,21 +85,29 @@ function copyLeaves(b: Builder, from: Variable, to: Variable): void {
   }
 }
 
-export function interpolateConstantVaryings(modules: Module[], compilation: Compilation): Module[] {
+/** Puts a varying that can be interpolated in the place of a flat one. */
+function interpolate(edit: Edit, varying: Variable): void {
+  const changes = { type: interpolable(varying.type), qualifiers: withoutFlat(varying.qualifiers) };
+  if (changes.type === varying.type) {
+    edit.replace(varying, derive(varying, changes));
+    return;
+  }
+  const outer = edit.detach(varying, changes);
+  if (varying.storage === 'input') edit.before.push((b) => copyLeaves(b, outer, varying));
+  else edit.after.push((b) => copyLeaves(b, varying, outer));
+}
+
+export function interpolateConstantVaryings(modules: readonly Module[], compilation: Compilation): readonly Module[] {
+  if (modules.length < 2 || machineFor(modules[1], compilation).features.includes('flatVaryings')) return modules;
   const [vertex, fragment] = modules;
-  if (!fragment || machineFor(fragment, compilation).features.includes('flatVaryings')) return modules;
-  const [sends, receives]: Snippet[][] = [[], []];
+  const [sender, receiver] = [new Edit(vertex), new Edit(fragment)];
   for (const input of varyingsOf(fragment)) {
     const flat = leavesOf(input).filter(isFlat);
     const output = flat.length > 0 && outputFor(input, varyingsOf(vertex));
     if (!output || contains(input.type, (type) => isNumeric(type) && isWide(type.scalar))) continue;
     if (dependsOnAttributes(vertex, output, flat)) continue;
-    for (const end of [input, output]) end.qualifiers = withoutFlat(end.qualifiers);
-    if (interpolable(input.type) === input.type) continue;
-    const [sent, received] = [detach(vertex, output), detach(fragment, input)];
-    for (const end of [sent, received]) end.type = interpolable(end.type);
-    sends.push((b) => copyLeaves(b, output, sent));
-    receives.push((b) => copyLeaves(b, received, input));
+    interpolate(sender, output);
+    interpolate(receiver, input);
   }
-  return [aroundMain(vertex, [], sends), aroundMain(fragment, receives)];
+  return [sender.finish(), receiver.finish()];
 }

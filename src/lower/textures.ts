@@ -1,9 +1,9 @@
 // Applies the texture rules to every lookup, and changes the types of the samplers to match.
 
 import { unitOf } from '../interface/resources.ts';
-import { ensureGlobal } from '../ir/globals.ts';
 import { constantPath, type Leaf, leavesOf } from '../ir/leaves.ts';
-import { type Module, type Node, type NodeOf, nodesOfKind, rootVariable, textureOperands } from '../ir/module.ts';
+import { type Module, type Node, type NodeOf, rootVariable, textureOperands } from '../ir/module.ts';
+import { summaryOf } from '../ir/summary.ts';
 import { contains, intType, isTexture, type NumericType, numericType, type TextureType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
@@ -55,24 +55,22 @@ function settingFor(module: Module, compilation: Compilation): Setting {
 class LookupRewriter extends Retyper {
   readonly #setting: Setting;
   readonly #compilation: Compilation;
-  /** Gets the uniforms that the rules add. */
-  readonly #source: Module;
+  /** The uniforms that the rules add, by name. */
+  readonly #added = new Map<string, Variable>();
   /** Every stage, since the names of those uniforms must differ across the program. */
   readonly #program: readonly Module[];
   #sizeUniforms: Map<string, string> | undefined;
 
-  constructor(
-    source: Module,
-    program: readonly Module[],
-    retyping: Retyping,
-    setting: Setting,
-    compilation: Compilation,
-  ) {
+  constructor(program: readonly Module[], retyping: Retyping, setting: Setting, compilation: Compilation) {
     super(retyping);
     this.#program = program;
-    this.#source = source;
     this.#setting = setting;
     this.#compilation = compilation;
+  }
+
+  override module(module: Module): Module {
+    const copy = super.module(module);
+    return { ...copy, variables: [...copy.variables, ...this.#added.values()] };
   }
 
   protected override node(node: Node): Node | undefined {
@@ -111,12 +109,15 @@ class LookupRewriter extends Retyper {
     this.#sizeUniforms ??= nameSizeUniforms(
       this.#program.flatMap(({ variables }) => variables.map(sourceOf).flatMap(samplersIn)).map((leaf) => leaf.name),
     );
-    const size = ensureGlobal(this.#source, {
+    const size: Variable = this.#added.get(name) ?? {
       name: this.#sizeUniforms.get(name) as string,
       type: numericType('float', 2),
       storage: 'uniform',
+      qualifiers: {},
+      span: rootVariable(sampler).span,
       synthetic: true,
-    });
+    };
+    this.#added.set(name, size);
     report.warn(
       rootVariable(sampler).span,
       `${cause}; set the uniform '${size.name}' to the width and height of '${name}'`,
@@ -149,7 +150,7 @@ export function rewriteTextures(modules: readonly Module[], compilation: Compila
       return textureRules.some((rule) => applies(rule, lookup, setting));
     };
     // Only a global or a parameter can hold a sampler.
-    const isNeeded = retyping.affectsInterface(module) || nodesOfKind(module, 'texture').some(needsRule);
-    return isNeeded ? new LookupRewriter(module, modules, retyping, setting, compilation).module(module) : module;
+    const isNeeded = retyping.affectsInterface(module) || summaryOf(module).lookups.some(needsRule);
+    return isNeeded ? new LookupRewriter(modules, retyping, setting, compilation).module(module) : module;
   });
 }

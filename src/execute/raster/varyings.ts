@@ -5,7 +5,7 @@ import { isReference, type Module, rootVariable, walkModule } from '../../ir/mod
 import type { Interpolation } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
-import { isVertexColor } from '../../lower/state.ts';
+import { isVertexColor } from '../../lower/state/clamp-vertex-colors.ts';
 import type { Interpreter } from '../interpreter/interpreter.ts';
 import { scalarsOf } from '../interpreter/scalars.ts';
 

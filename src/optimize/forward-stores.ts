@@ -53,7 +53,8 @@ export class Forwarder<Open extends Region> extends Copier {
       this.#cells.set(original, cell);
       if (initial) this.write(cell, initial);
     } else if (original.storage !== 'output') {
-      const local = Object.assign(this.local(original), { storage: 'local', direction: undefined });
+      const local: Variable = { ...original, storage: 'local', direction: undefined };
+      this.variables.set(original, local);
       this.b.declare(local, initial);
     }
   }

@@ -2,6 +2,7 @@
 
 import { Copier } from '../ir/copy.ts';
 import type { Module, Node } from '../ir/module.ts';
+import { shapeOf } from '../ir/module.ts';
 import * as op from '../ir/operations.ts';
 import { isOperation } from '../ir/simplify.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
@@ -20,7 +21,7 @@ class Fuser extends Copier<Algebra> {
   }
 
   protected override node(node: Node): Node | undefined {
-    if (node.kind !== 'operation' || node.data.key !== 'add.float') return super.node(node);
+    if (!isOperation(node, op.add) || shapeOf(node).scalar !== 'float') return super.node(node);
     const [x, y] = node.args;
     const fused = (shared: boolean): Node | undefined =>
       this.#onto(y, this.value(x), shared) ?? this.#onto(x, this.value(y), shared);

@@ -1,23 +1,50 @@
 // The back end for four-component register machines.
 
 import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
+import type { Module } from '../../ir/module.ts';
 import { commonPasses } from '../../lower/common-passes.ts';
-import { machineFor } from '../../pipeline/compilation.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { BackEnd } from '../../pipeline/parts.ts';
+import { checkPass, type Pass, programPass, stagePass } from '../../pipeline/pass.ts';
+import { checkSystemValues } from './check-system-values.ts';
+import { dropUnreadVaryings } from './drop-unread-varyings.ts';
 import { finish } from './finish.ts';
+import { keepTablesInConstants } from './keep-tables-in-constants.ts';
 import { selectInstructions } from './select/index.ts';
+import { unitFor } from './select/kept.ts';
+import { listResources } from './select/uniforms.ts';
+import { straighteningPasses } from './straighten/index.ts';
 
-const emitRegisters: BackEnd['emit'] = (modules, compilation) => {
-  const { options, profile, report } = compilation;
-  if (options.exports)
-    report.fail(modules[0].span, `${profile.name} has no functions to export; use a GLSL or WGSL target`);
-  for (const module of modules) {
-    if (machineFor(module, compilation).registers?.syntax !== 'tgsi') warnOfLateTests(module, compilation);
-  }
+function refuseLibrary({ span }: Module, { options, profile, report }: Compilation): void {
+  if (options.exports) report.fail(span, `${profile.name} has no functions to export; use a GLSL or WGSL target`);
+}
+
+function checkEarlyTests(module: Module, compilation: Compilation): void {
+  if (unitFor(module, compilation).syntax !== 'tgsi') warnOfLateTests(module, compilation);
+}
+
+function checkSets(modules: readonly Module[], compilation: Compilation): readonly Module[] {
   warnOfMergedSets(modules, compilation);
-  return selectInstructions(modules, compilation).map((program, index) =>
+  return modules;
+}
+
+const passes: readonly Pass[] = [
+  ...commonPasses,
+  checkPass('refuse-library', refuseLibrary),
+  checkPass('check-early-tests', checkEarlyTests),
+  programPass('check-sets', checkSets),
+  stagePass('keep-tables-in-constants', keepTablesInConstants),
+  programPass('list-resources', listResources),
+  // Only a straightened fragment stage shows which varyings it really reads.
+  ...straighteningPasses('fragment'),
+  programPass('drop-unread-varyings', dropUnreadVaryings),
+  ...straighteningPasses('vertex'),
+  checkPass('check-system-values', checkSystemValues),
+];
+
+const emit: BackEnd['emit'] = (modules, compilation) =>
+  selectInstructions(modules, compilation).map((program, index) =>
     finish(program, machineFor(modules[index], compilation), compilation, modules[index].assembly?.original),
   );
-};
 
-export const registerBackEnd: BackEnd = { output: 'registers', passes: commonPasses, emit: emitRegisters };
+export const registerBackEnd: BackEnd = { output: 'registers', passes, emit };

@@ -9,6 +9,9 @@ import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { REGISTER, registerCount } from './layout.ts';
 
+export const unitFor = (module: Module, compilation: Compilation): RegisterUnit =>
+  machineFor(module, compilation).registers as RegisterUnit;
+
 export const keepsRegisters = ({ settings }: Module, { syntax }: RegisterUnit): boolean => settings.language === syntax;
 
 export const keptRegister = (variable: Variable, module: Module, unit: RegisterUnit): SourceRegister | undefined =>

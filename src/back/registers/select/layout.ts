@@ -68,8 +68,8 @@ export function partAt(whole: Part, index: number | Node): Part {
 }
 
 function layOutVariable(variable: Variable): Layout {
-  const { type, block, storage, name } = sourceOf(variable);
-  if (name === 'gl_ClipDistance') return layOut(type, 'std430');
+  const { type, block, storage, builtIn } = sourceOf(variable);
+  if (builtIn === 'clipDistance') return layOut(type, 'std430');
   if (!block || storage !== 'uniform') return layOutRegisters(type);
   // The blocks of an array lie in buffers of their own, and their offsets count on from one to the next.
   const ofBlocks = (blocks: Type): Layout =>

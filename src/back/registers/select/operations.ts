@@ -4,39 +4,46 @@
 import { floatToBits } from '../../../ir/ieee.ts';
 import { opcodes } from '../../../ir/instruction-set.ts';
 import { type NodeOf, shapeOf } from '../../../ir/module.ts';
-import type { Overload } from '../../../ir/operation.ts';
+import type { Operation, Overload } from '../../../ir/operation.ts';
+import * as op from '../../../ir/operations.ts';
 import type { ScalarKind } from '../../../ir/scalars.ts';
-import { isWide } from '../../../ir/scalars.ts';
+import { isInteger, isWide } from '../../../ir/scalars.ts';
 import { range } from '../../../ir/types.ts';
 import { SIGN } from '../sources.ts';
 import { float, lanesIn, literal, type Word, type Words, type Writer } from './writer.ts';
 
-/** By an overload's key or an operation's name: the opcodes that do not mean just that operation when they are read. */
-const OTHER_OPCODES = new Map(
-  Object.entries({
-    select: 'UCMP',
-    'round.float': 'ROUND',
-    cross: 'XPD',
-    litPositive: 'LIT',
-    'remainder.uint': 'UMOD',
-    'remainder.uint64': 'U64MOD',
-    'toInt64.uint': 'U2I64',
-    'toUint64.int': 'I2I64',
-    // A unit's SIN and COS take the angle in the unit's own way.
-    sinTurns: 'SIN',
-    sinReduced: 'SIN',
-    cosTurns: 'COS',
-    cosReduced: 'COS',
-  }),
-);
+/** The opcodes that do not mean just their operation when they are read: for every kind, or for some. */
+const OTHER_OPCODES = new Map<Operation, string | Partial<Record<ScalarKind, string>>>([
+  [op.select, 'UCMP'],
+  [op.round, { float: 'ROUND' }],
+  [op.cross, 'XPD'],
+  [op.litPositive, 'LIT'],
+  [op.remainder, { uint: 'UMOD', uint64: 'U64MOD' }],
+  [op.toInt64, { uint: 'U2I64' }],
+  [op.toUint64, { int: 'I2I64' }],
+  // A unit's SIN and COS take the angle in the unit's own way.
+  [op.sinTurns, 'SIN'],
+  [op.sinReduced, 'SIN'],
+  [op.cosTurns, 'COS'],
+  [op.cosReduced, 'COS'],
+]);
 
 /** Where the sign makes no difference, TGSI has an opcode for only one of two kinds. */
 const TWINS: Partial<Record<ScalarKind, ScalarKind>> = { bool: 'int', uint: 'int', int64: 'uint64', uint64: 'int64' };
 
-let opcodesByKey: Map<string, string> | undefined;
+type OpcodeTable = Map<Operation, Partial<Record<ScalarKind, string>>>;
+
+let opcodesByOperation: OpcodeTable | undefined;
 
 /** These treat the two words of a 64-bit lane alike. */
-const BITWISE = ['and', 'or', 'xor', 'not', 'select'];
+const BITWISE = [op.and, op.or, op.xor, op.not, op.select];
+
+const JOINS = [op.joinInt64, op.joinUint64, op.joinDouble];
+const CONVERSIONS = [op.toBool, op.toInt, op.toUint, op.toFloat, op.toInt64, op.toUint64, op.toDouble];
+const DOT_PRODUCTS = ['DP2', 'DP3', 'DP4'];
+
+/** These change a value's type, and leave its register as it is. */
+const RETYPINGS = [op.held, op.holdBool, op.holdInt, op.holdUint, op.uintBitsToFloat];
 
 const each = (words: Words, change: (word: Word) => Word): Words => words.map((word) => word && change(word));
 
@@ -53,41 +60,46 @@ const interleave = (low: Words, high: Words): Words => range(4).flatMap((lane) =
 
 /** The operations that are no one opcode. Gives undefined for the others. */
 function selectSpecial(writer: Writer, { operation, scalar, result }: Overload, [x, y]: Words[]): Words | undefined {
-  const { name } = operation;
-  if (name === 'negate' && scalar === 'float') return each(x, negated);
-  if (name === 'abs' && scalar === 'float' && writer.unit.absolute) return each(x, magnitude);
-  if (name === 'saturate') {
+  if (operation === op.negate && scalar === 'float') return each(x, negated);
+  if (operation === op.abs && scalar === 'float' && writer.unit.absolute) return each(x, magnitude);
+  if (operation === op.saturate) {
     const start = writer.instructions.length;
     const words = writer.copy(x);
     for (const move of writer.instructions.slice(start)) move.saturate = move.opcode === 'MOV';
     return words;
   }
-  if (name === 'floatBitsToUint') return writer.plain(x);
-  if (name === 'low' || name === 'high') return half(x, name === 'low' ? 0 : 1);
-  if (name.startsWith('join')) return interleave(x, y);
-  if (/^(held|hold|uintBits)/.test(name)) return x;
-  if (!name.startsWith('to')) return undefined;
+  if (operation === op.floatBitsToUint) return writer.plain(x);
+  if (operation === op.low || operation === op.high) return half(x, operation === op.low ? 0 : 1);
+  if (JOINS.includes(operation)) return interleave(x, y);
+  if (RETYPINGS.includes(operation)) return x;
+  if (!CONVERSIONS.includes(operation)) return undefined;
   if (scalar === 'bool') {
     const masked = (bits: number): Words => writer.lanewise('AND', [x, each(x, () => literal(bits))]);
     const zeros = each(x, () => literal(0));
     if (result === 'double') return interleave(zeros, masked(0x3ff00000));
     return isWide(result) ? interleave(masked(1), zeros) : masked(result === 'float' ? floatToBits(1) : 1);
   }
-  if (!scalar.includes('int') || !result.includes('int') || (isWide(result) && !isWide(scalar))) return undefined;
+  if (!isInteger(scalar) || !isInteger(result) || (isWide(result) && !isWide(scalar))) return undefined;
   return isWide(scalar) === isWide(result) ? x : half(x, 0);
 }
 
-function opcodeFor({ key, operation: { name }, scalar }: Overload): string | undefined {
-  // Reversed, so that the first of two opcodes for one operation is kept.
-  opcodesByKey ??= new Map(
-    [...opcodes()]
-      .reverse()
-      .map(([opcode, { operation, operands }]) => [`${operation?.name}.${operands[0]?.scalar}`, opcode]),
-  );
-  const twin = BITWISE.includes(name) ? 'int' : TWINS[scalar];
-  return (
-    OTHER_OPCODES.get(key) ?? OTHER_OPCODES.get(name) ?? opcodesByKey.get(key) ?? opcodesByKey.get(`${name}.${twin}`)
-  );
+/** Of two opcodes for one operation and kind, the first is kept. */
+function invertInstructionSet(): OpcodeTable {
+  const table: OpcodeTable = new Map();
+  for (const [opcode, { operation, operands }] of opcodes()) {
+    const scalar = operands[0]?.scalar;
+    if (operation && scalar) table.set(operation, { [scalar]: opcode, ...table.get(operation) });
+  }
+  return table;
+}
+
+function opcodeFor({ operation, scalar }: Overload): string | undefined {
+  const other = OTHER_OPCODES.get(operation);
+  if (typeof other === 'string') return other;
+  opcodesByOperation ??= invertInstructionSet();
+  const own = opcodesByOperation.get(operation);
+  const twin = BITWISE.includes(operation) ? 'int' : TWINS[scalar];
+  return other?.[scalar] ?? own?.[scalar] ?? (twin && own?.[twin]);
 }
 
 /** A unit that can swizzle in zeros has only the longest dot products. Both operands get them, or a stray NaN would. */
@@ -109,19 +121,18 @@ export function selectOperation(
   lanes: readonly number[],
 ): Words | undefined {
   const { operation, operands: kinds, result } = node.data;
-  const { name } = operation;
   const special = selectSpecial(writer, node.data, operands);
   const opcode = opcodeFor(node.data);
   if (special || !opcode) return special;
-  if (/^DP\d/.test(opcode)) return selectDot(writer, operands, shapeOf(node.args[0]).rows);
+  if (DOT_PRODUCTS.includes(opcode)) return selectDot(writer, operands, shapeOf(node.args[0]).rows);
   if (operation.sizes) return writer.compute(opcode, lanes, operands);
   if (opcodes().get(opcode)?.reversed) operands.reverse();
-  if (name === 'select') {
+  if (operation === op.select) {
     const [condition, ...choices] = operands;
     const truth = each(condition, (word) => word.truth ?? word);
     operands = [isWide(result) ? interleave(truth, truth) : truth, ...choices.map((words) => writer.plain(words))];
   }
-  if (isWide(result) && BITWISE.includes(name)) {
+  if (isWide(result) && BITWISE.includes(operation)) {
     const slice = (start: number): Words[] => operands.map((words) => words.slice(start, start + 4));
     return [0, 4].flatMap((start) =>
       lanesIn(slice(start)[0]).length ? writer.lanewise(opcode, slice(start)) : new Array(4).fill(undefined),

@@ -6,24 +6,25 @@ import { assignLocations, checkLocations } from '../../../interface/locations.ts
 import { leavesOf } from '../../../ir/leaves.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { Declaration, RegisterFile } from '../../../ir/registers.ts';
+import type { Interpolation } from '../../../ir/types.ts';
 import { isNumeric } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { sourceOf } from '../../../ir/variable.ts';
 import { isSystemValue, locationCount } from '../../../link/link-varyings.ts';
-import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
+import type { Compilation } from '../../../pipeline/compilation.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { builtInSlot, FIRST_ATTRIBUTE, FIRST_COLOR, FIRST_VARYING, type Slot } from './built-ins.ts';
-import { keepsRegisters, keptDeclaration, keptRegister, portLimit } from './kept.ts';
+import { builtInSlot, FIRST_ATTRIBUTE, FIRST_COLOR, FIRST_VARYING, type RegisterSlot } from './built-in-slots.ts';
+import { keepsRegisters, keptDeclaration, keptRegister, portLimit, unitFor } from './kept.ts';
 import { type Home, LANE, type Piece, REGISTER, registerCount, wordAt } from './layout.ts';
 import type { VaryingPlan } from './varyings.ts';
 import type { Word } from './writer.ts';
 
 /** One lane of one register, by what it means. */
-interface Port extends Slot {
+interface Port extends RegisterSlot {
   readonly lane: number;
 }
 
-const shifted = (slot: Slot, offset: number): Port => {
+const shifted = (slot: RegisterSlot, offset: number): Port => {
   const rows = Math.floor(offset / REGISTER);
   const index = slot.index === undefined ? undefined : slot.index + rows;
   return { ...slot, index, semanticIndex: slot.semanticIndex + rows, lane: (offset % REGISTER) / LANE };
@@ -33,13 +34,17 @@ const shifted = (slot: Slot, offset: number): Port => {
 const meaningOf = ({ semantic, semanticIndex, lane }: Port): string =>
   `${semantic?.replace('BCOLOR', 'COLOR')} ${semanticIndex} ${lane}`;
 
-function interpolationOf({ name, qualifiers: own }: Variable, { leaf }: Piece): string[] {
+const INTERPOLATION_WORDS: Record<Interpolation, string> = {
+  smooth: 'PERSPECTIVE',
+  noperspective: 'LINEAR',
+  flat: 'CONSTANT',
+};
+
+function interpolationOf({ qualifiers: own }: Variable, port: Port, { leaf }: Piece): string[] {
   const { type } = leaf.layout;
   const { interpolation, sampling } = { ...own, ...leaf.qualifiers };
-  let word = /^gl_.*Color$/.test(name) && !interpolation ? 'COLOR' : 'PERSPECTIVE';
-  if (interpolation === 'noperspective' || name === 'gl_FragCoord') word = 'LINEAR';
-  if (interpolation === 'flat' || name === 'gl_FrontFacing' || (isNumeric(type) && type.scalar !== 'float'))
-    word = 'CONSTANT';
+  const chosen = isNumeric(type) && type.scalar !== 'float' ? 'flat' : interpolation;
+  const word = chosen ? INTERPOLATION_WORDS[chosen] : (port.interpolation ?? INTERPOLATION_WORDS.smooth);
   return sampling ? [word, sampling.toUpperCase()] : [word];
 }
 
@@ -55,13 +60,13 @@ export class Ports implements Home {
   readonly #wanted: Map<string, Port> | undefined;
   readonly #written = new Set<string>();
   /** Those of the attributes and colour outputs that are not built in. */
-  readonly #slots = new Map<Variable, Slot>();
+  readonly #slots = new Map<Variable, RegisterSlot>();
   readonly #declared = new Map<string, Declaration>();
 
   constructor(module: Module, plan: VaryingPlan, wanted: Map<string, Port> | undefined, compilation: Compilation) {
     this.#module = module;
     this.#compilation = compilation;
-    this.#unit = machineFor(module, compilation).registers as RegisterUnit;
+    this.#unit = unitFor(module, compilation);
     this.#plan = plan;
     this.#wanted = wanted;
     for (const variable of module.variables) {
@@ -80,10 +85,10 @@ export class Ports implements Home {
   }
 
   word(variable: Variable, piece: Piece): Word | undefined {
-    const { storage, name } = variable;
+    const { storage, builtIn } = variable;
     const kept = keptRegister(variable, this.#module, this.#unit);
     // Depth goes in z.
-    const offset = piece.offset + (name === 'gl_FragDepth' ? 2 * LANE : 0);
+    const offset = piece.offset + (builtIn === 'fragDepth' ? 2 * LANE : 0);
     if (kept) return wordAt({ file: kept.file, index: kept.index }, offset);
     if (storage === 'output' && !this.isWanted(variable, piece)) return undefined;
     const port = this.#port(variable, offset) as Port;
@@ -91,7 +96,7 @@ export class Ports implements Home {
     if (isInterpolated && !isSystemValue(variable)) this.varyingsRead.set(meaningOf(port), port);
     if (storage === 'output' && port.semantic !== 'BCOLOR') this.#written.add(meaningOf(port));
     const file = port.isSystemValue ? 'SV' : storage === 'input' ? 'IN' : 'OUT';
-    return this.#declare(file, port, variable, isInterpolated ? interpolationOf(variable, piece) : []);
+    return this.#declare(file, port, variable, isInterpolated ? interpolationOf(variable, port, piece) : []);
   }
 
   /** The lanes that the next stage reads and no store has written. */
@@ -105,7 +110,7 @@ export class Ports implements Home {
 
   #port(variable: Variable, offset: number): Port | undefined {
     const { stage } = this.#module;
-    if (variable.name.startsWith('gl_')) {
+    if (variable.builtIn) {
       const slot = builtInSlot(stage, variable);
       if (slot && (slot.binding || this.#unit.syntax !== 'arb')) return shifted(slot, offset);
       const { report, profile } = this.#compilation;
@@ -122,7 +127,7 @@ export class Ports implements Home {
   }
 
   /** In ARB assembly: what the register is bound to. */
-  #binding({ binding, semanticIndex }: Slot, isOutput: boolean): string {
+  #binding({ binding, semanticIndex }: RegisterSlot, isOutput: boolean): string {
     return `${isOutput ? 'result' : this.#module.stage}.${binding?.replace('#', `${semanticIndex}`)}`;
   }
 
@@ -182,7 +187,7 @@ export class Ports implements Home {
       const index = semanticIndex + (isAliased ? 0 : FIRST_ATTRIBUTE);
       this.#slots.set(variable, { index, semanticIndex, binding: 'attrib[#]' });
     });
-    for (const variable of attributes.filter((input) => input.name.startsWith('gl_') || this.#slots.has(input))) {
+    for (const variable of attributes.filter((input) => input.builtIn || this.#slots.has(input))) {
       const { name, type } = sourceOf(variable);
       const [emittedName, location] = this.#emittedName(variable, 0);
       listAttribute(variable, { name, type: type.name, location, emittedName, emittedType: 'vec4' }, this.#compilation);
@@ -194,12 +199,11 @@ export class Ports implements Home {
     const outputs = this.#module.variables.filter(isColorOutput);
     // The second source of dual-source blending takes the place of the second colour.
     const claims = outputs.map((variable) => {
-      const { name, type, qualifiers } = variable;
-      const isBuiltIn = name.startsWith('gl_');
+      const { builtIn, type, qualifiers } = variable;
       return {
         variable,
-        count: isBuiltIn ? 1 : locationCount(type),
-        fixed: isBuiltIn ? 0 : qualifiers.index || qualifiers.location,
+        count: builtIn ? 1 : locationCount(type),
+        fixed: builtIn ? 0 : qualifiers.index || qualifiers.location,
       };
     });
     const locations = assignLocations(claims);

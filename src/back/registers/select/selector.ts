@@ -3,7 +3,15 @@
 
 import { wordsOf as bitsOf } from '../../../interface/resources.ts';
 import * as intrinsics from '../../../ir/intrinsics.ts';
-import { type Block, type If, type Node, type NodeOf, rootVariable, textureOperands } from '../../../ir/module.ts';
+import {
+  type Block,
+  type If,
+  type Node,
+  type NodeOf,
+  rootVariable,
+  shapeOf,
+  textureOperands,
+} from '../../../ir/module.ts';
 import * as op from '../../../ir/operations.ts';
 import type { Declaration } from '../../../ir/registers.ts';
 import { isOperation, uniformLane } from '../../../ir/simplify.ts';
@@ -20,6 +28,7 @@ import { describeUsage } from '../../../ir/usage.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { ALL_LANES, type Demand } from '../../../optimize/demand.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
+import { KILL } from '../straighten/restate.ts';
 import { flooredFloat, splitBias } from './indices.ts';
 import {
   type Home,
@@ -35,7 +44,6 @@ import {
   wordAt,
 } from './layout.ts';
 import { selectOperation } from './operations.ts';
-import { KILL } from './prepare.ts';
 import { type LookupWords, selectLookup } from './textures.ts';
 import { float, lanesIn, literal, type Source, type Word, type Words, type Writer } from './writer.ts';
 
@@ -203,7 +211,7 @@ export class Selector {
       [accept, reject, [test]] = [reject, accept, this.#words(condition.args[0])];
     }
     const [subject, other] = condition.args;
-    if (condition.kind === 'operation' && condition.data.key === 'notEqual.float' && uniformLane(other) === 0) {
+    if (isOperation(condition, op.notEqual) && shapeOf(subject).scalar === 'float' && uniformLane(other) === 0) {
       this.#control('IF', this.#words(subject));
     } else this.#control(this.#writer.hasIntegers ? 'UIF' : 'IF', [test?.truth ?? test]);
     this.block(accept);

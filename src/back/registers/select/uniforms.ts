@@ -4,6 +4,7 @@
 import type { SamplerInfo } from '../../../api/reflection.ts';
 import { describeBlock } from '../../../interface/blocks.ts';
 import type { Resource } from '../../../interface/resources.ts';
+import { describeResources } from '../../../interface/resources.ts';
 import type { SourceRegister } from '../../../ir/assembly.ts';
 import { layOutBlock, placeOf, roundUp } from '../../../ir/layout.ts';
 import type { Module } from '../../../ir/module.ts';
@@ -12,18 +13,31 @@ import { contains, isNumeric, isTexture, memberType, type TextureType } from '..
 import type { Variable } from '../../../ir/variable.ts';
 import { sourceOf } from '../../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
+import { sideTable } from '../../../pipeline/pass.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { keptArray, keptDeclaration, keptParameter, keptRegister, portLimit } from './kept.ts';
+import { keptArray, keptDeclaration, keptParameter, keptRegister, portLimit, unitFor } from './kept.ts';
 import { type Home, LANE, type Part, type Piece, partAt, REGISTER, type Reads, wholeOf, wordAt } from './layout.ts';
 import { textureTarget } from './textures.ts';
 import type { Word } from './writer.ts';
 
 /** What the stages of a program share. */
-export interface Bindings {
-  readonly resources: Map<Variable, Resource>;
+interface SharedResources {
+  resources: Map<Variable, Resource>;
   /** The constant buffer of each block, or of the first block of an array. */
   readonly blocks: Map<Resource, number>;
   readonly units: Map<SamplerInfo, number>;
+}
+
+const sharedResources = sideTable<SharedResources>(() => ({
+  resources: new Map(),
+  blocks: new Map(),
+  units: new Map(),
+}));
+
+/** The pass that lists the uniforms in the reflection. Selection later adds where each lies. */
+export function listResources(modules: readonly Module[], compilation: Compilation): readonly Module[] {
+  sharedResources(compilation).resources = describeResources(modules, compilation);
+  return modules;
 }
 
 const VIEW_TYPES = { float: 'FLOAT', int: 'SINT', uint: 'UINT' };
@@ -34,7 +48,7 @@ export class Uniforms implements Home {
   readonly declarations: Declaration[] = [];
   readonly #module: Module;
   readonly #compilation: Compilation;
-  readonly #bindings: Bindings;
+  readonly #shared: SharedResources;
   readonly #unit: RegisterUnit;
   /** For each variable, by the offset of a leaf in it: its offset in the constant registers, or its sampler unit. */
   readonly #places = new Map<Variable, Map<number, number>>();
@@ -44,11 +58,11 @@ export class Uniforms implements Home {
   readonly #gaps = new Map<number, number[]>();
   #size = 0;
 
-  constructor(module: Module, reads: Map<Variable, Reads>, bindings: Bindings, compilation: Compilation) {
+  constructor(module: Module, reads: Map<Variable, Reads>, compilation: Compilation) {
     this.#module = module;
     this.#compilation = compilation;
-    this.#bindings = bindings;
-    this.#unit = machineFor(module, compilation).registers as RegisterUnit;
+    this.#shared = sharedResources(compilation);
+    this.#unit = unitFor(module, compilation);
     const uniforms = module.variables.filter(({ storage }) => storage === 'uniform');
     const loose = uniforms.filter(({ block }) => !block);
     for (const variable of loose) this.#places.set(variable, new Map());
@@ -63,7 +77,7 @@ export class Uniforms implements Home {
     if (isTexture(leaf.layout.type)) return { from: { file: 'SAMP', index: place }, lane: 0 };
     if (variable.block) {
       const size = roundUp(layOutBlock(variable).size, REGISTER);
-      const buffer = (this.#bindings.blocks.get(this.#resource(variable)) as number) + Math.floor(offset / size);
+      const buffer = (this.#shared.blocks.get(this.#resource(variable)) as number) + Math.floor(offset / size);
       return wordAt({ file: 'CONST', index: 0, buffer }, offset % size);
     }
     const kept = this.#kept(variable);
@@ -75,7 +89,7 @@ export class Uniforms implements Home {
   }
 
   #resource(variable: Variable): Resource {
-    return this.#bindings.resources.get(sourceOf(variable)) as Resource;
+    return this.#shared.resources.get(sourceOf(variable)) as Resource;
   }
 
   #kept(variable: Variable): SourceRegister | undefined {
@@ -89,7 +103,7 @@ export class Uniforms implements Home {
   }
 
   #bindBlock(variable: Variable): void {
-    const { blocks } = this.#bindings;
+    const { blocks } = this.#shared;
     const { reflection } = this.#compilation;
     const resource = this.#resource(variable);
     if (!blocks.has(resource)) {
@@ -197,7 +211,7 @@ export class Uniforms implements Home {
   /** A sampler keeps the unit that its source names. Any other takes the first that no sampler of the program has. */
   #bindSamplers(variable: Variable, reads: Reads | undefined): void {
     const { reflection, report, profile } = this.#compilation;
-    const { units, resources } = this.#bindings;
+    const { units, resources } = this.#shared;
     const limit = portLimit('samplers', this.#module, this.#compilation);
     const { span, qualifiers } = variable;
     for (const [position, { leaf, info }] of this.#resource(variable).samplers.entries()) {

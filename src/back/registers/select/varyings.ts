@@ -3,7 +3,7 @@
 import { assignLocations, checkLocations } from '../../../interface/locations.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { Variable } from '../../../ir/variable.ts';
-import { varyingName, varyingsOf } from '../../../link/link-varyings.ts';
+import { outputFor, varyingName, varyingsOf } from '../../../link/link-varyings.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import { portLimit } from './kept.ts';
 import { LANE, type Piece, piecesOf, REGISTER, type Reads, registerCount, wholeOf } from './layout.ts';
@@ -14,7 +14,7 @@ export type VaryingPlan = Map<Variable, Map<number, number>>;
 /** Of a machine's varyings, these are colours. */
 const COLORS = 2;
 
-const isGeneric = ({ name }: Variable): boolean => !name.startsWith('gl_');
+const isGeneric = ({ builtIn }: Variable): boolean => !builtIn;
 const rowOf = ({ offset }: Piece): number => Math.floor(offset / REGISTER);
 
 function limitOf(module: Module, compilation: Compilation): Parameters<typeof checkLocations>[2] {
@@ -24,7 +24,7 @@ function limitOf(module: Module, compilation: Compilation): Parameters<typeof ch
 
 /** The rows that built-in varyings keep for themselves, on a machine that has only so many. */
 function reservedRows(module: Module, compilation: Compilation, pieces: (variable: Variable) => Piece[]): number[] {
-  const coordinates = varyingsOf(module).find(({ name }) => name === 'gl_TexCoord');
+  const coordinates = varyingsOf(module).find(({ builtIn }) => builtIn === 'texCoord');
   return coordinates && limitOf(module, compilation).limit < Infinity ? pieces(coordinates).map(rowOf) : [];
 }
 
@@ -89,4 +89,15 @@ export function planRead(module: Module, reads: Map<Variable, Reads>, compilatio
     return plan;
   };
   return attempt(false) ?? (attempt(true) as VaryingPlan);
+}
+
+/** The fragment stage's plan, for the outputs that feed it. */
+export function planFeeding(module: Module, plan: VaryingPlan): VaryingPlan {
+  const outputs = varyingsOf(module);
+  return new Map(
+    [...plan].flatMap(([input, offsets]) => {
+      const output = outputFor(input, outputs);
+      return output && offsets.size ? [[output, offsets]] : [];
+    }),
+  );
 }

@@ -12,19 +12,20 @@ import { floatType, voidType } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { derive } from '../../../ir/variable.ts';
 import { type Algebra, operandsOf } from '../../../optimize/algebra.ts';
-import type { Inlined } from '../../../optimize/inline.ts';
-import type { Limits } from '../../../targets/profile.ts';
+import type { Compilation } from '../../../pipeline/compilation.ts';
+import { machineFor } from '../../../pipeline/compilation.ts';
+import { algebraFor, progressOf } from './progress.ts';
 
 /** The intrinsic that discards if any lane of its argument is negative. */
 export const KILL = defineIntrinsic('discardIfNegative', { values: [1, 1], hasEffect: true });
 
-class Preparer extends Copier<Algebra> {
-  readonly #brief: Inlined['brief'];
+class Restater extends Copier<Algebra> {
+  readonly #brief: ReadonlySet<number>;
   readonly #loopTurns: number | undefined;
   /** The input that tells the side by its sign. As a system value, the side stays a bool. */
   #face: Variable | undefined;
 
-  constructor(b: Algebra, brief: Inlined['brief'], loopTurns: number | undefined) {
+  constructor(b: Algebra, brief: ReadonlySet<number>, loopTurns: number | undefined) {
     super(b);
     this.#brief = brief;
     this.#loopTurns = loopTurns;
@@ -106,5 +107,9 @@ class Preparer extends Copier<Algebra> {
   }
 }
 
-export const prepare = ({ module, brief }: Inlined, b: Algebra, { loopTurns }: Limits): Module =>
-  new Preparer(b, brief, loopTurns).module(module);
+export function restate(module: Module, compilation: Compilation): Module {
+  const progress = progressOf(module, compilation);
+  const { loopTurns } = machineFor(module, compilation).limits;
+  progress.restated = new Restater(algebraFor(module, compilation), progress.briefLoops, loopTurns).module(module);
+  return progress.restated;
+}

@@ -1,13 +1,16 @@
 // Reports the loops and arrays that are left after unrolling and that the machine cannot take, and what relies on
 // more of integers than floats can keep.
 
+import type { Module } from '../../../ir/module.ts';
 import { type Loop, type Node, walk, walkModule } from '../../../ir/module.ts';
+import * as op from '../../../ir/operations.ts';
+import { isInteger, isWide } from '../../../ir/scalars.ts';
 import type { Variable } from '../../../ir/variable.ts';
-import type { Inlined } from '../../../optimize/inline.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { Limits, Machine } from '../../../targets/profile.ts';
 import { roomFor } from '../original.ts';
-import { registerCount } from './layout.ts';
+import { registerCount } from '../select/layout.ts';
+import { progressOf } from './progress.ts';
 
 /** The operations that unrolling one loop may make where there are no loops: far more than any such machine holds. */
 export const LONGEST_UNROLLING = 20_000;
@@ -16,10 +19,10 @@ export const LONGEST_UNROLLING = 20_000;
 const MOST_IN_A_SLOT = 8;
 
 /** What can leave the range in which floats are exact, from operands well inside it. */
-const RISKY_IN_FLOATS = /^(multiply|shiftLeft|divide|remainder)\.u?int$/;
+const RISKY_IN_FLOATS = [op.multiply, op.shiftLeft, op.divide, op.remainder];
 
 /** What exists only to deal with wrapping. */
-const NEEDS_WRAPPING = /^(carry|borrow|multiplyHigh)$/;
+const NEEDS_WRAPPING = [op.carry, op.borrow, op.multiplyHigh];
 
 /** The name of a uniform or an input that decides when the loop ends. */
 function boundOf({ data: { body } }: Loop): string | undefined {
@@ -59,7 +62,8 @@ function checkLocal(local: Variable, { temporaries = Infinity }: Limits, { repor
   );
 }
 
-export function checkFlattened({ module, brief }: Inlined, compilation: Compilation): void {
+export function checkFlattened(module: Module, compilation: Compilation): Module {
+  const { briefLoops } = progressOf(module, compilation);
   const { report, profile } = compilation;
   const machine = machineFor(module, compilation);
   const cause = `${profile.name} keeps integers in floats, which do not wrap at 32 bits`;
@@ -74,14 +78,15 @@ export function checkFlattened({ module, brief }: Inlined, compilation: Compilat
       const limit = `the limit of ${profile.name} is ${room} instructions`;
       report.fail(node.span, `${need}, and ${limit}; simplify it, or split it into passes`);
     }
-    if (node.kind === 'loop') checkLoop(node, brief.has(node.id), machine, compilation);
+    if (node.kind === 'loop') checkLoop(node, briefLoops.has(node.id), machine, compilation);
     if (node.kind === 'declare') checkLocal(node.data, limits, compilation);
     if (node.kind !== 'operation' || machine.scalars.includes('int')) return;
-    if (NEEDS_WRAPPING.test(node.data.operation.name)) report.error(node.span, `${cause}; use a target with integers`);
-    else if (owesWarning && RISKY_IN_FLOATS.test(node.data.key)) {
+    const { operation, scalar } = node.data;
+    if (NEEDS_WRAPPING.includes(operation)) report.error(node.span, `${cause}; use a target with integers`);
+    else if (owesWarning && isInteger(scalar) && !isWide(scalar) && RISKY_IN_FLOATS.includes(operation)) {
       report.warn(node.span, `${cause}; keep products below 2^24, and what is divided below 2^20`);
       owesWarning = false;
     }
   });
-  report.throwIfFailed();
+  return module;
 }

@@ -1,22 +1,40 @@
-import { defineConfig } from 'tsdown';
+import { defineConfig, type UserConfig } from 'tsdown';
+import { plainMembersPlugin } from './scripts/plain-members.ts';
 import { routinesPlugin } from './scripts/routines/plugin.ts';
 
-export default defineConfig({
-  entry: {
-    index: 'src/compiler/index.ts',
-    execute: 'src/execute/index.ts',
-    runtime: 'src/runtime/index.ts',
-    cli: 'src/cli/index.ts',
-    vite: 'src/plugin/vite.ts',
-    rollup: 'src/plugin/rollup.ts',
-    esbuild: 'src/plugin/esbuild.ts',
-    webpack: 'src/plugin/webpack.ts',
-  },
+const shared = {
   platform: 'neutral',
   deps: { neverBundle: [/^node:/] },
-  plugins: [routinesPlugin],
+  plugins: [routinesPlugin, plainMembersPlugin],
   // Parsing is most of an import's time. Functions and classes keep their names, so a stack trace can still be read.
   minify: { compress: { keepNames: { function: true, class: true } }, mangle: { keepNames: true } },
+  // A `const` is checked for being initialised at each use, and a `var` is not.
+  outputOptions: { topLevelVar: true },
   dts: true,
   fixedExtension: false,
-});
+} satisfies UserConfig;
+
+export default defineConfig([
+  {
+    ...shared,
+    entry: {
+      index: 'src/compiler/index.ts',
+      execute: 'src/execute/index.ts',
+      runtime: 'src/runtime/index.ts',
+      cli: 'src/cli/index.ts',
+      vite: 'src/plugin/vite.ts',
+      rollup: 'src/plugin/rollup.ts',
+      esbuild: 'src/plugin/esbuild.ts',
+      webpack: 'src/plugin/webpack.ts',
+    },
+  },
+  // One file for each of the source's, since every bundler drops a whole file that nothing imports.
+  {
+    ...shared,
+    entry: 'src/compiler/core.ts',
+    unbundle: true,
+    root: 'src',
+    outDir: 'dist/core',
+    treeshake: { moduleSideEffects: false },
+  },
+]);

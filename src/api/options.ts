@@ -85,3 +85,18 @@ export interface Program {
   reflection: Reflection;
   warnings: Diagnostic[];
 }
+
+export interface Compiler {
+  /** Compiles a program of one or more stages. Throws `CompileError` if it is wrong, or if the target cannot run it. */
+  link(sources: Source[], options: Options): Program;
+  /** Compiles one source by itself. Throws as `link` does. */
+  compile(
+    source: string,
+    options: Options & Omit<Source, 'source'>,
+  ): Shader & { reflection: Reflection; warnings: Diagnostic[] };
+  /**
+   * Gives the errors and warnings of one source, which needs no `main`. If it has one and `target` is set, what that
+   * target cannot do is reported too. A source of no known stage is read as a fragment shader.
+   */
+  check(source: string, options?: Partial<Options> & Omit<Source, 'source'>): Diagnostic[];
+}

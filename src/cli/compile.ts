@@ -1,15 +1,9 @@
 // `lowbeam compile`. Files are written last, since only compiling shows which files are included, and so are inputs.
 
 import { basename, dirname, join } from 'node:path';
-import {
-  CompileError,
-  link,
-  type Options,
-  type Program,
-  type Shader,
-  type Source,
-  type Stage,
-} from '../compiler/index.ts';
+import { buildProgram } from '../compiler/build-program.ts';
+import { everything } from '../compiler/everything.ts';
+import { CompileError, type Options, type Program, type Shader, type Source, type Stage } from '../compiler/index.ts';
 import { stageOf } from '../compiler/read-source.ts';
 import { declarationOf } from '../files/declaration.ts';
 import { isFolder } from '../files/identity.ts';
@@ -23,8 +17,10 @@ import {
   writeStandardOutput,
 } from '../files/write.ts';
 import { Report } from '../ir/diagnostics.ts';
+import type { Observer } from '../pipeline/run-passes.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { type Flags, inputName, inputsOf, optionsOf, sourceOf } from './flags.ts';
+import { printingAfter } from './passes.ts';
 import { clearProgress, plain, say, showDiagnostics, showProgress, UsageError } from './terminal.ts';
 import { watchFiles } from './watch.ts';
 
@@ -35,6 +31,7 @@ export interface CompileFlags extends Flags {
   json?: boolean;
   types?: boolean;
   watch?: boolean;
+  printAfter?: string[];
 }
 
 function extensionFor({ output, vertex, fragment, name }: TargetProfile): string {
@@ -48,6 +45,7 @@ class Job {
   readonly #files: readonly string[];
   readonly #flags: CompileFlags;
   readonly #options: Options;
+  readonly #observe: Observer | undefined;
   /** Where each input's result goes. Empty for standard output. */
   readonly #destinations = new Map<string, Destination>();
   /** Whether the results go to a place that other files can stand beside. */
@@ -63,6 +61,7 @@ class Job {
       this.#included.add(path);
       onInclude(path);
     }) as Options;
+    this.#observe = flags.printAfter && printingAfter(flags.printAfter, this.#options);
     const { output, json } = flags;
     if (output !== undefined && output !== '-') {
       const extension = json ? 'json' : extensionFor(this.#options.target as TargetProfile);
@@ -100,7 +99,7 @@ class Job {
     const { json, link: isLinked } = this.#flags;
     let program: Program;
     try {
-      program = link(sources, this.#options);
+      program = buildProgram(everything, sources, this.#options, this.#observe);
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
       showDiagnostics(error.diagnostics);

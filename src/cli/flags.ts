@@ -25,7 +25,7 @@ export interface Flags extends Omit<Partial<Options>, 'target' | 'include'> {
 /** Reads a flag that may be given several times. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-const collectList = (value: string, earlier: string[] = []): string[] => [
+export const collectList = (value: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...value.split(',').filter(Boolean),
 ];

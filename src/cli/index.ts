@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+
 // The `lowbeam` command. Exit status: 0 done, 1 the input has errors or a test failed, 2 wrong call, 3 internal error.
 
 import { Command, CommanderError, Option } from 'commander';
@@ -8,8 +9,9 @@ import { CompileError } from '../ir/diagnostics.ts';
 import { checkFiles } from './check.ts';
 import { compileFiles } from './compile.ts';
 import { explain, listRules, listTargets } from './describe.ts';
-import { addLoweringFlags, addSourceFlags, collect, targetFlag } from './flags.ts';
+import { addLoweringFlags, addSourceFlags, collect, collectList, targetFlag } from './flags.ts';
 import { locate } from './locate.ts';
+import { listPasses } from './passes.ts';
 import { parseSize, runShader } from './run.ts';
 import { isWrongCall, plain, say, showDiagnostics } from './terminal.ts';
 import { runTests } from './test.ts';
@@ -50,6 +52,7 @@ addSourceFlags(program.command('compile').addOption(targetFlag().makeOptionManda
   .option('--source-map', 'write a source map beside each output')
   .option('--types', "write FILE.d.ts, which declares the shader's uniforms, beside the output or else the source")
   .option('--stats', 'report the size, and what was lowered at what cost')
+  .option('--print-after <passes>', 'show the IR after these passes, or after all, on standard error', collectList)
   .option('--json', 'give the code, the reflection and the warnings as JSON')
   .option('--watch', 'compile again whenever a file or an include changes')
   .addHelpText(
@@ -114,6 +117,11 @@ program
   .addOption(targetFlag())
   .addHelpText('after', examples('rules', 'rules --target r300'))
   .action(succeeding(listRules));
+
+addSourceFlags(program.command('passes').addOption(targetFlag().makeOptionMandatory()))
+  .description("list a target's passes in the order that they run, for compile --print-after")
+  .addHelpText('after', examples('passes --target webgpu'))
+  .action(succeeding(listPasses));
 
 addLoweringFlags(program.command('explain').addOption(targetFlag().makeOptionMandatory()))
   .description('show how a target computes an operation: the chain of rules, its cost and accuracy, and the code')

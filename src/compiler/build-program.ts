@@ -58,6 +58,7 @@ export function startCompilation(parts: Parts, options: Options, report = new Re
 
 export function emitProgram(linked: readonly Module[], compilation: Compilation, observe?: Observer): Program {
   const { backEnd, report, reflection, lowerings } = compilation;
+  observe?.('link', linked);
   const modules = runPasses(backEnd.passes, linked, compilation, observe);
   const emitted = backEnd.emit(modules, compilation);
   report.throwIfFailed();

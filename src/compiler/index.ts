@@ -1,11 +1,10 @@
 // The library. Everything exported here is kept in every later release.
 
-import type { Options, Program, Shader, Source, Target } from '../api/options.ts';
+import type { Compiler, Options, Program, Shader, Source, Target } from '../api/options.ts';
 import type { Reflection } from '../api/reflection.ts';
 import { CompileError, type Diagnostic, Report } from '../ir/diagnostics.ts';
 import type { TargetProfile } from '../targets/profile.ts';
-import type { Compiler } from './create-compiler.ts';
-import { createCompiler } from './create-compiler.ts';
+import { compilerOf } from './create-compiler.ts';
 import { everything } from './everything.ts';
 import { profileFor } from './resolve-target.ts';
 
@@ -18,7 +17,7 @@ export function profileOf(target: Target): TargetProfile {
   return { version: 1, ...JSON.parse(JSON.stringify(profileFor(everything, target, new Report()))) };
 }
 
-const compiler = createCompiler(everything);
+const compiler = compilerOf(everything);
 
 /** Compiles a program of one or more stages. Throws `CompileError` if it is wrong, or if the target cannot run it. */
 export const link: Compiler['link'] = compiler.link;

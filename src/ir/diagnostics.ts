@@ -104,6 +104,13 @@ export class CompileError extends Error {
     super(diagnostics.map(formatDiagnostic).join('\n'));
     this.diagnostics = diagnostics;
   }
+
+  /** `lowbeam` and `lowbeam/core` each have a copy of this class, and a program may catch with either. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass must go on testing for itself
+    if (this !== CompileError) return Object.prototype.isPrototypeOf.call(this.prototype, value as object);
+    return value instanceof Error && value.name === 'CompileError' && 'diagnostics' in value;
+  }
 }
 
 /** Collects the messages of one compile. The same message at the same place is kept once. */

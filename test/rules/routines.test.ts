@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { compileRoutines } from '../../scripts/routines/compile-routines.ts';
-import { createCompiler } from '../../src/compiler/create-compiler.ts';
+import { compilerOf } from '../../src/compiler/create-compiler.ts';
 import { everything } from '../../src/compiler/everything.ts';
 import { callable } from '../../src/execute/run.ts';
 import { glslLanguage } from '../../src/front/glsl/index.ts';
@@ -54,7 +54,7 @@ test.for(['webgpu', 'webgl2', 'tgsi'] as const)('a table of 64-bit integers reac
 uniform uvec2 u;
 out uvec2 o;
 void main() { o.x = usubBorrow(u.x, u.y, o.y); }`;
-  const { compile } = createCompiler({ languages: [glslLanguage], targets });
+  const { compile } = compilerOf({ languages: [glslLanguage], targets });
   const { code, lowerings } = compile(source, { stage: 'fragment', target });
   expect(lowerings.map(({ rule }) => rule)).toContain('mixed');
   expect(code).toMatch(target === 'tgsi' ? /4294967295/ : /FACTORS\[/);

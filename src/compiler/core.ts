@@ -1,0 +1,67 @@
+// `lowbeam/core`: a compiler with only the languages and targets that a page names. Everything exported here is kept in
+// every later release. What the parts hold is not: to a user they are opaque.
+
+import type { Compiler } from '../api/options.ts';
+import { arbLanguage } from '../front/arb/index.ts';
+import { glslLanguage } from '../front/glsl/index.ts';
+import { tgsiLanguage } from '../front/tgsi/index.ts';
+import type { Language, TargetDefinition } from '../pipeline/parts.ts';
+import { compilerOf } from './create-compiler.ts';
+import {
+  arbTarget,
+  essl310Target,
+  glsl330Target,
+  r300Target,
+  r500Target,
+  tgsiTarget,
+  webgl1Target,
+  webgl2Target,
+  webgpuTarget,
+} from './definitions.ts';
+
+export type { Compiler, Options, Program, Shader, Source, Target } from '../api/options.ts';
+export type { Reflection } from '../api/reflection.ts';
+export { CompileError, type Diagnostic } from '../ir/diagnostics.ts';
+export type { Stage } from '../ir/module.ts';
+export type { TargetProfile } from '../targets/profile.ts';
+
+export interface LanguagePart {
+  readonly language: object;
+}
+
+export interface TargetPart {
+  readonly target: object;
+}
+
+export const glsl: LanguagePart = { language: glslLanguage };
+
+export const webgpu: TargetPart = { target: webgpuTarget };
+export const webgl2: TargetPart = { target: webgl2Target };
+export const webgl1: TargetPart = { target: webgl1Target };
+export const glsl330: TargetPart = { target: glsl330Target };
+export const essl310: TargetPart = { target: essl310Target };
+export const r300: TargetPart = { target: r300Target };
+export const r500: TargetPart = { target: r500Target };
+
+/** Each of these names a language and a target, so it serves in either list. */
+export const tgsi: LanguagePart & TargetPart = { language: tgsiLanguage, target: tgsiTarget };
+export const arb: LanguagePart & TargetPart = { language: arbLanguage, target: arbTarget };
+
+/** These only read assembly, and so bring no back end into the bundle. */
+export const tgsiInput: LanguagePart = { language: tgsiLanguage };
+export const arbInput: LanguagePart = { language: arbLanguage };
+
+function refuse(list: string): never {
+  throw new TypeError(`createCompiler's \`${list}\` takes the ${list} that 'lowbeam/core' exports`);
+}
+
+/** A target that is given as a profile works if one of `targets` has the same kind of output. */
+export function createCompiler(parts: {
+  languages: readonly LanguagePart[];
+  targets: readonly TargetPart[];
+}): Compiler {
+  return compilerOf({
+    languages: parts.languages.map((part) => (part?.language ?? refuse('languages')) as Language),
+    targets: parts.targets.map((part) => (part?.target ?? refuse('targets')) as TargetDefinition),
+  });
+}

@@ -35,6 +35,8 @@ export default defineConfig([
     unbundle: true,
     root: 'src',
     outDir: 'dist/core',
-    treeshake: { moduleSideEffects: false },
+    // An inlined constant would leave a bare import behind, which bundlers warn of.
+ inputOptions: { optimization: { inlineConst: false } },
+,
   },
 ]);

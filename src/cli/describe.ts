@@ -1,13 +1,15 @@
 // `lowbeam targets`, `rules` and `explain`.
 
 import type { Options } from '../api/options.ts';
+import { everything } from '../compiler/everything.ts';
+import { rulesFor } from '../compiler/resolve-target.ts';
 import { describeAccuracy } from '../explain/accuracy.ts';
 import { describeChain, operandTypes, rulesIn } from '../explain/chain.ts';
 import { exampleCode } from '../explain/example.ts';
 import type { Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { explainMissing } from '../lower/explain-missing.ts';
-import { isOpcode, knownNames, overloadsCalled } from '../lower/names.ts';
+import { isOpcode, knownNames, overloadsCalled } from '../lower/operation-names.ts';
 import { planFor } from '../lower/plan.ts';
 import { rules } from '../lower/rules/index.ts';
 import type { Rule } from '../pipeline/rule.ts';
@@ -87,7 +89,7 @@ export function explain(name: string, flags: Flags): boolean {
   const profile = options.target as TargetProfile;
   const machine = profile[stage];
   if (!machine) throw new UsageError(`${profile.name} has no ${stage} shaders`);
-  const plan = planFor(machine, options, rules);
+  const plan = planFor(machine, options, rulesFor(everything, profile));
   const [overloads, lanes] = subjectsOf(name);
   const steps = overloads.map((overload) =>
     plan.step(overload, operandTypes(overload, overload.operation.sizes ? 4 : lanes)),

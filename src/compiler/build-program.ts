@@ -7,12 +7,11 @@ import { checkRecursion } from '../link/call-graph.ts';
 import { linkProgram } from '../link/link-program.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import type { Parts } from '../pipeline/parts.ts';
-import type { Rule } from '../pipeline/rule.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
 import { runPasses } from '../pipeline/run-passes.ts';
 import { checkOptions } from './check-options.ts';
 import { readSource, withDialect } from './read-source.ts';
-import { backEndFor, profileFor } from './resolve-target.ts';
+import { backEndFor, profileFor, rulesFor } from './resolve-target.ts';
 
 /** Reads and links, and lowers nothing. Gives one module for each stage, vertex first. */
 export function linkSources(
@@ -30,17 +29,6 @@ export function linkSources(
   });
 }
 
-const ruleTables = new WeakMap<Parts, readonly Rule[]>();
-
-/** The same table each time, since plans are kept for it. */
-export function rulesOf(parts: Parts): readonly Rule[] {
-  const table = ruleTables.get(parts) ?? [
-    ...new Set([...parts.targets, ...parts.languages].flatMap(({ rules = [] }) => rules)),
-  ];
-  ruleTables.set(parts, table);
-  return table;
-}
-
 export function startCompilation(parts: Parts, options: Options, report = new Report()): Compilation {
   const profile = profileFor(parts, options.target, report);
   checkOptions(options, report);
@@ -48,7 +36,7 @@ export function startCompilation(parts: Parts, options: Options, report = new Re
     options,
     profile,
     backEnd: backEndFor(parts, profile, report),
-    rules: rulesOf(parts),
+    rules: rulesFor(parts, profile),
     report,
     reflection: { version: 1, attributes: [], uniforms: [], samplers: [], images: [], buffers: [], outputs: [] },
     tables: new Map(),

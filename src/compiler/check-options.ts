@@ -3,7 +3,7 @@
 import type { Options } from '../api/options.ts';
 import { readDefaultVersion } from '../front/glsl/dialect/dialect.ts';
 import { nowhere, type Report } from '../ir/diagnostics.ts';
-import { knownNames, operationsCalled, overloadsCalled } from '../lower/names.ts';
+import { knownNames, operationsCalled, overloadsCalled } from '../lower/operation-names.ts';
 import { nearest } from '../support/nearest.ts';
 
 const PROJECTION = /^TXP(:(SHADOW)?(1D|2D|3D|CUBE|RECT)(_?ARRAY)?)?$/;

@@ -4,7 +4,7 @@ import type { Conventions } from '../ir/conventions.ts';
 import { features } from '../ir/features.ts';
 import { webGlExtensions } from '../ir/module.ts';
 import { scalarKinds } from '../ir/scalars.ts';
-import { overloadsCalled } from '../lower/names.ts';
+import { overloadsCalled } from '../lower/operation-names.ts';
 import { nearest } from '../support/nearest.ts';
 import type { GlslDialect } from '../targets/glsl.ts';
 import { type Limits, limitNames, type Machine, type TargetProfile } from '../targets/profile.ts';

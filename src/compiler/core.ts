@@ -2,11 +2,11 @@
 // every later release. What the parts hold is not: to a user they are opaque.
 
 import type { Compiler } from '../api/options.ts';
-import { arbLanguage } from '../front/arb/index.ts';
 import { glslLanguage } from '../front/glsl/index.ts';
-import { tgsiLanguage } from '../front/tgsi/index.ts';
 import type { Language, TargetDefinition } from '../pipeline/parts.ts';
 import { compilerOf } from './create-compiler.ts';
+import { arbLanguage } from './definitions/arb-language.ts';
+import { tgsiLanguage } from './definitions/tgsi-language.ts';
 import {
   arbTarget,
   essl310Target,

@@ -1,22 +1,14 @@
-// Each target that goes by a name: its profile, with the back end and the rules that it needs.
+// Each target that goes by a name, and each language that brings rules. Every one has a file of its own, which imports
+// only the back end and the rules that it needs, so that a bundler can leave the others out.
 
-import { glslBackEnd } from '../back/glsl/index.ts';
-import { registerBackEnd } from '../back/registers/index.ts';
-import { wgslBackEnd } from '../back/wgsl/index.ts';
-import { rules } from '../lower/rules/index.ts';
-import type { TargetDefinition } from '../pipeline/parts.ts';
-import * as arbProfiles from '../targets/arb.ts';
-import * as glslProfiles from '../targets/glsl.ts';
-import * as radeonProfiles from '../targets/radeon.ts';
-import * as tgsiProfiles from '../targets/tgsi.ts';
-import * as wgslProfiles from '../targets/webgpu.ts';
-
-export const webgl2Target: TargetDefinition = { profile: glslProfiles.webgl2, backEnd: glslBackEnd, rules };
-export const webgl1Target: TargetDefinition = { profile: glslProfiles.webgl1, backEnd: glslBackEnd, rules };
-export const glsl330Target: TargetDefinition = { profile: glslProfiles.glsl330, backEnd: glslBackEnd, rules };
-export const essl310Target: TargetDefinition = { profile: glslProfiles.essl310, backEnd: glslBackEnd, rules };
-export const webgpuTarget: TargetDefinition = { profile: wgslProfiles.webgpu, backEnd: wgslBackEnd, rules };
-export const tgsiTarget: TargetDefinition = { profile: tgsiProfiles.tgsi, backEnd: registerBackEnd, rules };
-export const arbTarget: TargetDefinition = { profile: arbProfiles.arb, backEnd: registerBackEnd, rules };
-export const r300Target: TargetDefinition = { profile: radeonProfiles.r300, backEnd: registerBackEnd, rules };
-export const r500Target: TargetDefinition = { profile: radeonProfiles.r500, backEnd: registerBackEnd, rules };
+export { arbLanguage } from './definitions/arb-language.ts';
+export { arbTarget } from './definitions/arb-target.ts';
+export { essl310Target } from './definitions/essl310-target.ts';
+export { glsl330Target } from './definitions/glsl330-target.ts';
+export { r300Target } from './definitions/r300-target.ts';
+export { r500Target } from './definitions/r500-target.ts';
+export { tgsiLanguage } from './definitions/tgsi-language.ts';
+export { tgsiTarget } from './definitions/tgsi-target.ts';
+export { webgl1Target } from './definitions/webgl1-target.ts';
+export { webgl2Target } from './definitions/webgl2-target.ts';
+export { webgpuTarget } from './definitions/webgpu-target.ts';

@@ -1,15 +1,15 @@
 // Every language and every target. `lowbeam` is a compiler of these, and so are the command and the executor.
 
-import { arbLanguage } from '../front/arb/index.ts';
 import { glslLanguage } from '../front/glsl/index.ts';
-import { tgsiLanguage } from '../front/tgsi/index.ts';
 import type { Parts } from '../pipeline/parts.ts';
 import {
+  arbLanguage,
   arbTarget,
   essl310Target,
   glsl330Target,
   r300Target,
   r500Target,
+  tgsiLanguage,
   tgsiTarget,
   webgl1Target,
   webgl2Target,

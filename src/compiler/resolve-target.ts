@@ -2,7 +2,8 @@
 
 import type { Options } from '../api/options.ts';
 import { nowhere, type Report } from '../ir/diagnostics.ts';
-import type { BackEnd, Parts } from '../pipeline/parts.ts';
+import type { BackEnd, Parts, TargetDefinition } from '../pipeline/parts.ts';
+import type { Rule } from '../pipeline/rule.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { profileProblems } from './check-profile.ts';
 
@@ -33,4 +34,25 @@ export function profileFor(parts: Parts, target: Options['target'], report: Repo
 export function backEndFor({ targets }: Parts, { output }: TargetProfile, report: Report): BackEnd {
   const problem = `this compiler has no target whose output is '${output}'; give one to createCompiler`;
   return targets.find(({ backEnd }) => backEnd.output === output)?.backEnd ?? report.fail(nowhere, problem);
+}
+
+const ruleTables = new WeakMap<Parts, Map<TargetDefinition | undefined, readonly Rule[]>>();
+
+/**
+ * A named target gets its own rules and the languages', so the compiler's other targets cannot change its output.
+ * A user's profile gets all that the compiler has. The table is the same each time, since plans are kept for it.
+ */
+export function rulesFor(parts: Parts, profile: TargetProfile): readonly Rule[] {
+  const target = parts.targets.find((definition) => definition.profile === profile);
+  const tables = ruleTables.get(parts) ?? new Map<TargetDefinition | undefined, readonly Rule[]>();
+  let table = tables.get(target);
+  if (!table) {
+    // A longer table holds the rows of the shorter ones, in the order that settles ties.
+    const targets = target
+      ? [target]
+      : parts.targets.toSorted((first, second) => second.rules.length - first.rules.length);
+    table = [...new Set([...parts.languages, ...targets].flatMap(({ rules = [] }) => rules))];
+    ruleTables.set(parts, tables.set(target, table));
+  }
+  return table;
 }

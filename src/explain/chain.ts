@@ -2,7 +2,7 @@
 
 import type { Overload } from '../ir/operation.ts';
 import { type NumericType, numericType } from '../ir/types.ts';
-import type { Step } from '../lower/plan.ts';
+import type { PlanStep } from '../lower/plan.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import { describeAccuracy } from './accuracy.ts';
 
@@ -13,13 +13,13 @@ export function operandTypes({ operation, operands }: Overload, n: number, m = n
 }
 
 /** Every rule of a step's chain, each once, from the top down. Empty for what the machine has. */
-export function rulesIn(step: Step): Rule[] {
+export function rulesIn(step: PlanStep): Rule[] {
   const steps = new Set([step]);
   for (const { choice } of steps) for (const need of choice?.needs ?? []) steps.add(need);
   return [...new Set([...steps].flatMap(({ choice }) => choice?.rule ?? []))];
 }
 
-function describeStep({ overload, types, cost, choice }: Step, uses: number): string {
+function describeStep({ overload, types, cost, choice }: PlanStep, uses: number): string {
   const call = `${uses > 1 ? `${uses} x ` : ''}${overload.operation.name}(${types.map(({ name }) => name).join(', ')})`;
   if (!choice) return `${call}: ${cost < Infinity ? `native, cost ${cost}` : 'missing'}`;
   const { name, accuracy } = choice.rule;
@@ -28,9 +28,9 @@ function describeStep({ overload, types, cost, choice }: Step, uses: number): st
 }
 
 /** One line for each step, with what it needs indented below it. A step that comes again is not opened again. */
-export function describeChain(top: Step): string {
-  const opened = new Set<Step>();
-  function lines(step: Step, uses: number, indent: string): string[] {
+export function describeChain(top: PlanStep): string {
+  const opened = new Set<PlanStep>();
+  function lines(step: PlanStep, uses: number, indent: string): string[] {
     const needs = opened.has(step) ? [] : (step.choice?.needs ?? []);
     opened.add(step);
     const below = [...new Set(needs)]

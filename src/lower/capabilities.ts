@@ -9,7 +9,7 @@ import { isWide } from '../ir/scalars.ts';
 import { isNumeric, type NumericType, type Type } from '../ir/types.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
-import { operationsWithheldBy } from './names.ts';
+import { operationsWithheldBy } from './operation-names.ts';
 
 /** How a machine keeps a scalar kind: as it is, as two uints, as the sum of two floats, or in one float. */
 export type Representation = 'native' | 'words' | 'pair' | 'float';

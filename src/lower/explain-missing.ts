@@ -6,10 +6,10 @@ import type { ScalarKind } from '../ir/scalars.ts';
 import { isWide } from '../ir/scalars.ts';
 import { numericType } from '../ir/types.ts';
 import { describeUsage } from '../ir/usage.ts';
-import { opcodeOf } from './names.ts';
-import type { Plan, Step } from './plan.ts';
+import { opcodeOf } from './operation-names.ts';
+import type { Plan, PlanStep } from './plan.ts';
 
-function nameOf({ overload }: Step): string {
+function nameOf({ overload }: PlanStep): string {
   const opcode = overload.scalar === 'float' && opcodeOf(overload);
   return `${overload.operation.name}${opcode ? ` (${opcode})` : ''}`;
 }
@@ -17,7 +17,7 @@ function nameOf({ overload }: Step): string {
 const kindsOf = ({ result, operands }: Overload): ScalarKind[] => [result, ...operands];
 
 /** The steps without a chain that `root` could lead to, nearest first. */
-function deadEnds(root: Step): Step[] {
+function deadEnds(root: PlanStep): PlanStep[] {
   const found = new Set([root]);
   for (const step of found) {
     for (const { needs } of step.candidates) {
@@ -28,7 +28,7 @@ function deadEnds(root: Step): Step[] {
 }
 
 /** What follows the subject of the message, if the `lower` option or the lack of integers is the cause. */
-function knownCause(step: Step, plan: Plan): string | undefined {
+function knownCause(step: PlanStep, plan: Plan): string | undefined {
   const { capabilities } = plan;
   const { scalars } = capabilities.machine;
   const overloads = [step, ...deadEnds(step)].map(({ overload }) => overload);
@@ -46,7 +46,7 @@ function knownCause(step: Step, plan: Plan): string | undefined {
 }
 
 /** For the author of a shader, who knows what stands at `span` and not the operations that it became. */
-export function explainRefusal(step: Step, span: Span, target: string, plan: Plan): string {
+export function explainRefusal(step: PlanStep, span: Span, target: string, plan: Plan): string {
   const kind = kindsOf(step.overload).find(isWide) ?? step.overload.scalar;
   const subject = describeUsage(span) ?? `with ${numericType(kind).name} values here`;
   const cause = knownCause(step, plan) ?? ': it has nothing to build that from; do without it, or use another target';
@@ -54,7 +54,7 @@ export function explainRefusal(step: Step, span: Span, target: string, plan: Pla
 }
 
 /** For someone who asks about the rule table, and so knows the operations by their own names. */
-export function explainMissing(step: Step, target: string, plan: Plan): string {
+export function explainMissing(step: PlanStep, target: string, plan: Plan): string {
   const subject = `${target} cannot compute ${nameOf(step)} of ${step.types.map(({ name }) => name).join(', ')}`;
   const nearest = [...new Set(deadEnds(step).map(nameOf))].slice(0, 3);
   const reason = nearest.length ? `lacks it, and also ${nearest.join(', ')}, from which it could be built` : 'lacks it';

@@ -1,12 +1,13 @@
 // What a machine that holds integers in floats must say about a shader: an error for a constant that no float can stand
 // for, and a warning where a true integer would wrap at 32 bits.
 
+import type { Report } from '../ir/diagnostics.ts';
 import { type Module, type Node, type NodeOf, shapeOf, walkModule } from '../ir/module.ts';
 import * as op from '../ir/operations.ts';
 import { isReal } from '../ir/scalars.ts';
 import { isOperation } from '../ir/simplify.ts';
 import { describeUsage } from '../ir/usage.ts';
-import type { Compilation } from '../pipeline/compilation.ts';
+import type { IntegerChecks } from '../pipeline/rule.ts';
 import { type BoundsOf, findBounds } from './bounds.ts';
 import { EXACT_IN_FLOAT, isHeld } from './rules/float-terms.ts';
 
@@ -14,11 +15,11 @@ const isTooLarge = (node: Node): boolean =>
   node.kind === 'constant' &&
   (node.args.some(isTooLarge) || node.data.some((lane) => !isReal(shapeOf(node).scalar) && !isHeld(Number(lane))));
 
-export function checkIntegerConstants(module: Module, { report, profile }: Compilation): void {
+function checkIntegerConstants(module: Module, report: Report, target: string): void {
   walkModule(module, (node) => {
     // A mask only says which bits to keep, so no float has to hold it.
     if (!node.args.some(isTooLarge) || isOperation(node, op.and)) return;
-    const cause = `${profile.name} keeps integers in floats, which are exact only up to ${EXACT_IN_FLOAT}`;
+    const cause = `${target} keeps integers in floats, which are exact only up to ${EXACT_IN_FLOAT}`;
     report.error(node.span, `${cause}; use smaller constants, or a target with integers`);
   });
 }
@@ -40,12 +41,12 @@ function wrappingOf({ data, args }: NodeOf<'operation'>, boundsOf: BoundsOf): st
   return undefined;
 }
 
-export function warnOfWrapping(
+function warnOfWrapping(
   module: Module,
   operations: readonly NodeOf<'operation'>[],
-  compilation: Compilation,
+  report: Report,
+  target: string,
 ): void {
-  const { report, profile } = compilation;
   // Most shaders have nothing that could wrap, and so never ask.
   let found: BoundsOf | undefined;
   const boundsOf: BoundsOf = (node) => {
@@ -55,7 +56,9 @@ export function warnOfWrapping(
   for (const node of operations) {
     const wrapping = wrappingOf(node, boundsOf);
     if (!wrapping) continue;
-    const cause = `${profile.name} keeps integers in floats, which do not wrap at 32 bits`;
+    const cause = `${target} keeps integers in floats, which do not wrap at 32 bits`;
     report.warn(node.span, `${cause}, so ${describeUsage(node.span) ?? 'this'} differs for ${wrapping}`);
   }
 }
+
+export const integerChecks: IntegerChecks = { before: checkIntegerConstants, after: warnOfWrapping };

@@ -10,12 +10,12 @@ import { summaryOf } from '../ir/summary.ts';
 import type { NumericType } from '../ir/types.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { type Pass, stagePass } from '../pipeline/pass.ts';
+import type { IntegerChecks } from '../pipeline/rule.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import type { Capabilities } from './capabilities.ts';
 import { Expander } from './expand.ts';
 import { explainRefusal } from './explain-missing.ts';
-import { checkIntegerConstants, warnOfWrapping } from './held-integers.ts';
-import { type Candidate, costOf, type Plan, planOf, type Step } from './plan.ts';
+import { type Candidate, costOf, type Plan, type PlanStep, planOf } from './plan.ts';
 import { keepUniformsAsWords, lowerStorage } from './storage.ts';
 import { procedureComputing } from './trial.ts';
 
@@ -31,7 +31,7 @@ class LegalBuilder extends Builder {
   readonly #compilation: Compilation;
   readonly #lowerings: Lowering[];
   readonly #expander: Expander;
-  readonly #outlines = new Map<Step, Procedure>();
+  readonly #outlines = new Map<PlanStep, Procedure>();
   #depth = 0;
 
   constructor(plan: Plan, compilation: Compilation, lowerings: Lowering[]) {
@@ -62,7 +62,7 @@ class LegalBuilder extends Builder {
     return result;
   }
 
-  #isWorthOutlining(step: Step, choice: Candidate): boolean {
+  #isWorthOutlining(step: PlanStep, choice: Candidate): boolean {
     const { rule, needs } = choice;
     if (!this.#plan.capabilities.machine.control.calls || rule !== step.choice?.rule) return false;
     if (typeof rule.body !== 'function') return step.types[0].rows > 1;
@@ -71,7 +71,7 @@ class LegalBuilder extends Builder {
     return parts > 2 && costOf(choice) >= Math.max(OUTLINE_COST, step.cost * FOLDED_SHARE);
   }
 
-  #outline(step: Step, { rule }: Candidate): Procedure {
+  #outline(step: PlanStep, { rule }: Candidate): Procedure {
     let procedure = this.#outlines.get(step);
     if (!procedure) {
       const { operation } = step.overload;
@@ -109,23 +109,31 @@ function lacksOperations(module: Module, capabilities: Capabilities): boolean {
   return false;
 }
 
+/** Undefined for a machine with true integers. */
+function integerChecksFor({ span }: Module, plan: Plan, compilation: Compilation): IntegerChecks | undefined {
+  if (plan.capabilities.representation('uint') !== 'float') return undefined;
+  const { rules, report, profile } = compilation;
+  const cause = `${profile.name} keeps integers in floats, and this compiler has no rules for that`;
+  const checks = rules.find(({ integerChecks }) => integerChecks)?.integerChecks;
+  return checks ?? report.fail(span, `${cause}; give createCompiler a target that does so too, such as webgl1`);
+}
+
 function lowerOperations(source: Module, compilation: Compilation): Module {
   const plan = planOf(source, compilation);
   const { capabilities } = plan;
   const module = keepUniformsAsWords(source, capabilities);
-  const holdsIntegers = capabilities.representation('uint') === 'float';
-  if (!holdsIntegers && !lacksOperations(module, capabilities)) return module;
+  const checks = integerChecksFor(module, plan, compilation);
+  if (!checks && !lacksOperations(module, capabilities)) return module;
+  const { report, profile } = compilation;
   // What never runs must not be refused.
   const live = removeDeadCode(module);
-  if (holdsIntegers) checkIntegerConstants(live, compilation);
-  compilation.report.throwIfFailed();
-  if (!lacksOperations(live, capabilities)) return live;
+  checks?.before(live, report, profile.name);
+  report.throwIfFailed();
+  const lacking = summaryOf(live).operations.filter(({ data, args }) => !capabilities.runs(data, args));
+  if (lacking.length === 0) return live;
   const legal = expandLacking(live, plan, compilation);
   // After lowering, so that what is refused gets no warning as well.
-  if (holdsIntegers) {
-    const lowered = summaryOf(live).operations.filter(({ data, args }) => !capabilities.runs(data, args));
-    warnOfWrapping(live, lowered, compilation);
-  }
+  checks?.after(live, lacking, report, profile.name);
   return legal;
 }
 

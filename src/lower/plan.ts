@@ -14,7 +14,7 @@ import { Capabilities } from './capabilities.ts';
 import { type Trial, tryRule, type Use } from './trial.ts';
 
 /** An operation on operands of given sizes. Its cost counts the code as written: a loop's body counts once. */
-export interface Step extends Use {
+export interface PlanStep extends Use {
   /** Infinite if no chain exists. */
   cost: number;
   /** The fewest levels of rules that a chain of that cost can have. */
@@ -27,7 +27,7 @@ export interface Step extends Use {
 export interface Candidate {
   readonly rule: Rule;
   /** One for each operation in the expansion. */
-  readonly needs: readonly Step[];
+  readonly needs: readonly PlanStep[];
   readonly overhead: number;
 }
 
@@ -42,7 +42,7 @@ export class Plan {
   readonly capabilities: Capabilities;
   readonly #table: readonly Rule[];
   readonly #admitted = new Map<Overload, Rule[]>();
-  readonly #steps = new Map<string, Step>();
+  readonly #steps = new Map<string, PlanStep>();
   readonly #specialised = new Map<string, Candidate | undefined>();
 
   constructor(capabilities: Capabilities, table: readonly Rule[]) {
@@ -51,15 +51,15 @@ export class Plan {
   }
 
   /** The plan for any operands of these types. */
-  step(overload: Overload, types: readonly NumericType[]): Step {
-    const found: Step[] = [];
+  step(overload: Overload, types: readonly NumericType[]): PlanStep {
+    const found: PlanStep[] = [];
     const step = this.#discover({ overload, types }, found);
     if (found.length) settle(found);
     return step;
   }
 
   /** The cheapest rule for these very operands, with the cost that is left once their constants have folded. */
-  specialise(step: Step, operands: readonly Node[]): Candidate | undefined {
+  specialise(step: PlanStep, operands: readonly Node[]): Candidate | undefined {
     if (!operands.some((operand) => operand.kind === 'constant')) return step.choice;
     const key = `${keyOf(step)} ${describeConstants(operands)}`;
     if (!this.#specialised.has(key)) {
@@ -70,9 +70,9 @@ export class Plan {
   }
 
   /** A row for particular constants wins a tie with the usual choice. */
-  #cheapestFor(step: Step, operands: readonly Node[]): Candidate | undefined {
+  #cheapestFor(step: PlanStep, operands: readonly Node[]): Candidate | undefined {
     const guarded = this.#rulesFor(step.overload).filter(({ when }) => when?.(...operands));
-    const found: Step[] = [];
+    const found: PlanStep[] = [];
     // Constants do not fold into a routine, and its cost leaves out the turns of its loops, so it comes last.
     const folding = typeof step.choice?.rule.body === 'function' ? [step.choice.rule] : [];
     const candidates = [...guarded, ...folding].map((rule) =>
@@ -99,18 +99,18 @@ export class Plan {
     return admitted;
   }
 
-  #candidate(rule: Rule, { uses, overhead }: Trial, found: Step[]): Candidate {
+  #candidate(rule: Rule, { uses, overhead }: Trial, found: PlanStep[]): Candidate {
     return { rule, overhead, needs: uses.map((use) => this.#discover(use, found)) };
   }
 
   /** Finds every step that this one could lead to, and adds the new ones to `found`. */
-  #discover(use: Use, found: Step[]): Step {
+  #discover(use: Use, found: PlanStep[]): PlanStep {
     const { overload, types } = use;
     const key = keyOf(use);
     const known = this.#steps.get(key);
     if (known) return known;
     const cost = this.capabilities.cost(overload, types);
-    const step: Step = {
+    const step: PlanStep = {
       overload,
       types,
       cost: cost ?? Infinity,
@@ -128,17 +128,21 @@ export class Plan {
 }
 
 /** Gives the new steps their costs and their choices. Neither depends on the order of the steps, or on which are new. */
-function settle(steps: readonly Step[]): void {
+function settle(steps: readonly PlanStep[]): void {
   lowerUntilStill(steps, 'cost', ({ candidates }) => Math.min(...candidates.map(costOf)));
   lowerUntilStill(steps, 'height', (step) => Math.min(...cheapestOf(step).map(heightOf)));
   // Rows that add no cost can tie in a circle. Within one, a step may only lean on a lower step, which breaks it.
   for (const step of steps) {
-    const isSafe = (need: Step): boolean => need.height < step.height || !mayLeadTo(need, step);
+    const isSafe = (need: PlanStep): boolean => need.height < step.height || !mayLeadTo(need, step);
     step.choice = cheapestOf(step).find(({ needs }) => needs.every(isSafe));
   }
 }
 
-function lowerUntilStill(steps: readonly Step[], measure: 'cost' | 'height', best: (step: Step) => number): void {
+function lowerUntilStill(
+  steps: readonly PlanStep[],
+  measure: 'cost' | 'height',
+  best: (step: PlanStep) => number,
+): void {
   for (let moved = true; moved; ) {
     moved = false;
     for (const step of steps) {
@@ -151,13 +155,13 @@ function lowerUntilStill(steps: readonly Step[], measure: 'cost' | 'height', bes
 }
 
 /** In the order of the table. */
-const cheapestOf = ({ candidates, cost }: Step): Candidate[] =>
+const cheapestOf = ({ candidates, cost }: PlanStep): Candidate[] =>
   cost < Infinity ? candidates.filter((candidate) => costOf(candidate) === cost) : [];
 
 const heightOf = ({ needs }: Candidate): number => needs.reduce((most, { height }) => Math.max(most, height), 0) + 1;
 
 /** Whether any of the cheapest chains from `start` passes through `goal`. */
-function mayLeadTo(start: Step, goal: Step): boolean {
+function mayLeadTo(start: PlanStep, goal: PlanStep): boolean {
   const reached = new Set([start]);
   for (const step of reached) {
     if (step.cost < goal.cost) continue;

@@ -7,7 +7,7 @@ import { isLong, type ScalarKind } from '../ir/scalars.ts';
 import { arrayType, type Field, numericType, range, type StructType, type Type, voidType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { HIGHEST_DIGIT, marks, type RoutineLibrary, ZERO_DIGIT } from '../pipeline/routines.ts';
-import { operationsByName } from './names.ts';
+import { operationsByName } from './operation-names.ts';
 
 function wordsOfRoutine(library: RoutineLibrary, name: string): string[] {
   const all = library.words.split('|').flatMap((group) => {

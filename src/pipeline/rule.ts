@@ -2,7 +2,8 @@
 // What a rule needs and costs is found by running it, so neither is written down.
 
 import type { Builder } from '../ir/builder.ts';
-import type { Node } from '../ir/module.ts';
+import type { Report } from '../ir/diagnostics.ts';
+import type { Module, Node, NodeOf } from '../ir/module.ts';
 import type { Operation } from '../ir/operation.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
 import type { Machine } from '../targets/profile.ts';
@@ -35,6 +36,13 @@ export const exact: Accuracy = {};
 /** Lanewise operands all have the same length, and the expansion must work for any. */
 export type Expansion = (b: Builder, ...operands: Node[]) => Node;
 
+/** What must be said of a shader whose integers are held in floats. It comes with the rows that hold them. */
+export interface IntegerChecks {
+  before(module: Module, report: Report, target: string): void;
+  /** `lowered` has those of the module's operations that the machine lacks. */
+  after(module: Module, lowered: readonly NodeOf<'operation'>[], report: Report, target: string): void;
+}
+
 export interface Rule {
   /** Unique; `explain` prints it. */
   readonly name: string;
@@ -49,6 +57,8 @@ export interface Rule {
   readonly suits?: (machine: Machine) => boolean;
   /** Set if the result may be one that GLSL does not allow. Each use is warned of, with this after the target's name. */
   readonly warning?: string;
+  /** Set if the rule holds integers in floats. */
+  readonly integerChecks?: IntegerChecks;
 }
 
 /** `when` may look only at which operands are constants, and at their values. */

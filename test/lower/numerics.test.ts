@@ -11,7 +11,7 @@ import { walkModule } from '../../src/ir/module.ts';
 import { evaluate, fit } from '../../src/ir/operation.ts';
 import * as op from '../../src/ir/operations.ts';
 import { range } from '../../src/ir/types.ts';
-import { overloadsCalled } from '../../src/lower/names.ts';
+import { overloadsCalled } from '../../src/lower/operation-names.ts';
 import { operandSource, picker } from '../rules/checker/inputs.ts';
 
 const overloadOf = (key) => overloadsCalled(key)[0];

@@ -53,4 +53,4 @@ export function readArb(source: Source, _options: Partial<Options>, report: Repo
   return liftArb(parseArb(source, report, !around.keepsRegisters), report, around);
 }
 
-export const arbLanguage: Language = { name: 'arb', read: readArb };
+export const arbFrontEnd: Language = { name: 'arb', read: readArb };

@@ -58,4 +58,4 @@ export function readTgsi(source: Source, options: Partial<Options>, report: Repo
   return liftTgsi(parseTgsi(source, report), options, report, around);
 }
 
-export const tgsiLanguage: Language = { name: 'tgsi', read: readTgsi };
+export const tgsiFrontEnd: Language = { name: 'tgsi', read: readTgsi };

@@ -6,7 +6,7 @@ import type { Node } from '../../ir/module.ts';
 import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, exact, type Rule, rule } from '../../pipeline/rule.ts';
-import { alsoInPlace, kindOf, like, signMask, unsigned } from './common.ts';
+import { alsoInPlace, like, scalarOf, signMask, unsigned } from './common.ts';
 
 /** The lower half of each group of 2, 4, 8 and 16 bits. */
 const HALVES = [0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff];
@@ -41,7 +41,7 @@ export const bitRules: Rule[] = [
     const swap = (bits: Node, mask: number, level: number): Node =>
       b.or(b.and(b.shiftRight(bits, 1 << level), mask), b.shiftLeft(b.and(bits, mask), 1 << level));
     const swapped = HALVES.reduce(swap, unsigned(b, x));
-    return b.convert(kindOf(x), b.or(b.shiftRight(swapped, 16), b.shiftLeft(swapped, 16)));
+    return b.convert(scalarOf(x), b.or(b.shiftRight(swapped, 16), b.shiftLeft(swapped, 16)));
   }),
 
   rule('findLSB-from-exponent', op.findLSB, words, exact, (b, x) => exponentOf(b, unsigned(b, b.and(x, b.negate(x))))),
@@ -63,7 +63,7 @@ export const bitRules: Rule[] = [
     const [start, length] = fieldOf(b, offset, size);
     const count = b.and(start, 31);
     const ones = b.select(b.equal(length, 0), 0, b.shiftRight(like(b, length, -1), spare(b, length)));
-    const mask = b.convert(kindOf(base), b.shiftLeft(ones, count));
+    const mask = b.convert(scalarOf(base), b.shiftLeft(ones, count));
     return b.xor(base, b.and(b.xor(base, b.shiftLeft(inserted, count)), mask));
   }),
 
@@ -86,7 +86,7 @@ export const bitRules: Rule[] = [
 
   // Reading a negative operand as unsigned adds the other operand to the upper half.
   rule('multiplyHigh-from-unsigned', op.multiplyHigh, ['int', 'int64'], exact, (b, x, y) => {
-    const product = b.convert(kindOf(x), b.multiplyHigh(unsigned(b, x), unsigned(b, y)));
+    const product = b.convert(scalarOf(x), b.multiplyHigh(unsigned(b, x), unsigned(b, y)));
     return b.subtract(b.subtract(product, b.and(signMask(b, x), y)), b.and(signMask(b, y), x));
   }),
 ];

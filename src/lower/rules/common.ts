@@ -12,18 +12,18 @@ export const signedIntegers = ['int', 'int64'] as const;
 /** The sign bit of a float, or of a double's high word. */
 export const SIGN = 0x80000000;
 
-export const kindOf = (x: Node): ScalarKind => shapeOf(x).scalar;
+export const scalarOf = (x: Node): ScalarKind => shapeOf(x).scalar;
 
-export const widthOf = (x: Node): number => (isLong(kindOf(x)) ? 64 : 32);
+export const bitWidthOf = (x: Node): number => (isLong(scalarOf(x)) ? 64 : 32);
 
 /** A constant with as many lanes as `model`, and of its kind unless another is given. */
-export const like = (b: Builder, model: Node, value: Exclude<Operand, Node>, scalar = kindOf(model)): Node =>
+export const like = (b: Builder, model: Node, value: Exclude<Operand, Node>, scalar = scalarOf(model)): Node =>
   b.literal(numericType(scalar, shapeOf(model).rows), value);
 
-export const unsigned = (b: Builder, x: Node): Node => b.convert(isLong(kindOf(x)) ? 'uint64' : 'uint', x);
+export const unsigned = (b: Builder, x: Node): Node => b.convert(isLong(scalarOf(x)) ? 'uint64' : 'uint', x);
 
 /** All ones where a signed integer is negative, and zero elsewhere. */
-export const signMask = (b: Builder, x: Node): Node => b.shiftRight(x, widthOf(x) - 1);
+export const signMask = (b: Builder, x: Node): Node => b.shiftRight(x, bitWidthOf(x) - 1);
 
 /** Right for the most negative integer too. */
 export const magnitudeOf = (b: Builder, x: Node): Node => unsigned(b, b.abs(x));

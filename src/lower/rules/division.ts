@@ -8,7 +8,7 @@ import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import { exact, type Rule, routine, rule } from '../../pipeline/rule.ts';
 import library from '../library/division.glsl';
-import { alsoInPlace, kindOf, magnitudeOf, negateIf, signedIntegers } from './common.ts';
+import { alsoInPlace, magnitudeOf, negateIf, scalarOf, signedIntegers } from './common.ts';
 
 const unsignedIntegers = ['uint', 'uint64'] as const;
 
@@ -84,7 +84,7 @@ export const divisionRules: Rule[] = [
   // Division by zero gives -1 whatever the dividend's sign.
   ...alsoInPlace(
     rule('divide-magnitudes', op.divide, signedIntegers, exact, (b, x, y) => {
-      const quotient = b.convert(kindOf(x), b.divide(magnitudeOf(b, x), magnitudeOf(b, y)));
+      const quotient = b.convert(scalarOf(x), b.divide(magnitudeOf(b, x), magnitudeOf(b, y)));
       return negateIf(b, b.and(b.less(b.xor(x, y), 0), b.notEqual(y, 0)), quotient);
     }),
     byConstant,
@@ -92,7 +92,7 @@ export const divisionRules: Rule[] = [
 
   ...alsoInPlace(
     rule('remainder-of-magnitudes', op.remainder, signedIntegers, exact, (b, x, y) =>
-      negateIf(b, b.less(x, 0), b.convert(kindOf(x), b.remainder(magnitudeOf(b, x), magnitudeOf(b, y)))),
+      negateIf(b, b.less(x, 0), b.convert(scalarOf(x), b.remainder(magnitudeOf(b, x), magnitudeOf(b, y)))),
     ),
     byConstant,
   ),

@@ -5,15 +5,10 @@ import type { Node } from '../../ir/module.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { like } from './common.ts';
-import { isModerate, moderate } from './float-terms.ts';
+import { moderate } from './float-terms.ts';
 
 const normal: Accuracy = {
   domain: { text: 'x is not subnormal', test: (x) => x === 0 || !(Math.abs(x) < 2 ** -126) },
-};
-
-const modestPower = {
-  text: 'x is zero or has a magnitude from 1e-18 to 1e18, and the power is from -64 to 64',
-  test: (x: number, power: number) => isModerate(x) && Math.abs(power) <= 64,
 };
 
 const magnitudeBits = (b: Builder, x: Node): Node => b.and(b.floatBitsToUint(x), 0x7fffffff);
@@ -41,21 +36,9 @@ export const floatBitRules: Rule[] = [
     b.select(isOrdinary(b, fieldOf(b, x)), withField(b, x, 0x807fffff, like(b, x, 126, 'int')), x),
   ),
 
+  rule('frexp-by-ldexp', op.frexp, ['float'], { domain: moderate }, (b, x) => b.ldexp(x, b.negate(b.frexpExponent(x)))),
+
   rule('frexpExponent-from-bits', op.frexpExponent, ['float'], normal, (b, x) =>
     b.select(isOrdinary(b, fieldOf(b, x)), b.subtract(fieldOf(b, x), 126), 0),
   ),
-
-  // These serve a machine that holds integers in floats, and so cannot see a float's bits.
-  rule('ldexp-by-exp2', op.ldexp, ['float'], { domain: modestPower }, (b, x, power) =>
-    b.multiply(x, b.exp2(b.held(power))),
-  ),
-
-  rule('frexp-by-ldexp', op.frexp, ['float'], { domain: moderate }, (b, x) => b.ldexp(x, b.negate(b.frexpExponent(x)))),
-
-  // The logarithm may round across a whole number, so it only finds the nearest power of two to compare with.
-  rule('frexpExponent-by-logarithm', op.frexpExponent, ['float'], { domain: moderate }, (b, x) => {
-    const magnitude = b.add(b.abs(x), b.multiply(b.setEqual(x, 0), 0.75));
-    const nearest = b.floorFinite(b.add(b.log2(magnitude), 0.5));
-    return b.holdInt(b.add(nearest, b.setGreaterEqual(magnitude, b.exp2(nearest))));
-  }),
 ];

@@ -7,14 +7,14 @@ import { type Operation, reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType } from '../../ir/types.ts';
 import { type Accuracy, exact, padding, type Rule, rule } from '../../pipeline/rule.ts';
-import { kindOf, negateIf } from './common.ts';
+import { negateIf, scalarOf } from './common.ts';
 import { everyOperand, floatRule } from './float-terms.ts';
 import { multiplyAdd, walkedRules } from './walks.ts';
 
 const dotRules = (operation: Operation): Rule[] =>
   walkedRules(operation, (_, walk, x, y) => {
     const [left, right] = [x, y].map(walk.members);
-    return walk.sum(numericType(kindOf(x)), shapeOf(x).rows, (lane) => [left(lane), right(lane)]);
+    return walk.sum(numericType(scalarOf(x)), shapeOf(x).rows, (lane) => [left(lane), right(lane)]);
   });
 
 /** Both operands are padded, because a stray infinity times zero would be NaN. */

@@ -8,7 +8,7 @@ import * as op from '../../ir/operations.ts';
 import { lanesOf } from '../../ir/simplify.ts';
 import { numericType, range } from '../../ir/types.ts';
 import { type Rule, rule } from '../../pipeline/rule.ts';
-import { kindOf } from './common.ts';
+import { scalarOf } from './common.ts';
 import { isHeld, whenHeld } from './float-terms.ts';
 import { onFloats, whenResultHeld } from './held-terms.ts';
 
@@ -50,7 +50,7 @@ function andWithConstant(name: string, place: 0 | 1): Rule {
     op.and,
     words,
     { domain: { text, test: (...lanes) => isHeld(lanes[place]) && isHeld(lanes[0] & lanes[1]) } },
-    (b, ...operands) => b.hold(kindOf(operands[0]), maskedBits(b, operands[place], operands[1 - place])),
+    (b, ...operands) => b.hold(scalarOf(operands[0]), maskedBits(b, operands[place], operands[1 - place])),
     (...operands) => operands[1 - place].kind === 'constant',
   );
 }
@@ -70,7 +70,7 @@ function withMask(
     whenResultHeld(result),
     (b, x, y) => {
       const [value, mask] = isMask(y) ? [x, y] : [y, x];
-      return b.hold(kindOf(x), combine(b, b.held(value), b.held(mask), maskedBits(b, value, mask)));
+      return b.hold(scalarOf(x), combine(b, b.held(value), b.held(mask), maskedBits(b, value, mask)));
     },
     (x, y) => isMask(x) || isMask(y),
   );

@@ -3,7 +3,7 @@
 import type { Operation } from '../../ir/operation.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { type Accuracy, type Expansion, type Rule, rule } from '../../pipeline/rule.ts';
-import { kindOf } from './common.ts';
+import { scalarOf } from './common.ts';
 import { isHeld } from './float-terms.ts';
 
 export const whenResultHeld = (result: (x: number, y: number) => number): Accuracy => ({
@@ -23,9 +23,9 @@ export function onFloats(
   when?: Rule['when'],
 ): Rule {
   const expand: Expansion = (b, ...operands) => {
-    const { result } = operation.overloads.get(kindOf(operands[0])) ?? { result: 'float' };
-    const value = body(b, ...operands.map((operand) => (kindOf(operand) === 'float' ? operand : b.held(operand))));
-    return result === 'float' || kindOf(value) !== 'float' ? value : b.hold(result, value);
+    const { result } = operation.overloads.get(scalarOf(operands[0])) ?? { result: 'float' };
+    const value = body(b, ...operands.map((operand) => (scalarOf(operand) === 'float' ? operand : b.held(operand))));
+    return result === 'float' || scalarOf(value) !== 'float' ? value : b.hold(result, value);
   };
   return rule(`${operation.name}-${name}`, operation, scalars, accuracy, expand, when);
 }

@@ -7,7 +7,7 @@ import { type Node, shapeOf } from '../../ir/module.ts';
 import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, type Expansion, exact, type Rule, rule } from '../../pipeline/rule.ts';
-import { kindOf } from './common.ts';
+import { scalarOf } from './common.ts';
 import { isHeld, notNaN, whenHeld } from './float-terms.ts';
 import { onFloats, whenResultHeld } from './held-terms.ts';
 
@@ -58,17 +58,15 @@ const logic = [
   onFloats('by-multiplying', op.and, ['bool'], exact, (b, x, y) => b.multiply(x, y)),
   onFloats('by-max', op.or, ['bool'], exact, (b, x, y) => b.max(x, y)),
   onFloats('by-subtracting', op.xor, ['bool'], exact, (b, x, y) => b.abs(b.subtract(x, y))),
-  rule('any-by-lanes', op.any, ['bool'], exact, (b, x) => b.members(x).reduce((found, lane) => b.or(found, lane))),
-  rule('all-by-lanes', op.all, ['bool'], exact, (b, x) => b.members(x).reduce((found, lane) => b.and(found, lane))),
   onFloats('by-counting', op.any, ['bool'], exact, (b, x) => b.less(0, b.dot(x, x))),
   onFloats('by-counting', op.all, ['bool'], exact, (b, x) => b.less(shapeOf(x).rows - 0.5, b.dot(x, x))),
   rule('select-by-sign', op.select, ['float'], exact, (b, condition, x, y) => ifHeld(b, b.held(condition), x, y)),
   rule('select-of-held', op.select, holdable, whenHeld, (b, condition, x, y) =>
-    b.hold(kindOf(x), b.select(condition, b.held(x), b.held(y))),
+    b.hold(scalarOf(x), b.select(condition, b.held(x), b.held(y))),
   ),
   // Held values are finite, so interpolating between them is exact.
   rule('select-by-interpolating', op.select, holdable, whenHeld, (b, condition, x, y) =>
-    b.hold(kindOf(x), b.mix(b.held(y), b.held(x), b.held(condition))),
+    b.hold(scalarOf(x), b.mix(b.held(y), b.held(x), b.held(condition))),
   ),
 ];
 
@@ -135,7 +133,7 @@ const arithmetic = [
     b.multiply(magnitudeQuotient(b, x, y), b.selectNegative(b.multiply(x, y), -1, 1)),
   ),
   rule('remainder-of-held', op.remainder, words, dividing, (b, x, y) =>
-    b.hold(kindOf(x), b.multiplyAdd(b.held(b.divide(x, y)), b.negate(b.held(y)), b.held(x))),
+    b.hold(scalarOf(x), b.multiplyAdd(b.held(b.divide(x, y)), b.negate(b.held(y)), b.held(x))),
   ),
 ];
 

@@ -6,14 +6,14 @@ import { longs, type Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { uniformLane } from '../../ir/simplify.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
-import { alsoInPlace, kindOf, like, signMask } from './common.ts';
+import { alsoInPlace, like, scalarOf, signMask } from './common.ts';
 
 type Words = [low: Operand, high: Operand];
 
 /** A row whose result has the kind of its first operand. */
 const byWords = (operation: Operation, words: (b: Builder, ...operands: Node[]) => Words): Rule =>
   rule(`${operation.name}-by-words`, operation, longs, exact, (b, x, ...others) =>
-    b.join(kindOf(x), ...words(b, x, ...others)),
+    b.join(scalarOf(x), ...words(b, x, ...others)),
   );
 
 const wordByWord = (operation: Operation): Rule =>
@@ -23,11 +23,11 @@ const wordByWord = (operation: Operation): Rule =>
   ]);
 
 /** The high word as an int or a uint, whichever has the value's sign. */
-const top = (b: Builder, x: Node): Node => b.convert(kindOf(x) === 'int64' ? 'int' : 'uint', b.high(x));
+const top = (b: Builder, x: Node): Node => b.convert(scalarOf(x) === 'int64' ? 'int' : 'uint', b.high(x));
 
 /** What a right shift brings in from above. */
 const fill = (b: Builder, x: Node): Node =>
-  kindOf(x) === 'int64' ? b.convert('uint', signMask(b, top(b, x))) : like(b, x, 0, 'uint');
+  scalarOf(x) === 'int64' ? b.convert('uint', signMask(b, top(b, x))) : like(b, x, 0, 'uint');
 
 /** Shifts by 32 less a count below 32. That takes two steps, unless the count is known not to be zero. */
 function shiftBack(b: Builder, shift: Operation, word: Node, count: Node): Node {
@@ -55,7 +55,7 @@ export const longRules: Rule[] = [
   ...[op.and, op.or, op.xor, op.not].map(wordByWord),
 
   rule('select-by-words', op.select, [...longs, 'double'], exact, (b, condition, x, y) =>
-    b.join(kindOf(x), b.select(condition, b.low(x), b.low(y)), b.select(condition, b.high(x), b.high(y))),
+    b.join(scalarOf(x), b.select(condition, b.low(x), b.low(y)), b.select(condition, b.high(x), b.high(y))),
   ),
 
   byWords(op.add, (b, x, y) => [
@@ -108,7 +108,7 @@ export const longRules: Rule[] = [
     return [
       rule(`long-to-${to}-by-words`, conversion, [longs[1 - index]], exact, (b, x) => b.join(to, b.low(x), b.high(x))),
       rule(`word-to-${to}-by-extending`, conversion, ['bool', 'int', 'uint'], exact, (b, x) =>
-        b.join(to, b.convert('uint', x), kindOf(x) === 'int' ? b.toUint(signMask(b, x)) : 0),
+        b.join(to, b.convert('uint', x), scalarOf(x) === 'int' ? b.toUint(signMask(b, x)) : 0),
       ),
     ];
   }),

@@ -6,7 +6,7 @@ import { reals } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
-import { kindOf, negateIf } from './common.ts';
+import { negateIf, scalarOf } from './common.ts';
 import { multiplyAdd, type Walk, walkedRules } from './walks.ts';
 
 const without = <Item>(items: readonly Item[], place: number): Item[] => items.filter((_, index) => index !== place);
@@ -44,7 +44,7 @@ function minorAt(b: Builder, matrix: Node, row: Node, column: Node): Node {
     const kept = b.select(b.less(place, column), b.extract(matrix, place), b.extract(matrix, place + 1));
     return b.select(isAbove, b.swizzle(kept, places), b.swizzle(kept, range(size + 1).slice(1)));
   });
-  return size === 1 ? columns[0] : b.determinant(b.construct(numericType(kindOf(matrix), size, size), columns));
+  return size === 1 ? columns[0] : b.determinant(b.construct(numericType(scalarOf(matrix), size, size), columns));
 }
 
 function cofactors(b: Builder, walk: Walk, matrix: Node, column: Node): Node {
@@ -69,12 +69,14 @@ export const matrixRules: Rule[] = [
 
   ...walkedRules(op.vectorTimesMatrix, (b, walk, vector, matrix) => {
     const column = walk.members(matrix);
-    return walk.collect(numericType(kindOf(matrix), shapeOf(matrix).columns), (index) => b.dot(vector, column(index)));
+    return walk.collect(numericType(scalarOf(matrix), shapeOf(matrix).columns), (index) =>
+      b.dot(vector, column(index)),
+    );
   }),
 
   ...walkedRules(op.matrixTimesMatrix, (b, walk, left, right) => {
     const column = walk.members(right);
-    const type = numericType(kindOf(left), shapeOf(left).rows, shapeOf(right).columns);
+    const type = numericType(scalarOf(left), shapeOf(left).rows, shapeOf(right).columns);
     return walk.collect(type, (index) => b.matrixTimesVector(left, column(index)));
   }),
 

@@ -7,7 +7,7 @@ import { type Operation, reals } from '../../ir/operation.ts';
 import { lanesOf } from '../../ir/simplify.ts';
 import { intType, memberCount, type NumericType, range } from '../../ir/types.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
-import { kindOf } from './common.ts';
+import { scalarOf } from './common.ts';
 
 export interface Walk {
   readonly isLoop: boolean;
@@ -21,7 +21,7 @@ export interface Walk {
 
 /** Rounds twice. A float's is one instruction on a four-component machine. */
 export const multiplyAdd = (b: Builder, x: Node, y: Node, z: Node): Node =>
-  kindOf(x) === 'float' ? b.multiplyAdd(x, y, z) : b.add(z, b.multiply(x, y));
+  scalarOf(x) === 'float' ? b.multiplyAdd(x, y, z) : b.add(z, b.multiply(x, y));
 
 function writtenOut(b: Builder): Walk {
   const indices = (count: number): Node[] => range(count).map((index) => b.literal(intType, index));

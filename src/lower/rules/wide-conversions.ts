@@ -9,7 +9,7 @@ import type { ScalarKind } from '../../ir/scalars.ts';
 import { isLong } from '../../ir/scalars.ts';
 import { exact, type Rule, routine, rule } from '../../pipeline/rule.ts';
 import library from '../library/doubles.glsl';
-import { kindOf, like, magnitudeOf, negateIf, SIGN } from './common.ts';
+import { like, magnitudeOf, negateIf, SIGN, scalarOf } from './common.ts';
 
 /** The double that is a uint times 2^power, with the sign bit of `signed`. It must not be subnormal. */
 function scaledWord(b: Builder, word: Node, power: Node | number, signed?: Node): Node {
@@ -36,7 +36,7 @@ function truncation(operation: Operation, to: ScalarKind): Rule {
   const [width, holder] = isLong(to) ? [64, 'uint64' as const] : [32, 'uint' as const];
   const isSigned = to !== holder;
   return rule(`real-to-${to}-in-bits`, operation, isLong(to) ? reals : ['double'], exact, (b, x) => {
-    const isFloat = kindOf(x) === 'float';
+    const isFloat = scalarOf(x) === 'float';
     const exponentBits = isFloat ? 8 : 11;
     const bits = isFloat ? b.joinUint64(0, b.floatBitsToUint(x)) : b.bitcast('uint64', x);
     const field = b.shiftRight(b.and(b.high(bits), ~SIGN), 31 - exponentBits);

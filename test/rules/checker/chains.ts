@@ -22,7 +22,7 @@ import { isReal } from '../../../src/ir/scalars.ts';
 import { type NumericType, range } from '../../../src/ir/types.ts';
 import type { Capabilities } from '../../../src/lower/capabilities.ts';
 import { legalise } from '../../../src/lower/legalise.ts';
-import { type Plan, planFor, type Step } from '../../../src/lower/plan.ts';
+import { type Plan, type PlanStep, planFor } from '../../../src/lower/plan.ts';
 import { rules } from '../../../src/lower/rules/index.ts';
 import { moduleComputing, ruleModule } from '../../../src/lower/trial.ts';
 import type { Rule } from '../../../src/pipeline/rule.ts';
@@ -57,7 +57,7 @@ export function settingsOf(target: TargetProfile): Setting[] {
 }
 
 /** The steps that the machine lowers: each overload as a scalar and as a vector, or in a few sizes. */
-export function loweredSteps({ plan }: Setting): Step[] {
+export function loweredSteps({ plan }: Setting): PlanStep[] {
   const steps = overloads.flatMap((overload) => {
     const sizes = overload.operation.sizes ? [[2, 3, 2], [3]] : [[1], [2]];
     return sizes.map(([n, m, k]) => plan.step(overload, operandTypes(overload, n, m, k)));
@@ -75,7 +75,7 @@ const TRIALS = 8;
 /** Errors that a few trials do not line up can still line up in a real run. */
 const MARGIN = 4;
 
-function modelOf(plan: Plan, step: Step, args?: readonly Node[]): Model | undefined {
+function modelOf(plan: Plan, step: PlanStep, args?: readonly Node[]): Model | undefined {
   const { overload, types } = step;
   const choice = args ? plan.specialise(step, args) : step.choice;
   if (!choice) return undefined;
@@ -168,7 +168,7 @@ function storageOf(capabilities: Capabilities, { operands, result }: Overload): 
   };
 }
 
-function chainSubject({ stage, options, plan }: Setting, step: Step): Subject & { isExact: boolean } {
+function chainSubject({ stage, options, plan }: Setting, step: PlanStep): Subject & { isExact: boolean } {
   const { overload, types } = step;
   const source = moduleComputing('chain', types, (b, operands) => b.operate(overload, operands));
   const model = modelOf(plan, step);
@@ -205,7 +205,7 @@ function tightness({ overload, types, allow }: Subject): number {
 }
 
 /** Two steps with the same signature are legalised alike, whatever their machines. */
-export function signatureOf({ plan }: Setting, step: Step): string {
+export function signatureOf({ plan }: Setting, step: PlanStep): string {
   const { key, operands, result } = step.overload;
   const kept = [...operands, result].map((scalar) => plan.capabilities.representation(scalar));
   const { calls } = plan.capabilities.machine.control;
@@ -213,7 +213,7 @@ export function signatureOf({ plan }: Setting, step: Step): string {
 }
 
 /** Gives the first broken promise. */
-export function checkChain(setting: Setting, step: Step): string | undefined {
+export function checkChain(setting: Setting, step: PlanStep): string | undefined {
   const subject = chainSubject(setting, step);
   // Working out the promise of an inexact chain costs some hundred times what running it does.
   const count = Math.ceil((subject.isExact ? 128 : 32) / (step.cost > 200 ? 4 : 1));

@@ -36,7 +36,6 @@ export default defineConfig([
     root: 'src',
     outDir: 'dist/core',
     // An inlined constant would leave a bare import behind, which bundlers warn of.
- inputOptions: { optimization: { inlineConst: false } },
-,
+    inputOptions: { optimization: { inlineConst: false } },
   },
 ]);

@@ -1,6 +1,7 @@
 import { defineConfig, type UserConfig } from 'tsdown';
 import { plainMembersPlugin } from './scripts/plain-members.ts';
 import { routinesPlugin } from './scripts/routines/plugin.ts';
+import { withoutPromisesPlugin } from './scripts/without-promises.ts';
 
 const shared = {
   platform: 'neutral',
@@ -35,6 +36,7 @@ export default defineConfig([
     unbundle: true,
     root: 'src',
     outDir: 'dist/core',
+    plugins: [...shared.plugins, withoutPromisesPlugin],
     // An inlined constant would leave a bare import behind, which bundlers warn of.
     inputOptions: { optimization: { inlineConst: false } },
   },

@@ -9,7 +9,10 @@ import type { ScalarKind } from '../ir/scalars.ts';
 import type { Machine } from '../targets/profile.ts';
 import type { RoutineLibrary } from './routines.ts';
 
-/** The promise that the rule checker holds a rule to. A result may be off by the sum of the errors stated. */
+/**
+ * The promise that the rule checker holds a rule to. A result may be off by the sum of the errors stated.
+ * `lowbeam/core` is built with `absolute` and `approximate` alone, so a compile must read no other field.
+ */
 export interface Accuracy {
   /** In units of the last place of the right result. */
   readonly ulps?: number;

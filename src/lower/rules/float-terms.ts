@@ -16,6 +16,7 @@ export const floatRule = (
 
 type Domain = NonNullable<Accuracy['domain']>;
 
+/* @__NO_SIDE_EFFECTS__ */
 export const everyOperand = (text: string, test: (lane: number) => boolean): Domain => ({
   text,
   test: (...lanes) => lanes.every(test),

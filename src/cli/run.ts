@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { PNG } from 'pngjs';
-import { check } from '../compiler/index.ts';
-import { type Picture, render } from '../execute/index.ts';
+import { linkToRun, loadLinked } from '../execute/host/load.ts';
+import { type Picture, renderLoaded } from '../execute/render.ts';
 import { checkDestinations, writeOutputs, writeStandardOutput } from '../files/write.ts';
 import type { Scalar } from '../runtime/words.ts';
 import { type Flags, inputsOf, optionsOf, sourceOf, splitSetting } from './flags.ts';
@@ -73,14 +73,14 @@ export function runShader(file: string, flags: RunFlags): boolean {
     inputs.add(path);
     return readPicture(path);
   });
-  const diagnostics = check(source, { ...options, stage: 'fragment' });
-  showDiagnostics(diagnostics);
-  if (diagnostics.some(({ severity }) => severity === 'error')) return false;
+  const linked = linkToRun([{ source, ...about, stage: 'fragment' }], options);
+  const program = loadLinked(linked);
+  showDiagnostics(linked.report.diagnostics);
   const destination = flags.output === '-' ? undefined : { path: flags.output, what: 'the picture' };
   // Before the rendering, which can take minutes.
   if (destination) checkDestinations([destination], inputs);
   const onProgress = (done: number): void => showProgress(Math.round(done * height) - 1, height, 'rows');
-  const { data } = render(source, { ...options, width, height, uniforms, textures, onProgress });
+  const { data } = renderLoaded(program, { ...options, width, height, uniforms, textures, onProgress });
   clearProgress();
   const contents = PNG.sync.write(Object.assign(new PNG({ width, height }), { data: Buffer.from(data) }));
   if (destination) writeOutputs([{ ...destination, contents }], inputs);

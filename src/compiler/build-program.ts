@@ -13,18 +13,23 @@ import { checkOptions } from './check-options.ts';
 import { readSource, withDialect } from './read-source.ts';
 import { backEndFor, profileFor, rulesFor } from './resolve-target.ts';
 
-/** Reads and links, and lowers nothing. Gives one module for each stage, vertex first. */
+/**
+ * Reads and links, and lowers nothing. Gives one module for each stage, vertex first. `onRead` is called once every
+ * source has been read without an error.
+ */
 export function linkSources(
   parts: Parts,
   sources: readonly Source[],
   options: Partial<Options>,
   report = new Report(),
+  onRead?: () => void,
 ): Module[] {
   if (sources.length === 0) report.fail(nowhere, 'there is nothing to link; give at least one source');
   const fallback = options.exports || options.preset === 'shadertoy' ? 'fragment' : undefined;
   return withDialect(parts, sources, options, report, (settled, own) => {
     const units = sources.map((source) => readSource(parts, source, settled, own, fallback, sources));
     own.throwIfFailed();
+    onRead?.();
     return linkProgram(units, settled, own);
   });
 }

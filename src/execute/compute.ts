@@ -1,11 +1,12 @@
 // Runs a compute shader, one workgroup after another, each with all its invocations in lockstep.
 
 import type { Source } from '../api/options.ts';
+import type { BuiltIn } from '../ir/built-ins.ts';
 import type { Module } from '../ir/module.ts';
 import { range } from '../ir/types.ts';
 import type { Storage, Variable } from '../ir/variable.ts';
 import { ExecutionError } from './error.ts';
-import { Bindings, type Values } from './host/bindings.ts';
+import type { Values } from './host/bindings.ts';
 import { type LoadOptions, load } from './host/load.ts';
 import { ProgramState } from './host/state.ts';
 import type { Interpreter } from './interpreter/interpreter.ts';
@@ -31,6 +32,23 @@ const placeIn = ([width, height]: readonly number[], index: number): number[] =>
   Math.floor(index / width) % height,
   Math.floor(index / (width * height)),
 ];
+
+/** Where an invocation stands in a dispatch. */
+interface GridPlace {
+  readonly counts: readonly number[];
+  readonly size: readonly number[];
+  readonly group: readonly number[];
+  readonly local: readonly number[];
+  readonly invocation: number;
+}
+
+const SYSTEM_VALUES: Partial<Record<BuiltIn, (place: GridPlace) => readonly number[]>> = {
+  workgroupCount: ({ counts }) => counts,
+  workgroupId: ({ group }) => group,
+  localInvocationId: ({ local }) => local,
+  localInvocationIndex: ({ invocation }) => [invocation],
+  globalInvocationId: ({ group, size, local }) => local.map((lane, axis) => group[axis] * size[axis] + lane),
+};
 
 const variablesIn = ({ variables }: Module, storage: Storage): Variable[] =>
   variables.filter((own) => own.storage === storage);
@@ -58,22 +76,18 @@ export function dispatch(source: string, options: DispatchOptions = {}): void {
 
   const counts = range(3).map((axis) => workgroups[axis] ?? 1);
   const size = module.settings.workgroupSize ?? [1, 1, 1];
-  const inputs = new Bindings(stage, 'input');
+  const inputs = variablesIn(module, 'input');
   for (let index = 0; index < counts[0] * counts[1] * counts[2]; index++) {
     const group = placeIn(counts, index);
     for (const variable of variablesIn(module, 'shared')) {
       batch.memory.set(variable, [new DataView(new ArrayBuffer(layOutVariable(variable).size))]);
     }
     for (let invocation = 0; invocation < batch.width; invocation++) {
-      const local = placeIn(size, invocation);
-      const ids = {
-        gl_NumWorkGroups: counts,
-        gl_WorkGroupID: group,
-        gl_LocalInvocationID: local,
-        gl_LocalInvocationIndex: invocation,
-        gl_GlobalInvocationID: local.map((lane, axis) => group[axis] * size[axis] + lane),
-      };
-      inputs.setAll(ids, invocation);
+      const place = { counts, size, group, local: placeIn(size, invocation), invocation };
+      for (const input of inputs) {
+        const lanes = input.builtIn && SYSTEM_VALUES[input.builtIn]?.(place);
+        if (lanes) stage.write(input, invocation, lanes);
+      }
     }
     stage.run(batch.width);
   }

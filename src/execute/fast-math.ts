@@ -5,10 +5,11 @@
 import { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
 import { Report } from '../ir/diagnostics.ts';
-import { type Module, type Node, walkModule } from '../ir/module.ts';
+import type { Module, Node } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { isOperation, uniformLane } from '../ir/simplify.ts';
+import { summaryOf } from '../ir/summary.ts';
 import { floatType, type NumericType, range } from '../ir/types.ts';
 import { inline } from '../optimize/inline.ts';
 
@@ -78,10 +79,9 @@ class FastMathBuilder extends Builder {
 
 export function withFastMath(module: Module): Module {
   // The inliner takes a stage's `main`, and no code that writes memory.
-  let canInline = module.entries.every(({ parameters, result }) => !parameters.length && result.kind === 'void');
-  walkModule(module, ({ kind }) => {
-    canInline &&= kind !== 'intrinsic';
-  });
+  const canInline =
+    module.entries.every(({ parameters, result }) => !parameters.length && result.kind === 'void') &&
+    summaryOf(module).intrinsics.length === 0;
   if (!canInline || module.stage === 'compute') return new Copier(new FastMathBuilder()).module(module);
   return inline(module, new FastMathBuilder(), { branch: 0, loop: 0, indexingLoop: 0 }, new Report()).module;
 }

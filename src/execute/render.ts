@@ -9,6 +9,7 @@ import type { Variable } from '../ir/variable.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import { ExecutionError } from './error.ts';
 import type { Values } from './host/bindings.ts';
+import type { Executable } from './host/executable.ts';
 import { type LoadOptions, load } from './host/load.ts';
 import { ProgramState } from './host/state.ts';
 import { Interpreter } from './interpreter/interpreter.ts';
@@ -59,7 +60,7 @@ function coveringStage(fragment: Module): Module {
   const b = new Builder();
   const { span } = b;
   const corner: Variable = { name: 'corner', type: vec4Type, storage: 'input', qualifiers: {}, span };
-  const position: Variable = { ...corner, name: 'gl_Position', storage: 'output' };
+  const position: Variable = { ...corner, name: 'position', builtIn: 'position', storage: 'output' };
   const outputs = varyingsOf(fragment).map((input): Variable => ({ ...input, storage: 'output' }));
   const body = b.body(() => {
     const place = b.load(b.reference(corner));
@@ -87,11 +88,16 @@ function coveringStage(fragment: Module): Module {
  * is given. A discarded pixel is transparent black. Throws a CompileError or an ExecutionError.
  */
 export function render(source: string, options: RenderOptions): Picture {
-  const { width, height, uniforms = {}, textures = {}, fileName, language } = options;
+  const { fileName, language } = options;
+  return renderLoaded(load([{ source, stage: 'fragment', fileName, language }], options), options);
+}
+
+/** `render`, for a fragment shader that has been loaded with the same options. */
+export function renderLoaded(program: Executable, options: RenderOptions): Picture {
+  const { width, height, uniforms = {}, textures = {} } = options;
   if (![width, height].every((side) => Number.isInteger(side) && side > 0 && side <= LONGEST_SIDE)) {
     throw new ExecutionError(`cannot render ${width} by ${height} pixels; each side must be from 1 to ${LONGEST_SIDE}`);
   }
-  const program = load([{ source, stage: 'fragment', fileName, language }], options);
   const state = new ProgramState(program);
   if (program.uniforms.get('iResolution') === 'vec3') state.set('iResolution', [width, height, 1]);
   for (const [name, picture] of Object.entries(textures)) state.bind(name, toTexture(picture));

@@ -1,47 +1,53 @@
 // Compiles sources for running: as they are written, or as what a target's back end makes of them.
 
 import type { Options, Source } from '../../api/options.ts';
-import { buildProgram, linkSources, startCompilation } from '../../compiler/build-program.ts';
+import { emitProgram, linkSources, startCompilation } from '../../compiler/build-program.ts';
 import { everything } from '../../compiler/everything.ts';
 import type { Cargo } from '../../interface/components.ts';
-import { cargoOf, joinComponents } from '../../interface/components.ts';
-import { openGlConventions } from '../../ir/conventions.ts';
+import { joinComponents } from '../../interface/components.ts';
 import { Report } from '../../ir/diagnostics.ts';
+import type { Module } from '../../ir/module.ts';
 import { STAGES } from '../../ir/module.ts';
-import type { Variable } from '../../ir/variable.ts';
-import { commonPasses } from '../../lower/common-passes.ts';
-import { legalise } from '../../lower/legalise.ts';
-import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 import { machineFor } from '../../pipeline/compilation.ts';
-import { runPasses } from '../../pipeline/run-passes.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
-import { hasWideScalars } from './bindings.ts';
 import { loadModules } from './direct.ts';
 import type { Executable } from './executable.ts';
 import { loadGlsl } from './glsl.ts';
+import { loadLowered } from './load-lowered.ts';
 import { readBack } from './read-back.ts';
 import { loadRegisters } from './registers.ts';
 
 /** The options of a compile. Without `target`, the shader runs as it is written. */
 export type LoadOptions = Partial<Options> & InterpreterOptions;
 
-/** Legalising would move the members of such a buffer from where the host puts them. */
-const holdsWideValues = ({ storage, type }: Variable): boolean => storage === 'buffer' && hasWideScalars(type);
+/** Sources that have been read and linked, and are right whatever the target makes of them. */
+export interface LinkedProgram {
+  readonly modules: readonly Module[];
+  readonly options: LoadOptions;
+  /** Holds the warnings so far, and gets those of loading. */
+  readonly report: Report;
+  /** Absent if there is no target. */
+  readonly compilation?: Compilation;
+}
 
-/** Throws a CompileError if the sources are wrong, or if the target refuses them. */
-export function load(sources: readonly Source[], options: LoadOptions): Executable {
+/** The first half of `load`. Throws a CompileError if the sources or the options are wrong. */
+export function linkToRun(sources: readonly Source[], options: LoadOptions): LinkedProgram {
   const { target } = options;
-  if (target === undefined) {
-    const report = new Report();
+  const report = new Report();
+  const compilation = target === undefined ? undefined : startCompilation(everything, { ...options, target }, report);
+  return { modules: linkSources(everything, sources, options, report), options, report, compilation };
+}
+
+/** The second half of `load`. Throws a CompileError if the target refuses the program. */
+export function loadLinked({ modules: linked, options, report, compilation }: LinkedProgram): Executable {
+  if (!compilation) {
     const cargo: Cargo = new Map();
-    const modules = linkSources(everything, sources, options, report).map((module) =>
-      joinComponents(module, report, cargo),
-    );
+    const modules = linked.map((module) => joinComponents(module, report, cargo));
     report.throwIfFailed();
     return loadModules(modules, options, cargo);
   }
-  const compilation = startCompilation(everything, { ...options, target });
-  const program = buildProgram(everything, sources, compilation.options);
+  const program = emitProgram(linked, compilation);
   const emitted = STAGES.flatMap((stage) => {
     const shader = program[stage];
     return shader ? { source: shader.code, stage, fileName: `emitted ${stage} shader` } : [];
@@ -49,7 +55,6 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
   if (compilation.profile.output === 'glsl') return loadGlsl(emitted, program.reflection, options);
   // WGSL and the register machines define what GLSL leaves open.
   const unpoisoned = { ...options, poison: false };
-  const linked = linkSources(everything, sources, options);
   const machine = machineFor(linked[0], compilation);
   if (machine.registers) {
     // Code in its source's own language drops in where the original stood, and needs no reflection.
@@ -57,10 +62,9 @@ export function load(sources: readonly Source[], options: LoadOptions): Executab
     if (!dropsIn) return loadRegisters(emitted, program.reflection, machine, unpoisoned);
     return loadModules(readBack(emitted), unpoisoned);
   }
-  // lowbeam cannot read WGSL, so what runs is the IR from which it is printed.
-  // The rasteriser has OpenGL's conventions, whatever the target has.
-  const profile = { ...compilation.profile, conventions: openGlConventions };
-  const prepared = runPasses(commonPasses, linked, { ...compilation, profile });
-  const modules = makeBuffersRaw(prepared, holdsWideValues).map((module) => legalise(module, compilation));
-  return loadModules(modules, unpoisoned, cargoOf(compilation));
+  return loadLowered(linked, compilation.options, unpoisoned);
 }
+
+/** Throws a CompileError if the sources are wrong, or if the target refuses them. */
+export const load = (sources: readonly Source[], options: LoadOptions): Executable =>
+  loadLinked(linkToRun(sources, options));

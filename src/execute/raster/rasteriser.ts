@@ -1,10 +1,13 @@
 // Draws triangles with a vertex and a fragment stage, into RGBA bytes. There is no depth test and no blending.
 // It shades only the pixels that are asked for, and a triangle on which nothing varies only once.
 
+import type { BuiltIn } from '../../ir/built-ins.ts';
+import { traitsOf } from '../../ir/built-ins.ts';
 import * as intrinsics from '../../ir/intrinsics.ts';
 import { isAssigned } from '../../ir/mentions.ts';
-import { type Module, walkModule } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import { ExecutionError } from '../error.ts';
@@ -36,17 +39,25 @@ interface Pixel {
 }
 
 /** The system values that differ from one pixel of a triangle to the next. */
-const PER_PIXEL = ['gl_FragCoord', 'gl_HelperInvocation'];
+const PER_PIXEL: readonly BuiltIn[] = ['fragCoord', 'helperInvocation'];
+
+/** Those that are the same all over a triangle. Any that is in neither table is zero. */
+const PER_TRIANGLE: Partial<Record<BuiltIn, (triangle: Triangle) => (Lane | boolean)[]>> = {
+  frontFacing: ({ facet }) => [facet.isFront],
+  primitiveIndex: ({ id }) => [id],
+  samplePosition: () => [0.5, 0.5],
+  sampleMaskIn: () => [1],
+};
 
 export const toByte = (channel: number): number => Math.round(clamp(channel, 0, 1) * 255);
 
-export const variableNamed = ({ variables }: Module, name: string): Variable | undefined =>
-  variables.find((variable) => variable.name === name);
+export const findBuiltIn = ({ variables }: Module, wanted: BuiltIn): Variable | undefined =>
+  variables.find(({ builtIn }) => builtIn === wanted);
 
 function colorOutput(module: Module): Variable | undefined {
   const outputs = module.variables.filter(({ storage }) => storage === 'output');
   const candidates = [
-    ...outputs.filter(({ name }) => name === 'gl_FragColor' || name === 'gl_FragData'),
+    ...outputs.filter(({ builtIn }) => builtIn && traitsOf(builtIn).role === 'color'),
     ...outputs.filter(({ qualifiers }) => qualifiers.location === 0 && !qualifiers.index),
     ...outputs.filter((output) => !isSystemValue(output) && output.qualifiers.location === undefined),
   ];
@@ -55,16 +66,14 @@ function colorOutput(module: Module): Variable | undefined {
 
 /** Whether a pixel's result depends on its neighbours, and whether running it does more than give a colour. */
 function survey(module: Module): { needsQuads: boolean; hasEffects: boolean } {
-  let needsQuads = false;
-  let hasEffects = module.variables.some(({ storage }) => storage === 'buffer');
-  walkModule(module, (node) => {
-    if (node.kind === 'operation') needsQuads ||= node.data.operation.derivative === true;
-    if (node.kind === 'texture') needsQuads ||= node.data.action === 'sample' || node.data.action === 'queryLod';
-    if (node.kind === 'intrinsic') {
-      needsQuads ||= node.data === intrinsics.interpolateAtOffset;
-      hasEffects ||= node.data.subject === 'image';
-    }
-  });
+  const summary = summaryOf(module);
+  const needsQuads =
+    summary.operations.some(({ data }) => data.operation.derivative) ||
+    summary.lookups.some(({ data }) => data.action === 'sample' || data.action === 'queryLod') ||
+    summary.intrinsics.some(({ data }) => data === intrinsics.interpolateAtOffset);
+  const hasEffects =
+    module.variables.some(({ storage }) => storage === 'buffer') ||
+    summary.intrinsics.some(({ data }) => data.subject === 'image');
   return { needsQuads, hasEffects };
 }
 
@@ -73,7 +82,7 @@ export class Rasteriser {
   readonly #fragment: Interpreter;
   readonly #surface: Surface;
   readonly #varyings: readonly Varying[];
-  readonly #systemValues: Map<string, Variable>;
+  readonly #systemValues: Map<BuiltIn, Variable>;
   readonly #color: Variable | undefined;
   readonly #differsByPixel: boolean;
   readonly #sample = new Float64Array(5);
@@ -85,9 +94,9 @@ export class Rasteriser {
     this.#fragment = fragment;
     this.#surface = surface;
     this.#varyings = connect(vertex, fragment);
-    this.#systemValues = new Map(systemValues.map((variable) => [variable.name, variable]));
+    this.#systemValues = new Map(systemValues.map((variable) => [variable.builtIn as BuiltIn, variable]));
     this.#color = colorOutput(fragment.module);
-    this.#differsByPixel = hasEffects || PER_PIXEL.some((name) => this.#systemValues.has(name));
+    this.#differsByPixel = hasEffects || PER_PIXEL.some((builtIn) => this.#systemValues.has(builtIn));
     fragment.batch.inQuads = needsQuads;
   }
 
@@ -101,9 +110,9 @@ export class Rasteriser {
     regions: readonly Rectangle[],
   ): void {
     const stage = this.#vertex;
-    const position = variableNamed(stage.module, 'gl_Position');
-    const vertexId = variableNamed(stage.module, 'gl_VertexID');
-    const distances = variableNamed(stage.module, 'gl_ClipDistance');
+    const position = findBuiltIn(stage.module, 'position');
+    const vertexId = findBuiltIn(stage.module, 'vertexIndex');
+    const distances = findBuiltIn(stage.module, 'clipDistance');
     if (!position) throw new ExecutionError('the vertex shader has no gl_Position, so nothing can be drawn');
     triangles.forEach((vertices, id) => {
       vertices.forEach((vertex, invocation) => {
@@ -140,18 +149,11 @@ export class Rasteriser {
   }
 
   #fill(triangle: Triangle, regions: readonly Rectangle[]): void {
-    const { facet, id, ramps } = triangle;
-    const constants: [string, (Lane | boolean)[]][] = [
-      ['gl_FrontFacing', [facet.isFront]],
-      ['gl_PrimitiveID', [id]],
-      ['gl_SamplePosition', [0.5, 0.5]],
-      ['gl_SampleMaskIn', [1]],
-    ];
-    for (const [name, lanes] of constants) {
-      const variable = this.#systemValues.get(name);
-      if (variable) this.#fragment.writeAll(variable, lanes);
+    for (const [builtIn, variable] of this.#systemValues) {
+      const lanes = PER_TRIANGLE[builtIn]?.(triangle);
+      if (lanes) this.#fragment.writeAll(variable, lanes);
     }
-    if (ramps.length === 0 && !this.#differsByPixel) this.#fillEvenly(triangle, regions);
+    if (triangle.ramps.length === 0 && !this.#differsByPixel) this.#fillEvenly(triangle, regions);
     else for (const region of regions) this.#fillByPixel(triangle, region);
   }
 
@@ -225,7 +227,8 @@ export class Rasteriser {
       cells[to + invocation] = Math.fround(values[0] + rise);
     }
     helpers[invocation] = Number(!isCovered);
-    const [coordinate, helper] = PER_PIXEL.map((name) => this.#systemValues.get(name));
+    const coordinate = this.#systemValues.get('fragCoord');
+    const helper = this.#systemValues.get('helperInvocation');
     if (helper) stage.write(helper, invocation, [!isCovered]);
     if (!coordinate) return;
     const { fragCoordY, pixelCenter } = stage.module.conventions;

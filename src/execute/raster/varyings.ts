@@ -1,7 +1,8 @@
 // Which scalars the vertex stage hands to the fragment stage, and how each crosses a triangle.
 
 import { leavesOf } from '../../ir/leaves.ts';
-import { isReference, type Module, rootVariable, walkModule } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import type { Interpolation } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
@@ -20,12 +21,7 @@ export interface Varying {
 
 /** The inputs that a stage's code reads, which may be fewer than it declares. */
 export function inputsRead(module: Module): Set<Variable> {
-  const inputs = new Set<Variable>();
-  walkModule(module, ({ args }) => {
-    const roots = args.filter(isReference).map(rootVariable);
-    for (const root of roots) if (root.storage === 'input') inputs.add(root);
-  });
-  return inputs;
+  return new Set([...summaryOf(module).globals.keys()].filter(({ storage }) => storage === 'input'));
 }
 
 export function connect(vertex: Interpreter, fragment: Interpreter): Varying[] {

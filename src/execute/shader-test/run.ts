@@ -3,10 +3,10 @@
 import type { Source } from '../../api/options.ts';
 import { linkSources } from '../../compiler/build-program.ts';
 import { everything } from '../../compiler/everything.ts';
-import { readSource } from '../../compiler/read-source.ts';
 import { CompileError, type Diagnostic, Report } from '../../ir/diagnostics.ts';
 import { ExecutionError } from '../error.ts';
-import { type LoadOptions, load } from '../host/load.ts';
+import type { LoadOptions } from '../host/load.ts';
+import { linkToRun, loadLinked } from '../host/load.ts';
 import { ProgramState } from '../host/state.ts';
 import { CommandReader } from './commands.ts';
 import { type Line, parseShaderTest, type ShaderTest } from './parse.ts';
@@ -44,13 +44,13 @@ function catching<Result, Caught>(kind: new (...args: never[]) => Caught, attemp
 }
 
 function expectLinkError(command: Line, sources: readonly Source[], options: TestOptions): TestResult {
-  const report = new Report();
-  catching(CompileError, () => sources.map((source) => readSource(everything, source, options, report)));
-  if (report.failed) {
-    return failure(command, `a shader does not compile:\n${new CompileError(report.diagnostics).message}`);
-  }
-  const linked = catching(CompileError, () => linkSources(everything, sources, options));
-  return linked instanceof CompileError ? PASS : failure(command, 'the program links');
+  let compiles = false;
+  const onRead = (): void => {
+    compiles = true;
+  };
+  const linked = catching(CompileError, () => linkSources(everything, sources, options, new Report(), onRead));
+  if (!(linked instanceof CompileError)) return failure(command, 'the program links');
+  return compiles ? PASS : failure(command, `a shader does not compile:\n${linked.message}`);
 }
 
 function runCommands({ commands, width, height, vertexData }: ShaderTest, state: ProgramState): TestResult {
@@ -78,9 +78,9 @@ export function runShaderTest(text: string, options: TestOptions = {}): TestResu
   const linkError = test.commands.find((command) => /^link\s+error/.test(command.text));
   if (linkError) return expectLinkError(linkError, sources, options);
   const defaults = { poison: options.target !== undefined, shadowCompare: comparisonOf(test) };
-  const program = catching(CompileError, () => load(sources, { ...defaults, ...options }));
+  const linked = catching(CompileError, () => linkToRun(sources, { ...defaults, ...options }));
+  if (linked instanceof CompileError) return { outcome: 'fail', message: linked.message };
+  const program = catching(CompileError, () => loadLinked(linked));
   if (!(program instanceof CompileError)) return runCommands(test, new ProgramState(program));
-  const { message, diagnostics } = program;
-  const isWrong = catching(CompileError, () => linkSources(everything, sources, options)) instanceof CompileError;
-  return isWrong ? { outcome: 'fail', message } : { outcome: 'refused', message, diagnostics };
+  return { outcome: 'refused', message: program.message, diagnostics: program.diagnostics };
 }

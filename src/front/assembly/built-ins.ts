@@ -1,6 +1,7 @@
 // Reads and writes a register that is made of GLSL's built-in variables, by the `parts` of its Binding.
 
 import type { Builder } from '../../ir/builder.ts';
+import type { BuiltIn } from '../../ir/built-ins.ts';
 import { builtInNamed } from '../../ir/built-ins.ts';
 import { type Module, type Node, shapeOf } from '../../ir/module.ts';
 import { arrayType, floatType, type Qualifiers, vec4Type } from '../../ir/types.ts';
@@ -12,7 +13,12 @@ import { gather, type Lane, lanesIn } from './lanes.ts';
 export const SIDE = '±1';
 
 const isPath = (part: string): boolean => /^[A-Z]/.test(part);
+const pathsIn = (parts: string): string[] => parts.replace(SIDE, 'FrontFacing').split(' ').filter(isPath);
 const stepsOf = (path: string): string[] => path.match(/\w+/g) ?? [];
+
+/** The built-ins that a register with these parts is made of. */
+export const builtInsIn = (parts = ''): BuiltIn[] =>
+  pathsIn(parts).map((path) => builtInNamed(`gl_${stepsOf(path)[0]}`));
 
 export class BuiltIns {
   readonly #b: Builder;
@@ -70,7 +76,7 @@ export class BuiltIns {
 
   /** The variable that the register holds, if it holds all of one and nothing of any other. */
   sole(parts: string, qualifiers: Qualifiers): Variable | undefined {
-    const [path, other] = new Set(parts.replace(SIDE, 'FrontFacing').split(' ').filter(isPath));
+    const [path, other] = new Set(pathsIn(parts));
     return /^\w+$/.test(path ?? '') && !other ? this.#variable(path, qualifiers) : undefined;
   }
 

@@ -1,17 +1,31 @@
 // The TGSI front end: text to a register program, and that to a module.
 
 import type { Options, Source } from '../../api/options.ts';
+import type { BuiltIn } from '../../ir/built-ins.ts';
 import { openGlConventions, shaderConventions } from '../../ir/conventions.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Module, Settings } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import type { Variable } from '../../ir/variable.ts';
 import type { Language, Surroundings } from '../../pipeline/parts.ts';
-import { SIDE } from '../assembly/built-ins.ts';
+import { builtInsIn } from '../assembly/built-ins.ts';
 import { lift } from '../assembly/lift.ts';
 import { type AssemblyDialect, hostName } from '../assembly/reading.ts';
 import { parseTgsi } from './parse.ts';
 import { bindTgsi, isSet, propertyOf } from './semantics.ts';
+
+/** The state rewrites look for these, so they stay built-ins even where registers are kept. */
+const REWRITTEN: readonly BuiltIn[] = [
+  'position',
+  'fragCoord',
+  'fragDepth',
+  'color',
+  'secondaryColor',
+  'frontColor',
+  'frontSecondaryColor',
+  'backColor',
+  'backSecondaryColor',
+];
 
 /** A vertex output says nothing of how it is interpolated, or of whether it is an integer, but its consumer does. */
 function consumersOf({ stage }: RegisterProgram, { otherStage }: Surroundings, report: Report): Variable[] {
@@ -32,17 +46,16 @@ function liftTgsi(
     program.stage === 'fragment' && propertyOf(program, 'FS_COORD_ORIGIN') !== 'LOWER_LEFT',
     propertyOf(program, 'FS_COORD_PIXEL_CENTER') === 'INTEGER',
   );
-  // The state rewrites find colours, the depth and the facing by their GLSL names, and set the alpha only of floats.
-  const isKept = (parts = ''): boolean =>
-    keepsRegisters &&
-    !/^(Position|FragCoord|(Front|Back)?(Secondary)?Color)$|FragDepth/.test(parts) &&
-    !(options.twoSidedColor && (parts.startsWith(SIDE) || parts.startsWith('FrontFacing')));
+  const isRewritten = (builtIn: BuiltIn): boolean =>
+    REWRITTEN.includes(builtIn) || (builtIn === 'frontFacing' && Boolean(options.twoSidedColor));
+  const isKept = (parts?: string): boolean => keepsRegisters && !builtInsIn(parts).some(isRewritten);
   const language: AssemblyDialect = {
     ...around,
     settings,
     conventions,
     bind: (register, declaration) => {
       const binding = bindTgsi(program, register, declaration, isKept, report);
+      // The state rewrite sets the alpha only of floats.
       return options.forceAlphaOne && register.file === 'OUT' && program.stage === 'fragment'
         ? { ...binding, isFloat: true }
         : binding;

@@ -1,9 +1,10 @@
 // What each TGSI register is to the host and to the other stage, by its semantic.
 
+import { traitsOf } from '../../ir/built-ins.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Declaration, Register, RegisterProgram } from '../../ir/registers.ts';
 import { type Qualifiers, range } from '../../ir/types.ts';
-import { SIDE } from '../assembly/built-ins.ts';
+import { builtInsIn, SIDE } from '../assembly/built-ins.ts';
 import type { Binding } from '../assembly/reading.ts';
 import { registerName } from '../assembly/structure.ts';
 
@@ -111,6 +112,6 @@ export function bindTgsi(
   if (parts && !isKept(parts)) return { name, parts, qualifiers, declaration };
   if (!isVarying && !isKept())
     report.fail(span, `no other language has the ${stage} ${file} semantic ${name}; remove it, or compile to tgsi`);
-  if (parts?.startsWith('Frag') && semantic.name === 'COLOR') qualifiers.location = number;
+  if (builtInsIn(parts).some((builtIn) => traitsOf(builtIn).role === 'color')) qualifiers.location = number;
   return { name, qualifiers, declaration, isFloat: file === 'IN' && qualifiers.interpolation !== 'flat' };
 }

@@ -4,7 +4,7 @@
 import { numericTypeNamed } from '../../../src/execute/host/executable.ts';
 import { load } from '../../../src/execute/host/load.ts';
 import { ProgramState } from '../../../src/execute/host/state.ts';
-import { variableNamed } from '../../../src/execute/raster/rasteriser.ts';
+import { findBuiltIn } from '../../../src/execute/raster/rasteriser.ts';
 import { connect } from '../../../src/execute/raster/varyings.ts';
 import { makeLevel } from '../../../src/execute/textures/texture.ts';
 import { seeded } from './random-program.ts';
@@ -65,17 +65,17 @@ function run(program, names, attributeTypes, seed) {
   for (const pixel of vertex ? QUAD : []) {
     program.setAttributes(0, (name, column) => valuesFor(`${name} ${column} ${pixel}`, attributeTypes(name), 4, seed));
     vertex.run(1);
-    const position = variableNamed(vertex.module, 'gl_Position');
+    const position = findBuiltIn(vertex.module, 'position');
     if (position)
       results.push(...vertex.read(position, 0).map((lane, at) => [`vertex ${pixel} position lane ${at}`, lane]));
     for (const { from, to } of varyings)
       fragment.batch.words.set(vertex.batch.words.subarray(2 * from, 2 * from + 2), 2 * (to + pixel));
   }
   if (!fragment) return new Map(results);
-  const coordinate = variableNamed(fragment.module, 'gl_FragCoord');
+  const coordinate = findBuiltIn(fragment.module, 'fragCoord');
   for (const pixel of coordinate ? QUAD : [])
     fragment.write(coordinate, pixel, [2.5 + (pixel & 1), 0.5 + (pixel >> 1), 0.4, 0.8]);
-  const facing = variableNamed(fragment.module, 'gl_FrontFacing');
+  const facing = findBuiltIn(fragment.module, 'frontFacing');
   if (facing) fragment.writeAll(facing, [seed & 2 ? 1 : 0]);
   fragment.batch.inQuads = true;
   fragment.run(4);

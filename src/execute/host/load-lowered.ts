@@ -1,0 +1,34 @@
+// lowbeam cannot read WGSL, so for such a target what runs is the IR, as far as the target's own passes lower it.
+
+import type { Options } from '../../api/options.ts';
+import { startCompilation } from '../../compiler/build-program.ts';
+import { everything } from '../../compiler/everything.ts';
+import { cargoOf } from '../../interface/components.ts';
+import { openGlConventions } from '../../ir/conventions.ts';
+import type { Module } from '../../ir/module.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { commonPasses } from '../../lower/common-passes.ts';
+import { legalisePasses } from '../../lower/legalise.ts';
+import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
+import { type Pass, programPass } from '../../pipeline/pass.ts';
+import { runPasses } from '../../pipeline/run-passes.ts';
+import type { InterpreterOptions } from '../interpreter/interpreter.ts';
+import { hasWideScalars } from './bindings.ts';
+import { loadModules } from './direct.ts';
+import type { Executable } from './executable.ts';
+
+/** Legalising would move the members of such a buffer from where the host puts them. */
+const holdsWideValues = ({ storage, type }: Variable): boolean => storage === 'buffer' && hasWideScalars(type);
+
+const keepWideBuffers = programPass('keep-wide-buffers', (modules) => makeBuffersRaw(modules, holdsWideValues));
+
+const passesToRun = (_: readonly Pass[]): Pass[] => [...commonPasses, keepWideBuffers, ...legalisePasses];
+
+/** Takes a program that the target has accepted. */
+export function loadLowered(linked: readonly Module[], options: Options, running: InterpreterOptions): Executable {
+  const started = startCompilation(everything, options);
+  // The rasteriser has OpenGL's conventions, whatever the target has.
+  const compilation = { ...started, profile: { ...started.profile, conventions: openGlConventions } };
+  const modules = runPasses(passesToRun(compilation.backEnd.passes), linked, compilation);
+  return loadModules(modules, running, cargoOf(compilation));
+}

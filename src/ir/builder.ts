@@ -19,7 +19,7 @@ import { evaluate, fit, type Lane, type Operation, type Overload, resultType } f
 import * as op from './operations.ts';
 import type { ScalarKind } from './scalars.ts';
 import { isLong, isWide } from './scalars.ts';
-import { areConstants, lanesOf, simplifyConstruct, simplifyOperation, simplifySwizzle } from './simplify.ts';
+import { areConstants, isInOrder, lanesOf, simplifyConstruct, simplifyOperation, simplifySwizzle } from './simplify.ts';
 import {
   intType,
   isScalarOrVector,
@@ -52,6 +52,8 @@ const NONE: readonly never[] = [];
 
 /** Folding leaves no node behind, yet takes as long as making several. */
 const FOLDING_STEPS = 8;
+/** The swizzles that pick one lane. */
+const SINGLE_LANES = range(4).map((lane) => [lane]);
 
 /** By length, the lanes of a swizzle that repeats a scalar. */
 const REPEATS = range(5).map((rows) => range(rows).map(() => 0));
@@ -62,6 +64,8 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
   variables: Variable[] = [];
   readonly #references = new Map<Variable, Node>();
   readonly #zeros = new Map<Type, Constant>();
+  /** The int constants that stand for members, by their value. */
+  readonly #indices: (Constant | undefined)[] = [];
 
   static {
     for (const operation of Object.values(op)) {
@@ -125,7 +129,7 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
   operate(overload: Overload, args: readonly Node[]): Node {
     const type = overload.operation.sizes
       ? resultType(overload, args.map(shapeOf))
-      : numericType(overload.result, shapeOf(args[0]).rows);
+      : withScalar(args[0].type as NumericType, overload.result);
     if (!areConstants(args))
       return simplifyOperation(this, overload, args, type) ?? this.operation(overload, args, type);
     this.spend(FOLDING_STEPS);
@@ -184,7 +188,7 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
   }
 
   swizzle(value: Node, lanes: readonly number[]): Node {
-    const type = numericType(shapeOf(value).scalar, lanes.length);
+    const type = numericType((value.type as NumericType).scalar, lanes.length);
     return simplifySwizzle(this, value, lanes, type) ?? this.share('swizzle', type, [value], lanes, lanes[0] + 2);
   }
 
@@ -194,7 +198,7 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
 
   /** One lane, column, element or field of a value. */
   extract(value: Node, index: number): Node {
-    if (isScalarOrVector(value.type)) return this.swizzle(value, [index]);
+    if (isScalarOrVector(value.type)) return this.swizzle(value, SINGLE_LANES[index]);
     if (value.kind === 'constant' || value.kind === 'construct') return value.args[index];
     if (value.kind === 'load' && isReadOnly(value.args[0])) return this.load(this.access(value.args[0], index));
     return this.share('extract', memberType(value.type, index), [value], index, index + 6);
@@ -221,7 +225,8 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
     }
     const last = (memberCount(base.type) || 0x80000000) - 1;
     const place = Math.max(0, Math.min(typeof index === 'number' ? index : Number(index.data[0]), last));
-    return this.share('access', memberType(base.type, place), [base, this.literal(intType, place)], undefined, 2);
+    this.#indices[place] ??= this.literal(intType, place);
+    return this.share('access', memberType(base.type, place), [base, this.#indices[place]], undefined, 2);
   }
 
   /** Starts a local's life, and gives its reference. */
@@ -256,7 +261,7 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
         return;
       }
     }
-    const isWhole = lanes && lanes.length === shapeOf(reference).rows && lanes.every((lane, index) => lane === index);
+    const isWhole = lanes && lanes.length === shapeOf(reference).rows && isInOrder(lanes);
     this.emit('store', voidType, [reference, value], isWhole ? undefined : lanes);
   }
 
@@ -324,14 +329,16 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
     let rows = 1;
     for (let index = 0; !operation.sizes && index < operands.length; index++) {
       const operand = operands[index];
-      if (typeof operand === 'object' && shapeOf(operand).rows > rows) rows = shapeOf(operand).rows;
+      const own = typeof operand === 'object' ? (operand.type as NumericType).rows : 1;
+      if (own > rows) rows = own;
     }
     // The list is the caller's rest parameter, so its operands can become nodes where they are.
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       const kind = overload.operands[index];
       if (typeof operand !== 'object') operands[index] = this.literal(numericType(kind, rows), operand);
-      else if (shapeOf(operand).scalar !== kind) throw new Error(`${overload.key} cannot take a ${operand.type.name}`);
+      else if ((operand.type as NumericType).scalar !== kind)
+        throw new Error(`${overload.key} cannot take a ${operand.type.name}`);
       else if (rows > 1 && operand.type.kind === 'scalar') operands[index] = this.splat(operand, rows);
     }
     return this.operate(overload, operands as Node[]);
@@ -339,10 +346,14 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
 }
 
 const fitted = (scalar: ScalarKind, lane: Lane | boolean): Lane =>
-  fit[scalar](isLong(scalar) ? BigInt(lane) : Number(lane));
+  scalar === 'float' ? Math.fround(Number(lane)) : fit[scalar](isLong(scalar) ? BigInt(lane) : Number(lane));
+
+/** A scalar or a vector of as many lanes. Most operations give what they take. */
+const withScalar = (type: NumericType, scalar: ScalarKind): NumericType =>
+  type.scalar === scalar ? type : numericType(scalar, type.rows);
 
 function isReadOnly(reference: Node): boolean {
-  const { storage } = rootVariable(reference);
+  const { storage } = reference.kind === 'variable' ? reference.data : rootVariable(reference);
   return storage === 'uniform' || storage === 'input';
 }
 

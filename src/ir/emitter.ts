@@ -4,6 +4,7 @@ import { nowhere, Report, type Span } from './diagnostics.ts';
 import { limits } from './limits.ts';
 import { type Block, isJump, type Node, type NodeOf } from './module.ts';
 import type { Type } from './types.ts';
+import { voidType } from './types.ts';
 
 interface Scope {
   readonly block: Block;
@@ -11,6 +12,8 @@ interface Scope {
   readonly body: number;
   open: boolean;
   reachable: boolean;
+  /** How many entries of the sharing table are its own. */
+  entries: number;
 }
 
 interface Shared {
@@ -27,7 +30,11 @@ export function endsInJump(block: Block): boolean {
   return last.kind === 'if' ? endsInJump(last.data.accept) && endsInJump(last.data.reject) : isJump(last);
 }
 
-export const mixHash = (hash: number, value: number): number => (Math.imul(hash, 0x01000193) + value) & 0x3fffffff;
+const HASH_FACTOR = 0x01000193;
+/** Keeps a hash among the integers that the engine stores without boxing. */
+const HASH_MASK = 0x3fffffff;
+
+export const mixHash = (hash: number, value: number): number => (Math.imul(hash, HASH_FACTOR) + value) & HASH_MASK;
 
 /** `Object.is`, because 0 and -0 are different constants and NaN is one. */
 function sameItems(first: readonly unknown[], second: readonly unknown[]): boolean {
@@ -36,14 +43,19 @@ function sameItems(first: readonly unknown[], second: readonly unknown[]): boole
   return true;
 }
 
+/** A table with fewer stale entries than this is not worth cleaning. */
+const MOST_STALE = 4096;
+
 export class Emitter {
   /** The place in the source that new nodes get. */
   span: Span = nowhere;
   #count: number;
   #work = 0;
   #bodies = 0;
-  #scope: Scope = { block: [], body: 0, open: true, reachable: true };
-  readonly #shared = new Map<number, Shared>();
+  #scope: Scope = { block: [], body: 0, open: true, reachable: true, entries: 0 };
+  #shared = new Map<number, Shared>();
+  /** How many entries of that table belong to scopes that have closed. */
+  #stale = 0;
 
   /** To add to existing code, start above its ids. */
   constructor(firstId = 0) {
@@ -81,35 +93,69 @@ export class Emitter {
     args: readonly Node[],
     data: unknown,
   ): NodeOf<Kind> {
-    this.spend(1 + args.length);
+    this.#work += 1 + args.length;
+    if (this.#work > limits.passWork) this.spend(0);
     return { kind, id: this.#count++, type, args, data, span: this.span } as NodeOf<Kind>;
   }
 
   /** Appends a node that has an effect, or whose value depends on when it runs. */
   protected emit(kind: Node['kind'], type: Type, args: readonly Node[], data?: unknown): Node {
     const node = this.create(kind, type, args, data);
-    this.#append(node);
+    // Only a node without a value can be a jump, or hold one.
+    if (type === voidType) this.#append(node);
+    else if (this.#scope.reachable) this.#scope.block.push(node);
     return node;
   }
 
   /** Gives the visible node with these contents, and makes it if there is none. `seed` is a hash of `data`. */
   protected share(kind: Node['kind'], type: Type, args: readonly Node[], data: unknown, seed: number): Node {
-    this.spend(1 + args.length);
     let hash = seed;
-    for (let index = 0; index < args.length; index++) hash = mixHash(hash, args[index].id);
+    for (let index = 0; index < args.length; index++)
+      hash = (Math.imul(hash, HASH_FACTOR) + args[index].id) & HASH_MASK;
     let first = this.#shared.get(hash);
-    while (first?.scope?.open === false) first = first.next;
+    if (first) {
+      while (first?.scope?.open === false) first = first.next;
+      const known = this.#find(first, kind, type, args, data);
+      if (known) return known;
+    }
+    const node = this.create(kind, type, args, data);
+    const scope = kind === 'constant' || kind === 'access' ? undefined : this.#scope;
+    if (scope) {
+      scope.entries++;
+      if (scope.reachable) scope.block.push(node);
+    }
+    this.#shared.set(hash, { node, scope, next: first });
+    return node;
+  }
+
+  #find(
+    first: Shared | undefined,
+    kind: Node['kind'],
+    type: Type,
+    args: readonly Node[],
+    data: unknown,
+  ): Node | undefined {
+    this.spend(1 + args.length);
     for (let entry = first; entry; entry = entry.next) {
       const { node, scope } = entry;
       if (node.kind !== kind || node.type !== type || !sameItems(node.args, args)) continue;
       if (scope && (!scope.open || scope.body !== this.#scope.body)) continue;
-      if (Array.isArray(data) ? sameItems(node.data as unknown[], data) : node.data === data) return node;
+      if (node.data === data || (Array.isArray(data) && sameItems(node.data as unknown[], data))) return node;
     }
-    const node = this.create(kind, type, args, data);
-    const standsInNoBlock = kind === 'constant' || kind === 'access';
-    if (!standsInNoBlock) this.#append(node);
-    this.#shared.set(hash, { node, scope: standsInNoBlock ? undefined : this.#scope, next: first });
-    return node;
+    return undefined;
+  }
+
+  /** A long shader's table would otherwise take as much memory as its code. */
+  #dropStaleEntries(): void {
+    const kept = new Map<number, Shared>();
+    for (const [hash, first] of this.#shared) {
+      const open: Shared[] = [];
+      for (let entry: Shared | undefined = first; entry; entry = entry.next)
+        if (entry.scope?.open !== false) open.push(entry);
+      for (const { node, scope } of open.reverse()) kept.set(hash, { node, scope, next: kept.get(hash) });
+    }
+    this.#shared = kept;
+    this.#stale = 0;
   }
 
   /** Every pass builds through here, so this one bound stops whatever makes far more code than it was given. */
@@ -123,7 +169,7 @@ export class Emitter {
   #collect(emit: () => void, body: number): Block {
     const outer = this.#scope;
     const block: Block = [];
-    const scope: Scope = { block, body, open: true, reachable: true };
+    const scope: Scope = { block, body, open: true, reachable: true, entries: 0 };
     this.#scope = scope;
     try {
       emit();
@@ -131,6 +177,8 @@ export class Emitter {
       scope.open = false;
       this.#scope = outer;
     }
+    this.#stale += scope.entries;
+    if (this.#stale > MOST_STALE && this.#stale * 2 > this.#shared.size) this.#dropStaleEntries();
     return block;
   }
 

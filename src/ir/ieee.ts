@@ -28,6 +28,7 @@ export const splitBits = (bits: bigint): number[] =>
 
 /** Depends on every bit, so that a table of tiny or huge numbers spreads as well as any other. */
 export function hashNumber(value: number): number {
+  if ((value | 0) === value) return value;
   view.setFloat64(0, Number.isNaN(value) ? 0 : value);
   const bits = view.getInt32(0) ^ Math.imul(view.getInt32(4), 31);
   return bits ^ (bits >>> 15);

@@ -106,10 +106,17 @@ export function simplifyOperation(
     );
     return rejoins && source.type === type ? source : undefined;
   }
+  const y = args[1];
+  // Most operations end here: every identity of two operands needs a constant, or the same value twice.
+  if (args.length === 2 && x !== y && x.kind !== 'constant' && y.kind !== 'constant') return undefined;
   const identity = IDENTITIES.get(operation);
   if (!identity) return undefined;
-  const y = args[1];
   return identity(b, type, x, y, args[2]) || (operation.commutative && identity(b, type, y, x)) || undefined;
+}
+
+export function isInOrder(lanes: readonly number[]): boolean {
+  for (let index = 0; index < lanes.length; index++) if (lanes[index] !== index) return false;
+  return true;
 }
 
 const pick = <Item>(items: readonly Item[], lanes: readonly number[]): Item[] => lanes.map((lane) => items[lane]);
@@ -127,7 +134,7 @@ export function simplifySwizzle(
   lanes: readonly number[],
   type: NumericType,
 ): Node | undefined {
-  if (type === value.type && lanes.every((lane, index) => lane === index)) return value;
+  if (type === value.type && isInOrder(lanes)) return value;
   if (value.kind === 'constant') return b.constant(type, pick(value.data, lanes));
   if (value.kind === 'swizzle') return b.swizzle(value.args[0], pick(value.data, lanes));
   if (value.kind !== 'construct') return undefined;
@@ -158,6 +165,10 @@ function addToRuns(runs: Run[], parts: readonly Node[]): void {
   }
 }
 
+/** Whether the part is a whole value that its neighbour is not, so that nothing can merge with it. */
+const standsAlone = (part: Node, index: number, parts: readonly Node[]): boolean =>
+  part.kind !== 'swizzle' && part.kind !== 'construct' && (index === 0 || parts[index - 1] !== part);
+
 /** Gives the value itself, or the parts that it must still be built from. */
 export function simplifyConstruct(b: Builder, type: Type, parts: readonly Node[]): Node | Node[] {
   if (!isScalarOrVector(type)) {
@@ -168,6 +179,8 @@ export function simplifyConstruct(b: Builder, type: Type, parts: readonly Node[]
   }
   if (parts.length === 1) return parts[0];
   if (areConstants(parts)) return b.constant(type, ([] as Lane[]).concat(...parts.map(lanesOf)));
+  if (parts.every(standsAlone)) return [...parts];
+
   // Neighbours that come from one vector become one swizzle.
   const runs: Run[] = [];
   addToRuns(runs, parts);

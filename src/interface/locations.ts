@@ -2,7 +2,6 @@
 
 import type { Report } from '../ir/diagnostics.ts';
 import { describe } from '../ir/leaves.ts';
-import { range } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 
 export interface Claim {
@@ -14,17 +13,19 @@ export interface Claim {
 
 /** Fixed claims first, then the others in order, each at the first run of free locations. */
 export function assignLocations(claims: readonly Claim[]): number[] {
-  const taken = new Set(
-    claims.flatMap(({ fixed, count }) => (fixed === undefined ? [] : range(count).map((step) => fixed + step))),
-  );
+  const taken = new Set<number>();
+  const take = (first: number, count: number): number => {
+    for (let step = 0; step < count; step++) taken.add(first + step);
+    return first;
+  };
+  for (const { fixed, count } of claims) if (fixed !== undefined) take(fixed, count);
   let firstFree = 0;
   return claims.map(({ fixed, count }) => {
     if (fixed !== undefined) return fixed;
     while (taken.has(firstFree)) firstFree++;
-    let location = firstFree;
-    while (range(count).some((step) => taken.has(location + step))) location++;
-    for (const step of range(count)) taken.add(location + step);
-    return location;
+    let start = firstFree;
+    for (let location = start; location < start + count; location++) if (taken.has(location)) start = location + 1;
+    return take(start, count);
   });
 }
 
@@ -37,9 +38,9 @@ export function checkLocations(
   { limit, what, target }: { limit: number; what: string; target: string },
   report: Report,
 ): void {
+  if (fitsIn(limit, claims, locations)) return;
   const ends = claims.map(({ count }, index) => locations[index] + count);
   const over = claims[ends.findIndex((end) => end > limit)];
-  if (!over) return;
   const cause = `${target} has ${limit} ${what}, and with ${describe(over.variable)} the shader needs ${Math.max(...ends)}`;
   report.error(over.variable.span, `${cause}; use fewer, or lower locations`);
 }

@@ -48,13 +48,19 @@ export function warnOfVariance({ variables }: Module, { report, profile }: Compi
   report.warn(output.span, `${cause}; do not count on its last bits`);
 }
 
+const isPromise = (word: MemoryQualifier): boolean => word === 'coherent' || word === 'volatile';
+
+/** What the variable, or a member of it, asks of memory beyond the usual. Only buffers and images can ask. */
+export const promisesOf = (variable: Variable): MemoryQualifier[] =>
+  allQualifiers(variable).flatMap(({ memory = [] }) => memory.filter(isPromise));
+
+const makesPromise = (variable: Variable): boolean =>
+  (variable.storage === 'buffer' || (variable.storage === 'uniform' && variable.qualifiers.memory !== undefined)) &&
+  promisesOf(variable).length > 0;
+
 /** For a target on which only atomics carry data between workgroups, or between vertices or fragments. */
 export function warnOfIncoherence(module: Module, { report, profile }: Compilation): void {
-  const promiseOf = (variable: Variable): MemoryQualifier | undefined =>
-    allQualifiers(variable)
-      .flatMap(({ memory = [] }) => memory)
-      .find((word) => word === 'coherent' || word === 'volatile');
-  const promised = module.variables.filter((variable) => variable.storage !== 'shared' && promiseOf(variable));
+  const promised = module.variables.filter(makesPromise);
   if (promised.length === 0) return;
   const read = new Set<Variable>();
   walkModule(module, ({ kind, data, args }) => {
@@ -62,7 +68,7 @@ export function warnOfIncoherence(module: Module, { report, profile }: Compilati
   });
   const others = module.stage === 'compute' ? 'workgroups' : 'invocations';
   for (const variable of promised.filter((each) => read.has(each) && isMentioned(module, each))) {
-    const cause = `${profile.name} has no '${promiseOf(variable)}', so ${describe(variable)} may not show what other ${others} write`;
+    const cause = `${profile.name} has no '${promisesOf(variable)[0]}', so ${describe(variable)} may not show what other ${others} write`;
     report.warn(variable.span, `${cause}; pass such data with atomics`);
   }
 }

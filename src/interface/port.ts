@@ -44,7 +44,8 @@ export function portTypes(type: Type): Type[] {
 }
 
 /** Turns `Block.lights[1].pos` into `Block_lights_1_pos`. */
-export const identifierFor = (leafName: string): string => leafName.replace(/[.[]/g, '_').replaceAll(']', '');
+export const identifierFor = (leafName: string): string =>
+  leafName.replace(/[.[\]]/g, (mark) => (mark === ']' ? '' : '_'));
 
 const lanesIn = ({ port, lanes }: Slot): readonly number[] => lanes ?? range((port.type as NumericType).rows);
 

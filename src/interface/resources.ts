@@ -1,7 +1,7 @@
 // Lists a program's uniforms, samplers and images in the reflection, as the source declares them.
 // The back end then adds to each entry how the host reaches it.
 
-import type { ImageInfo, SamplerInfo, UniformInfo } from '../api/reflection.ts';
+import type { ImageInfo, Reflection, SamplerInfo, UniformInfo } from '../api/reflection.ts';
 import { doubleToBits, floatToBits, splitBits } from '../ir/ieee.ts';
 import { type Leaf, leavesOf } from '../ir/leaves.ts';
 import { type Module, type Node, type Stage, shapeOf } from '../ir/module.ts';
@@ -47,32 +47,42 @@ function describeImage(leaf: Leaf, binding: number, stages: Stage[]): ImageInfo 
   return { name, type, emittedName: name, emittedType: type, ...(format && { format }), access, binding, stages };
 }
 
-function describeVariable(variable: Variable): Resource {
+/** Also lists what it finds in the reflection. */
+function describeVariable(variable: Variable, reflection: Reflection): Resource {
   const resource: Resource = { stages: [], values: [], samplers: [], images: [] };
   const { stages, values, samplers, images } = resource;
-  for (const leaf of leavesOf(variable)) {
+  const leaves = leavesOf(variable);
+  for (let index = 0; index < leaves.length; index++) {
+    const leaf = leaves[index];
     const { name } = leaf;
     const type = leaf.type.name;
     if (leaf.type.kind === 'image') {
-      images.push({ leaf, info: describeImage(leaf, unitOf(variable, images.length), stages) });
+      const info = describeImage(leaf, unitOf(variable, images.length), stages);
+      images.push({ leaf, info });
+      reflection.images.push(info);
     } else if (leaf.type.kind === 'sampler') {
       const unit = unitOf(variable, samplers.length);
-      samplers.push({ leaf, info: { name, type, emittedName: name, emittedType: type, unit, stages } });
+      const info = { name, type, emittedName: name, emittedType: type, unit, stages };
+      samplers.push({ leaf, info });
+      reflection.samplers.push(info);
     } else if (name) {
       const initial =
         variable.initializer && leaf.path.reduce((value: Node, index) => value.args[index], variable.initializer);
       const info = initial ? { name, type, initial: wordsOf(initial) } : { name, type };
       values.push({ leaf, info });
+      if (variable.storage === 'uniform') reflection.uniforms.push(info);
     }
   }
   return resource;
 }
 
+const isAddedUniform = ({ storage, synthetic }: Variable): boolean => storage === 'uniform' && synthetic === true;
+
 /** The host knows a uniform that a pass adds by its fixed name, so it cannot give way to the user's. */
 function refuseTakenNames(modules: readonly Module[], { report, profile }: Compilation): void {
+  if (!modules.some(({ variables }) => variables.some(isAddedUniform))) return;
   const uniforms = modules.flatMap(({ variables }) => variables).filter(({ storage }) => storage === 'uniform');
-  const added = new Set(uniforms.filter(({ synthetic }) => synthetic).map(({ name }) => name));
-  if (added.size === 0) return;
+  const added = new Set(uniforms.filter(isAddedUniform).map(({ name }) => name));
   const clash = (name: string): string => `for ${profile.name}, lowbeam adds a uniform of its own called '${name}'`;
   const taken = uniforms.find(({ name, synthetic }) => !synthetic && added.has(name));
   if (taken) report.fail(taken.span, `${clash(taken.name)}; rename yours`);
@@ -95,18 +105,13 @@ export function describeResources(modules: readonly Module[], compilation: Compi
   // Passes add uniforms of their own to each stage apart, and those of one name are one uniform to the host.
   const byName = new Map<string, Resource>();
   for (const { stage, variables } of modules) {
-    for (const variable of variables.map(sourceOf)) {
+    for (let index = 0; index < variables.length; index++) {
+      const variable = sourceOf(variables[index]);
       const { storage } = variable;
       if (storage !== 'uniform' && storage !== 'buffer') continue;
       const key = linkName(variable);
-      let resource = byName.get(key);
-      if (!resource) {
-        resource = describeVariable(variable);
-        byName.set(key, resource);
-        if (storage === 'uniform') for (const { info } of resource.values) reflection.uniforms.push(info);
-        for (const { info } of resource.samplers) reflection.samplers.push(info);
-        for (const { info } of resource.images) reflection.images.push(info);
-      }
+      const resource = byName.get(key) ?? describeVariable(variable, reflection);
+      byName.set(key, resource);
       resource.stages.push(stage);
       resources.set(variable, resource);
     }

@@ -23,11 +23,11 @@ export function settleInterface(
   if (options.exports || modules[0].stage === 'compute') return [...modules];
   const stages = modules.map((module) => new StageInterface(module, dialect, compilation));
   // A name of one stage's interface must not be that of a uniform of the other.
-  const taken = new Set(
-    modules.flatMap(({ variables }) =>
-      variables.filter(({ storage }) => storage === 'uniform').map(({ name }) => name),
-    ),
-  );
+  const taken = new Set<string>();
+  for (const { variables } of modules) {
+    for (let index = 0; index < variables.length; index++)
+      if (variables[index].storage === 'uniform') taken.add(variables[index].name);
+  }
   settleVaryings(stages, nameMaker(dialect, taken), compilation);
   for (const stage of stages) {
     const settle = stage.module.stage === 'vertex' ? settleAttributes : settleColors;

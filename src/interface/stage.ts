@@ -36,6 +36,7 @@ export class StageInterface {
 
   /** The largest pieces that the language takes, or with no `role` scalars and vectors. A built-in array loses its unused elements. */
   pieces(variable: Variable, role?: Role): Leaf[] {
+    if (isScalarOrVector(variable.type)) return leavesOf(variable);
     const isBuiltInArray = variable.builtIn !== undefined && variable.type.kind === 'array';
     const splits = (type: Type): boolean =>
       !isScalarOrVector(type) &&
@@ -51,9 +52,9 @@ export class StageInterface {
 
   /** Takes all the connections of one variable. With none, the variable drops out of the interface. */
   connect(variable: Variable, connections: readonly Connection[]): void {
-    const [first] = connections;
+    const first = connections.at(0);
     const slot = first?.slots[0];
-    if (slot?.port.type === variable.type && !slot.lanes && first.slots.length === 1 && connections.length === 1) {
+    if (slot?.port.type === variable.type && !slot.lanes && first?.slots.length === 1 && connections.length === 1) {
       const { name, qualifiers } = slot.port;
       this.#edit.replace(variable, derive(variable, { name, qualifiers, builtIn: undefined }));
       setEmittedName(variable, name, this.#compilation);

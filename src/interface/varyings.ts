@@ -1,100 +1,40 @@
 // Gives each varying the same ports in both stages. Names and locations depend only on what is declared, and not on
 // its order, so stages that are compiled apart agree if they declare the same varyings.
 
+import type { Options } from '../api/options.ts';
 import type { PortInfo } from '../api/reflection.ts';
-import type { Feature } from '../ir/features.ts';
-import { FEATURE_OF_QUALIFIER } from '../ir/features.ts';
 import type { Leaf } from '../ir/leaves.ts';
 import { isMentioned } from '../ir/mentions.ts';
-import {
-  contains,
-  elementType,
-  type Field,
-  isNumeric,
-  type NumericType,
-  numericType,
-  type Qualifiers,
-  range,
-  type Type,
-} from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { locationCount, outputFor, varyingName, varyingsOf } from '../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
-import { assignLocations, type Claim, checkLocations, fitsIn } from './locations.ts';
-import { type Connection, identifierFor, portTypes, type Role, type Slot } from './port.ts';
+import { assignLocations, type Claim, fitsIn } from './locations.ts';
+import { packVaryings } from './pack-varyings.ts';
+import { type Connection, identifierFor, portTypes, type Slot } from './port.ts';
 import type { NameMaker, StageInterface } from './stage.ts';
+import type { Piece, Varying, Wire } from './varying-pieces.ts';
+import { leavesAcross, memberOf, wireQualifiers } from './varying-pieces.ts';
 
-interface End {
-  readonly stage: StageInterface;
-  readonly variable: Variable;
+/** Stages that meet by location and component need not agree on the names. */
+function sortKey({ 0: { variable } }: Varying): string {
+  const { location, component } = variable.qualifiers;
+  return component ? `${location} ${component}` : varyingName(variable);
 }
 
-/** An output, an input, or the two that are linked. The last end is the one whose qualifiers count. */
-type Varying = readonly End[];
-
-/** A port that is yet to be made in each stage. */
-interface Wire {
-  readonly name: string;
-  readonly type: Type;
-  readonly qualifiers: Qualifiers;
-}
-
-interface Piece {
-  readonly varying: Varying;
-  readonly leaf: Leaf;
-  readonly parts: { wire: Wire; lanes?: number[] }[];
-}
-
-function pairUp(stages: readonly StageInterface[]): Varying[] {
-  const [first, second] = stages.map((stage) => varyingsOf(stage.module).map((variable) => ({ stage, variable })));
-  const varyings = new Map(first.map((end) => [end.variable, [end]]));
-  for (const end of second ?? []) {
-    const output = outputFor(end.variable, [...varyings.keys()]);
-    if (output) varyings.get(output)?.push(end);
-    else end.stage.connect(end.variable, []);
+function pairUp({ 0: first, 1: second }: readonly StageInterface[]): Varying[] {
+  const declared = varyingsOf(first.module);
+  const varyings = declared.map((variable) => [{ stage: first, variable }]);
+  for (const variable of second ? varyingsOf(second.module) : []) {
+    const output = outputFor(variable, declared);
+    if (output) varyings[declared.indexOf(output)].push({ stage: second, variable });
+    else second.connect(variable, []);
   }
-  // Stages that meet by location and component need not agree on the names.
-  const key = ([{ variable }]: Varying): string => {
-    const { location, component } = variable.qualifiers;
-    return component ? `${location} ${component}` : varyingName(variable);
-  };
-  return [...varyings.values()].sort((one, other) => (key(one) < key(other) ? -1 : 1));
-}
-
-/** The member of a block in which a leaf lies. */
-function memberOf({ block, type }: Variable, { path }: Leaf): Field | undefined {
-  const struct = elementType(type);
-  let depth = 0;
-  for (let outer = type; outer.kind === 'array'; outer = outer.element) depth++;
-  return block && struct.kind === 'struct' ? struct.fields[path[depth]] : undefined;
-}
-
-/** Leaves out what the machine lacks: by now that has been emulated, warned of or refused. */
-function qualifiersOf(varying: Varying, leaf: Leaf, compilation: Compilation): Qualifiers {
-  const { features } = machineFor(varying[0].stage.module, compilation);
-  const mustBeFlat = contains(leaf.type, (part) => isNumeric(part) && part.scalar !== 'float');
-  const keep = <Word extends string>(word: Word | undefined): Word | undefined =>
-    word && features.includes(FEATURE_OF_QUALIFIER.get(word) as Feature) ? word : undefined;
-  const [interpolation, sampling] = [
-    keep(mustBeFlat ? 'flat' : leaf.qualifiers.interpolation),
-    keep(leaf.qualifiers.sampling),
-  ];
-  const invariant = varying.some(
-    ({ variable }) => variable.qualifiers.invariant || memberOf(variable, leaf)?.qualifiers.invariant,
-  );
-  return { interpolation, sampling, ...(invariant && { invariant }) };
-}
-
-/** The pieces as the reading end has them, and for `gl_TexCoord` only those that the writing end has too. */
-function leavesAcross(varying: Varying, role?: Role): Leaf[] {
-  const { stage, variable } = varying[varying.length - 1];
-  const leaves = stage.pieces(variable, role);
-  const { type } = varying[0].variable;
-  return type.kind === 'array' ? leaves.filter(({ path }) => (path[0] ?? 0) < type.length) : leaves;
+  return varyings.sort((one, other) => (sortKey(one) < sortKey(other) ? -1 : 1));
 }
 
 /** The runs of leaves that take consecutive locations. A member of a block starts one if it has a location of its own. */
-function runsOf(variable: Variable, leaves: readonly Leaf[]): Leaf[][] {
+function runsOf(variable: Variable, leaves: Leaf[]): Leaf[][] {
+  if (leaves.length === 1) return [leaves];
   const runs: Leaf[][] = [];
   leaves.forEach((leaf, position) => {
     const member = variable.type.kind === 'struct' && memberOf(variable, leaf);
@@ -106,21 +46,29 @@ function runsOf(variable: Variable, leaves: readonly Leaf[]): Leaf[][] {
   return runs;
 }
 
-function claimsOf(
-  varying: Varying,
-  { options }: Compilation,
-): (Claim & { varying: Varying; name: string; leaves: Leaf[] })[] {
-  const [{ variable }] = varying;
-  const leaves = leavesAcross(varying, 'varying');
-  const groups = runsOf(varying[varying.length - 1].variable, leaves);
-  const chosen = new Map(Object.entries(options.varyingLocations ?? {}));
-  return groups.map((leaves, position) => {
+/** A run of a varying's leaves, and the locations that it asks for. */
+interface Run extends Claim {
+  readonly varying: Varying;
+  readonly name: string;
+  readonly leaves: readonly Leaf[];
+}
+
+function addRuns(varying: Varying, chosen: Options['varyingLocations'], runs: Run[]): void {
+  const { variable } = varying[0];
+  runsOf(varying[varying.length - 1].variable, leavesAcross(varying, 'varying')).forEach((leaves, position) => {
     const name = variable.builtIn === 'texCoord' || position > 0 ? leaves[0].name : varyingName(variable);
     const count = leaves.reduce((sum, { type }) => sum + locationCount(type), 0);
     const { location, component } = leaves[0].qualifiers;
+    const given = chosen && Object.hasOwn(chosen, name) ? chosen[name] : undefined;
     // Varyings that share a location by components get one each.
-    return { variable, varying, name, leaves, count, fixed: chosen.get(name) ?? (component ? undefined : location) };
+    runs.push({ variable, varying, name, leaves, count, fixed: given ?? (component ? undefined : location) });
   });
+}
+
+/** GLSL ES 3.00 matches by name alone, and the source's names need not agree where it gives locations. */
+function wantedName({ varying, variable }: Run, leaf: Leaf, location: number): string {
+  if (varying.length === 1 && variable.qualifiers.location !== undefined) return `location${location}`;
+  return identifierFor(variable.block ? leaf.name : leaf.name.replace(/^[^.[]+/, varyingName(variable)));
 }
 
 /** One port for each piece. Undefined if they need more locations than there are. */
@@ -130,87 +78,25 @@ function spread(
   makeName: NameMaker,
   compilation: Compilation,
 ): Piece[] | undefined {
-  const claims = varyings.flatMap((varying) => claimsOf(varying, compilation));
-  const locations = assignLocations(claims);
-  if (!fitsIn(limit, claims, locations)) return undefined;
-  compilation.reflection.varyings = claims.map(({ name, variable, leaves }, index) => ({
-    name,
-    type: (name === leaves[0].name ? leaves[0] : variable).type.name,
-    location: locations[index],
-  }));
-  return claims.flatMap(({ varying, variable, leaves }, index) => {
+  const runs: Run[] = [];
+  for (const varying of varyings) addRuns(varying, compilation.options.varyingLocations, runs);
+  const locations = assignLocations(runs);
+  if (!fitsIn(limit, runs, locations)) return undefined;
+  const pieces: Piece[] = [];
+  compilation.reflection.varyings = runs.map((run, index) => {
+    const { name, varying, variable, leaves } = run;
     let location = locations[index];
-    return leaves.map((leaf) => {
+    for (const leaf of leaves) {
       const parts = portTypes(leaf.type).map((type) => {
-        // GLSL ES 3.00 matches by name alone, and the source's names need not agree where it gives locations.
-        const own = leaf.name.replace(/^[^.[]+/, (root) => (variable.block ? root : varyingName(variable)));
-        const wanted =
-          varying.length === 1 && variable.qualifiers.location !== undefined
-            ? `location${location}`
-            : identifierFor(own);
-        const wire = {
-          name: makeName(wanted),
-          type,
-          qualifiers: { ...qualifiersOf(varying, leaf, compilation), location },
-        };
+        const qualifiers = wireQualifiers(varying, leaf, location, compilation);
+        const wire = { name: makeName(wantedName(run, leaf, location)), type, qualifiers };
         location += locationCount(type);
         return { wire };
       });
-      return { varying, leaf, parts };
-    });
+      pieces.push({ varying, leaf, parts });
+    }
+    return { name, type: (name === leaves[0].name ? leaves[0] : variable).type.name, location: locations[index] };
   });
-}
-
-/** Fills four-lane ports lane by lane. Only pieces that are interpolated alike can share one. */
-function pack(
-  varyings: readonly Varying[],
-  { limit, portable }: { limit: number; portable: number },
-  makeName: NameMaker,
-  compilation: Compilation,
-): Piece[] {
-  const open = new Map<string, { wire: Wire; used: number }>();
-  const claims: Claim[] = [];
-  const pieces = varyings.flatMap((varying) =>
-    leavesAcross(varying).map((leaf) => {
-      const qualifiers = qualifiersOf(varying, leaf, compilation);
-      const types = portTypes(leaf.type) as NumericType[];
-      // What is flat travels as bits, so floats and integers can share a port.
-      const type = numericType(
-        types[0].scalar === 'float' && qualifiers.interpolation !== 'flat' ? 'float' : 'uint',
-        4,
-      );
-      const key = `${type.name} ${qualifiers.interpolation ?? 'smooth'} ${qualifiers.sampling}`;
-      const parts: Piece['parts'] = [];
-      for (let left = types.reduce((sum, { rows }) => sum + rows, 0); left > 0; ) {
-        let filling = open.get(key);
-        if (!filling || filling.used === 4) {
-          const location = claims.push({ variable: varying[0].variable, count: 1 }) - 1;
-          filling = {
-            wire: { name: makeName(`packed${location}`), type, qualifiers: { ...qualifiers, location } },
-            used: 0,
-          };
-          open.set(key, filling);
-        }
-        const { wire, used } = filling;
-        const lanes = range(Math.min(left, 4 - used)).map((lane) => used + lane);
-        parts.push({ wire, lanes });
-        filling.used += lanes.length;
-        left -= lanes.length;
-      }
-      return { varying, leaf, parts };
-    }),
-  );
-  const { profile, report } = compilation;
-  checkLocations(
-    claims,
-    range(claims.length),
-    { limit, what: 'four-component varyings', target: profile.name },
-    report,
-  );
-  if (claims.length > portable && claims.length <= limit) {
-    const cause = `the shader needs ${claims.length} four-component varyings, and some ${profile.name} devices have ${portable}`;
-    report.warn(claims[portable].variable.span, `${cause}; use fewer to run on all of them`);
-  }
   return pieces;
 }
 
@@ -218,7 +104,8 @@ function pack(
 function describePorts(pieces: readonly Piece[]): PortInfo[] {
   const ports = new Map<Wire, PortInfo>();
   for (const { leaf, parts } of pieces) {
-    for (const { wire } of parts.filter((part) => !ports.has(part.wire))) {
+    for (const { wire } of parts) {
+      if (ports.has(wire)) continue;
       const declared = leaf.qualifiers.interpolation === 'noperspective' ? 'noperspective' : 'smooth';
       const { location = 0, interpolation = declared, sampling } = wire.qualifiers;
       const port = { name: leaf.name, emittedName: wire.name, location, interpolation };
@@ -242,37 +129,50 @@ function warnOfSharedNames(pieces: readonly Piece[], { report }: Compilation): v
   }
 }
 
-export function settleVaryings(stages: readonly StageInterface[], makeName: NameMaker, compilation: Compilation): void {
-  const limits = stages.map(({ module }) => machineFor(module, compilation).limits);
-  const limit = Math.min(...limits.map(({ varyings }) => varyings ?? Infinity));
-  const portable = Math.min(limit, ...limits.map(({ portableVaryings }) => portableVaryings ?? Infinity));
-  const varyings = pairUp(stages);
-  // An output that the other stage does not read stays while there is room, for transform feedback.
-  const read =
-    stages.length === 1
-      ? varyings
-      : varyings.filter((varying) => varying[1] && isMentioned(varying[1].stage.module, varying[1].variable));
-  const pieces =
-    spread(varyings, portable, makeName, compilation) ??
-    spread(read, portable, makeName, compilation) ??
-    pack(read, { limit, portable }, makeName, compilation);
-  if (stages.length === 1) compilation.reflection.ports = describePorts(pieces);
-  if (stages.length === 1 && stages[0].dialect.matchesByName) warnOfSharedNames(pieces, compilation);
-  for (const stage of stages) {
-    const ports = new Map<Wire, Variable>();
-    const connections = new Map<Variable, Connection[]>();
-    for (const end of varyings.flat()) if (end.stage === stage) connections.set(end.variable, []);
-    for (const { varying, leaf, parts } of pieces) {
-      const variable = varying.find((end) => end.stage === stage)?.variable;
+/** Makes the stage's end of each wire, and connects its varyings to those ports. */
+function connectStage(stage: StageInterface, varyings: readonly Varying[], pieces: readonly Piece[]): void {
+  const ports = new Map<Wire, Variable>();
+  const isOwn = (end: Varying[number]): boolean => end.stage === stage;
+  // The pieces are in the order of their varyings.
+  let next = 0;
+  for (const varying of varyings) {
+    const variable = varying.find(isOwn)?.variable;
+    const connections: Connection[] = [];
+    for (; pieces[next]?.varying === varying; next++) {
       if (!variable) continue;
-      const slots = parts.map(({ wire, lanes }): Slot => {
-        const qualifiers = { ...wire.qualifiers, precision: lanes ? undefined : variable.qualifiers.precision };
+      const slots = pieces[next].parts.map(({ wire, lanes }): Slot => {
+        const { interpolation, sampling, invariant, location } = wire.qualifiers;
+        const precision = lanes ? undefined : variable.qualifiers.precision;
+        const qualifiers = { interpolation, sampling, invariant, location, precision };
         const port = ports.get(wire) ?? stage.port(variable, wire.name, wire.type, qualifiers);
         ports.set(wire, port);
         return { port, lanes };
       });
-      connections.get(variable)?.push({ variable, leaf, slots });
+      connections.push({ variable, leaf: pieces[next].leaf, slots });
     }
-    for (const [variable, own] of connections) stage.connect(variable, own);
+    if (variable) stage.connect(variable, connections);
   }
+}
+
+const isRead = ({ 1: input }: Varying): boolean => input && isMentioned(input.stage.module, input.variable);
+
+export function settleVaryings(stages: readonly StageInterface[], makeName: NameMaker, compilation: Compilation): void {
+  let limit = Infinity;
+  let portable = Infinity;
+  for (const { module } of stages) {
+    const { varyings = Infinity, portableVaryings = Infinity } = machineFor(module, compilation).limits;
+    limit = Math.min(limit, varyings);
+    portable = Math.min(portable, varyings, portableVaryings);
+  }
+  const isAlone = stages.length === 1;
+  const varyings = pairUp(stages);
+  // An output that the other stage does not read stays while there is room, for transform feedback.
+  const read = isAlone ? varyings : varyings.filter(isRead);
+  const pieces =
+    spread(varyings, portable, makeName, compilation) ??
+    spread(read, portable, makeName, compilation) ??
+    packVaryings(read, { limit, portable }, makeName, compilation);
+  if (isAlone) compilation.reflection.ports = describePorts(pieces);
+  if (isAlone && stages[0].dialect.matchesByName) warnOfSharedNames(pieces, compilation);
+  for (const stage of stages) connectStage(stage, varyings, pieces);
 }

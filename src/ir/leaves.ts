@@ -17,35 +17,45 @@ export interface Leaf {
 
 const isAggregate = ({ kind }: Type): boolean => kind === 'array' || kind === 'struct';
 
+const WHOLE: readonly number[] = [];
+
+function collect(part: Leaf, variable: Variable, splits: (type: Type) => boolean, leaves: Leaf[]): void {
+  const { name, type, path, qualifiers } = part;
+  if (!splits(type)) leaves.push(part);
+  else if (type.kind === 'struct') {
+    for (let index = 0; index < type.fields.length; index++) {
+      const field = type.fields[index];
+      const member = {
+        name: name ? `${name}.${field.name}` : field.name,
+        type: field.type,
+        path: path.concat(index),
+        qualifiers: { ...qualifiers, ...field.qualifiers },
+      };
+      collect(member, variable, splits, leaves);
+    }
+  } else {
+    const count = memberCount(type);
+    for (let index = 0; index < (count || 1); index++) {
+      const element = {
+        name: variable.elementNames?.[index] ?? `${name}[${count ? index : ''}]`,
+        type: memberType(type, index),
+        path: path.concat(index),
+        qualifiers,
+      };
+      collect(element, variable, splits, leaves);
+    }
+  }
+}
+
 /**
  * Splits arrays and structs, or whatever `splits` says. A block's members are `member`, or `Block.member` when it
  * has an instance name. A run-time sized array gives the leaves of its first element, with `[]` in their names.
  */
-export function leavesOf({ name, type, qualifiers, block, elementNames }: Variable, splits = isAggregate): Leaf[] {
+export function leavesOf(variable: Variable, splits = isAggregate): Leaf[] {
+  const { name, type, qualifiers, block } = variable;
+  const root = block ? (block.hasInstanceName ? block.name : '') : name;
   const leaves: Leaf[] = [];
-  const visit = (leaf: Leaf): void => {
-    const { type } = leaf;
-    const descend = (name: string, type: Type, index: number, qualifiers: Qualifiers): void =>
-      visit({ name, type, path: [...leaf.path, index], qualifiers });
-    if (!splits(type)) leaves.push(leaf);
-    else if (type.kind === 'struct') {
-      type.fields.forEach((field, index) => {
-        const name = leaf.name ? `${leaf.name}.${field.name}` : field.name;
-        descend(name, field.type, index, { ...leaf.qualifiers, ...field.qualifiers });
-      });
-    } else {
-      const count = memberCount(type);
-      for (let index = 0; index < (count || 1); index++) {
-        descend(
-          elementNames?.[index] ?? `${leaf.name}[${count ? index : ''}]`,
-          memberType(type, index),
-          index,
-          leaf.qualifiers,
-        );
-      }
-    }
-  };
-  visit({ name: block ? (block.hasInstanceName ? block.name : '') : name, type, path: [], qualifiers });
+  collect({ name: root, type, path: WHOLE, qualifiers }, variable, splits, leaves);
   return leaves;
 }
 

@@ -2,7 +2,7 @@
 // for a uniform block and `uint words[]` for storage, and computes the place of every access. Comes before `legalise`.
 // A loose uniform or a shared variable can be made raw too, and becomes the array itself.
 
-import { allQualifiers } from '../interface/lost-qualifiers.ts';
+import { promisesOf } from '../interface/lost-qualifiers.ts';
 import { Copier } from '../ir/copy.ts';
 import type { Intrinsic } from '../ir/intrinsic.ts';
 import * as intrinsics from '../ir/intrinsics.ts';
@@ -13,6 +13,7 @@ import * as op from '../ir/operations.ts';
 import { isWide } from '../ir/scalars.ts';
 import {
   arrayType,
+  elementType,
   intType,
   isScalarOrVector,
   memberCount,
@@ -35,6 +36,8 @@ interface Address {
   readonly words: Node;
 }
 
+const holdsQuads = (array: Node): boolean => elementType(array.type) !== uintType;
+
 function rawVariable(variable: Variable): Variable {
   const { size, type: block } = layOutBlock(variable);
   const words =
@@ -50,10 +53,7 @@ function rawVariable(variable: Variable): Variable {
       : { kind: 'struct', name: type.name, fields: [{ name, type: words, qualifiers: {} }] };
   const packing = variable.storage === 'buffer' ? 'std430' : 'std140';
   // The words stand for every member, so they take on what any member asks of memory.
-  const asked = allQualifiers(variable).flatMap(({ memory = [] }) =>
-    memory.filter((word) => word === 'coherent' || word === 'volatile'),
-  );
-  const memory = [...new Set([...(variable.qualifiers.memory ?? []), ...asked])];
+  const memory = [...new Set([...(variable.qualifiers.memory ?? []), ...promisesOf(variable)])];
   const qualifiers = { ...variable.qualifiers, packing, memory, rowMajor: undefined } as const;
   return { ...variable, type: raw(variable.type), qualifiers, origin: sourceOf(variable) };
 }
@@ -100,23 +100,29 @@ class RawAccess extends Copier {
 
   #step(address: Address, index: Node | number): Address {
     const { b } = this;
+    const { array, quads, words } = address;
     if (typeof index === 'number' || index.kind === 'constant') {
       const { offset, layout } = memberAt(address.layout, typeof index === 'number' ? index : Number(index.data[0]));
-      return { ...address, layout, offset: address.offset + offset };
+      return { array, layout, offset: address.offset + offset, quads, words };
     }
     const { type, stride, members } = address.layout;
     // An index outside a uniform's array reaches the nearest element, as in WebGL, and not the member beside the array.
-    const isUniform = rootVariable(address.array).storage === 'uniform';
+    const isUniform = rootVariable(array).storage === 'uniform';
     const place = isUniform ? b.clamp(index, 0, memberCount(type) - 1) : index;
-    const unit = stride % 16 === 0 && shapeOf(b.access(address.array, 0)).rows === 4 ? 'quads' : 'words';
+    const unit = stride % 16 === 0 && holdsQuads(array) ? 'quads' : 'words';
     const distance = b.multiply(b.convert('int', place), stride / (unit === 'quads' ? 16 : 4));
     return { ...address, layout: members[0].layout, [unit]: b.add(address[unit], distance) };
   }
 
   #word({ array, offset, quads, words }: Address, extra = 0): Node {
     const { b } = this;
+    if (!holdsQuads(array)) return b.access(array, b.add(words, offset / 4 + extra));
+    // Most places are known, and arithmetic here is much cheaper than folding it.
+    if (quads.kind === 'constant' && words.kind === 'constant') {
+      const word = Number(quads.data[0]) * 4 + Number(words.data[0]) + offset / 4 + extra;
+      return b.access(b.access(array, word >> 2), word & 3);
+    }
     const index = b.add(words, offset / 4 + extra);
-    if (b.access(array, 0).type === uintType) return b.access(array, index);
     return b.access(b.access(array, b.add(quads, b.shiftRight(index, 2))), b.and(index, 3));
   }
 

@@ -4,13 +4,22 @@ import { unitOf } from '../interface/resources.ts';
 import { constantPath, type Leaf, leavesOf } from '../ir/leaves.ts';
 import { type Module, type Node, type NodeOf, rootVariable, textureOperands } from '../ir/module.ts';
 import { summaryOf } from '../ir/summary.ts';
+import type { Type } from '../ir/types.ts';
 import { contains, intType, isTexture, type NumericType, numericType, type TextureType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import { Retyper, Retyping } from '../transform/retype.ts';
 import { bindSamplers } from './textures/bind-samplers.ts';
-import { type Lookup, type Rewriting, type Setting, type TextureRule, textureRules } from './textures/rules.ts';
+import {
+  isOrdinaryLookup,
+  isOrdinaryTexture,
+  type Lookup,
+  type Rewriting,
+  type Setting,
+  type TextureRule,
+  textureRules,
+} from './textures/rules.ts';
 import { nameSizeUniforms } from './textures/size-uniforms.ts';
 
 const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup =>
@@ -135,7 +144,23 @@ function retypingFor(setting: Setting): Retyping {
   });
 }
 
-export function rewriteTextures(modules: readonly Module[], compilation: Compilation): Module[] {
+const isUnusualSampler = (type: Type): boolean => type.kind === 'sampler' && !isOrdinaryTexture(type);
+
+const holdsUnusualSampler = ({ type }: Variable): boolean => contains(type, isUnusualSampler);
+
+/** Some rules must know which sampler a lookup reads, which a parameter would hide. */
+const needsIdentity = (module: Module, compilation: Compilation): boolean =>
+  compilation.options.clampCoords !== undefined || !machineFor(module, compilation).features.includes('textureSize');
+
+/** A sampler comes from a global, or in a library from a parameter. */
+const mayNeedRules = (module: Module, compilation: Compilation): boolean =>
+  needsIdentity(module, compilation) ||
+  !summaryOf(module).lookups.every(isOrdinaryLookup) ||
+  module.variables.some(holdsUnusualSampler) ||
+  module.entries.some(({ parameters }) => parameters.some(holdsUnusualSampler));
+
+export function rewriteTextures(modules: readonly Module[], compilation: Compilation): readonly Module[] {
+  if (!modules.some((module) => mayNeedRules(module, compilation))) return modules;
   // The last stage decides the samplers' types, since the stages may share them.
   const retyping = retypingFor(settingFor(modules[modules.length - 1], compilation));
   return modules.map((linked) => {
@@ -143,8 +168,7 @@ export function rewriteTextures(modules: readonly Module[], compilation: Compila
     const passesSamplers = linked.procedures.some(({ parameters }) =>
       parameters.some(({ type }) => contains(type, isTexture)),
     );
-    const needsIdentity = compilation.options.clampCoords !== undefined || setting.lacks('textureSize');
-    const module = passesSamplers && needsIdentity ? bindSamplers(linked) : linked;
+    const module = passesSamplers && needsIdentity(linked, compilation) ? bindSamplers(linked) : linked;
     const needsRule = (node: NodeOf<'texture'>): boolean => {
       const lookup = lookupOf(node, node.args);
       return textureRules.some((rule) => applies(rule, lookup, setting));

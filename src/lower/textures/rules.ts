@@ -3,6 +3,7 @@
 import type { Options } from '../../api/options.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Feature } from '../../ir/features.ts';
+import type { NodeOf } from '../../ir/module.ts';
 import { type Node, shapeOf, type TextureAction, type TextureOperands } from '../../ir/module.ts';
 import {
   coordinateCount,
@@ -78,6 +79,14 @@ const COMPARISONS: Record<NonNullable<Options['shadowCompare']>, (b: Builder, re
   gequal: (b, reference, depth) => b.toFloat(b.lessEqual(depth, reference)),
   always: (b, reference) => b.literal(shapeOf(reference), 1),
 };
+
+/** No row changes a sampler of this type, on any machine. */
+export const isOrdinaryTexture = ({ dimension, shadow }: TextureType): boolean =>
+  !shadow && dimension !== '1D' && dimension !== '2DRect';
+
+/** No row changes such a lookup in an ordinary texture, unless `clampCoords` is set. Most shaders have no other. */
+export const isOrdinaryLookup = ({ data: { action, roles } }: NodeOf<'texture'>): boolean =>
+  action !== 'gather' && !roles.includes('projector');
 
 export const textureRules: readonly TextureRule[] = [
   {

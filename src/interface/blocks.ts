@@ -1,12 +1,13 @@
 // Lists uniform and storage blocks in the reflection, with the place of each member.
 
 import type { BufferInfo } from '../api/reflection.ts';
-import { layOutBlock, placeOf } from '../ir/layout.ts';
+import { layOutBlock } from '../ir/layout.ts';
 import { leavesOf } from '../ir/leaves.ts';
 import { elementType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
+import { placeOf } from './place-of.ts';
 import type { Resource } from './resources.ts';
 
 /**

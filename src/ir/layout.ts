@@ -1,7 +1,6 @@
 // Where the members of a block lie, by the std140 and std430 rules of the OpenGL specification, section 7.6.2.2.
 // It always works on the types that the source declared.
 
-import type { Place } from '../api/reflection.ts';
 import { bytesOf } from './scalars.ts';
 import {
   elementType,
@@ -102,22 +101,4 @@ export function layOutBlock(variable: Variable): Layout {
 
 export function memberAt({ type, stride, members }: Layout, index: number): Layout['members'][number] {
   return type.kind === 'struct' ? members[index] : { offset: index * stride, layout: members[0].layout };
-}
-
-/** What a host needs to write the leaf at `path`. */
-export function placeOf(block: Layout, path: readonly number[], buffer: number): Place {
-  const place: Place = { buffer, offset: 0 };
-  let layout = block;
-  for (const index of path) {
-    if (layout.type.kind === 'array' && layout.type.length === 0) place.arrayStride = layout.stride;
-    const member = memberAt(layout, index);
-    place.offset += member.offset;
-    layout = member.layout;
-  }
-  if (layout.type.kind === 'matrix') {
-    const column = layout.members[0].layout;
-    place.columnStride = layout.stride;
-    if (column.stride !== column.members[0].layout.size) place.rowStride = column.stride;
-  }
-  return place;
 }

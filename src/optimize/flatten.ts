@@ -6,10 +6,10 @@
 import type { Builder } from '../ir/builder.ts';
 import type { Block, Case, Module, Node } from '../ir/module.ts';
 import { boolType } from '../ir/types.ts';
+import { choose } from '../transform/replace-lanes.ts';
 import { Summaries, type Summary } from '../transform/statement-effects.ts';
 import { switchToIfs } from '../transform/switch-to-ifs.ts';
 import { Forwarder, type Region, type Values } from './forward-stores.ts';
-import { choose } from './lanes.ts';
 
 type Jump = 'break' | 'continue' | 'return';
 

@@ -8,8 +8,8 @@ import { type Module, type Node, rootVariable, walkModule } from '../ir/module.t
 import { isIndexedAtRunTime } from '../ir/queries.ts';
 import { isScalarOrVector, memberCount, memberType, range, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
+import { replaceLanes } from '../transform/replace-lanes.ts';
 import { ALL_LANES, maskOf } from './demand.ts';
-import { replaceLanes } from './lanes.ts';
 
 /** A variable or a part of one. Only a scalar or a vector has a value. */
 export interface Cell {

@@ -6,7 +6,7 @@ import type { Report } from '../ir/diagnostics.ts';
 import { type Module, type Node, walkModule } from '../ir/module.ts';
 import { findRunTimeAccess } from '../ir/queries.ts';
 import { boolType, memberCount, range } from '../ir/types.ts';
-import { choose } from './lanes.ts';
+import { choose } from '../transform/replace-lanes.ts';
 
 /** The nodes that the copy may grow by. */
 const MOST_NODES = 500_000;

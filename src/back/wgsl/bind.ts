@@ -3,9 +3,10 @@
 
 import type { BufferInfo } from '../../api/reflection.ts';
 import { describeBlock } from '../../interface/blocks.ts';
+import { placeOf } from '../../interface/place-of.ts';
 import { describeResources, type Resource } from '../../interface/resources.ts';
 import { floatToBits } from '../../ir/ieee.ts';
-import { layOut, layOutBlock, packingOf, placeOf } from '../../ir/layout.ts';
+import { layOut, layOutBlock, packingOf } from '../../ir/layout.ts';
 import { describe } from '../../ir/leaves.ts';
 import type { Module, Stage } from '../../ir/module.ts';
 import { isTexture, type StructType, type TextureType } from '../../ir/types.ts';

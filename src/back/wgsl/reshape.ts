@@ -18,9 +18,9 @@ import {
 import { isHandedBack, writtenBy } from '../../ir/queries.ts';
 import { boolType, uintType, voidType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { replaceLanes } from '../../optimize/lanes.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { removeDeadCode } from '../../transform/remove-dead-code.ts';
+import { replaceLanes } from '../../transform/replace-lanes.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { EntryPoint } from './entry-point.ts';
 import { Indices } from './indices.ts';

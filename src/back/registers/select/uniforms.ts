@@ -3,10 +3,11 @@
 
 import type { SamplerInfo } from '../../../api/reflection.ts';
 import { describeBlock } from '../../../interface/blocks.ts';
+import { placeOf } from '../../../interface/place-of.ts';
 import type { Resource } from '../../../interface/resources.ts';
 import { describeResources } from '../../../interface/resources.ts';
 import type { SourceRegister } from '../../../ir/assembly.ts';
-import { layOutBlock, placeOf, roundUp } from '../../../ir/layout.ts';
+import { layOutBlock, roundUp } from '../../../ir/layout.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { Declaration } from '../../../ir/registers.ts';
 import { contains, isNumeric, isTexture, memberType, type TextureType } from '../../../ir/types.ts';

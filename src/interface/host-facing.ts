@@ -8,10 +8,10 @@ import type { Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { isSystemValue, locationCount } from '../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
-import { listAttribute, listOutput } from './components.ts';
+import { listAttribute, listOutput } from './join-components.ts';
 import { assignLocations, type Claim, checkLocations, fitsIn } from './locations.ts';
 import { type Connection, identifierFor, portTypes } from './port.ts';
-import type { NameMaker, StageInterface } from './stage.ts';
+import type { NameMaker, StageInterface } from './stage-interface.ts';
 
 const claimOf = (variable: Variable): Claim => ({
   variable,

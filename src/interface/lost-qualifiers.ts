@@ -1,5 +1,5 @@
 // Warns of the qualifiers that a target cannot honour, where that can show. Those that are emulated, such as
-// `noperspective`, are in lower/state/, and those that are features of a machine are in lower/features.ts.
+// `noperspective`, are in lower/state/, and those that are features of a machine are in lower/check-features.ts.
 
 import { hasMovedOrigin } from '../ir/conventions.ts';
 import * as intrinsics from '../ir/intrinsics.ts';

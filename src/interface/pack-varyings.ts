@@ -4,17 +4,17 @@ import { type NumericType, numericType, range } from '../ir/types.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { type Claim, checkLocations } from './locations.ts';
 import { portTypes } from './port.ts';
-import type { NameMaker } from './stage.ts';
-import type { Piece, Varying, Wire } from './varying-pieces.ts';
+import type { NameMaker } from './stage-interface.ts';
+import type { VaryingEnds, VaryingPiece, Wire } from './varying-pieces.ts';
 import { leavesAcross, wireQualifiers } from './varying-pieces.ts';
 
 /** Fills four-lane ports lane by lane. Only pieces that are interpolated alike can share one. */
 export function packVaryings(
-  varyings: readonly Varying[],
+  varyings: readonly VaryingEnds[],
   { limit, portable }: { limit: number; portable: number },
   makeName: NameMaker,
   compilation: Compilation,
-): Piece[] {
+): VaryingPiece[] {
   const open = new Map<string, { wire: Wire; used: number }>();
   const claims: Claim[] = [];
   const pieces = varyings.flatMap((varying) =>
@@ -27,7 +27,7 @@ export function packVaryings(
         4,
       );
       const key = `${type.name} ${qualifiers.interpolation ?? 'smooth'} ${qualifiers.sampling}`;
-      const parts: Piece['parts'] = [];
+      const parts: VaryingPiece['parts'] = [];
       for (let left = types.reduce((sum, { rows }) => sum + rows, 0); left > 0; ) {
         let filling = open.get(key);
         if (!filling || filling.used === 4) {

@@ -22,7 +22,7 @@ export interface InterfaceDialect {
 }
 
 /** Some lanes of a port, or with no `lanes` all of it. */
-export interface Slot {
+export interface PortLanes {
   readonly port: Variable;
   readonly lanes?: readonly number[];
 }
@@ -31,7 +31,7 @@ export interface Slot {
 export interface Connection {
   readonly variable: Variable;
   readonly leaf: Leaf;
-  readonly slots: readonly Slot[];
+  readonly slots: readonly PortLanes[];
 }
 
 /** The types of the ports that carry a piece. A 64-bit vector goes as words, low first, four to a port. */
@@ -47,17 +47,17 @@ export function portTypes(type: Type): Type[] {
 export const identifierFor = (leafName: string): string =>
   leafName.replace(/[.[\]]/g, (mark) => (mark === ']' ? '' : '_'));
 
-const lanesIn = ({ port, lanes }: Slot): readonly number[] => lanes ?? range((port.type as NumericType).rows);
+const lanesUsed = ({ port, lanes }: PortLanes): readonly number[] => lanes ?? range((port.type as NumericType).rows);
 
 export function receive(b: Builder, { variable, leaf, slots }: Connection): void {
   const { type } = leaf;
   const target = referenceTo(b, variable, leaf.path);
-  const read = ({ port }: Slot): Node => b.load(b.reference(port));
+  const read = ({ port }: PortLanes): Node => b.load(b.reference(port));
   if (!isScalarOrVector(type)) {
     b.store(target, read(slots[0]));
     return;
   }
-  const words = slots.flatMap((slot) => lanesIn(slot).map((lane) => b.extract(read(slot), lane)));
+  const words = slots.flatMap((slot) => lanesUsed(slot).map((lane) => b.extract(read(slot), lane)));
   const half = (parity: number): Node => b.vector(...words.filter((_, index) => index % 2 === parity));
   b.store(
     target,
@@ -75,7 +75,7 @@ export function send(b: Builder, { variable, leaf, slots }: Connection): void {
   const words = isWide(shapeOf(value).scalar) ? lanes.flatMap((lane) => [b.low(lane), b.high(lane)]) : lanes;
   for (const slot of slots) {
     const { scalar, rows } = slot.port.type as NumericType;
-    const part = b.bitcast(scalar, b.vector(...words.splice(0, lanesIn(slot).length)));
+    const part = b.bitcast(scalar, b.vector(...words.splice(0, lanesUsed(slot).length)));
     b.store(b.reference(slot.port), part, rows > 1 ? slot.lanes : undefined);
   }
 }

@@ -7,7 +7,7 @@ import { contains, elementType, type Field, isNumeric, type Qualifiers, type Typ
 import type { Variable } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import type { Role } from './port.ts';
-import type { StageInterface } from './stage.ts';
+import type { StageInterface } from './stage-interface.ts';
 
 interface End {
   readonly stage: StageInterface;
@@ -15,7 +15,7 @@ interface End {
 }
 
 /** An output, an input, or the two that are linked. The last end is the one whose qualifiers count. */
-export type Varying = readonly End[];
+export type VaryingEnds = readonly End[];
 
 /** A port that is yet to be made in each stage. */
 export interface Wire {
@@ -24,8 +24,8 @@ export interface Wire {
   readonly qualifiers: Qualifiers;
 }
 
-export interface Piece {
-  readonly varying: Varying;
+export interface VaryingPiece {
+  readonly varying: VaryingEnds;
   readonly leaf: Leaf;
   readonly parts: { wire: Wire; lanes?: number[] }[];
 }
@@ -46,7 +46,12 @@ function ifPresent<Word extends string>(word: Word | undefined, features: readon
 }
 
 /** Leaves out what the machine lacks: by now that has been emulated, warned of or refused. */
-export function wireQualifiers(varying: Varying, leaf: Leaf, location: number, compilation: Compilation): Qualifiers {
+export function wireQualifiers(
+  varying: VaryingEnds,
+  leaf: Leaf,
+  location: number,
+  compilation: Compilation,
+): Qualifiers {
   const { features } = machineFor(varying[0].stage.module, compilation);
   const interpolation = ifPresent(contains(leaf.type, isNotFloat) ? 'flat' : leaf.qualifiers.interpolation, features);
   const invariant = varying.some(
@@ -56,7 +61,7 @@ export function wireQualifiers(varying: Varying, leaf: Leaf, location: number, c
 }
 
 /** The pieces as the reading end has them, and for `gl_TexCoord` only those that the writing end has too. */
-export function leavesAcross(varying: Varying, role?: Role): Leaf[] {
+export function leavesAcross(varying: VaryingEnds, role?: Role): Leaf[] {
   const { stage, variable } = varying[varying.length - 1];
   const leaves = stage.pieces(variable, role);
   const { type } = varying[0].variable;

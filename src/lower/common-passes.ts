@@ -2,7 +2,7 @@
 // refusal of what they cannot supply.
 
 import type { Options } from '../api/options.ts';
-import { cargoOf, joinComponents } from '../interface/components.ts';
+import { cargoOf, joinComponents } from '../interface/join-components.ts';
 import { warnOfLibraryLayouts } from '../interface/lost-qualifiers.ts';
 import type { Module } from '../ir/module.ts';
 import { checkInlinedSize, checkVariableSizes } from '../link/check-size.ts';
@@ -10,18 +10,18 @@ import type { Compilation } from '../pipeline/compilation.ts';
 import type { Pass } from '../pipeline/pass.ts';
 import { checkPass, programPass, stagePass } from '../pipeline/pass.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
-import { interpolateConstantVaryings } from './constant-varyings.ts';
+import { checkFeatures } from './check-features.ts';
 import { convertConventions } from './convert-conventions.ts';
-import { settleExtensions } from './extensions.ts';
 import { prepareFastDoubles } from './fast-doubles.ts';
-import { checkFeatures } from './features.ts';
+import { interpolateConstantVaryings } from './interpolate-constant-varyings.ts';
+import { rewriteTextures } from './rewrite-textures.ts';
+import { settleExtensions } from './settle-extensions.ts';
 import { chooseTwoSidedColor } from './state/choose-two-sided-color.ts';
 import { clampVertexColors } from './state/clamp-vertex-colors.ts';
 import { dropIdleOutputs } from './state/drop-idle-outputs.ts';
 import { emulateClipDistances } from './state/emulate-clip-distances.ts';
 import { emulateNoperspective } from './state/emulate-noperspective.ts';
 import { forceAlphaOne } from './state/force-alpha-one.ts';
-import { rewriteTextures } from './textures.ts';
 
 function checkStage({ stage, span }: Module, { profile, report }: Compilation): void {
   if (!profile[stage]) report.fail(span, `${profile.name} has no ${stage} shaders; use another target`);

@@ -1,8 +1,8 @@
 // The GLSL back end: reshapes each stage until its dialect can say all of it, and prints it.
 
+import { describeResources } from '../../interface/describe-resources.ts';
 import { emittedNameOf, setEmittedName } from '../../interface/emitted-names.ts';
 import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
-import { describeResources } from '../../interface/resources.ts';
 import { type Module, type Node, rootVariable } from '../../ir/module.ts';
 import { isWide } from '../../ir/scalars.ts';
 import { contains, isNumeric, isTexture, type Type } from '../../ir/types.ts';

@@ -2,7 +2,7 @@
 
 import { setEmittedName } from '../../interface/emitted-names.ts';
 import { isColorOutput } from '../../interface/host-facing.ts';
-import { type InterfaceDialect, settleInterface } from '../../interface/settle.ts';
+import { type InterfaceDialect, settleInterface } from '../../interface/settle-interface.ts';
 import { ensureGlobal, makePrivate } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
 import { contains, elementType, isNumeric, type NumericType, type Type, vec4Type } from '../../ir/types.ts';

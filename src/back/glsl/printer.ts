@@ -7,7 +7,7 @@ import { type Loop, type Module, type Node, type Procedure, type Switch, shapeOf
 import { alwaysReturns, isExit } from '../../ir/queries.ts';
 import { contains, elementType, isTexture, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { extensionFor } from '../../lower/extensions.ts';
+import { extensionFor } from '../../lower/settle-extensions.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { Emitted } from '../../pipeline/parts.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';

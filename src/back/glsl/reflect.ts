@@ -1,8 +1,8 @@
 // Completes the reflection with how the host reaches each uniform, sampler, image and block of the printed code.
 
 import type { UniformCall } from '../../api/reflection.ts';
-import { describeBlock } from '../../interface/blocks.ts';
-import type { Resource } from '../../interface/resources.ts';
+import { describeBlock } from '../../interface/describe-block.ts';
+import type { Resource } from '../../interface/describe-resources.ts';
 import { type Leaf, leavesOf } from '../../ir/leaves.ts';
 import type { Module } from '../../ir/module.ts';
 import { isWide } from '../../ir/scalars.ts';

@@ -10,7 +10,7 @@ import { contains, elementType, isTexture, type TextureType, type Type } from '.
 import type { Variable } from '../../ir/variable.ts';
 import { checkVariableSizes } from '../../link/check-size.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
-import { extensionFor } from '../../lower/extensions.ts';
+import { extensionFor } from '../../lower/settle-extensions.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import type { Limits } from '../../targets/profile.ts';

@@ -2,9 +2,9 @@
 // all that in the reflection, and refuses what a WebGPU device cannot bind.
 
 import type { BufferInfo } from '../../api/reflection.ts';
-import { describeBlock } from '../../interface/blocks.ts';
+import { describeBlock } from '../../interface/describe-block.ts';
 import { placeOf } from '../../interface/place-of.ts';
-import { describeResources, type Resource } from '../../interface/resources.ts';
+import { describeResources, type Resource } from '../../interface/describe-resources.ts';
 import { floatToBits } from '../../ir/ieee.ts';
 import { layOut, layOutBlock, packingOf } from '../../ir/layout.ts';
 import { describe } from '../../ir/leaves.ts';

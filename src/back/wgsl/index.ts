@@ -1,7 +1,7 @@
 // The WGSL back end. A pass that finds nothing to do gives its module back, so most shaders are copied only by `reshape`.
 
 import { warnOfIncoherence, warnOfVariance } from '../../interface/lost-qualifiers.ts';
-import { type InterfaceDialect, settleInterface } from '../../interface/settle.ts';
+import { type InterfaceDialect, settleInterface } from '../../interface/settle-interface.ts';
 import { commonPasses } from '../../lower/common-passes.ts';
 import { legalise } from '../../lower/legalise.ts';
 import type { BackEnd } from '../../pipeline/parts.ts';

@@ -1,6 +1,6 @@
 // Reaches a stage's variables by the names of their leaves, with values of the types that the source declared.
 
-import { unitOf } from '../../interface/resources.ts';
+import { unitOf } from '../../interface/describe-resources.ts';
 import { doubleToBits, splitBits } from '../../ir/ieee.ts';
 import { leavesOf } from '../../ir/leaves.ts';
 import type { Lane } from '../../ir/operation.ts';

@@ -1,6 +1,6 @@
 // Runs modules as they stand, linked or legalised, and reaches their variables without a reflection.
 
-import type { Cargo } from '../../interface/components.ts';
+import type { Cargo } from '../../interface/join-components.ts';
 import type { Module } from '../../ir/module.ts';
 import { isNumeric, range } from '../../ir/types.ts';
 import { sourceOf } from '../../ir/variable.ts';

@@ -3,7 +3,7 @@
 import type { Options } from '../../api/options.ts';
 import { startCompilation } from '../../compiler/build-program.ts';
 import { everything } from '../../compiler/everything.ts';
-import { cargoOf } from '../../interface/components.ts';
+import { cargoOf } from '../../interface/join-components.ts';
 import { openGlConventions } from '../../ir/conventions.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Variable } from '../../ir/variable.ts';

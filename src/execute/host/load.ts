@@ -3,8 +3,8 @@
 import type { Options, Source } from '../../api/options.ts';
 import { emitProgram, linkSources, startCompilation } from '../../compiler/build-program.ts';
 import { everything } from '../../compiler/everything.ts';
-import type { Cargo } from '../../interface/components.ts';
-import { joinComponents } from '../../interface/components.ts';
+import type { Cargo } from '../../interface/join-components.ts';
+import { joinComponents } from '../../interface/join-components.ts';
 import { Report } from '../../ir/diagnostics.ts';
 import type { Module } from '../../ir/module.ts';
 import { STAGES } from '../../ir/module.ts';

@@ -1,13 +1,13 @@
 // On a machine without clip distances they become a varying, and the fragment stage discards where one is negative.
 
-import { usedElements } from '../../ir/globals.ts';
 import { referenceTo } from '../../ir/leaves.ts';
 import type { Module } from '../../ir/module.ts';
 import { boolType, memberCount } from '../../ir/types.ts';
+import { usedElements } from '../../ir/used-elements.ts';
 import { derive, type Variable } from '../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import { Edit } from '../../transform/edit.ts';
-import { extensionFor } from '../extensions.ts';
+import { extensionFor } from '../settle-extensions.ts';
 
 const isClipDistance = ({ builtIn }: Variable): boolean => builtIn === 'clipDistance';
 

@@ -1,10 +1,10 @@
 // The option `forceAlphaOne`: every float colour leaves the shader opaque.
 
 import { isColorOutput } from '../../interface/host-facing.ts';
-import { usedElements } from '../../ir/globals.ts';
 import { referenceTo } from '../../ir/leaves.ts';
 import type { Module } from '../../ir/module.ts';
 import { elementType, floatType, vec4Type } from '../../ir/types.ts';
+import { usedElements } from '../../ir/used-elements.ts';
 import { Edit } from '../../transform/edit.ts';
 
 export function forceAlphaOne(module: Module): Module {

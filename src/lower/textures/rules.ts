@@ -18,35 +18,35 @@ import {
   vec4Type,
 } from '../../ir/types.ts';
 
-export interface Lookup extends TextureOperands {
+export interface TextureLookup extends TextureOperands {
   readonly action: TextureAction;
   /** What the sampler is so far. The node in `sampler` already has the type that the last row will leave. */
   readonly texture: TextureType;
   readonly result: NumericType;
 }
 
-export interface Setting {
+export interface TextureSetting {
   readonly options: Options;
   lacks(feature: Feature): boolean;
   /** For each of s, t and r: whether this lookup's sampler emulates GL_CLAMP. */
-  clamps(lookup: Lookup): boolean[];
+  clamps(lookup: TextureLookup): boolean[];
 }
 
-export interface Rewriting extends Setting {
+export interface Rewriting extends TextureSetting {
   readonly b: Builder;
   /** Emits a lookup, through the rows after this one. */
-  next(lookup: Lookup): Node;
+  next(lookup: TextureLookup): Node;
   /** The width and height of level 0, as floats. */
-  size(lookup: Lookup): Node;
+  size(lookup: TextureLookup): Node;
   warn(message: string): void;
 }
 
 export interface TextureRule {
   readonly name: string;
   /** The type that samplers of this type become, if the row changes it. */
-  retypes?(texture: TextureType, setting: Setting): TextureType | false;
-  applies?(lookup: Lookup, setting: Setting): boolean;
-  rewrite(lookup: Lookup, rewriting: Rewriting): Node;
+  retypes?(texture: TextureType, setting: TextureSetting): TextureType | false;
+  applies?(lookup: TextureLookup, setting: TextureSetting): boolean;
+  rewrite(lookup: TextureLookup, rewriting: Rewriting): Node;
 }
 
 /** TGSI's word for a texture target, as in `TXP:RECT`. */
@@ -58,15 +58,16 @@ export function targetWord({ dimension, arrayed, shadow }: TextureType): string 
 const as2D = (texture: TextureType): TextureType => textureType({ ...texture, dimension: '2D' });
 
 /** GL_CLAMP has no meaning for a cube's direction, and lookups with gradients are left alone. */
-const isClamped = (lookup: Lookup, { clamps }: Setting): boolean =>
+const isClamped = (lookup: TextureLookup, { clamps }: TextureSetting): boolean =>
   lookup.action === 'sample' &&
   !lookup.gradientX &&
   lookup.texture.dimension !== 'Cube' &&
   clamps(lookup).slice(0, coordinateCount(lookup.texture)).includes(true);
 
-const isEmulatedShadow = ({ shadow }: TextureType, { lacks }: Setting): boolean => shadow && lacks('shadowCompare');
+const isEmulatedShadow = ({ shadow }: TextureType, { lacks }: TextureSetting): boolean =>
+  shadow && lacks('shadowCompare');
 
-const isEmulated1D = ({ dimension }: TextureType, { lacks }: Setting): boolean =>
+const isEmulated1D = ({ dimension }: TextureType, { lacks }: TextureSetting): boolean =>
   dimension === '1D' && lacks('textures1D');
 
 const COMPARISONS: Record<NonNullable<Options['shadowCompare']>, (b: Builder, reference: Node, depth: Node) => Node> = {

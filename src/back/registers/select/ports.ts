@@ -1,7 +1,7 @@
 // Gives registers to one stage's inputs and outputs, declares those that the code uses, and tells the reflection.
 
-import { listAttribute, listOutput } from '../../../interface/components.ts';
 import { isColorOutput } from '../../../interface/host-facing.ts';
+import { listAttribute, listOutput } from '../../../interface/join-components.ts';
 import { assignLocations, checkLocations } from '../../../interface/locations.ts';
 import { leavesOf } from '../../../ir/leaves.ts';
 import type { Module } from '../../../ir/module.ts';

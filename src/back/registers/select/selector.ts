@@ -1,7 +1,7 @@
 // Takes the body of a legal entry that calls nothing, and writes its instructions. Each value becomes a list of words,
 // and only the lanes that are needed are computed.
 
-import { wordsOf as bitsOf } from '../../../interface/resources.ts';
+import { wordsOfConstant } from '../../../interface/describe-resources.ts';
 import * as intrinsics from '../../../ir/intrinsics.ts';
 import {
   type Block,
@@ -123,7 +123,7 @@ export class Selector {
     const { type } = node;
     if (!isScalarOrVector(type)) return node.args.flatMap((member) => this.#constant(member));
     if (type.scalar !== 'float' && !this.#writer.hasIntegers) return (node.data as number[]).map(float);
-    return bitsOf(node).map((bits) => literal(type.scalar === 'bool' ? -bits : bits));
+    return wordsOfConstant(node).map((bits) => literal(type.scalar === 'bool' ? -bits : bits));
   }
 
   #compute(node: Node, mask: number): Words {

@@ -2,10 +2,10 @@
 // get a place, and small ones fill the lanes that larger ones leave; a variable that is indexed at run time lies whole.
 
 import type { SamplerInfo } from '../../../api/reflection.ts';
-import { describeBlock } from '../../../interface/blocks.ts';
+import { describeBlock } from '../../../interface/describe-block.ts';
 import { placeOf } from '../../../interface/place-of.ts';
-import type { Resource } from '../../../interface/resources.ts';
-import { describeResources } from '../../../interface/resources.ts';
+import type { Resource } from '../../../interface/describe-resources.ts';
+import { describeResources } from '../../../interface/describe-resources.ts';
 import type { SourceRegister } from '../../../ir/assembly.ts';
 import { layOutBlock, roundUp } from '../../../ir/layout.ts';
 import type { Module } from '../../../ir/module.ts';

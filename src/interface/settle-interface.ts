@@ -8,8 +8,8 @@ import { summaryOf } from '../ir/summary.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { settleAttributes, settleColors } from './host-facing.ts';
 import type { InterfaceDialect } from './port.ts';
-import { nameMaker, StageInterface } from './stage.ts';
-import { settleVaryings } from './varyings.ts';
+import { settleVaryings } from './settle-varyings.ts';
+import { nameMaker, StageInterface } from './stage-interface.ts';
 
 export type { InterfaceDialect, Role } from './port.ts';
 

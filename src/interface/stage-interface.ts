@@ -1,10 +1,10 @@
 // Collects the changes to one stage's inputs and outputs, and applies them together.
 
-import { usedElements } from '../ir/globals.ts';
 import { type Leaf, leavesOf } from '../ir/leaves.ts';
 import type { Module } from '../ir/module.ts';
 import { isWide } from '../ir/scalars.ts';
 import { contains, isNumeric, isScalarOrVector, type Qualifiers, type Type } from '../ir/types.ts';
+import { usedElements } from '../ir/used-elements.ts';
 import type { Variable } from '../ir/variable.ts';
 import { derive } from '../ir/variable.ts';
 import type { Compilation } from '../pipeline/compilation.ts';

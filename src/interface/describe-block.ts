@@ -8,7 +8,7 @@ import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { placeOf } from './place-of.ts';
-import type { Resource } from './resources.ts';
+import type { Resource } from './describe-resources.ts';
 
 /**
  * Gives one buffer for the block, or one for each element of an array of blocks, in order. The back end adds emitted

@@ -10,18 +10,18 @@ import { locationCount, outputFor, varyingName, varyingsOf } from '../link/link-
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import { assignLocations, type Claim, fitsIn } from './locations.ts';
 import { packVaryings } from './pack-varyings.ts';
-import { type Connection, identifierFor, portTypes, type Slot } from './port.ts';
-import type { NameMaker, StageInterface } from './stage.ts';
-import type { Piece, Varying, Wire } from './varying-pieces.ts';
+import { type Connection, identifierFor, type PortLanes, portTypes } from './port.ts';
+import type { NameMaker, StageInterface } from './stage-interface.ts';
+import type { VaryingEnds, VaryingPiece, Wire } from './varying-pieces.ts';
 import { leavesAcross, memberOf, wireQualifiers } from './varying-pieces.ts';
 
 /** Stages that meet by location and component need not agree on the names. */
-function sortKey({ 0: { variable } }: Varying): string {
+function sortKey({ 0: { variable } }: VaryingEnds): string {
   const { location, component } = variable.qualifiers;
   return component ? `${location} ${component}` : varyingName(variable);
 }
 
-function pairUp({ 0: first, 1: second }: readonly StageInterface[]): Varying[] {
+function pairUp({ 0: first, 1: second }: readonly StageInterface[]): VaryingEnds[] {
   const declared = varyingsOf(first.module);
   const varyings = declared.map((variable) => [{ stage: first, variable }]);
   for (const variable of second ? varyingsOf(second.module) : []) {
@@ -48,12 +48,12 @@ function runsOf(variable: Variable, leaves: Leaf[]): Leaf[][] {
 
 /** A run of a varying's leaves, and the locations that it asks for. */
 interface Run extends Claim {
-  readonly varying: Varying;
+  readonly varying: VaryingEnds;
   readonly name: string;
   readonly leaves: readonly Leaf[];
 }
 
-function addRuns(varying: Varying, chosen: Options['varyingLocations'], runs: Run[]): void {
+function addRuns(varying: VaryingEnds, chosen: Options['varyingLocations'], runs: Run[]): void {
   const { variable } = varying[0];
   runsOf(varying[varying.length - 1].variable, leavesAcross(varying, 'varying')).forEach((leaves, position) => {
     const name = variable.builtIn === 'texCoord' || position > 0 ? leaves[0].name : varyingName(variable);
@@ -73,16 +73,16 @@ function wantedName({ varying, variable }: Run, leaf: Leaf, location: number): s
 
 /** One port for each piece. Undefined if they need more locations than there are. */
 function spread(
-  varyings: readonly Varying[],
+  varyings: readonly VaryingEnds[],
   limit: number,
   makeName: NameMaker,
   compilation: Compilation,
-): Piece[] | undefined {
+): VaryingPiece[] | undefined {
   const runs: Run[] = [];
   for (const varying of varyings) addRuns(varying, compilation.options.varyingLocations, runs);
   const locations = assignLocations(runs);
   if (!fitsIn(limit, runs, locations)) return undefined;
-  const pieces: Piece[] = [];
+  const pieces: VaryingPiece[] = [];
   compilation.reflection.varyings = runs.map((run, index) => {
     const { name, varying, variable, leaves } = run;
     let location = locations[index];
@@ -101,7 +101,7 @@ function spread(
 }
 
 /** `noperspective` counts even where it is emulated, since each stage then does half of the work. */
-function describePorts(pieces: readonly Piece[]): PortInfo[] {
+function describePorts(pieces: readonly VaryingPiece[]): PortInfo[] {
   const ports = new Map<Wire, PortInfo>();
   for (const { leaf, parts } of pieces) {
     for (const { wire } of parts) {
@@ -116,7 +116,7 @@ function describePorts(pieces: readonly Piece[]): PortInfo[] {
 }
 
 /** `a.b` and `a_b` want the same port, so one is numbered, and a stage that declares only one of them cannot know. */
-function warnOfSharedNames(pieces: readonly Piece[], { report }: Compilation): void {
+function warnOfSharedNames(pieces: readonly VaryingPiece[], { report }: Compilation): void {
   const owners = new Map<string, string>();
   for (const { varying, leaf } of pieces) {
     const owner = owners.get(identifierFor(leaf.name));
@@ -130,9 +130,9 @@ function warnOfSharedNames(pieces: readonly Piece[], { report }: Compilation): v
 }
 
 /** Makes the stage's end of each wire, and connects its varyings to those ports. */
-function connectStage(stage: StageInterface, varyings: readonly Varying[], pieces: readonly Piece[]): void {
+function connectStage(stage: StageInterface, varyings: readonly VaryingEnds[], pieces: readonly VaryingPiece[]): void {
   const ports = new Map<Wire, Variable>();
-  const isOwn = (end: Varying[number]): boolean => end.stage === stage;
+  const isOwn = (end: VaryingEnds[number]): boolean => end.stage === stage;
   // The pieces are in the order of their varyings.
   let next = 0;
   for (const varying of varyings) {
@@ -140,7 +140,7 @@ function connectStage(stage: StageInterface, varyings: readonly Varying[], piece
     const connections: Connection[] = [];
     for (; pieces[next]?.varying === varying; next++) {
       if (!variable) continue;
-      const slots = pieces[next].parts.map(({ wire, lanes }): Slot => {
+      const slots = pieces[next].parts.map(({ wire, lanes }): PortLanes => {
         const { interpolation, sampling, invariant, location } = wire.qualifiers;
         const precision = lanes ? undefined : variable.qualifiers.precision;
         const qualifiers = { interpolation, sampling, invariant, location, precision };
@@ -154,7 +154,7 @@ function connectStage(stage: StageInterface, varyings: readonly Varying[], piece
   }
 }
 
-const isRead = ({ 1: input }: Varying): boolean => input && isMentioned(input.stage.module, input.variable);
+const isRead = ({ 1: input }: VaryingEnds): boolean => input && isMentioned(input.stage.module, input.variable);
 
 export function settleVaryings(stages: readonly StageInterface[], makeName: NameMaker, compilation: Compilation): void {
   let limit = Infinity;

@@ -1,6 +1,6 @@
 // Applies the texture rules to every lookup, and changes the types of the samplers to match.
 
-import { unitOf } from '../interface/resources.ts';
+import { unitOf } from '../interface/describe-resources.ts';
 import { constantPath, type Leaf, leavesOf } from '../ir/leaves.ts';
 import { type Module, type Node, type NodeOf, rootVariable, textureOperands } from '../ir/module.ts';
 import { summaryOf } from '../ir/summary.ts';
@@ -14,22 +14,22 @@ import { bindSamplers } from './textures/bind-samplers.ts';
 import {
   isOrdinaryLookup,
   isOrdinaryTexture,
-  type Lookup,
   type Rewriting,
-  type Setting,
+  type TextureLookup,
   type TextureRule,
+  type TextureSetting,
   textureRules,
 } from './textures/rules.ts';
 import { nameSizeUniforms } from './textures/size-uniforms.ts';
 
-const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): Lookup =>
+const lookupOf = (node: NodeOf<'texture'>, args: readonly Node[]): TextureLookup =>
   Object.assign(textureOperands(node, args), {
     action: node.data.action,
     texture: node.args[0].type as TextureType,
     result: node.type as NumericType,
   });
 
-const applies = (rule: TextureRule, lookup: Lookup, setting: Setting): boolean =>
+const applies = (rule: TextureRule, lookup: TextureLookup, setting: TextureSetting): boolean =>
   Boolean(rule.applies?.(lookup, setting) ?? rule.retypes?.(lookup.texture, setting));
 
 const samplersIn = (variable: Variable): Leaf[] =>
@@ -44,7 +44,7 @@ function identify(reference: Node): { name: string; unit: number } | undefined {
   return position < 0 ? undefined : { name: samplers[position].name, unit: unitOf(variable, position) };
 }
 
-function settingFor(module: Module, compilation: Compilation): Setting {
+function settingFor(module: Module, compilation: Compilation): TextureSetting {
   const { options, report } = compilation;
   const { features } = machineFor(module, compilation);
   const { s = [], t = [], r = [] } = options.clampCoords ?? {};
@@ -62,7 +62,7 @@ function settingFor(module: Module, compilation: Compilation): Setting {
 }
 
 class LookupRewriter extends Retyper {
-  readonly #setting: Setting;
+  readonly #setting: TextureSetting;
   readonly #compilation: Compilation;
   /** The uniforms that the rules add, by name. */
   readonly #added = new Map<string, Variable>();
@@ -70,7 +70,7 @@ class LookupRewriter extends Retyper {
   readonly #program: readonly Module[];
   #sizeUniforms: Map<string, string> | undefined;
 
-  constructor(program: readonly Module[], retyping: Retyping, setting: Setting, compilation: Compilation) {
+  constructor(program: readonly Module[], retyping: Retyping, setting: TextureSetting, compilation: Compilation) {
     super(retyping);
     this.#program = program;
     this.#setting = setting;
@@ -86,7 +86,7 @@ class LookupRewriter extends Retyper {
     return node.kind === 'texture' ? this.#emit(lookupOf(node, this.values(node.args)), 0) : super.node(node);
   }
 
-  #emit(lookup: Lookup, firstRow: number): Node {
+  #emit(lookup: TextureLookup, firstRow: number): Node {
     const { b } = this;
     const { report, profile } = this.#compilation;
     const row = textureRules.findIndex((rule, index) => index >= firstRow && applies(rule, lookup, this.#setting));
@@ -104,7 +104,7 @@ class LookupRewriter extends Retyper {
     return textureRules[row].rewrite(lookup, rewriting);
   }
 
-  #size({ sampler }: Lookup): Node {
+  #size({ sampler }: TextureLookup): Node {
     const { b } = this;
     const { report, profile } = this.#compilation;
     const { arrayed, dimension } = sampler.type as TextureType;
@@ -135,7 +135,7 @@ class LookupRewriter extends Retyper {
   }
 }
 
-function retypingFor(setting: Setting): Retyping {
+function retypingFor(setting: TextureSetting): Retyping {
   return new Retyping({
     type: (type) =>
       type.kind === 'sampler'

@@ -28,7 +28,7 @@ export interface Resource {
 }
 
 /** A constant scalar, vector or matrix as 32-bit words, the low one first in a 64-bit lane. */
-export function wordsOf(constant: Node): number[] {
+export function wordsOfConstant(constant: Node): number[] {
   const { scalar } = shapeOf(constant);
   return lanesOf(constant).flatMap((lane) => {
     if (!isWide(scalar)) return scalar === 'float' ? floatToBits(Number(lane)) : Number(lane) >>> 0;
@@ -68,7 +68,7 @@ function describeVariable(variable: Variable, reflection: Reflection): Resource 
     } else if (name) {
       const initial =
         variable.initializer && leaf.path.reduce((value: Node, index) => value.args[index], variable.initializer);
-      const info = initial ? { name, type, initial: wordsOf(initial) } : { name, type };
+      const info = initial ? { name, type, initial: wordsOfConstant(initial) } : { name, type };
       values.push({ leaf, info });
       if (variable.storage === 'uniform') reflection.uniforms.push(info);
     }

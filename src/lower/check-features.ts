@@ -10,7 +10,7 @@ import { elementType, type TextureType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { isSystemValue } from '../link/link-varyings.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
-import { extensionFor } from './extensions.ts';
+import { extensionFor } from './settle-extensions.ts';
 
 const FEATURE_OF_DIMENSION: Partial<Record<TextureType['dimension'], Feature>> = {
   '3D': 'textures3D',

@@ -3,7 +3,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { runShaderTest } from '../execute/index.ts';
-import type { TestOptions, TestResult } from '../execute/shader-test/run.ts';
+import type { TestOptions, TestResult } from '../execute/shader-test/run-shader-test.ts';
 import { isFolder } from '../files/identity.ts';
 import { hasExtension } from '../files/read.ts';
 import { type Flags, optionsOf, readInput } from './flags.ts';

@@ -3,7 +3,7 @@
 import type { Module } from '../ir/module.ts';
 import type { Lane } from '../ir/operation.ts';
 import { sourceOf } from '../ir/variable.ts';
-import { Bindings, type Scalar, type Values } from './host/bindings.ts';
+import { type Scalar, StageBindings, type Values } from './host/bindings.ts';
 import { BATCH_WIDTH } from './interpreter/batch.ts';
 import { Interpreter, type InterpreterOptions } from './interpreter/interpreter.ts';
 import type { Texture } from './textures/texture.ts';
@@ -70,8 +70,8 @@ export function runStage(module: Module, run: StageRun = {}): StageResult {
   const stage = new Interpreter(module, Math.min(inputs.length, BATCH_WIDTH), run);
   const { batch } = stage;
   Object.assign(batch, { textures, inQuads });
-  new Bindings(stage, 'uniform').setAll(uniforms);
-  const bindings = new Bindings(stage, 'input');
+  new StageBindings(stage, 'uniform').setAll(uniforms);
+  const bindings = new StageBindings(stage, 'input');
   const written = module.variables.filter(({ storage }) => storage === 'output');
   const outputs = inBatches(inputs, (invocations) => {
     for (const { variable } of bindings.leaves.values()) stage.clear(variable);

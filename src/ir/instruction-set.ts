@@ -5,7 +5,7 @@ import * as op from './operations.ts';
 import type { ScalarKind } from './scalars.ts';
 
 /** How an opcode takes one register. */
-export interface Slot {
+export interface OperandShape {
   /** Absent for bits of any kind. A bool is all ones or 0, and a 64-bit value fills xy or zw. */
   readonly scalar?: ScalarKind;
   /** It takes this many values from x on, and a single result goes to every lane. Absent if it works lane by lane. */
@@ -13,9 +13,9 @@ export interface Slot {
 }
 
 export interface Opcode {
-  readonly results: readonly Slot[];
+  readonly results: readonly OperandShape[];
   /** A texture opcode's sampler is the last. */
-  readonly operands: readonly Slot[];
+  readonly operands: readonly OperandShape[];
   readonly operation?: Operation;
   /** The operation takes the operands from the last to the first. */
   readonly reversed: boolean;
@@ -119,7 +119,7 @@ f=ff2 INTERP_OFFSET
 =i1 UIF SWITCH CASE
 = NOP KILL DEMOTE ELSE ENDIF BGNLOOP ENDLOOP BRK CONT DEFAULT ENDSWITCH CAL RET BGNSUB ENDSUB`;
 
-const slotsOf = (letters: string): Slot[] =>
+const shapesOf = (letters: string): OperandShape[] =>
   Array.from(letters.matchAll(/(\D)(\d)?/g), ([, kind, rows]) => ({
     scalar: KINDS[kind],
     rows: rows ? Number(rows) : undefined,
@@ -130,7 +130,7 @@ function readTable(): Map<string, Opcode> {
   const table = new Map<string, Opcode>();
   for (const row of TABLE.trim().split('\n')) {
     const [shape, ...entries] = row.split(' ');
-    const [results, operands] = shape.split('=').map(slotsOf);
+    const [results, operands] = shape.split('=').map(shapesOf);
     for (const entry of entries) {
       const [name, operation] = entry.split(/[:<]/);
       const [reversed, samples] = [entry.includes('<'), shape.endsWith('s')];

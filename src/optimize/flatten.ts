@@ -9,7 +9,8 @@ import { boolType } from '../ir/types.ts';
 import { choose } from '../transform/replace-lanes.ts';
 import { Summaries, type Summary } from '../transform/statement-effects.ts';
 import { switchToIfs } from '../transform/switch-to-ifs.ts';
-import { Forwarder, type Region, type Values } from './forward-stores.ts';
+import type { CellValues, Region } from './forward-stores.ts';
+import { Forwarder } from './forward-stores.ts';
 
 type Jump = 'break' | 'continue' | 'return';
 
@@ -17,12 +18,12 @@ interface Exits {
   /** When one of them has been taken. Absent before the first. */
   taken?: Node;
   /** What the cells that have changed held at the one that was taken, or else at the latest. */
-  readonly values: Values;
+  readonly values: CellValues;
   /** How much of the history those take in. */
   seen: number;
 }
 
-export interface Scope extends Region {
+export interface ControlRegion extends Region {
   /** For an arm that is flattened, when it is meant to run. */
   readonly condition?: Node;
   /** The jump that comes to its end. */
@@ -36,10 +37,10 @@ export interface Scope extends Region {
 interface Arm {
   block: Block;
   /** Absent if control never reaches its end. */
-  values?: Values;
+  values?: CellValues;
 }
 
-export class Flattener extends Forwarder<Scope> {
+export class Flattener extends Forwarder<ControlRegion> {
   protected readonly summaries: Summaries;
   /** False after a jump, until control flow meets again. */
   protected alive = true;
@@ -125,7 +126,7 @@ export class Flattener extends Forwarder<Scope> {
     else this.alive = false;
   }
 
-  #join(condition: Node, accept: Values, reject: Values): void {
+  #join(condition: Node, accept: CellValues, reject: CellValues): void {
     for (const cell of new Set([...accept.keys(), ...reject.keys()])) {
       const old = this.read(cell);
       this.write(cell, choose(this.b, condition, accept.get(cell) ?? old, reject.get(cell) ?? old));
@@ -133,7 +134,7 @@ export class Flattener extends Forwarder<Scope> {
   }
 
   /** Each cell that an arm changes leaves the branch through a variable of its own. */
-  #keepBranch(condition: Node, blocks: readonly Block[], ...values: Values[]): void {
+  #keepBranch(condition: Node, blocks: readonly Block[], ...values: CellValues[]): void {
     const { b } = this;
     const carriers = [...new Set(values.flatMap((changed) => [...changed.keys()]))].map((cell) => {
       const isAlwaysWritten = values.every((changed) => changed.has(cell));

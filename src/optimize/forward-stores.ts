@@ -12,31 +12,31 @@ import { replaceLanes } from '../transform/replace-lanes.ts';
 import { ALL_LANES, maskOf } from './demand.ts';
 
 /** A variable or a part of one. Only a scalar or a vector has a value. */
-export interface Cell {
+export interface StoreCell {
   readonly type: Type;
   readonly name: string;
   /** How many regions were open when its variable was declared. */
   readonly depth: number;
   /** Those that have been used. */
-  readonly members: Cell[];
+  readonly members: StoreCell[];
   value: Node | undefined;
   /** Bit i is set if any store has written lane i. */
   written: number;
 }
 
-export type Values = Map<Cell, Node>;
+export type CellValues = Map<StoreCell, Node>;
 
 /** A stretch of code whose stores can be told apart, and undone. */
 export interface Region {
   /** What each cell that it has changed held before. */
-  readonly before: Values;
+  readonly before: CellValues;
 }
 
 export class Forwarder<Open extends Region> extends Copier {
   protected readonly regions: Open[] = [];
   /** Each change of a cell so far, undoing included, with what it held before. */
-  protected readonly history: [Cell, Node][] = [];
-  readonly #cells = new Map<Variable, Cell>();
+  protected readonly history: [StoreCell, Node][] = [];
+  readonly #cells = new Map<Variable, StoreCell>();
   readonly #inMemory = new Set<Variable>();
 
   constructor(b: Builder, module: Module) {
@@ -59,26 +59,26 @@ export class Forwarder<Open extends Region> extends Copier {
     }
   }
 
-  protected cell(name: string, type: Type, depth = this.regions.length): Cell {
+  protected cell(name: string, type: Type, depth = this.regions.length): StoreCell {
     return { type, name, depth, members: [], value: undefined, written: 0 };
   }
 
   /** The cell of a variable of the original, unless it is in memory. */
-  protected cellOf(original: Variable): Cell | undefined {
+  protected cellOf(original: Variable): StoreCell | undefined {
     return this.#cells.get(original);
   }
 
-  protected leaves(cell: Cell): Cell[] {
+  protected leaves(cell: StoreCell): StoreCell[] {
     return isScalarOrVector(cell.type) ? [cell] : this.#members(cell).flatMap((member) => this.leaves(member));
   }
 
-  protected read(cell: Cell): Node {
+  protected read(cell: StoreCell): Node {
     if (isScalarOrVector(cell.type)) return cell.value ?? this.b.zero(cell.type);
     const members = this.#members(cell).map((member) => this.read(member));
     return this.b.construct(cell.type, members);
   }
 
-  protected write(cell: Cell, value: Node): void {
+  protected write(cell: StoreCell, value: Node): void {
     if (!isScalarOrVector(cell.type)) {
       for (const [index, member] of this.#members(cell).entries()) this.write(member, this.b.extract(value, index));
       return;
@@ -90,17 +90,17 @@ export class Forwarder<Open extends Region> extends Copier {
     this.#set(cell, value);
   }
 
-  #set(cell: Cell, value: Node): void {
+  #set(cell: StoreCell, value: Node): void {
     this.history.push([cell, this.read(cell)]);
     cell.value = value;
   }
 
   /** Runs `emit` in a region, then undoes its stores. Gives what the cells from outside it held at its end. */
-  protected tentatively(region: Open, emit: () => void): Values {
+  protected tentatively(region: Open, emit: () => void): CellValues {
     this.regions.push(region);
     emit();
     this.regions.pop();
-    const after: Values = new Map();
+    const after: CellValues = new Map();
     for (const [cell, value] of region.before) {
       after.set(cell, this.read(cell));
       this.#set(cell, value);
@@ -108,7 +108,7 @@ export class Forwarder<Open extends Region> extends Copier {
     return after;
   }
 
-  protected adopt(values: Values): void {
+  protected adopt(values: CellValues): void {
     for (const [cell, value] of values) this.write(cell, value);
   }
 
@@ -138,7 +138,7 @@ export class Forwarder<Open extends Region> extends Copier {
   }
 
   /** Stores whatever has been written to a cell in the place that it stands for. */
-  protected flush(cell: Cell, reference: Node): void {
+  protected flush(cell: StoreCell, reference: Node): void {
     const { b } = this;
     for (const [index, member] of cell.members.entries()) if (member) this.flush(member, b.access(reference, index));
     const lanes = range(memberCount(cell.type) || 1).filter((lane) => lane < 4 && cell.written & (1 << lane));
@@ -154,19 +154,19 @@ export class Forwarder<Open extends Region> extends Copier {
     return undefined;
   }
 
-  #find(reference: Node): Cell | undefined {
+  #find(reference: Node): StoreCell | undefined {
     if (reference.kind === 'variable') return this.#cells.get(reference.data);
     const [base, index] = reference.args;
     const cell = this.#find(base);
     return cell && this.#member(cell, (index.data as number[])[0]);
   }
 
-  #member(cell: Cell, index: number): Cell {
+  #member(cell: StoreCell, index: number): StoreCell {
     cell.members[index] ??= this.cell(cell.name, memberType(cell.type, index), cell.depth);
     return cell.members[index];
   }
 
-  #members(cell: Cell): Cell[] {
+  #members(cell: StoreCell): StoreCell[] {
     return range(memberCount(cell.type)).map((index) => this.#member(cell, index));
   }
 }

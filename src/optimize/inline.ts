@@ -10,16 +10,16 @@ import { summaryOf } from '../ir/summary.ts';
 import { boolType, contains, isTexture } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
-import type { Cell } from './forward-stores.ts';
+import type { StoreCell } from './forward-stores.ts';
 import { type Allowance, Unroller } from './unroll.ts';
 
 /** The statements and values that one copy may visit. */
 const MOST_STEPS = 500_000;
 
 interface Call {
-  readonly result: Cell;
+  readonly result: StoreCell;
   /** Set by a `return` inside a real loop, which has to `break` out of it first. */
-  readonly returning: Cell;
+  readonly returning: StoreCell;
 }
 
 class Inliner extends Unroller {
@@ -88,7 +88,7 @@ class Inliner extends Unroller {
     return callee.result.kind === 'void' ? undefined : this.read(result);
   }
 
-  #run({ name, result, body }: Procedure): Cell {
+  #run({ name, result, body }: Procedure): StoreCell {
     const call = { result: this.cell(name, result), returning: this.cell('returning', boolType) };
     this.#calls.push(call);
     this.catching('return', () => this.nodes(body));

@@ -3,8 +3,8 @@
 
 import type { Builder } from '../ir/builder.ts';
 import type { Block, Loop, Module, Node } from '../ir/module.ts';
-import { Flattener, type Scope } from './flatten.ts';
-import type { Cell } from './forward-stores.ts';
+import { type ControlRegion, Flattener } from './flatten.ts';
+import type { StoreCell } from './forward-stores.ts';
 
 /** How much code is worth making, in operations, to be rid of control flow. */
 export interface Allowance {
@@ -72,7 +72,7 @@ export class Unroller extends Flattener {
     let isWorthIt = true;
     let hasEnded = false;
     const run = (): void => {
-      const scope = this.regions.at(-1) as Scope;
+      const scope = this.regions.at(-1) as ControlRegion;
       for (let turn = 0; !hasEnded; turn++) {
         const weight = this.#weight - start;
         isWorthIt = Math.max(turn, weight) <= allowed;
@@ -102,7 +102,7 @@ export class Unroller extends Flattener {
   }
 
   /** Gives the new body. Each cell that the loop may change, or is in `others`, goes round in a variable of its own. */
-  protected keepLoop(loop: Loop, others: readonly Cell[]): Block {
+  protected keepLoop(loop: Loop, others: readonly StoreCell[]): Block {
     const { b } = this;
     this.locate(loop);
     const written = [...this.summaries.written([loop])].flatMap((variable) => this.cellOf(variable) ?? []);

@@ -148,3 +148,27 @@ ${probes}`,
     );
   });
 });
+
+describe('a source is read once', () => {
+  const DRAW = 'draw rect -1 -1 2 2\nprobe all rgba 0 1 0 1';
+  const GREEN = 'gl_FragColor = vec4(0, 1, 0, 1);';
+
+  test.each([
+    [undefined, GREEN, DRAW, 'pass'],
+    ['webgpu', GREEN, DRAW, 'pass'],
+    ['r500', GREEN, DRAW, 'pass'],
+    ['r300', 'while (gl_FragColor.x < limit) gl_FragColor.x += 1.0;', DRAW, 'refused'],
+    ['r300', 'gl_FragColor = unknown;', DRAW, 'fail'],
+    [undefined, 'missing();', 'link error', 'pass'],
+  ])('for %s, with %s', (target, body, commands, outcome) => {
+    let reads = 0;
+    const include = (fileName) => {
+      reads++;
+      return { source: 'uniform float limit; void missing();', fileName };
+    };
+    const shader = `#include "common.glsl"\nvoid main() { ${body} }`;
+    const text = `[require]\nGLSL >= 1.20\n[vertex shader passthrough]\n[fragment shader]\n${shader}\n[test]\n${commands}`;
+    expect(runShaderTest(text, { target, include }).outcome).toBe(outcome);
+    expect(reads).toBe(1);
+  });
+});

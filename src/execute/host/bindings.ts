@@ -27,7 +27,7 @@ export function toWords(scalar: ScalarKind, value: Scalar): number[] {
   return splitBits(scalar === 'double' ? doubleToBits(Number(value)) : BigInt(value));
 }
 
-export interface Binding {
+export interface LeafBinding {
   readonly variable: Variable;
   /** The leaf's, in the source. */
   readonly type: Type;
@@ -35,11 +35,11 @@ export interface Binding {
   readonly first: number;
 }
 
-export class Bindings {
-  readonly leaves = new Map<string, Binding>();
+export class StageBindings {
+  readonly leaves = new Map<string, LeafBinding>();
   readonly units = new Map<string, number>();
   readonly #stage: Interpreter;
-  readonly #starts = new Map<string, Binding>();
+  readonly #starts = new Map<string, LeafBinding>();
   readonly #scalars = new Map<Variable, { declared: ScalarKind[]; starts: number[]; isSplit: boolean }>();
 
   /** Samplers and images start on the units that their declarations give. */
@@ -50,12 +50,12 @@ export class Bindings {
   }
 
   /** A leaf. An array's name, or a variable's, leads to its first leaf. */
-  find(name: string): Binding | undefined {
+  find(name: string): LeafBinding | undefined {
     return this.leaves.get(name) ?? this.#starts.get(name);
   }
 
   /** Sets a leaf, and with more values than it takes, those after it. Without `invocation`, it is set in all. */
-  set({ variable, first }: Binding, values: readonly Scalar[], invocation?: number): void {
+  set({ variable, first }: LeafBinding, values: readonly Scalar[], invocation?: number): void {
     const { declared, starts, isSplit } = this.#describe(variable);
     const lanes = values.slice(0, declared.length - first).flatMap((value, index): Lane | Lane[] => {
       const scalar = declared[first + index];

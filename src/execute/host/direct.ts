@@ -6,20 +6,20 @@ import { isNumeric, range } from '../../ir/types.ts';
 import { sourceOf } from '../../ir/variable.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
-import { type Binding, Bindings } from './bindings.ts';
+import { type LeafBinding, StageBindings } from './bindings.ts';
 import { DEFAULT_LANES, type Executable, startStages } from './executable.ts';
 
 export function loadModules(modules: readonly Module[], options: InterpreterOptions, cargo?: Cargo): Executable {
   const stages = startStages(modules, options);
-  const uniforms = Object.values(stages).map((stage) => new Bindings(stage, 'uniform'));
-  const inputs = stages.vertex && new Bindings(stages.vertex, 'input');
+  const uniforms = Object.values(stages).map((stage) => new StageBindings(stage, 'uniform'));
+  const inputs = stages.vertex && new StageBindings(stages.vertex, 'input');
   // One without a location comes after location 0, and before the others.
-  const rank = ({ variable }: Binding): number => variable.qualifiers.location ?? 0.5;
+  const rank = ({ variable }: LeafBinding): number => variable.qualifiers.location ?? 0.5;
   const attributes = [...(inputs?.leaves ?? [])]
     .filter(([, { variable }]) => !isSystemValue(variable))
     .sort(([, first], [, second]) => rank(first) - rank(second));
   // Attributes that share a location are fed together, under the name of any of them.
-  const namesOf = (name: string, { variable }: Binding): string[] =>
+  const namesOf = (name: string, { variable }: LeafBinding): string[] =>
     cargo?.get(sourceOf(variable))?.map((carried) => carried.name) ?? [name];
   return {
     stages,

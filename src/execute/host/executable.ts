@@ -1,8 +1,6 @@
 // A program that is ready to run, whatever it was compiled to. The host knows it by the names in its source.
 
 import type { Module, Stage } from '../../ir/module.ts';
-import { scalarKinds } from '../../ir/scalars.ts';
-import { type NumericType, numericType, range } from '../../ir/types.ts';
 import { BATCH_WIDTH } from '../interpreter/batch.ts';
 import { Interpreter, type InterpreterOptions } from '../interpreter/interpreter.ts';
 import type { Scalar, Values } from './bindings.ts';
@@ -35,15 +33,3 @@ export function startStages(modules: readonly Module[], options: InterpreterOpti
     ({ vertex: 3, fragment: BATCH_WIDTH, compute: workgroupSize[0] * workgroupSize[1] * workgroupSize[2] })[stage];
   return Object.fromEntries(modules.map((module) => [module.stage, new Interpreter(module, widthOf(module), options)]));
 }
-
-const NUMERIC_TYPES = new Map(
-  scalarKinds.flatMap((scalar) =>
-    range(16)
-      .map((index) => numericType(scalar, (index & 3) + 1, (index >> 2) + 1))
-      .map((type) => [type.name, type]),
-  ),
-);
-
-/** A scalar, vector or matrix type by its GLSL name. */
-export const numericTypeNamed = (name: string): NumericType | undefined =>
-  NUMERIC_TYPES.get(name.replace(/(\d)x\1/, '$1'));

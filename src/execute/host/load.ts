@@ -13,10 +13,10 @@ import { machineFor } from '../../pipeline/compilation.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
 import { loadModules } from './direct.ts';
 import type { Executable } from './executable.ts';
-import { loadGlsl } from './glsl.ts';
+import { loadGlsl } from './load-glsl.ts';
 import { loadLowered } from './load-lowered.ts';
+import { loadRegisters } from './load-registers.ts';
 import { readBack } from './read-back.ts';
-import { loadRegisters } from './registers.ts';
 
 /** The options of a compile. Without `target`, the shader runs as it is written. */
 export type LoadOptions = Partial<Options> & InterpreterOptions;

@@ -1,13 +1,14 @@
 // What every host of emitted code does alike, from the reflection alone.
 
 import type { AttributeInfo, Reflection } from '../../api/reflection.ts';
+import { numericTypeNamed } from '../../front/opengl/numeric-types.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isWide } from '../../ir/scalars.ts';
 import { type NumericType, range } from '../../ir/types.ts';
 import { encodeUniforms } from '../../runtime/encode-uniforms.ts';
 import { ExecutionError } from '../error.ts';
 import { type Scalar, toWords, type Values } from './bindings.ts';
-import { DEFAULT_LANES, type Executable, numericTypeNamed, type VertexSource } from './executable.ts';
+import { DEFAULT_LANES, type Executable, type VertexSource } from './executable.ts';
 
 /** The four lanes at each location, as a host's vertex buffers would hold them. `convert` takes each lane as it is given. */
 export function attributeLocations(

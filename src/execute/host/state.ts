@@ -1,5 +1,6 @@
 // What OpenGL keeps for a program between draws: uniforms, textures and the fixed-function matrices.
 
+import { numericTypeNamed } from '../../front/opengl/numeric-types.ts';
 import { evaluate, type Overload } from '../../ir/operation.ts';
 import { inverse, transpose } from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
@@ -10,7 +11,7 @@ import { ExecutionError } from '../error.ts';
 import { scalarCount } from '../interpreter/scalars.ts';
 import type { Texture } from '../textures/texture.ts';
 import { type Scalar, toList, type Values } from './bindings.ts';
-import { type Executable, numericTypeNamed } from './executable.ts';
+import type { Executable } from './executable.ts';
 
 const identity = (size: number): number[] => range(size * size).map((index) => Number(index % (size + 1) === 0));
 

@@ -12,9 +12,9 @@ import type { Variable } from '../../ir/variable.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import { ExecutionError } from '../error.ts';
 import type { Interpreter } from '../interpreter/interpreter.ts';
-import { clamp } from '../textures/sample.ts';
+import { clampNumber } from '../textures/sample.ts';
+import { connect, inputsRead, type Varying } from './connect.ts';
 import { type Facet, facetsOf, type Rectangle } from './triangles.ts';
-import { connect, inputsRead, type Varying } from './varyings.ts';
 
 /** RGBA bytes, with the bottom row first. */
 export interface Surface {
@@ -49,7 +49,7 @@ const PER_TRIANGLE: Partial<Record<BuiltIn, (triangle: Triangle) => (Lane | bool
   sampleMaskIn: () => [1],
 };
 
-export const toByte = (channel: number): number => Math.round(clamp(channel, 0, 1) * 255);
+export const toByte = (channel: number): number => Math.round(clampNumber(channel, 0, 1) * 255);
 
 export const findBuiltIn = ({ variables }: Module, wanted: BuiltIn): Variable | undefined =>
   variables.find(({ builtIn }) => builtIn === wanted);
@@ -137,7 +137,7 @@ export class Rasteriser {
     const { cells, words } = this.#vertex.batch;
     const { batch } = this.#fragment;
     return this.#varyings.flatMap(({ from, to, interpolation, isClamped }) => {
-      if (isClamped) for (let cell = from; cell < from + 3; cell++) cells[cell] = clamp(cells[cell], 0, 1);
+      if (isClamped) for (let cell = from; cell < from + 3; cell++) cells[cell] = clampNumber(cells[cell], 0, 1);
       const values = [cells[from], cells[from + 1], cells[from + 2]];
       if (interpolation !== 'flat' && !values.every((value) => Object.is(value, values[0]))) {
         return { to, values, isPerspective: interpolation === 'smooth' };

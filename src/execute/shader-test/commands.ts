@@ -2,10 +2,9 @@
 
 import { range } from '../../ir/types.ts';
 import { ExecutionError } from '../error.ts';
-import { numericTypeNamed } from '../host/executable.ts';
-import { parseScalar } from './parse.ts';
-import type { Scene, Step, VertexArrays } from './scene.ts';
-import { makeTexture, withParameter } from './textures.ts';
+import { makeTexture, withParameter } from './named-textures.ts';
+import { parseScalar, readType } from './parse.ts';
+import type { Scene, SceneStep, VertexArrays } from './scene.ts';
 
 const TRIANGLES = new Map<string, (count: number) => number[][]>([
   ['GL_TRIANGLES', (count) => range(Math.floor(count / 3)).map((index) => range(3).map((step) => 3 * index + step))],
@@ -34,7 +33,7 @@ function numbers(words: readonly string[], count: number): number[] {
 
 /** A step that checks nothing. */
 const change =
-  (apply: () => unknown): Step =>
+  (apply: () => unknown): SceneStep =>
   () =>
     void apply();
 
@@ -51,7 +50,7 @@ export class CommandReader {
   }
 
   /** Gives nothing for a command that only changes how later ones are read. */
-  read(line: string): Step | undefined {
+  read(line: string): SceneStep | undefined {
     const scene = this.#scene;
     const [verb, ...words] = line
       .replace(/(#|\/\/).*/, '')
@@ -94,16 +93,16 @@ export class CommandReader {
     }
   }
 
-  #uniform([typeName = '', name = '', ...words]: readonly string[]): Step {
+  #uniform([typeName = '', name = '', ...words]: readonly string[]): SceneStep {
     const { state } = this.#scene;
-    const type = numericTypeNamed(typeName);
+    const type = readType(typeName);
     if (!type) throw new ExecutionError(`'${typeName}' is not a type of uniform`);
     const leaf = state.leaf(name) ?? name;
     const lanes = range(state.sizeOf(leaf)).map((index) => parseScalar(words[index] ?? '0', type.scalar));
     return change(() => state.set(leaf, lanes));
   }
 
-  #parameter([kind = '', index, ...words]: readonly string[]): Step | undefined {
+  #parameter([kind = '', index, ...words]: readonly string[]): SceneStep | undefined {
     const { state } = this.#scene;
     const [, space, stage] = /^(env|local)_([vf])p$/.exec(kind) ?? [];
     if (!space) throw new ExecutionError(`there is no parameter '${kind}'; use env_vp, env_fp, local_vp or local_fp`);
@@ -113,7 +112,7 @@ export class CommandReader {
     return leaf === undefined ? undefined : change(() => state.set(leaf, numbers(words, 4)));
   }
 
-  #texture(verb: string, [kind, ...words]: readonly string[]): Step {
+  #texture(verb: string, [kind, ...words]: readonly string[]): SceneStep {
     const { textures } = this.#scene.state;
     if (verb === 'texture') [this.#unit] = numbers(words, 1);
     const unit = this.#unit;
@@ -124,7 +123,7 @@ export class CommandReader {
     });
   }
 
-  #drawArrays([mode, ...words]: readonly string[]): Step {
+  #drawArrays([mode, ...words]: readonly string[]): SceneStep {
     const [first, count] = numbers(words, 2);
     const assemble = TRIANGLES.get(mode);
     if (!assemble) throw new ExecutionError(`'${mode}' is not supported; use ${[...TRIANGLES.keys()].join(', ')}`);
@@ -133,7 +132,7 @@ export class CommandReader {
     return this.#scene.draw(triangles, this.#vertexData);
   }
 
-  #drawRectangle([shape, ...rest]: readonly string[]): Step {
+  #drawRectangle([shape, ...rest]: readonly string[]): SceneStep {
     if (shape !== 'rect') throw new ExecutionError(`'draw ${shape}' is not supported; use draw rect or draw arrays`);
     const { surface, state } = this.#scene;
     const [form] = rest;
@@ -150,7 +149,7 @@ export class CommandReader {
     return this.#scene.draw(strip(4), arrays);
   }
 
-  #probe(words: readonly string[], isRelative: boolean): Step {
+  #probe(words: readonly string[], isRelative: boolean): SceneStep {
     const { width, height } = this.#scene.surface;
     const shape = words[0] === 'all' || words[0] === 'rect' ? words[0] : 'pixel';
     const [channels, ...rest] = words.slice(shape === 'pixel' ? 0 : 1);

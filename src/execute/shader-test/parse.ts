@@ -1,13 +1,17 @@
 // Reads the sections of a `.shader_test` file, the format of the piglit test suite.
 
 import type { Source } from '../../api/options.ts';
+import { numericTypeNamed } from '../../front/opengl/numeric-types.ts';
 import { bitsToDouble, bitsToFloat } from '../../ir/ieee.ts';
 import type { Stage } from '../../ir/module.ts';
 import { fit, type Lane } from '../../ir/operation.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isReal, isWide } from '../../ir/scalars.ts';
+import type { NumericType } from '../../ir/types.ts';
 import { ExecutionError } from '../error.ts';
-import { numericTypeNamed } from '../host/executable.ts';
+
+/** A test may spell `mat2` as `mat2x2`. */
+export const readType = (name: string): NumericType | undefined => numericTypeNamed(name.replace(/(\d)x\1/, '$1'));
 
 export interface Line {
   /** In the file, from 1. */
@@ -86,8 +90,8 @@ function parseVertexData(lines: readonly Line[]): ShaderTest['vertexData'] {
   let start = 0;
   for (const heading of headings) {
     const [name, kind = '', shape = '', column = 0] = heading.split('/');
-    const scalar = numericTypeNamed(kind)?.scalar;
-    const count = numericTypeNamed(shape)?.rows ?? Number(shape);
+    const scalar = readType(kind)?.scalar;
+    const count = readType(shape)?.rows ?? Number(shape);
     if (!scalar || !count) throw new ExecutionError(`'${heading}' is not a column; write one as name/float/3`);
     const values = rows.map((row) => row.slice(start, start + count).map((word) => parseScalar(word, scalar)));
     data.set(`${name}/${column}`, values);

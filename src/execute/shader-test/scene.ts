@@ -23,7 +23,7 @@ export interface Mismatch {
 }
 
 /** What a command does when its turn comes. */
-export type Step = () => Mismatch | undefined;
+export type SceneStep = () => Mismatch | undefined;
 
 export class Scene {
   readonly state: ProgramState;
@@ -42,13 +42,13 @@ export class Scene {
     this.surface = { width, height, data: new Uint8Array(4 * width * height) };
   }
 
-  clear(color: readonly number[]): Step {
+  clear(color: readonly number[]): SceneStep {
     this.#visible = [];
     const [pixel] = new Uint32Array(Uint8Array.from(color, toByte).buffer);
     return () => void new Uint32Array(this.surface.data.buffer).fill(pixel);
   }
 
-  draw(triangles: readonly (readonly number[])[], arrays: VertexArrays): Step {
+  draw(triangles: readonly (readonly number[])[], arrays: VertexArrays): SceneStep {
     const regions = new Map<string, Rectangle>();
     this.#visible.push(regions);
     const { program } = this.state;
@@ -66,7 +66,7 @@ export class Scene {
   }
 
   /** `matches` takes a byte of the window and the index of its channel. */
-  probe(region: Rectangle, expected: number[], matches: (byte: number, channel: number) => boolean): Step {
+  probe(region: Rectangle, expected: number[], matches: (byte: number, channel: number) => boolean): SceneStep {
     const [left, bottom, columns, rows] = region;
     const { width, height, data } = this.surface;
     if (!(left >= 0 && bottom >= 0 && left + columns <= width && bottom + rows <= height)) {

@@ -7,7 +7,7 @@ import { rounding } from '../../ir/operation.ts';
 import type { TextureType } from '../../ir/types.ts';
 import { atomicUpdate } from '../interpreter/atomics.ts';
 import type { Action, Batch, Slots } from '../interpreter/batch.ts';
-import { clamp, sizeQuery, texelPlace } from './sample.ts';
+import { clampNumber, sizeQuery, texelPlace } from './sample.ts';
 import { missingTexture, readTexel, texelIndex } from './texture.ts';
 
 /** What a channel of a format such as `rgba8`, `rg16f` or `r8ui` keeps of a value. */
@@ -16,8 +16,8 @@ function quantiser(format: string): (value: number) => number {
   if (kind === 'f') return bits === '16' ? (value) => halfToFloat(floatToHalf(value)) : (value) => value;
   const isSigned = kind === 'i' || kind === '_snorm';
   const most = 2 ** (Number(bits) - Number(isSigned)) - 1;
-  if (kind.endsWith('i')) return (value) => clamp(value, isSigned ? -most - 1 : 0, most);
-  return (value) => Math.round(clamp(value, isSigned ? -1 : 0, 1) * most) / most;
+  if (kind.endsWith('i')) return (value) => clampNumber(value, isSigned ? -most - 1 : 0, most);
+  return (value) => Math.round(clampNumber(value, isSigned ? -1 : 0, 1) * most) / most;
 }
 
 export function compileImageAccess(batch: Batch, node: NodeOf<'intrinsic'>, result: Slots, values: Slots[]): Action {

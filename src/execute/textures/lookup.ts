@@ -4,7 +4,7 @@ import { type NodeOf, shapeOf, type TextureOperands } from '../../ir/module.ts';
 import { rounding } from '../../ir/operation.ts';
 import type { TextureType } from '../../ir/types.ts';
 import type { Action, Batch, Slots } from '../interpreter/batch.ts';
-import { gather, type Lookup, levelOfDetail, levelUsed, sample, sizeQuery, texelPlace } from './sample.ts';
+import { gatherTexels, levelOfDetail, levelUsed, type SampleRequest, sample, sizeQuery, texelPlace } from './sample.ts';
 import { missingTexture, readTexel } from './texture.ts';
 
 export function compileLookup(batch: Batch, node: NodeOf<'texture'>, result: Slots, values: readonly Slots[]): Action {
@@ -30,7 +30,7 @@ export function compileLookup(batch: Batch, node: NodeOf<'texture'>, result: Slo
     return projected('coordinate', invocation | (1 << axis)).map((lane, index) => lane - before[index]);
   }
 
-  function detail(lookup: Lookup, invocation: number): number {
+  function detail(lookup: SampleRequest, invocation: number): number {
     const [lod] = operand('lod', invocation) ?? [];
     const [bias] = operand('bias', invocation) ?? [0];
     return lod ?? levelOfDetail(lookup, [gradient(invocation, 0), gradient(invocation, 1)]) + bias;
@@ -50,7 +50,7 @@ export function compileLookup(batch: Batch, node: NodeOf<'texture'>, result: Slo
     }
     const [shadowReference] = projected('shadowReference', invocation);
     const lookup = { texture, type, offset, shadowReference, coordinate: projected('coordinate', invocation) };
-    if (action === 'gather') return gather(lookup, scalar('component'));
+    if (action === 'gather') return gatherTexels(lookup, scalar('component'));
     if (action === 'queryLod') return [levelUsed(texture, detail(lookup, invocation)), detail(lookup, invocation)];
     const isSameAtAnyDetail = (texture.min ?? 'nearest') === (texture.mag ?? 'nearest');
     return sample(lookup, isSameAtAnyDetail ? 0 : detail(lookup, invocation));

@@ -5,7 +5,7 @@ import { roundEven } from '../../ir/ieee.ts';
 import { coordinateCount, type TextureType } from '../../ir/types.ts';
 import { type Comparison, type Level, readTexel, type Texture, type Wrap } from './texture.ts';
 
-export interface Lookup {
+export interface SampleRequest {
   texture: Texture;
   type: TextureType;
   /** After projection. An array's layer is its last lane. */
@@ -25,14 +25,15 @@ const COMPARISONS: Record<Comparison, (reference: number, depth: number) => bool
   always: () => true,
 };
 
-export const clamp = (value: number, low: number, high: number): number => (value > low ? Math.min(value, high) : low);
+export const clampNumber = (value: number, low: number, high: number): number =>
+  value > low ? Math.min(value, high) : low;
 
 const modulo = (value: number, size: number): number => ((value % size) + size) % size || 0;
 
 const WRAPS: Record<Wrap, (index: number, size: number) => number> = {
   repeat: modulo,
   mirrored_repeat: (index, size) => Math.min(modulo(index, 2 * size), modulo(-1 - index, 2 * size)),
-  clamp_to_edge: (index, size) => clamp(index, 0, size - 1),
+  clamp_to_edge: (index, size) => clampNumber(index, 0, size - 1),
   clamp_to_border: (index) => index,
 };
 
@@ -61,19 +62,19 @@ function ontoFace(face: number, [x, y, z]: readonly number[]): number[] {
 }
 
 /** A point near the lookup's own, in texels of a level. */
-function inTexels({ type, coordinate }: Lookup, level: Level, point = coordinate): number[] {
+function inTexels({ type, coordinate }: SampleRequest, level: Level, point = coordinate): number[] {
   const lanes = type.dimension === 'Cube' ? ontoFace(faceOf(coordinate), point) : point.slice(0, coordinateCount(type));
   return type.dimension === '2DRect' ? lanes : lanes.map((lane, axis) => Math.fround(lane * sizeOf(level)[axis]));
 }
 
-function layerOf({ type, coordinate }: Lookup, { depth }: Level): number {
+function layerOf({ type, coordinate }: SampleRequest, { depth }: Level): number {
   const faces = type.dimension === 'Cube' ? 6 : 1;
   const layer = type.arrayed ? roundEven(coordinate[coordinateCount(type)]) : 0;
-  return faces * clamp(layer, 0, Math.max(depth / faces - 1, 0)) + (faces === 6 ? faceOf(coordinate) : 0);
+  return faces * clampNumber(layer, 0, Math.max(depth / faces - 1, 0)) + (faces === 6 ? faceOf(coordinate) : 0);
 }
 
 /** One texel, after the offset, the wrap and the shadow comparison. */
-function texelAt(lookup: Lookup, level: Level, indices: readonly number[]): number[] {
+function texelAt(lookup: SampleRequest, level: Level, indices: readonly number[]): number[] {
   const { texture, type, offset, shadowReference } = lookup;
   const [x, y = 0, z = layerOf(lookup, level)] = indices.map((index, axis) => {
     const wrap = (type.dimension !== 'Cube' && texture.wrap?.[axis]) || 'clamp_to_edge';
@@ -81,11 +82,11 @@ function texelAt(lookup: Lookup, level: Level, indices: readonly number[]): numb
   });
   const texel = readTexel(level, [x, y, z]) ?? [...(texture.border ?? [0, 0, 0, 0])];
   if (shadowReference === undefined) return texel;
-  const passes = Number(COMPARISONS[texture.compare ?? 'lequal'](clamp(shadowReference, 0, 1), texel[0]));
+  const passes = Number(COMPARISONS[texture.compare ?? 'lequal'](clampNumber(shadowReference, 0, 1), texel[0]));
   return [passes, passes, passes, 1];
 }
 
-function filter(lookup: Lookup, level: Level, isLinear: boolean): number[] {
+function filter(lookup: SampleRequest, level: Level, isLinear: boolean): number[] {
   const point = inTexels(lookup, level);
   if (!isLinear) return texelAt(lookup, level, point.map(Math.floor));
   const along = (chosen: number[]): number[] => {
@@ -98,7 +99,7 @@ function filter(lookup: Lookup, level: Level, isLinear: boolean): number[] {
 }
 
 /** The level that the changes of the coordinate from one pixel to the next ask for. */
-export function levelOfDetail(lookup: Lookup, gradients: readonly (readonly number[])[]): number {
+export function levelOfDetail(lookup: SampleRequest, gradients: readonly (readonly number[])[]): number {
   const [base] = lookup.texture.levels;
   const here = inTexels(lookup, base);
   const reach = (gradient: readonly number[]): number => {
@@ -111,10 +112,10 @@ export function levelOfDetail(lookup: Lookup, gradients: readonly (readonly numb
 /** The level that is read, which is fractional where two are blended. */
 export function levelUsed({ min, levels }: Texture, detail: number): number {
   if (!min?.includes('mipmap')) return 0;
-  return clamp(min.endsWith('nearest') ? Math.ceil(detail + 0.5) - 1 : detail, 0, levels.length - 1);
+  return clampNumber(min.endsWith('nearest') ? Math.ceil(detail + 0.5) - 1 : detail, 0, levels.length - 1);
 }
 
-export function sample(lookup: Lookup, detail: number): number[] {
+export function sample(lookup: SampleRequest, detail: number): number[] {
   const { texture } = lookup;
   const isLinear = (detail > 0 ? texture.min : texture.mag)?.startsWith('linear') ?? false;
   const level = levelUsed(texture, detail);
@@ -123,7 +124,7 @@ export function sample(lookup: Lookup, detail: number): number[] {
   return blend(first, filter(lookup, texture.levels[Math.ceil(level)], isLinear), level % 1);
 }
 
-export function gather(lookup: Lookup, channel: number): number[] {
+export function gatherTexels(lookup: SampleRequest, channel: number): number[] {
   const [base] = lookup.texture.levels;
   const [x, y] = inTexels(lookup, base).map((lane) => Math.floor(lane - 0.5));
   const corners = [
@@ -144,7 +145,7 @@ export function texelPlace(texture: Texture, type: TextureType, lanes: readonly 
 
 /** What `textureSize` and `imageSize` give. */
 export function sizeQuery({ levels, samples = 1 }: Texture, type: TextureType, lod = 0): number[] {
-  const level = levels[clamp(lod, 0, levels.length - 1)];
+  const level = levels[clampNumber(lod, 0, levels.length - 1)];
   const isCube = type.dimension === 'Cube';
   return [...sizeOf(level).slice(0, isCube ? 2 : coordinateCount(type)), level.depth / (isCube ? 6 : samples)];
 }

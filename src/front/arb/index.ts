@@ -8,12 +8,12 @@ import type { RegisterProgram } from '../../ir/registers.ts';
 import { vec4Type } from '../../ir/types.ts';
 import type { Language, Surroundings } from '../../pipeline/parts.ts';
 import { Edit } from '../../transform/edit.ts';
+import type { AssemblyDialect, RegisterBinding } from '../assembly/assembly-dialect.ts';
 import { lift } from '../assembly/lift.ts';
-import type { AssemblyDialect, Binding } from '../assembly/reading.ts';
-import { partsOf } from './bindings.ts';
+import { partsOf } from './binding-names.ts';
 import { parseArb } from './parse.ts';
 
-function bind({ stage, properties }: RegisterProgram, name: string, keepsRegisters: boolean): Binding {
+function bind({ stage, properties }: RegisterProgram, name: string, keepsRegisters: boolean): RegisterBinding {
   if (name.startsWith('{'))
     return { name: '', parts: keepsRegisters ? undefined : name.slice(1, -1).replaceAll(',', ' '), declaration: name };
   const isBroadcast = stage === 'fragment' && name === 'result.color' && !properties.join().includes('draw_buffers');

@@ -15,9 +15,9 @@ import {
 } from '../../ir/registers.ts';
 import { using } from '../../ir/usage.ts';
 import { MOST_REGISTERS, Scanner } from '../assembly/scanner.ts';
-import { readBindings } from './bindings.ts';
-import { EPILOGUES, objectionTo } from './options.ts';
-import { type Meaning, type Parameter, Symbols } from './symbols.ts';
+import { readBindings } from './binding-names.ts';
+import { EPILOGUES, objectionTo } from './program-options.ts';
+import { type Parameter, Symbols, type SymbolValue } from './symbols.ts';
 
 const IN_BOTH_STAGES =
   'ABS|ADD|DP3|DP4|DPH|DST|EX2|FLR|FRC|LG2|LIT|MAD|MAX|MIN|MOV|MUL|POW|RCP|RSQ|SGE|SLT|SUB|SWZ|XPD';
@@ -110,7 +110,7 @@ class Parser {
     text.expect(';');
   }
 
-  #declare(read: () => Meaning): void {
+  #declare(read: () => SymbolValue): void {
     const text = this.#text;
     const { span } = text;
     const { names } = this.#symbols;
@@ -121,7 +121,7 @@ class Parser {
     names.set(name, read());
   }
 
-  #initializer(keyword: string): Meaning {
+  #initializer(keyword: string): SymbolValue {
     const text = this.#text;
     if (keyword === 'PARAM' && text.accept('[')) return this.#array();
     text.expect('=');
@@ -131,7 +131,7 @@ class Parser {
     return this.#binding(keyword === 'OUTPUT' ? 'result' : this.program.stage);
   }
 
-  #array(): Meaning {
+  #array(): SymbolValue {
     const text = this.#text;
     const { span } = text;
     const size = text.peek(/\d/y) ? text.integer("an array's size", MOST_REGISTERS) : undefined;
@@ -152,7 +152,7 @@ class Parser {
     return { elements };
   }
 
-  #named(): Meaning {
+  #named(): SymbolValue {
     const text = this.#text;
     const { span } = text;
     const name = text.word('a name');

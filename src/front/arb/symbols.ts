@@ -14,7 +14,7 @@ export interface ParameterArray {
   indexed?: Register;
 }
 
-export type Meaning = Register | ParameterArray;
+export type SymbolValue = Register | ParameterArray;
 
 /** The generic attribute that a conventional one shares its storage with. */
 const ALIASES = ['position', 'weight[0]', 'normal', 'color', 'color.secondary', 'fogcoord'];
@@ -25,7 +25,7 @@ function attributeNumber(name: string): number {
 }
 
 export class Symbols {
-  names = new Map<string, Meaning>();
+  names = new Map<string, SymbolValue>();
   readonly #program: RegisterProgram;
   readonly #counts = new Map<RegisterFile, number>();
   readonly #bound = new Map<string, Register>();

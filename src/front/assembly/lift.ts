@@ -9,34 +9,46 @@ import type { Block, Case, Module, Node, Procedure } from '../../ir/module.ts';
 import type { Instruction, RegisterProgram } from '../../ir/registers.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { voidType } from '../../ir/types.ts';
-import { compute } from './compute.ts';
-import type { Context } from './context.ts';
-import { Declarations } from './declarations.ts';
-import type { BitFlow } from './lanes.ts';
-import type { AssemblyDialect } from './reading.ts';
-import { RegisterFile } from './register-file.ts';
-import { type Construct, findStructure, type Part, type Statement, type Structure, targetOf } from './structure.ts';
-import { type HoldsBits, Variables } from './variables.ts';
+import type { AssemblyDialect } from './assembly-dialect.ts';
+import { Declarations } from './declared-registers.ts';
+import type { BitFlow } from './lane-values.ts';
+import { compute } from './lift-arithmetic.ts';
+import type { LiftContext } from './lift-context.ts';
+import { RegisterValues } from './register-values.ts';
+import { type HoldsBits, RegisterVariables } from './register-variables.ts';
+import {
+  type Construct,
+  type ConstructPart,
+  type FlowStatement,
+  findStructure,
+  jumpTarget,
+  type Structure,
+} from './structure.ts';
 
 /** Counts each register that a construct writes, once for each way into it or out of it. */
 const MOST_VISITS = 500_000;
 
 /** Lifts the control flow of one procedure. */
 class Flow {
-  readonly #context: Context;
+  readonly #context: LiftContext;
   readonly #structure: Structure;
   readonly #subroutines: ReadonlyMap<number, Procedure>;
   readonly #isMain: boolean;
   readonly #enclosing: Construct[] = [];
 
-  constructor(context: Context, structure: Structure, subroutines: ReadonlyMap<number, Procedure>, isMain: boolean) {
+  constructor(
+    context: LiftContext,
+    structure: Structure,
+    subroutines: ReadonlyMap<number, Procedure>,
+    isMain: boolean,
+  ) {
     this.#context = context;
     this.#structure = structure;
     this.#subroutines = subroutines;
     this.#isMain = isMain;
   }
 
-  run(statements: readonly Statement[]): void {
+  run(statements: readonly FlowStatement[]): void {
     for (const statement of statements) {
       if ('parts' in statement) this.#construct(statement);
       else this.#instruction(statement);
@@ -63,7 +75,7 @@ class Flow {
     else if (opcode === 'KILL' || opcode === 'DEMOTE') b.jump('discard');
     else if (opcode === 'KILL_IF') b.if(this.#isAnyNegative(instruction), () => b.jump('discard'));
     else if (opcode === 'BRK' || opcode === 'CONT') {
-      registers.save(this.#writesOf(targetOf(opcode, this.#enclosing) as Construct));
+      registers.save(this.#writesOf(jumpTarget(opcode, this.#enclosing) as Construct));
       b.jump(opcode === 'BRK' ? 'break' : 'continue');
     } else if (opcode === 'RET') {
       this.leave();
@@ -125,7 +137,7 @@ class Flow {
     else b.switch(subject, joinEmptyCases(cases.map((labels, place) => ({ ...labels, body: others[place] }))));
   }
 
-  #labels(parts: readonly Part[]): Omit<Case, 'body'>[] {
+  #labels(parts: readonly ConstructPart[]): Omit<Case, 'body'>[] {
     const { report } = this.#context;
     const seen = new Set<number | undefined>();
     return parts.map(({ opener }) => {
@@ -170,7 +182,7 @@ export function lift(program: RegisterProgram, language: AssemblyDialect, report
       entries: [],
       span,
     };
-    const variables = new Variables(b, module, program, declarations, language, holdsBits);
+    const variables = new RegisterVariables(b, module, program, declarations, language, holdsBits);
     const shared = { b, program, language, report, declarations, variables, samplers: new Map<number, Node>() };
     let spent = 0;
     const spend = (visits: number): void => {
@@ -190,9 +202,9 @@ export function lift(program: RegisterProgram, language: AssemblyDialect, report
     for (const [label, { opener }] of structure.subroutines)
       subroutines.set(label, declare(`sub${label}`, opener.span));
     const main = declare('main');
-    const define = (procedure: Procedure, statements: readonly Statement[]): void => {
+    const define = (procedure: Procedure, statements: readonly FlowStatement[]): void => {
       const isMain = procedure === main;
-      const registers = new RegisterFile(b, declarations, variables, isMain, spend);
+      const registers = new RegisterValues(b, declarations, variables, isMain, spend);
       const flow = new Flow({ ...shared, registers }, structure, subroutines, isMain);
       procedure.body = b.body(() => {
         b.span = procedure.span;

@@ -3,20 +3,21 @@
 import type { Builder, Operand } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import { floatType, numericType } from '../../ir/types.ts';
-import type { AssemblyDialect } from './reading.ts';
+import type { AssemblyDialect } from './assembly-dialect.ts';
 
 /** A second result follows the first in an array. */
-export type Meaning = (b: Builder, ...operands: Node[]) => Node | Node[];
+export type OpcodeMeaning = (b: Builder, ...operands: Node[]) => Node | Node[];
 
-const table = (meanings: Record<string, Meaning>): Map<string, Meaning> => new Map(Object.entries(meanings));
+const table = (meanings: Record<string, OpcodeMeaning>): Map<string, OpcodeMeaning> =>
+  new Map(Object.entries(meanings));
 
 const padded = (b: Builder, value: Node, ...lanes: number[]): Node =>
   b.vector(value, b.constant(numericType('float', lanes.length), lanes));
 
 const allOnesIfZero = (b: Builder, divisor: Node, result: Node): Node => b.select(b.equal(divisor, 0), -1, result);
 
-const modulo: Meaning = (b, x, y) => allOnesIfZero(b, y, b.remainder(x, y));
-const multiplyThenAdd: Meaning = (b, x, y, z) => b.add(b.multiply(x, y), z);
+const modulo: OpcodeMeaning = (b, x, y) => allOnesIfZero(b, y, b.remainder(x, y));
+const multiplyThenAdd: OpcodeMeaning = (b, x, y, z) => b.add(b.multiply(x, y), z);
 
 const COMPOUND = table({
   SFL: (b) => b.literal(floatType, 0),
@@ -35,7 +36,7 @@ const COMPOUND = table({
   DFRACEXP: (b, x) => [b.frexp(x), b.frexpExponent(x)],
 });
 
-const shiftRight: Meaning = (b, x, count) => b.shiftRight(x, b.and(count, 31));
+const shiftRight: OpcodeMeaning = (b, x, count) => b.shiftRight(x, b.and(count, 31));
 
 /** GLSL leaves these undefined for some operands that TGSI does not. */
 const GUARDED = table({
@@ -79,7 +80,7 @@ const withLaneY = (b: Builder, vector: Node, other: Node): Node =>
   b.vector(b.extract(vector, 0), b.extract(other, 1), b.swizzle(vector, [2, 3]));
 
 /** Absent if the opcode's own operation says it all. */
-export function meaningOf(opcode: string, { keepsRegisters, zeroWins }: AssemblyDialect): Meaning | undefined {
+export function meaningOf(opcode: string, { keepsRegisters, zeroWins }: AssemblyDialect): OpcodeMeaning | undefined {
   const spelledOut = keepsRegisters
     ? undefined
     : ((zeroWins ? ZERO_WINS.get(opcode) : undefined) ?? GUARDED.get(opcode));

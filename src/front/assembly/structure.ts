@@ -10,24 +10,24 @@ const DEEPEST_NESTING = 200;
 export type Writes = Map<string, { readonly register: Register; mask: number }>;
 
 /** A run of statements, and the instruction that opens it, such as IF, ELSE or CASE. */
-export interface Part {
+export interface ConstructPart {
   readonly opener: Instruction;
-  readonly body: Statement[];
+  readonly body: FlowStatement[];
 }
 
 export interface Construct {
-  readonly parts: Part[];
+  readonly parts: ConstructPart[];
   readonly writes: Writes;
   /** It holds a CAL, so it may write anything. */
   calls: boolean;
 }
 
-export type Statement = Instruction | Construct;
+export type FlowStatement = Instruction | Construct;
 
 export interface Structure {
-  readonly main: Statement[];
+  readonly main: FlowStatement[];
   /** By the position of their BGNSUB. */
-  readonly subroutines: Map<number, Part>;
+  readonly subroutines: Map<number, ConstructPart>;
   readonly writes: Writes;
 }
 
@@ -60,7 +60,7 @@ const JUMP_TARGETS = new Map([
 const openerOf = ({ parts }: Construct): Instruction => parts[0].opener;
 
 /** The construct that a BRK or a CONT leaves. */
-export const targetOf = (jump: string, enclosing: readonly Construct[]): Construct | undefined =>
+export const jumpTarget = (jump: string, enclosing: readonly Construct[]): Construct | undefined =>
   enclosing.findLast((construct) => JUMP_TARGETS.get(jump)?.includes(openerOf(construct).opcode));
 
 function addWrite(writes: Writes, name: string, register: Register, mask: number): void {
@@ -98,7 +98,7 @@ export function findStructure({ instructions }: RegisterProgram, report: Report)
       if (open.push(construct) > DEEPEST_NESTING)
         report.fail(span, `control flow is nested over ${DEEPEST_NESTING} deep; flatten it`);
     } else {
-      if (JUMP_TARGETS.has(opcode) && !targetOf(opcode, open))
+      if (JUMP_TARGETS.has(opcode) && !jumpTarget(opcode, open))
         report.fail(span, `this ${opcode} is in no ${JUMP_TARGETS.get(opcode)?.join(' or ')}; remove it`);
       if (opcode === 'CAL' && instructions[label]?.opcode !== 'BGNSUB')
         report.fail(span, "this CAL names no subroutine; end it with ':' and the position of a BGNSUB, counted from 0");

@@ -8,9 +8,9 @@ import type { Module, Settings } from '../../ir/module.ts';
 import type { RegisterProgram } from '../../ir/registers.ts';
 import type { Variable } from '../../ir/variable.ts';
 import type { Language, Surroundings } from '../../pipeline/parts.ts';
-import { builtInsIn } from '../assembly/built-ins.ts';
+import { type AssemblyDialect, hostName } from '../assembly/assembly-dialect.ts';
+import { builtInsIn } from '../assembly/built-in-registers.ts';
 import { lift } from '../assembly/lift.ts';
-import { type AssemblyDialect, hostName } from '../assembly/reading.ts';
 import { parseTgsi } from './parse.ts';
 import { bindTgsi, isSet, propertyOf } from './semantics.ts';
 

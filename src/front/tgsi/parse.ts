@@ -17,8 +17,8 @@ import type {
 } from '../../ir/registers.ts';
 import { range } from '../../ir/types.ts';
 import { using } from '../../ir/usage.ts';
+import { TEXTURE_TARGET } from '../assembly/lift-lookups.ts';
 import { MOST_REGISTERS, Scanner } from '../assembly/scanner.ts';
-import { TEXTURE_TARGET } from '../assembly/textures.ts';
 
 const STAGES = new Map<string, Stage>([
   ['VERT', 'vertex'],

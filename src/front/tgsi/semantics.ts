@@ -4,8 +4,8 @@ import { traitsOf } from '../../ir/built-ins.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Declaration, Register, RegisterProgram } from '../../ir/registers.ts';
 import { type Qualifiers, range } from '../../ir/types.ts';
-import { builtInsIn, SIDE } from '../assembly/built-ins.ts';
-import type { Binding } from '../assembly/reading.ts';
+import type { RegisterBinding } from '../assembly/assembly-dialect.ts';
+import { builtInsIn, SIDE } from '../assembly/built-in-registers.ts';
 import { registerName } from '../assembly/structure.ts';
 
 /** The `parts` of each semantic that GLSL has a built-in for. `#` is its number, where that is not in the key. */
@@ -96,7 +96,7 @@ export function bindTgsi(
   declared: Declaration | undefined,
   isKept: (parts?: string) => boolean,
   report: Report,
-): Binding {
+): RegisterBinding {
   const { stage } = program;
   const { file, index } = register;
   if (file === 'CONST' || !declared) return { name: registerName(register) };

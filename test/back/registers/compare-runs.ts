@@ -1,12 +1,12 @@
 // Runs a program as it is written and as a register target's final code, on the same random uniforms, attributes and
 // textures, and says where they differ. Four vertices stand for the four pixels of a quad.
 
-import { numericTypeNamed } from '../../../src/execute/host/executable.ts';
 import { load } from '../../../src/execute/host/load.ts';
 import { ProgramState } from '../../../src/execute/host/state.ts';
+import { connect } from '../../../src/execute/raster/connect.ts';
 import { findBuiltIn } from '../../../src/execute/raster/rasteriser.ts';
-import { connect } from '../../../src/execute/raster/varyings.ts';
 import { makeLevel } from '../../../src/execute/textures/texture.ts';
+import { numericTypeNamed } from '../../../src/front/opengl/numeric-types.ts';
 import { seeded } from './random-program.ts';
 
 const QUAD = [0, 1, 2, 3];

@@ -6,15 +6,15 @@ import type { Node } from '../../ir/module.ts';
 import { type Destination, ONE, type Operand, type Register, ZERO } from '../../ir/registers.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { floatType, range } from '../../ir/types.ts';
-import { type Declarations, registersOf } from './declarations.ts';
-import { gather, isMask, type Lane, lanesIn, survivesAsFloat } from './lanes.ts';
+import { type Declarations, registersOf } from './declared-registers.ts';
+import { isMask, joinLanes, type LaneValue, splitLanes, survivesAsFloat } from './lane-values.ts';
+import type { RegisterVariables, VectorPlace } from './register-variables.ts';
 import { registerName, type Writes } from './structure.ts';
-import type { Place, Variables } from './variables.ts';
 
 /** Never changed, so that the state before a branch is cheap to keep. */
 interface Contents {
   /** A lane that is absent is only in memory. */
-  readonly lanes: readonly (Lane | undefined)[];
+  readonly lanes: readonly (LaneValue | undefined)[];
   /** The lanes that are not in memory yet. */
   readonly unsaved: number;
 }
@@ -23,10 +23,10 @@ const IN_MEMORY: Contents = { lanes: [], unsaved: 0 };
 
 export const lanesOfMask = (mask: number): number[] => range(4).filter((lane) => mask & (1 << lane));
 
-export class RegisterFile {
+export class RegisterValues {
   readonly #b: Builder;
   readonly #declarations: Declarations;
-  readonly #variables: Variables;
+  readonly #variables: RegisterVariables;
   readonly #contents = new Map<string, Contents>();
   /** What a register holds before the procedure first writes it. */
   readonly #initial: Contents;
@@ -36,7 +36,7 @@ export class RegisterFile {
   constructor(
     b: Builder,
     declarations: Declarations,
-    variables: Variables,
+    variables: RegisterVariables,
     isMain: boolean,
     spend: (visits: number) => void,
   ) {
@@ -44,7 +44,7 @@ export class RegisterFile {
     this.#b = b;
     this.#declarations = declarations;
     this.#variables = variables;
-    this.#initial = isMain ? { lanes: range(4).flatMap(() => lanesIn(b.zero(floatType))), unsaved: 0 } : IN_MEMORY;
+    this.#initial = isMain ? { lanes: range(4).flatMap(() => splitLanes(b.zero(floatType))), unsaved: 0 } : IN_MEMORY;
   }
 
   #get(name: string): Contents {
@@ -57,12 +57,12 @@ export class RegisterFile {
     return this.#b.add(this.value([this.read(indirect)[indirect.lane]], 'int'), index - origin);
   }
 
-  #element(register: Register): Place | undefined {
+  #element(register: Register): VectorPlace | undefined {
     const extent = this.#declarations.extent(register);
     return extent && this.#variables.element(extent, this.indexOf(register, extent.first.index));
   }
 
-  read(register: Register): readonly Lane[] {
+  read(register: Register): readonly LaneValue[] {
     const { file, indirect, indirectBuffer } = register;
     if (indirectBuffer) return this.#readAnyBuffer(register);
     const isWritable = file === 'TEMP' || file === 'OUT' || file === 'ADDR';
@@ -70,14 +70,14 @@ export class RegisterFile {
     if (!indirect && !isWritable) return this.#variables.input(register);
     const element = this.#element(register);
     const { lanes } = element ? IN_MEMORY : this.#get(registerName(register));
-    if (lanes.length === 4 && lanes.every(Boolean)) return lanes as Lane[];
+    if (lanes.length === 4 && lanes.every(Boolean)) return lanes as LaneValue[];
     const loaded = this.#variables.load(element ?? this.#variables.home(register));
     return range(4).map((lane) => lanes[lane] ?? loaded[lane]);
   }
 
-  #readAnyBuffer({ indirectBuffer, ...register }: Register): readonly Lane[] {
+  #readAnyBuffer({ indirectBuffer, ...register }: Register): readonly LaneValue[] {
     const chosen = this.indexOf({ index: register.buffer ?? 0, indirect: indirectBuffer }) as Node;
-    const choices = new Map<number, readonly Lane[]>();
+    const choices = new Map<number, readonly LaneValue[]>();
     this.#spend(this.#declarations.registers.size);
     for (const { register: other } of this.#declarations.registers.values()) {
       const { file, buffer = 0, index } = other;
@@ -88,13 +88,13 @@ export class RegisterFile {
   }
 
   /** The choice that `index` names, or the first if it names none. */
-  choose(index: Node, choices: ReadonlyMap<number, readonly Lane[]>): readonly Lane[] {
+  choose(index: Node, choices: ReadonlyMap<number, readonly LaneValue[]>): readonly LaneValue[] {
     const [[, first], ...others] = choices;
     return others.reduce((rest, [key, lanes]) => this.select(this.#b.equal(index, key), lanes, rest), first);
   }
 
   /** Moves bits, so it works in floats only if that loses none. */
-  select(condition: Node, accepted: readonly Lane[], rejected: readonly Lane[]): Lane[] {
+  select(condition: Node, accepted: readonly LaneValue[], rejected: readonly LaneValue[]): LaneValue[] {
     const b = this.#b;
     const all = [...accepted, ...rejected];
     const kind = all.every((lane) => survivesAsFloat(b, lane))
@@ -102,38 +102,40 @@ export class RegisterFile {
       : all.every((lane) => isMask(b, lane))
         ? 'bool'
         : 'int';
-    return lanesIn(b.select(condition, gather(b, accepted, kind), gather(b, rejected, kind))).map((lane, place) => ({
-      ...lane,
-      origin: { sources: [accepted[place].origin ?? [], rejected[place].origin ?? []].flat() },
-    }));
+    return splitLanes(b.select(condition, joinLanes(b, accepted, kind), joinLanes(b, rejected, kind))).map(
+      (lane, place) => ({
+        ...lane,
+        origin: { sources: [accepted[place].origin ?? [], rejected[place].origin ?? []].flat() },
+      }),
+    );
   }
 
   /** The lanes as an opcode of this kind reads them. */
-  value(lanes: readonly Lane[], kind: ScalarKind): Node {
+  value(lanes: readonly LaneValue[], kind: ScalarKind): Node {
     if (kind !== 'float') this.#variables.flow.demand(lanes);
-    return gather(this.#b, lanes, kind);
+    return joinLanes(this.#b, lanes, kind);
   }
 
   /** The given lanes of a swizzled operand, after its modifiers, which treat them as `kind`. */
-  operand(operand: Operand, wanted: readonly number[], kind: ScalarKind): Lane[] {
+  operand(operand: Operand, wanted: readonly number[], kind: ScalarKind): LaneValue[] {
     const b = this.#b;
     const { swizzle, absolute, negate } = operand;
     const contents = wanted.some((lane) => swizzle[lane] < ZERO) ? this.read(operand) : [];
     let lanes = wanted.map((lane) => {
       const pick = swizzle[lane];
-      return contents[pick] ?? lanesIn(b.literal(floatType, pick === ZERO ? 0 : pick === ONE ? 1 : 0.5))[0];
+      return contents[pick] ?? splitLanes(b.literal(floatType, pick === ZERO ? 0 : pick === ONE ? 1 : 0.5))[0];
     });
     if (!absolute && !negate) return lanes;
     const signed = kind === 'uint' ? 'int' : kind === 'uint64' ? 'int64' : kind;
-    if (absolute) lanes = lanesIn(b.abs(this.value(lanes, signed)));
+    if (absolute) lanes = splitLanes(b.abs(this.value(lanes, signed)));
     const isNegated = (place: number): boolean => !!(negate & (1 << wanted[place]));
     const flipped = lanes.filter((_, place) => isNegated(place));
-    const negated = flipped.length ? lanesIn(b.negate(this.value(flipped, signed))) : [];
-    return lanes.map((lane, place) => (isNegated(place) ? (negated.shift() as Lane) : lane));
+    const negated = flipped.length ? splitLanes(b.negate(this.value(flipped, signed))) : [];
+    return lanes.map((lane, place) => (isNegated(place) ? (negated.shift() as LaneValue) : lane));
   }
 
   /** `lanes[i]` goes to lane `targets[i]`. */
-  write(destination: Destination, lanes: readonly Lane[], targets: readonly number[]): void {
+  write(destination: Destination, lanes: readonly LaneValue[], targets: readonly number[]): void {
     if (!destination.indirect) this.#declarations.require(destination, this.#b.span);
     const element = this.#element(destination);
     if (element) {
@@ -154,7 +156,7 @@ export class RegisterFile {
     for (const [name, { register, mask }] of writes) {
       const { lanes, unsaved } = this.#get(name);
       const targets = lanesOfMask(mask & unsaved);
-      const values = targets.map((lane) => lanes[lane] as Lane);
+      const values = targets.map((lane) => lanes[lane] as LaneValue);
       if (targets.length) this.#variables.store(this.#variables.home(register), values, targets);
     }
   }

@@ -9,9 +9,9 @@ import type { LoadOptions } from '../host/load.ts';
 import { linkToRun, loadLinked } from '../host/load.ts';
 import { ProgramState } from '../host/state.ts';
 import { CommandReader } from './commands.ts';
+import { isComparison } from './named-textures.ts';
 import { type Line, parseShaderTest, type ShaderTest } from './parse.ts';
 import { type Mismatch, Scene } from './scene.ts';
-import { isComparison } from './textures.ts';
 
 export type TestOptions = LoadOptions & Pick<Source, 'fileName'>;
 

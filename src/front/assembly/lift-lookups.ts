@@ -19,9 +19,9 @@ import {
   textureType,
   vec4Type,
 } from '../../ir/types.ts';
-import type { Context } from './context.ts';
-import { registersOf } from './declarations.ts';
-import { type Lane, lanesIn } from './lanes.ts';
+import { registersOf } from './declared-registers.ts';
+import { type LaneValue, splitLanes } from './lane-values.ts';
+import type { LiftContext } from './lift-context.ts';
 
 export const TEXTURE_TARGET = /^(BUFFER|(SHADOW)?([12]D(_ARRAY)?|CUBE(_?ARRAY)?|RECT)|3D|2D(_ARRAY)?_MSAA)$/;
 
@@ -34,7 +34,7 @@ const DIMENSIONS: [RegExp, Dimension][] = [
   [/3D/, '3D'],
 ];
 
-const viewOf = ({ declarations }: Context, index: number): string[] =>
+const viewOf = ({ declarations }: LiftContext, index: number): string[] =>
   declarations.find({ file: 'SVIEW', index })?.words ?? [];
 
 function typeOf(target: string, texel = ''): TextureType {
@@ -50,7 +50,7 @@ function typeOf(target: string, texel = ''): TextureType {
 const isQuery = (opcode: string): boolean => /^(TXQS?|LODQ)$/.test(opcode);
 
 /** A query need not say whether its texture is a shadow map, so a lookup of the same unit has the last word. */
-function samplerOf(context: Context, unit: number, { opcode, texture, span }: Instruction): Node {
+function samplerOf(context: LiftContext, unit: number, { opcode, texture, span }: Instruction): Node {
   const { samplers, variables, language, program, report } = context;
   const wanted = texture?.target as string;
   let sampler = samplers.get(unit);
@@ -79,7 +79,7 @@ function samplerOf(context: Context, unit: number, { opcode, texture, span }: In
   return sampler;
 }
 
-function lookUpIn(context: Context, instruction: Instruction, sampler: Node): Lane[] {
+function lookUpIn(context: LiftContext, instruction: Instruction, sampler: Node): LaneValue[] {
   const { b, registers, report, program, language } = context;
   const { opcode, sources, texture, span } = instruction;
   const type = sampler.type as TextureType;
@@ -91,10 +91,10 @@ function lookUpIn(context: Context, instruction: Instruction, sampler: Node): La
   /** The lanes of the first two sources count as one row of eight. */
   const extra = (lane: number): Node => read(sources[lane >> 2], [lane & 3]);
   const [offset] = texture?.offsets?.map((source) => read(source, range(count), 'int')) ?? [];
-  const emit = (action: TextureAction, result: Type, operands: Partial<TextureOperands> = {}): Lane[] =>
-    lanesIn(b.texture(action, result, { sampler, ...operands }));
+  const emit = (action: TextureAction, result: Type, operands: Partial<TextureOperands> = {}): LaneValue[] =>
+    splitLanes(b.texture(action, result, { sampler, ...operands }));
   const zero = b.zero(intType);
-  const padded = (lanes: Lane[]): Lane[] => range(4).map((lane) => lanes[lane] ?? lanesIn(zero)[0]);
+  const padded = (lanes: LaneValue[]): LaneValue[] => range(4).map((lane) => lanes[lane] ?? splitLanes(zero)[0]);
   const texel = numericType(scalar, 4);
   const refuse = (): never =>
     report.fail(span, `${opcode} cannot be used with the target ${texture?.target}; use another opcode or target`);
@@ -140,15 +140,15 @@ function lookUpIn(context: Context, instruction: Instruction, sampler: Node): La
   // Which lanes a comparison fills is the texture's own state, which only a program that keeps its registers can follow.
   if (!shadow || language.keepsRegisters) return emit('sample', texel, operands);
   const [comparison] = emit('sample', floatType, operands);
-  return [comparison, comparison, comparison, ...lanesIn(b.literal(floatType, 1))];
+  return [comparison, comparison, comparison, ...splitLanes(b.literal(floatType, 1))];
 }
 
 /** No target can index every sampler, so an indexed lookup reads each one that it could mean. */
-export function lookUp(context: Context, instruction: Instruction): readonly Lane[] {
+export function lookUp(context: LiftContext, instruction: Instruction): readonly LaneValue[] {
   const { declarations, registers } = context;
   const { sources, texture, span } = instruction;
   const unit = sources.at(-1) as Operand;
-  const from = (index: number): Lane[] => lookUpIn(context, instruction, samplerOf(context, index, instruction));
+  const from = (index: number): LaneValue[] => lookUpIn(context, instruction, samplerOf(context, index, instruction));
   declarations.require(unit, span);
   if (!unit.indirect) return from(unit.index);
   const fits = ({ file, index }: Register): boolean =>
@@ -163,19 +163,22 @@ const INTERPOLATIONS: Readonly<Record<string, Intrinsic>> = {
   INTERP_OFFSET: intrinsics.interpolateAtOffset,
 };
 
-export function interpolate(context: Context, { opcode, sources: [input, where], span }: Instruction): readonly Lane[] {
+export function interpolate(
+  context: LiftContext,
+  { opcode, sources: [input, where], span }: Instruction,
+): readonly LaneValue[] {
   const { b, declarations, variables, registers, report, program } = context;
   const kind = opcode === 'INTERP_SAMPLE' ? 'int' : 'float';
   const intrinsic = INTERPOLATIONS[opcode];
   const place = where ? [registers.value(registers.operand(where, kind === 'int' ? [0] : [0, 1], kind), kind)] : [];
-  const from = (register: Register): Lane[] => {
+  const from = (register: Register): LaneValue[] => {
     declarations.require(register, span);
     const reference = register.file === 'IN' && program.stage === 'fragment' && variables.external(register)?.reference;
     if (!reference || reference.type !== vec4Type)
       return report.fail(span, `${opcode} needs an interpolated input of a fragment shader as its first source`);
     const value = b.swizzle(b.intrinsic(intrinsic, vec4Type, [reference, ...place]), input.swizzle);
     const magnitude = input.absolute ? b.abs(value) : value;
-    return lanesIn(input.negate ? b.negate(magnitude) : magnitude);
+    return splitLanes(input.negate ? b.negate(magnitude) : magnitude);
   };
   const extent = input.indirect && declarations.extent(input);
   if (!extent) return from(input);

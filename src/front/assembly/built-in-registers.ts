@@ -1,4 +1,4 @@
-// Reads and writes a register that is made of GLSL's built-in variables, by the `parts` of its Binding.
+// Reads and writes a register that is made of GLSL's built-in variables, by the `parts` of its RegisterBinding.
 
 import type { Builder } from '../../ir/builder.ts';
 import type { BuiltIn } from '../../ir/built-ins.ts';
@@ -7,7 +7,7 @@ import { type Module, type Node, shapeOf } from '../../ir/module.ts';
 import { arrayType, floatType, type Qualifiers, vec4Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { builtinVariables } from '../opengl/variables.ts';
-import { gather, type Lane, lanesIn } from './lanes.ts';
+import { joinLanes, type LaneValue, splitLanes } from './lane-values.ts';
 
 /** A FACE input tells the side by its sign. */
 export const SIDE = '±1';
@@ -86,23 +86,23 @@ export class BuiltIns {
     return row ? [this.#b.load(this.reference(path)), Number(row[1])] : undefined;
   }
 
-  read(parts: string, qualifiers?: Qualifiers): Lane[] {
+  read(parts: string, qualifiers?: Qualifiers): LaneValue[] {
     const b = this.#b;
     const [matrix, index = 0] = this.row(parts) ?? [];
     if (matrix) return b.members(matrix).map((value) => ({ value, index }));
     return parts.split(' ').flatMap((part) => {
-      if (isPath(part)) return lanesIn(b.load(this.reference(part, qualifiers)));
-      if (part !== SIDE) return lanesIn(b.literal(floatType, Number(part.replace('_', '0'))));
-      return lanesIn(b.select(b.load(this.reference('FrontFacing')), b.literal(floatType, 1), -1));
+      if (isPath(part)) return splitLanes(b.load(this.reference(part, qualifiers)));
+      if (part !== SIDE) return splitLanes(b.literal(floatType, Number(part.replace('_', '0'))));
+      return splitLanes(b.select(b.load(this.reference('FrontFacing')), b.literal(floatType, 1), -1));
     });
   }
 
   /** Every part of an output that is not one whole vector is a scalar. */
-  write(parts: string, lanes: readonly Lane[], mask: number): void {
+  write(parts: string, lanes: readonly LaneValue[], mask: number): void {
     parts.split(' ').forEach((part, lane) => {
       if (!isPath(part) || !(mask & (1 << lane))) return;
       const reference = this.reference(part);
-      this.#b.store(reference, gather(this.#b, [lanes[lane]], shapeOf(reference).scalar));
+      this.#b.store(reference, joinLanes(this.#b, [lanes[lane]], shapeOf(reference).scalar));
     });
   }
 }

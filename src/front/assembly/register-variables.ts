@@ -7,14 +7,14 @@ import { type Module, type Node, rootVariable, shapeOf } from '../../ir/module.t
 import type { Register, RegisterFile, RegisterProgram } from '../../ir/registers.ts';
 import { arrayType, type NumericType, numericType, range, type Type, vec4Type } from '../../ir/types.ts';
 import type { Storage, Variable } from '../../ir/variable.ts';
-import { BuiltIns } from './built-ins.ts';
-import { type Declarations, type Extent, registersOf } from './declarations.ts';
-import { BitFlow, gather, type Lane, lanesIn, survivesAsFloat } from './lanes.ts';
-import { type AssemblyDialect, type Binding, hostName } from './reading.ts';
+import { type AssemblyDialect, hostName, type RegisterBinding } from './assembly-dialect.ts';
+import { BuiltIns } from './built-in-registers.ts';
+import { type Declarations, type Extent, registersOf } from './declared-registers.ts';
+import { BitFlow, joinLanes, type LaneValue, splitLanes, survivesAsFloat } from './lane-values.ts';
 import { registerName } from './structure.ts';
 
 /** A vector in memory, and the key of its variable in the BitFlow. */
-export interface Place {
+export interface VectorPlace {
   readonly reference: Node;
   readonly key: string;
 }
@@ -24,7 +24,7 @@ export type HoldsBits = (key: string, file: RegisterFile) => boolean;
 
 const STORAGE: Partial<Record<RegisterFile, Storage>> = { IN: 'input', SV: 'input', OUT: 'output', CONST: 'uniform' };
 
-export class Variables {
+export class RegisterVariables {
   readonly flow = new BitFlow();
   /** The table of `Module.assembly`. */
   readonly registers = new Map<Variable, SourceRegister>();
@@ -35,10 +35,10 @@ export class Variables {
   readonly #declarations: Declarations;
   readonly #language: AssemblyDialect;
   readonly #holdsBits: HoldsBits;
-  readonly #bindings = new Map<string, Binding>();
+  readonly #bindings = new Map<string, RegisterBinding>();
   /** By the name of a binding, or for a private variable of a register. */
-  readonly #places = new Map<string, Place>();
-  readonly #arrays = new Map<Extent, Place>();
+  readonly #places = new Map<string, VectorPlace>();
+  readonly #arrays = new Map<Extent, VectorPlace>();
 
   constructor(
     b: Builder,
@@ -63,7 +63,7 @@ export class Variables {
     return declared.filter(({ file }) => STORAGE[file]);
   }
 
-  binding(register: Register): Binding {
+  binding(register: Register): RegisterBinding {
     const name = registerName(register);
     const binding = this.#bindings.get(name) ?? this.#language.bind(register, this.#declarations.find(register));
     this.#bindings.set(name, binding);
@@ -95,7 +95,7 @@ export class Variables {
   }
 
   /** The register as the outside sees it. Absent if it is not one whole vector there. */
-  external(register: Register): Place | undefined {
+  external(register: Register): VectorPlace | undefined {
     const { file, index, buffer } = register;
     const { name, parts, qualifiers = {}, declaration, isFloat } = this.binding(register);
     const key = `${file} ${name}`;
@@ -126,7 +126,7 @@ export class Variables {
   }
 
   /** Indexed constants are one uniform if the host sets every one of them. Anything else is indexed in a copy. */
-  #array(extent: Extent): Place {
+  #array(extent: Extent): VectorPlace {
     const b = this.#b;
     const { file, index, buffer } = extent.first;
     const registers = registersOf(extent);
@@ -155,9 +155,9 @@ export class Variables {
     if (file === 'TEMP' || file === 'OUT' || file === 'ADDR') return { reference, key };
     const { scalar } = type.element as NumericType;
     const values = registers.map((register) => {
-      const lanes = this.#declarations.find(register) ? this.input(register) : lanesIn(b.zero(type.element));
+      const lanes = this.#declarations.find(register) ? this.input(register) : splitLanes(b.zero(type.element));
       this.#record(key, lanes, range(4));
-      return gather(b, lanes, scalar);
+      return joinLanes(b, lanes, scalar);
     });
     const contents = b.construct(type, values);
     if (contents.kind === 'constant') rootVariable(reference).initializer = contents;
@@ -166,13 +166,13 @@ export class Variables {
   }
 
   /** The element of an extent's array for the register `index`. */
-  element(extent: Extent, index: Node | number): Place {
-    const { reference, key } = this.#arrays.get(extent) as Place;
+  element(extent: Extent, index: Node | number): VectorPlace {
+    const { reference, key } = this.#arrays.get(extent) as VectorPlace;
     return { reference: this.#b.access(reference, index), key };
   }
 
   /** Where a temporary, an address or an output is kept while control flow divides and joins. */
-  home(register: Register): Place {
+  home(register: Register): VectorPlace {
     const external = register.file === 'OUT' && this.external(register);
     if (external) return external;
     const key = registerName(register);
@@ -186,27 +186,27 @@ export class Variables {
   }
 
   /** The lanes of a register that the program cannot write. */
-  input(register: Register): Lane[] {
+  input(register: Register): LaneValue[] {
     if (register.file === 'IMM')
-      return lanesIn(this.#b.constant(numericType('int', 4), this.#program.immediates[register.index].words));
+      return splitLanes(this.#b.constant(numericType('int', 4), this.#program.immediates[register.index].words));
     const place = this.external(register);
     const { parts = '', qualifiers } = this.binding(register);
     return place ? this.load(place) : this.builtIns.read(parts, qualifiers);
   }
 
-  load({ reference, key }: Place): Lane[] {
+  load({ reference, key }: VectorPlace): LaneValue[] {
     const value = this.#b.load(reference);
     return this.flow.cellsOf(key).map((origin, index) => ({ value, index, origin }));
   }
 
   /** `lanes[i]` goes to lane `targets[i]`. */
-  store({ reference, key }: Place, lanes: readonly Lane[], targets: readonly number[]): void {
+  store({ reference, key }: VectorPlace, lanes: readonly LaneValue[], targets: readonly number[]): void {
     if (targets.length === 0) return;
     this.#record(key, lanes, targets);
-    this.#b.store(reference, gather(this.#b, lanes, shapeOf(reference).scalar), targets);
+    this.#b.store(reference, joinLanes(this.#b, lanes, shapeOf(reference).scalar), targets);
   }
 
-  #record(key: string, lanes: readonly Lane[], targets: readonly number[]): void {
+  #record(key: string, lanes: readonly LaneValue[], targets: readonly number[]): void {
     const cells = this.flow.cellsOf(key);
     lanes.forEach((lane, place) => {
       if (lane.origin) cells[targets[place]].sources.push(lane.origin);

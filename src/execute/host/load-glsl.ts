@@ -10,7 +10,7 @@ import { isSystemValue } from '../../link/link-varyings.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
 import { blockNames, layOutVariable, readScalar, storedScalars } from '../interpreter/memory.ts';
 import { scalarCount } from '../interpreter/scalars.ts';
-import { Bindings } from './bindings.ts';
+import { StageBindings } from './bindings.ts';
 import { type Executable, startStages } from './executable.ts';
 import { readBack } from './read-back.ts';
 import { attributeLocations, describeProgram, encode } from './reflected.ts';
@@ -41,7 +41,7 @@ function inputLocations({ variables }: Module, { attributes }: Reflection): [Var
 export function loadGlsl(emitted: readonly Source[], reflection: Reflection, options: InterpreterOptions): Executable {
   const modules = readBack(emitted);
   const stages = startStages(modules, options);
-  const uniforms = Object.values(stages).map((stage) => new Bindings(stage, 'uniform'));
+  const uniforms = Object.values(stages).map((stage) => new StageBindings(stage, 'uniform'));
   const { vertex } = stages;
   // OpenGL sets these itself, so the reflection does not list them.
   const depthRange = { 'gl_DepthRange.far': 1, 'gl_DepthRange.diff': 1 };

@@ -1,19 +1,19 @@
 // Lifts one instruction that computes a value, in just the lanes that it writes.
 
 import type { Builder } from '../../ir/builder.ts';
-import { type Opcode, opcodes, type Slot } from '../../ir/instruction-set.ts';
+import { type Opcode, type OperandShape, opcodes } from '../../ir/instruction-set.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import type { Instruction, Operand } from '../../ir/registers.ts';
 import { isWide } from '../../ir/scalars.ts';
 import { numericType, range } from '../../ir/types.ts';
-import type { Context } from './context.ts';
-import { isMask, kindOf, type Lane, lanesIn } from './lanes.ts';
+import { isMask, type LaneValue, scalarOfLane, splitLanes } from './lane-values.ts';
+import type { LiftContext } from './lift-context.ts';
+import { interpolate, lookUp } from './lift-lookups.ts';
 import { meaningOf } from './meanings.ts';
-import { lanesOfMask } from './register-file.ts';
-import { interpolate, lookUp } from './textures.ts';
+import { lanesOfMask } from './register-values.ts';
 
-const takesPairs = ({ scalar }: Slot): boolean => scalar !== undefined && isWide(scalar);
+const takesPairs = ({ scalar }: OperandShape): boolean => scalar !== undefined && isWide(scalar);
 const pairs = (elements: readonly number[]): number[] => elements.flatMap((element) => [2 * element, 2 * element + 1]);
 
 /** The lanes that an instruction writes, and for each operand those that it reads. */
@@ -40,19 +40,28 @@ function laneMap({ results: [result], operands }: Opcode, mask: number): [target
 }
 
 /** Comparisons give masks, and logic on masks stays logic on bools, which every machine has some way to do. */
-function onMasks({ b, registers }: Context, name: string, { operation }: Opcode, lanes: Lane[][]): Lane[] | undefined {
+function onMasks(
+  { b, registers }: LiftContext,
+  name: string,
+  { operation }: Opcode,
+  lanes: LaneValue[][],
+): LaneValue[] | undefined {
   if (!/^(AND|X?OR|NOT|USEQ|USNE)$/.test(name)) return undefined;
   const masks = lanes.filter((operand) => operand.every((lane) => isMask(b, lane)));
-  if (!masks.flat().some((lane) => kindOf(lane) === 'bool')) return undefined;
+  if (!masks.flat().some((lane) => scalarOfLane(lane) === 'bool')) return undefined;
   const truths = masks.map((mask) => registers.value(mask, 'bool'));
-  if (masks.length === lanes.length) return lanesIn(b.apply(operation as Operation, ...truths));
+  if (masks.length === lanes.length) return splitLanes(b.apply(operation as Operation, ...truths));
   if (name !== 'AND') return undefined;
   const other = lanes[1 - lanes.indexOf(masks[0])];
-  return registers.select(truths[0], other, lanesIn(b.zero(numericType('float', other.length))));
+  return registers.select(truths[0], other, splitLanes(b.zero(numericType('float', other.length))));
 }
 
 /** The dot products with the rows of a matrix are the lanes of one product, for which no row needs gathering. */
-function timesMatrix({ b, variables }: Context, { opcode, sources }: Instruction, values: Node[]): Node | undefined {
+function timesMatrix(
+  { b, variables }: LiftContext,
+  { opcode, sources }: Instruction,
+  values: Node[],
+): Node | undefined {
   const isPlain = ({ file, indirect, swizzle, negate, absolute }: Operand): boolean =>
     file === 'CONST' && !indirect && !negate && !absolute && swizzle.every((pick, lane) => pick === lane);
   for (const [place, source] of opcode === 'DP3' || opcode === 'DP4' ? sources.entries() : []) {
@@ -68,16 +77,16 @@ function timesMatrix({ b, variables }: Context, { opcode, sources }: Instruction
 }
 
 /** The lanes of a result that go to `targets`. A scalar goes to them all. */
-function spread(value: Node, { rows }: Slot, targets: readonly number[]): Lane[] {
-  const lanes = lanesIn(value);
+function spread(value: Node, { rows }: OperandShape, targets: readonly number[]): LaneValue[] {
+  const lanes = splitLanes(value);
   return targets.map((target, place) => lanes[(rows ? target : place) % lanes.length]);
 }
 
-function saturated({ b, registers }: Context, lanes: Lane[], { scalar }: Slot): Lane[] {
-  if (scalar === 'double') return lanesIn(b.clamp(registers.value(lanes, scalar), 0, 1));
+function saturated({ b, registers }: LiftContext, lanes: LaneValue[], { scalar }: OperandShape): LaneValue[] {
+  if (scalar === 'double') return splitLanes(b.clamp(registers.value(lanes, scalar), 0, 1));
   const [first] = lanes;
   const isOne = lanes.every(({ value, index }) => value === first.value && index === first.index);
-  const result = lanesIn(b.saturate(registers.value(isOne ? [first] : lanes, 'float')));
+  const result = splitLanes(b.saturate(registers.value(isOne ? [first] : lanes, 'float')));
   return lanes.map((_, place) => result[isOne ? 0 : place]);
 }
 
@@ -87,12 +96,12 @@ function apply(b: Builder, { operation, reversed }: Opcode, values: Node[]): Nod
 
 /** The lanes for each destination. */
 function resultsOf(
-  context: Context,
+  context: LiftContext,
   instruction: Instruction,
   opcode: Opcode,
   targets: number[][],
   reads: number[][],
-): Lane[][] {
+): LaneValue[][] {
   const { b, registers, language } = context;
   const { opcode: name, sources } = instruction;
   if (opcode.samples || name.startsWith('INTERP')) {
@@ -111,7 +120,7 @@ function resultsOf(
   return [result].flat().map((value, place) => spread(value, opcode.results[place], targets[place]));
 }
 
-export function compute(context: Context, instruction: Instruction): void {
+export function compute(context: LiftContext, instruction: Instruction): void {
   const { destinations, saturate } = instruction;
   const opcode = opcodes().get(instruction.opcode) as Opcode;
   const [first, reads] = laneMap(opcode, destinations[0].mask);

@@ -8,24 +8,24 @@ import { isWide } from '../../ir/scalars.ts';
 import { intType, range } from '../../ir/types.ts';
 
 /** A lane of a variable, or a choice between lanes, from which bits can reach another lane unchanged. */
-export interface Cell {
+export interface FlowCell {
   /** The variable's key. */
   readonly owner?: string;
-  readonly sources: Cell[];
+  readonly sources: FlowCell[];
 }
 
-export interface Lane {
+export interface LaneValue {
   /** A bool stands for all ones or 0. */
   readonly value: Node;
   readonly index: number;
   /** Which word of a 64-bit value: 0 for the low one. */
   readonly half?: number;
-  readonly origin?: Cell;
+  readonly origin?: FlowCell;
 }
 
-export const kindOf = ({ value }: Lane): ScalarKind => shapeOf(value).scalar;
+export const scalarOfLane = ({ value }: LaneValue): ScalarKind => shapeOf(value).scalar;
 
-export function lanesIn(value: Node): Lane[] {
+export function splitLanes(value: Node): LaneValue[] {
   const { rows, scalar } = shapeOf(value);
   if (isWide(scalar)) return range(2 * rows).map((word) => ({ value, index: word >> 1, half: word & 1 }));
   return range(rows).map((index) => ({ value, index }));
@@ -40,7 +40,7 @@ function cast(b: Builder, value: Node, half: number | undefined, kind: ScalarKin
 }
 
 /** Neighbouring lanes of one value go through `convert` together. */
-function inRuns(b: Builder, lanes: readonly Lane[], convert: (run: Node, half?: number) => Node): Node {
+function inRuns(b: Builder, lanes: readonly LaneValue[], convert: (run: Node, half?: number) => Node): Node {
   const parts: Node[] = [];
   let indices: number[] = [];
   lanes.forEach(({ value, index, half }, place) => {
@@ -54,32 +54,32 @@ function inRuns(b: Builder, lanes: readonly Lane[], convert: (run: Node, half?: 
 }
 
 /** The bits of the lanes as a scalar or vector of one kind. As a bool, any bit set is true. */
-export function gather(b: Builder, lanes: readonly Lane[], kind: ScalarKind): Node {
+export function joinLanes(b: Builder, lanes: readonly LaneValue[], kind: ScalarKind): Node {
   if (!isWide(kind)) return inRuns(b, lanes, (run, half) => cast(b, run, half, kind));
   const [lows, highs] = [0, 1].map((half) => lanes.filter((_, place) => place % 2 === half));
-  const isWhole = ({ value, index, half }: Lane, place: number): boolean =>
+  const isWhole = ({ value, index, half }: LaneValue, place: number): boolean =>
     half === 0 && highs[place].half === 1 && highs[place].value === value && highs[place].index === index;
   return lows.every(isWhole)
     ? inRuns(b, lows, (run) => b.bitcast(kind, run))
-    : b.join(kind, gather(b, lows, 'uint'), gather(b, highs, 'uint'));
+    : b.join(kind, joinLanes(b, lows, 'uint'), joinLanes(b, highs, 'uint'));
 }
 
 /** The bits of a lane that is constant, as a signed word. */
-function constantBits(b: Builder, lane: Lane): number | undefined {
-  return lane.value.kind === 'constant' ? (gather(b, [lane], 'int').data as number[])[0] : undefined;
+function constantBits(b: Builder, lane: LaneValue): number | undefined {
+  return lane.value.kind === 'constant' ? (joinLanes(b, [lane], 'int').data as number[])[0] : undefined;
 }
 
 /** Whether no bit is lost if the lane travels as a float: it was made as one, or is a constant normal number or zero. */
-export function survivesAsFloat(b: Builder, lane: Lane): boolean {
-  const bits = kindOf(lane) === 'float' ? 0 : constantBits(b, lane);
+export function survivesAsFloat(b: Builder, lane: LaneValue): boolean {
+  const bits = scalarOfLane(lane) === 'float' ? 0 : constantBits(b, lane);
   if (bits === undefined) return false;
   const magnitude = bits & 0x7fffffff;
   return magnitude === 0 || (magnitude >= 0x800000 && magnitude <= 0x7f800000);
 }
 
 /** Whether the lane is known to be all ones or 0. */
-export function isMask(b: Builder, lane: Lane): boolean {
-  const bits = kindOf(lane) === 'bool' ? 0 : constantBits(b, lane);
+export function isMask(b: Builder, lane: LaneValue): boolean {
+  const bits = scalarOfLane(lane) === 'bool' ? 0 : constantBits(b, lane);
   return bits === 0 || bits === -1;
 }
 
@@ -87,16 +87,16 @@ export function isMask(b: Builder, lane: Lane): boolean {
 export class BitFlow {
   /** Some variable is given bits that would not survive as a float. */
   storesBits = false;
-  readonly #cells = new Map<string, Cell[]>();
-  readonly #demanded = new Set<Cell>();
+  readonly #cells = new Map<string, FlowCell[]>();
+  readonly #demanded = new Set<FlowCell>();
 
-  cellsOf(owner: string): Cell[] {
-    const cells = this.#cells.get(owner) ?? range(4).map((): Cell => ({ owner, sources: [] }));
+  cellsOf(owner: string): FlowCell[] {
+    const cells = this.#cells.get(owner) ?? range(4).map((): FlowCell => ({ owner, sources: [] }));
     this.#cells.set(owner, cells);
     return cells;
   }
 
-  demand(lanes: readonly Pick<Lane, 'origin'>[]): void {
+  demand(lanes: readonly Pick<LaneValue, 'origin'>[]): void {
     for (const { origin } of lanes) if (origin) this.#demanded.add(origin);
   }
 

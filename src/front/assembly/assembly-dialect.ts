@@ -12,7 +12,7 @@ export const hostName = ({ otherStage }: Surroundings, stage: Stage, name: strin
   otherStage && name ? `${stage}.${name}` : name;
 
 /** What an input, output, system value or constant is to the host and to the other stage. */
-export interface Binding {
+export interface RegisterBinding {
   /** The name of the register as a vector of its own. Empty for a literal that is kept among constants. */
   readonly name: string;
   /**
@@ -35,7 +35,7 @@ export interface AssemblyDialect extends Surroundings {
   readonly settings: Settings;
   readonly conventions: ShaderConventions;
   /** `declaration` is absent for a constant that lies between two declared ones. */
-  bind(register: Register, declaration: Declaration | undefined): Binding;
+  bind(register: Register, declaration: Declaration | undefined): RegisterBinding;
   samplerName(unit: number): string;
   /** The inputs of the next stage, whose types and interpolation the outputs of the same name take on. */
   readonly consumers?: readonly Variable[];

@@ -8,14 +8,15 @@ import { type Block, type Module, type Stage, walk } from '../../ir/module.ts';
 import { voidType } from '../../ir/types.ts';
 import type { Language } from '../../pipeline/parts.ts';
 import { COMPUTE } from '../opengl/availability.ts';
-import { Context } from './check/context.ts';
+import { CheckContext } from './check/context.ts';
 import { settleImplicitArrays } from './check/implicit-arrays.ts';
 import { checkDeclaration } from './check/statements.ts';
 import { isForWebGl, settleDefaultVersion } from './dialect/default-version.ts';
 import { Dialect, readDefaultVersion } from './dialect/dialect.ts';
 import { Parser } from './parse/parser.ts';
-import type { Token } from './preprocess/lexer.ts';
+import type { StatementSyntax } from './parse/syntax.ts';
 import { Preprocessor } from './preprocess/preprocessor.ts';
+import type { TokenList } from './preprocess/tokens.ts';
 import { applyPreset, shadertoyMain } from './presets.ts';
 
 function hasEffect(block: Block): boolean {
@@ -26,12 +27,20 @@ function hasEffect(block: Block): boolean {
   return found;
 }
 
-function readDeclarations(context: Context, tokens: readonly Token[]): void {
+function readDeclarations(context: CheckContext, tokens: TokenList): void {
   const { b, module } = context;
   const parser = new Parser(tokens, context.dialect, context.report);
+  let declaration: StatementSyntax;
+  const check = (): void => {
+    try {
+      checkDeclaration(context, declaration);
+    } catch (error) {
+      context.recover(error);
+    }
+  };
   for (let next = parser.next(); next; next = parser.next()) {
-    const declaration = next;
-    const code = b.body(() => context.attempt(() => checkDeclaration(context, declaration)));
+    declaration = next;
+    const code = b.body(check);
     if (!code.length || !hasEffect(code)) continue;
     module.setup ??= {
       name: 'setup',
@@ -45,7 +54,7 @@ function readDeclarations(context: Context, tokens: readonly Token[]): void {
   }
 }
 
-function makeOutputsInvariant({ module, dialect, report }: Context, { invariantAll }: Preprocessor): void {
+function makeOutputsInvariant({ module, dialect, report }: CheckContext, { invariantAll }: Preprocessor): void {
   if (!invariantAll || !dialect.has('120 100')) return;
   if (module.stage === 'vertex') {
     for (const { storage, qualifiers } of module.variables) if (storage === 'output') qualifiers.invariant = true;
@@ -81,7 +90,7 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
   };
   const extensions = dialect.webGlExtensions;
   if (extensions.length > 0) module.settings.extensions = extensions;
-  const context = new Context(module, dialect, report);
+  const context = new CheckContext(module, dialect, report);
   context.prelude = prelude;
   readDeclarations(context, tokens);
   const wrapper = options.preset === 'shadertoy' && shadertoyMain(context);

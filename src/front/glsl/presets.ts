@@ -7,11 +7,13 @@ import type { Stage } from '../../ir/module.ts';
 import { arrayType } from '../../ir/types.ts';
 import type { Storage } from '../../ir/variable.ts';
 import { readGroups, splitWords } from '../opengl/word-lists.ts';
-import type { Context, Prelude } from './check/context.ts';
+import type { CheckContext, Prelude } from './check/context.ts';
 import type { BuiltinType } from './dialect/keywords.ts';
 import { findBuiltinType } from './dialect/keywords.ts';
-import { Lexer, makeToken, type Token } from './preprocess/lexer.ts';
+import { END, Lexicon } from './preprocess/lexemes.ts';
+import { Lexer } from './preprocess/lexer.ts';
 import type { Preprocessor } from './preprocess/preprocessor.ts';
+import { rawToken, TokenList } from './preprocess/tokens.ts';
 
 interface Preset {
   /** Groups of a type and its names. */
@@ -80,9 +82,11 @@ export function applyPreset(name: Options['preset'], stage: Stage, preprocessor:
 }
 
 /** The tokens of a `main` for a source that has only `mainImage`. They all point at that function. */
-export function shadertoyMain({ functions, report }: Context): Token[] | undefined {
+export function shadertoyMain({ functions, report }: CheckContext): TokenList | undefined {
   const span = functions.get('mainImage')?.[0].procedure.span;
   if (!span || functions.has('main')) return undefined;
-  const lexer = new Lexer(new SourceFile(SHADERTOY_MAIN), report);
-  return [lexer.next(), ...lexer.restOfLine(), lexer.upcoming].map(({ kind, text }) => makeToken(kind, text, span));
+  const lexer = new Lexer(new SourceFile(SHADERTOY_MAIN), new Lexicon(), report);
+  const tokens = new TokenList();
+  while (tokens.lexemes.at(-1) !== END) tokens.push(rawToken(lexer.next().lexeme, span));
+  return tokens;
 }

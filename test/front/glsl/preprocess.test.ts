@@ -9,7 +9,7 @@ function expand(source) {
   const report = new Report();
   const tokens = new Preprocessor(new Dialect(report, false), {}, report).run(new SourceFile(source));
   report.throwIfFailed();
-  return tokens
+  return tokens.lexemes
     .map(({ text }) => text)
     .join(' ')
     .trim();

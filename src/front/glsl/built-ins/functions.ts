@@ -18,21 +18,11 @@ import {
 } from '../../opengl/availability.ts';
 import { tableType } from '../../opengl/variables.ts';
 import { splitWords } from '../../opengl/word-lists.ts';
-import type { Context } from '../check/context.ts';
-import { checkValue } from '../check/expressions.ts';
-import { columnwise } from '../check/operators.ts';
-import type { Mode, Signature } from '../check/overloads.ts';
 import { SCALAR_NEEDS } from '../dialect/keywords.ts';
-import { makeToken } from '../preprocess/lexer.ts';
+import { columnwise } from './columnwise.ts';
 import { intrinsicNamed } from './intrinsic-named.ts';
+import type { BuiltinSignature, Emit, Mode } from './signature.ts';
 import { textureSignatures } from './texture-functions.ts';
-
-/** Takes the arguments that are not `out`. A list is the result, if there is one, and then the `out` values. */
-export type Emit = (b: Builder, args: Node[], name: string, context: Context) => Node | [Node | undefined, ...Node[]];
-
-export interface BuiltinSignature extends Signature {
-  readonly emit: Emit;
-}
 
 /**
  * Names, scalar kinds, parameter lists, and how to build the call. Without `emit`, it is the IR operation of the same
@@ -86,10 +76,16 @@ const intrinsic: Emit = (b, args, name) => b.intrinsic(intrinsicNamed(name), arg
 const withExponent: Emit = (b, [x]) => [b.frexp(x), b.frexpExponent(x)];
 const multiplyExtended: Emit = (b, [x, y]) => [undefined, b.multiplyHigh(x, y), b.multiply(x, y)];
 
-const transformVertex: Emit = (b, _args, _name, context) => {
-  const { span } = b;
-  const read = (name: string): Node => checkValue(context, { kind: 'name', token: makeToken('name', name, span) }).node;
-  return b.matrixTimesVector(read('gl_ModelViewProjectionMatrix'), read('gl_Vertex'));
+const transformVertex: Emit = (b, [matrix, vertex]) => b.matrixTimesVector(matrix, vertex);
+transformVertex.globals = ['gl_ModelViewProjectionMatrix', 'gl_Vertex'];
+
+const noise = (rows: number): Row => {
+  const emit: Emit = (b, _args, name, { report }) => {
+    report.warn(b.span, `${name} always gives 0, as on most drivers; write a noise function of your own`);
+    return b.zero(numericType('float', rows));
+  };
+  emit.isNeverConstant = true;
+  return [`noise${rows}`, 'f', 'T', emit];
 };
 
 const outerProduct: Emit = (b, [column, row]) => {
@@ -137,7 +133,7 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
       ['any all not', 'b', 'V'],
     ],
   ],
-  ['110 -', [['noise1 noise2 noise3 noise4', 'f', 'T', (b, _, name) => b.zero(numericType('float', +name[5]))]]],
+  ['110 -', [1, 2, 3, 4].map(noise)],
   [LEGACY, [['ftransform', 'f', '', transformVertex]], 'vertex'],
   ['110 300 OES_standard_derivatives', [['dFdx dFdy fwidth', 'f', 'T']], 'fragment'],
   [
@@ -298,7 +294,7 @@ function indexRows(): Map<string, Expansion[]> {
           lists.split(', ').flatMap((list) => {
             const modes = splitWords(list).map((word) => MODES[word[0]] ?? 'in');
             return [...kinds].flatMap((letter) => {
-              const needs = [availability, SCALAR_NEEDS[KINDS[letter]]];
+              const needs = [availability, SCALAR_NEEDS[KINDS[letter]]].filter((need) => need !== EVERYWHERE);
               return expand(list, KINDS[letter]).map((types) => ({ types, modes, needs, stage, emit }));
             });
           });
@@ -322,6 +318,18 @@ export function builtinSignatures(name: string): readonly BuiltinSignature[] {
     rowIndex ??= indexRows();
     signatures = rowIndex.get(name)?.flatMap((expansion) => expansion()) ?? textureSignatures(name);
     if (signatures.length > 0) expanded.set(name, signatures);
+  }
+  return signatures;
+}
+
+const byFirstType = new Map<string, Map<Type | undefined, BuiltinSignature[]>>();
+
+/** The few overloads that start with this type, among which a call that needs no conversion finds its own. */
+export function builtinSignaturesFor(name: string, first: Type | undefined): readonly BuiltinSignature[] {
+  let signatures = byFirstType.get(name)?.get(first);
+  if (!signatures) {
+    signatures = builtinSignatures(name).filter(({ types }) => types[0] === first);
+    if (signatures.length > 0) byFirstType.set(name, (byFirstType.get(name) ?? new Map()).set(first, signatures));
   }
   return signatures;
 }

@@ -1,8 +1,10 @@
 // The texture and image functions. A function's name spells out its parameters, so the signatures are derived from it.
 
 import type { Builder } from '../../../ir/builder.ts';
+import type { Span } from '../../../ir/diagnostics.ts';
 import { type Node, shapeOf, type TextureAction, type TextureOperands } from '../../../ir/module.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
+import type { MemoryQualifier } from '../../../ir/types.ts';
 import {
   arrayType,
   coordinateCount,
@@ -18,10 +20,9 @@ import {
 } from '../../../ir/types.ts';
 import type { Availability } from '../../opengl/availability.ts';
 import { IMAGES, SHADER5 } from '../../opengl/availability.ts';
-import type { Context } from '../check/context.ts';
 import { findBuiltinType, TEXTURE_SHAPES } from '../dialect/keywords.ts';
-import type { BuiltinSignature, Emit } from './functions.ts';
 import { intrinsicNamed } from './intrinsic-named.ts';
+import type { BuiltinSignature, CallSite, Emit } from './signature.ts';
 
 type Role = keyof TextureOperands;
 /** A parameter after the sampler. `false` stands for one that this overload does not have. */
@@ -37,23 +38,24 @@ const texel = ({ scalar }: TextureType): Type => numericType(scalar, 4);
 const placeCount = (type: TextureType): number => coordinateCount(type) + +type.arrayed;
 const sizeType = (type: TextureType): Type => ints(placeCount(type) - +(type.dimension === 'Cube'));
 
-function typesOf(kind: TextureType['kind'], shapes: readonly string[] = [...TEXTURE_SHAPES.keys()]): TextureType[] {
+function typesOf(
+  kind: TextureType['kind'],
+  shapes: readonly string[] = TEXTURE_SHAPES.map(([shape]) => shape),
+): TextureType[] {
   return shapes
     .flatMap((shape) => [kind + shape, `${kind + shape}Shadow`, `i${kind}${shape}`, `u${kind}${shape}`])
     .flatMap((name) => findBuiltinType(name)?.type ?? []) as TextureType[];
 }
 
-type Build = (b: Builder, operands: TextureOperands, context: Context) => Node;
+type Build = (b: Builder, operands: TextureOperands, site: CallSite) => Node;
 
 function signature(sampler: TextureType, needs: Availability[], list: Parameter[], build: Build): BuiltinSignature {
   const parameters = [['sampler', sampler] as const, ...list.filter((parameter) => parameter !== false)];
   const roles = parameters.map(([role]) => role);
-  const emit: Emit = (b, args, _name, context) => {
+  const emit: Emit = (b, args, _name, site) => {
     const operands: TextureOperands = { sampler: args[0] };
-    roles.forEach((role, index) => {
-      operands[role] = args[index];
-    });
-    return build(b, operands, context);
+    for (let index = 1; index < roles.length; index++) operands[roles[index]] = args[index];
+    return build(b, operands, site);
   };
   return {
     types: parameters.map(([, type]) => type),
@@ -64,21 +66,18 @@ function signature(sampler: TextureType, needs: Availability[], list: Parameter[
   };
 }
 
-function requireRange(context: Context, value: Node | undefined, what: string, least: number, most: number): void {
-  if (value?.kind === 'constant' && lanesOf(value).some((lane) => lane < least || lane > most))
-    context.reject(context.b.span, `${what} must be from ${least} to ${most}`);
+function requireRange(site: CallSite, span: Span, value: Node, what: string, least: number, most: number): void {
+  if (value.kind === 'constant' && lanesOf(value).some((lane) => lane < least || lane > most))
+    site.reject(span, `${what} must be from ${least} to ${most}`);
 }
 
 const lookup =
   (action: TextureAction, type: Type): Build =>
-  (b, operands, context) => {
-    requireRange(
-      context,
-      operands.offset,
-      'a texel offset',
-      ...((action === 'gather' ? [-32, 31] : [-8, 7]) as [number, number]),
-    );
-    requireRange(context, operands.component, 'the component to gather', 0, 3);
+  (b, operands, site) => {
+    const { offset, component } = operands;
+    const reach = action === 'gather' ? 32 : 8;
+    if (offset) requireRange(site, b.span, offset, 'a texel offset', -reach, reach - 1);
+    if (component) requireRange(site, b.span, component, 'the component to gather', 0, 3);
     return b.texture(action, type, operands);
   };
 
@@ -104,14 +103,16 @@ function sampling(
   // A shadow reference rides in the coordinate, in its third lane at the earliest, unless all four are taken.
   const referenceLane = shadow && places < 4 ? Math.max(places, 2) : undefined;
   const used = referenceLane ? referenceLane + 1 : places;
-  const build: Build = (b, operands, context) => {
-    if (shadow && arrayed && offset && !level && context.dialect.es)
-      context.report.warn(b.span, `GLSL ES has no textureOffset for a ${sampler.name}; use textureGradOffset`);
+  const sample = lookup('sample', shadow ? floatType : texel(sampler));
+  const placeLanes = range(places);
+  const build: Build = (b, operands, site) => {
+    if (shadow && arrayed && offset && !level && site.dialect.es)
+      site.report.warn(b.span, `GLSL ES has no textureOffset for a ${sampler.name}; use textureGradOffset`);
     const packed = operands.coordinate as Node;
-    operands.coordinate = b.swizzle(packed, range(places));
+    operands.coordinate = b.swizzle(packed, placeLanes);
     if (referenceLane) operands.shadowReference = b.extract(packed, referenceLane);
     if (projected) operands.projector = b.extract(packed, shapeOf(packed).rows - 1);
-    const result = lookup('sample', shadow ? floatType : texel(sampler))(b, operands, context);
+    const result = sample(b, operands, site);
     return shadow && spreadsShadow ? b.vector(b.splat(result, 3), b.literal(floatType, 1)) : result;
   };
   return [...new Set(projected ? [used + 1, 4] : [used])].flatMap((rows) =>
@@ -175,11 +176,11 @@ function gathering(sampler: TextureType, offsets: string | undefined): BuiltinSi
   if (!isFiltered(sampler) || (dimension === 'Cube' ? offsets : coordinateCount(sampler) !== 2)) return [];
   const gather = lookup('gather', texel(sampler));
   // With four offsets, each lane is the lower left texel of a gather of its own.
-  const build: Build = (b, operands, context) => {
-    if (offsets !== 'Offsets') return gather(b, operands, context);
+  const build: Build = (b, operands, site) => {
+    if (offsets !== 'Offsets') return gather(b, operands, site);
     const corners = b
       .members(operands.offset as Node)
-      .map((offset) => b.extract(gather(b, { ...operands, offset }, context), 3));
+      .map((offset) => b.extract(gather(b, { ...operands, offset }, site), 3));
     return b.vector(...corners);
   };
   return (shadow ? [false] : [false, true]).flatMap((picksChannel) => {
@@ -228,23 +229,36 @@ function queries(name: string, sampler: TextureType): BuiltinSignature[] {
 
 function imageSignatures(action: string, image: TextureType): BuiltinSignature[] {
   const { dimension, scalar } = image;
-  const make = (needs: Availability, result: Type, ...others: Type[]): BuiltinSignature[] => [
+  const make = (
+    needs: Availability,
+    forbids: MemoryQualifier[],
+    result: Type,
+    ...others: Type[]
+  ): BuiltinSignature[] => [
     {
       types: [image, ...others],
       modes: range(others.length + 1).map(() => 'in'),
       needs: [needs],
+      forbids,
       emit: (b, args, name) => b.intrinsic(intrinsicNamed(name), result, args),
     },
   ];
   const place = [ints(Math.min(placeCount(image), 3)), ...(dimension === '2DMS' ? [intType] : [])];
   const value = numericType(scalar);
-  if (action === 'Size') return make('430 310 ARB_shader_image_size', sizeType(image));
-  if (action === 'Samples') return dimension === '2DMS' ? make('450 - ARB_shader_texture_image_samples', intType) : [];
-  if (action === 'Load') return make(IMAGES, texel(image), ...place);
-  if (action === 'Store') return make(IMAGES, voidType, ...place, texel(image));
+  if (action === 'Size') return make('430 310 ARB_shader_image_size', [], sizeType(image));
+  if (action === 'Samples')
+    return dimension === '2DMS' ? make('450 - ARB_shader_texture_image_samples', [], intType) : [];
+  if (action === 'Load') return make(IMAGES, ['writeonly'], texel(image), ...place);
+  if (action === 'Store') return make(IMAGES, ['readonly'], voidType, ...place, texel(image));
   if (scalar === 'float' && action !== 'AtomicExchange') return [];
   const values = action === 'AtomicCompSwap' ? [value, value] : [value];
-  return make('420 320 ARB_shader_image_load_store OES_shader_image_atomic', value, ...place, ...values);
+  return make(
+    '420 320 ARB_shader_image_load_store OES_shader_image_atomic',
+    ['writeonly', 'readonly'],
+    value,
+    ...place,
+    ...values,
+  );
 }
 
 export function textureSignatures(name: string): BuiltinSignature[] {

@@ -4,25 +4,26 @@ import type { Node } from '../../../ir/module.ts';
 import { type Type, voidType } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
 import { isOwnedByCall } from '../../../ir/variable.ts';
-import { type BuiltinSignature, builtinSignatures } from '../built-ins/functions.ts';
-import type { Expression, ExpressionOf, Sizes } from '../parse/syntax.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import { construct } from './constructors.ts';
-import { type Context, type Operand, type UserSignature, valueOperand } from './context.ts';
+import { builtinSignatures, builtinSignaturesFor } from '../built-ins/functions.ts';
+import type { BuiltinSignature, FunctionSignature } from '../built-ins/signature.ts';
+import type { Expression, ExpressionOf, Token } from '../parse/syntax.ts';
+import { makeExpression, tokenAt } from '../parse/syntax.ts';
+import { checkConstructor } from './constructors.ts';
+import { type CheckContext, type Term, type UserSignature, valueTerm } from './context.ts';
 import { convert } from './conversions.ts';
 import { checkExpression, checkValue } from './expressions.ts';
-import { findType } from './names.ts';
-import { inexactMatches, isAvailable, type Signature, takesExactly } from './overloads.ts';
+import { findType } from './name-lookup.ts';
+import { findExact, inexactMatches, isAvailable } from './overloads.ts';
 import { checkLength, checkMemory, checkReadable, checkWritable, snapshot, store, whyNotValue } from './places.ts';
 import { isOpaque } from './storage-rules.ts';
 import { withSizes } from './type-syntax.ts';
 
 interface Argument {
   readonly token: Token;
-  readonly operand: Operand;
+  readonly operand: Term;
   /** Loaded in its turn, before it is known whether the overload wants a value. */
-  readonly value: Operand;
-  /** `Context.effects` at that moment. */
+  readonly value: Term;
+  /** `CheckContext.effects` at that moment. */
   readonly effects: number;
 }
 
@@ -30,65 +31,54 @@ const RANKED_OVERLOADS = '400 - ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shad
 /** Overloads that one message names. */
 const MOST_LISTED = 4;
 
-export function checkCall(context: Context, { token, callee, args }: ExpressionOf<'call'>): Operand {
+export function checkCall(context: CheckContext, { token, first: callee, second: args }: ExpressionOf<'call'>): Term {
   if (callee.kind === 'field') {
     if (token.text !== 'length' || args.length > 0)
       context.reject(token, "the only method is 'length()', which takes no arguments");
-    return checkLength(context, token, checkExpression(context, callee.base));
+    return checkLength(context, token, checkExpression(context, callee.first));
   }
-  const sizes: Sizes = [];
+  const sizes: (Expression | undefined)[] = [];
   let base: Expression = callee;
-  for (; base.kind === 'index'; base = base.base) sizes.unshift(base.index);
+  for (; base.kind === 'index'; base = base.first) sizes.unshift(base.second);
   const name = base.token;
-  const meaning = context.lookUp(context.functionKey(name.text));
+  const meaning = context.scopes.lookUp(context.functionKey(name.text));
   const type = base.kind === 'name' ? findType(context, name, meaning) : undefined;
-  if (type) {
-    const sized = withSizes(context, name, type, sizes);
-    return construct(
-      context,
-      name,
-      sized,
-      args.map((argument) => checkValue(context, argument)),
-    );
-  }
+  if (type) return checkConstructor(context, name, withSizes(context, name, type, sizes), args);
   if (callee.kind !== 'name') context.reject(token, 'only a function or a type can be called');
   if (meaning && meaning.kind !== 'function')
     context.reject(name, `'${name.text}' is a ${meaning.kind} here, not a function; rename one of them`);
 
-  const given = args.map((argument) => checkArgument(context, argument));
-  const signature = resolve(
-    context,
-    name,
-    meaning?.signatures ?? [],
-    given.map(({ operand }) => operand.type),
-  );
+  const given = new Array<Argument>(args.length);
+  const types = new Array<Type>(args.length);
+  for (let index = 0; index < args.length; index++) {
+    const operand = checkExpression(context, args[index]);
+    const value = operand.place && !whyNotValue(operand) ? snapshot(context, operand) : operand;
+    given[index] = { token: args[index].token, operand, value, effects: context.effects };
+    types[index] = operand.type;
+  }
+  const own = meaning?.signatures ?? [];
+  // Before 1.30, a function of the user's hides every built-in of its name.
+  const hidesBuiltins = own.length > 0 && !context.dialect.has('130 100');
+  const signature =
+    findExact(context, own, types) ??
+    (hidesBuiltins ? undefined : findExact(context, builtinSignaturesFor(name.text, types[0]), types)) ??
+    resolveByConversion(context, name, own, hidesBuiltins ? [] : builtinSignatures(name.text), types);
   context.b.span = name;
   return 'procedure' in signature
     ? callProcedure(context, name, signature, given)
-    : callBuiltin(context, name, signature, given);
-}
-
-function checkArgument(context: Context, expression: Expression): Argument {
-  const operand = checkExpression(context, expression);
-  const value = whyNotValue(operand) ? operand : snapshot(context, operand);
-  return { token: expression.token, operand, value, effects: context.effects };
+    : callBuiltin(context, name, signature, given, types);
 }
 
 const spellTypes = (types: readonly Type[]): string => `(${types.map(({ name }) => name).join(', ')})`;
 
-function resolve(
-  context: Context,
+function resolveByConversion(
+  context: CheckContext,
   name: Token,
   own: readonly UserSignature[],
+  builtins: readonly BuiltinSignature[],
   types: Type[],
 ): UserSignature | BuiltinSignature {
   const { dialect } = context;
-  const ownExact = own.find((signature) => takesExactly(signature, types));
-  if (ownExact) return ownExact;
-  // Before 1.30, a function of the user's hides every built-in of its name.
-  const builtins = own.length > 0 && !dialect.has('130 100') ? [] : builtinSignatures(name.text);
-  const exact = builtins.find((signature) => takesExactly(signature, types) && isAvailable(context, signature));
-  if (exact) return exact;
   const usable = builtins.filter((signature) => isAvailable(context, signature));
   let matches: (UserSignature | BuiltinSignature)[] = inexactMatches(
     context,
@@ -100,7 +90,7 @@ function resolve(
   if (matches.length === 1) return matches[0];
 
   const call = name.text + spellTypes(types);
-  const list = (signatures: readonly Signature[]): string =>
+  const list = (signatures: readonly FunctionSignature[]): string =>
     signatures
       .slice(0, MOST_LISTED)
       .map((signature) => spellTypes(signature.types))
@@ -113,34 +103,35 @@ function resolve(
   const candidates = [...own, ...(usable.length > 0 ? usable : builtins)];
   if (candidates.length === 0 || context.doubtful.has(name.text))
     context.rejectUnknown(name, `there is no function '${name.text}'`, '; declare it before this call');
-  const likeness = (signature: Signature): number =>
+  const likeness = (signature: FunctionSignature): number =>
     signature.types.filter((type, index) => type === types[index]).length -
     Math.abs(signature.types.length - types.length);
   context.reject(name, `there is no ${call}; it takes ${list(candidates.sort((x, y) => likeness(y) - likeness(x)))}`);
 }
 
-function passIn(context: Context, name: Token, { token, operand, value }: Argument, type: Type): Operand {
+function passIn(context: CheckContext, name: Token, { token, operand, value }: Argument, type: Type): Term {
+  // It was loaded, so it has a value.
+  if (value !== operand && value.type === type && !operand.place?.member) return value;
   if (isOpaque(type)) return operand;
   checkReadable(context, token, operand);
   return value.type === type ? value : convert(context, token, value, type, `pass this to '${name.text}'`);
 }
 
-function copyOut(context: Context, name: Token, { token, operand }: Argument, value: Node): void {
+function copyOut(context: CheckContext, name: Token, { token, operand }: Argument, value: Node): void {
   store(
     context,
     operand,
-    convert(context, token, valueOperand(value), operand.type, `take this from '${name.text}'`).node,
+    convert(context, token, valueTerm(value), operand.type, `take this from '${name.text}'`).node,
   );
 }
 
 function callProcedure(
-  context: Context,
+  context: CheckContext,
   name: Token,
   { procedure, types, modes }: UserSignature,
   given: Argument[],
-): Operand {
+): Term {
   const { b } = context;
-  const written = given.filter((_, index) => modes[index] !== 'in');
   const args = given.map((argument, index) => {
     const { token, operand, effects } = argument;
     if (modes[index] === 'in') return passIn(context, name, argument, types[index]).node;
@@ -148,7 +139,9 @@ function callProcedure(
     const { node, place } = operand;
     // A whole local can stand for the parameter, as long as nothing else reaches it between here and the return.
     const isLocal = node.kind === 'variable' && isOwnedByCall(node.data);
-    const isShared = written.some((other) => other !== argument && other.operand.place?.root === place?.root);
+    const isShared = given.some(
+      (other, position) => modes[position] !== 'in' && other !== argument && other.operand.place?.root === place?.root,
+    );
     if (isLocal && !isShared && !place?.lanes && node.type === types[index] && effects === context.effects) return node;
     const start = modes[index] === 'out' ? types[index] : passIn(context, name, argument, types[index]).node;
     return b.temporary(procedure.parameters[index].name, start);
@@ -159,11 +152,11 @@ function callProcedure(
     if (modes[index] !== 'in' && args[index] !== argument.operand.node)
       copyOut(context, name, argument, b.load(args[index]));
   });
-  return valueOperand(result);
+  return valueTerm(result);
 }
 
 /** The reference that an atomic or an interpolation function works on. */
-function passReference(context: Context, name: Token, { token, operand }: Argument, isAtomic: boolean): Node {
+function passReference(context: CheckContext, name: Token, { token, operand }: Argument, isAtomic: boolean): Node {
   const { node, place } = operand;
   const storage = place?.root?.variable.storage;
   if (isAtomic ? storage !== 'buffer' && storage !== 'shared' : storage !== 'input')
@@ -177,55 +170,43 @@ function passReference(context: Context, name: Token, { token, operand }: Argume
 }
 
 function callBuiltin(
-  context: Context,
+  context: CheckContext,
   name: Token,
-  { types, modes, emit }: BuiltinSignature,
+  { types, modes, emit, forbids }: BuiltinSignature,
   given: Argument[],
-): Operand {
+  givenTypes: Type[],
+): Term {
   const { b } = context;
   const { text } = name;
   const args: Node[] = [];
-  const outputs: Argument[] = [];
-  let constant = context.dialect.has('120 100');
-  given.forEach((argument, index) => {
+  let constant = !emit.isNeverConstant;
+  for (let index = 0; index < given.length; index++) {
     const mode = modes[index];
+    const argument = given[index];
     const { token, operand } = argument;
-    if (mode === 'out') {
-      checkWritable(context, token, operand);
-      outputs.push(argument);
-    } else if (mode === 'memory' || mode === 'input')
+    if (mode === 'out') checkWritable(context, token, operand);
+    else if (mode === 'memory' || mode === 'input')
       args.push(passReference(context, name, argument, mode === 'memory'));
     else args.push(passIn(context, name, argument, types[index]).node);
     if (mode === 'constant' && !operand.constant)
       context.reject(token, `argument ${index + 1} of '${text}' must be a constant expression`);
     constant &&= operand.constant;
-  });
-  const first = given.at(0)?.operand.place;
-  if (first && types[0].kind === 'image' && !/Size|Samples/.test(text)) {
-    if (text !== 'imageStore') checkMemory(context, name, first, 'writeonly');
-    if (text !== 'imageLoad') checkMemory(context, name, first, 'readonly');
   }
-  const isNoise = text.startsWith('noise');
-  if (isNoise)
-    context.report.warn(name, `${text} always gives 0, as on most drivers; write a noise function of your own`);
+  const first = given[0]?.operand.place;
+  if (first && forbids) for (const qualifier of forbids) checkMemory(context, name, first, qualifier);
+  if (emit.globals)
+    for (const global of emit.globals)
+      args.push(checkValue(context, makeExpression('name', tokenAt(global, name))).node);
 
-  b.span = using(
-    name,
-    'call',
-    text,
-    given.map(({ operand }) => operand.type),
-  );
+  b.span = using(name, 'call', text, givenTypes);
   const emitted = emit(b, args, text, context);
   b.span = name;
-  const results = Array.isArray(emitted) ? emitted : [emitted];
-  const result = results[0];
-  outputs.forEach((argument, index) => {
-    copyOut(context, name, argument, results[index + 1] as Node);
-  });
-  if (result?.kind === 'intrinsic') context.effects++;
-  if (!result) return { ...valueOperand(args[0]), type: voidType };
-  return valueOperand(
-    modes[0] === 'input' && first?.lanes ? b.swizzle(result, first.lanes) : result,
-    constant && !isNoise,
-  );
+  const hasOutputs = Array.isArray(emitted);
+  for (let index = 0, output = 1; hasOutputs && index < given.length; index++)
+    if (modes[index] === 'out') copyOut(context, name, given[index], emitted[output++] as Node);
+  const result = hasOutputs ? emitted[0] : emitted;
+  if (!result) return { ...valueTerm(args[0]), type: voidType };
+  if (result.kind === 'intrinsic') context.effects++;
+  const node = modes[0] === 'input' && first?.lanes ? b.swizzle(result, first.lanes) : result;
+  return valueTerm(node, constant && context.dialect.has('120 100'));
 }

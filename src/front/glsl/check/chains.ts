@@ -14,15 +14,17 @@ export interface Link {
 }
 
 /** `link` emits the code of a link's test into the open block, and `otherwise` emits what runs if every test fails. */
-export function emitChain(b: Builder, count: number, link: (index: number) => Link, otherwise: () => void): void {
+export function emitChain(b: Builder, count: number, link: (index: number) => Link, otherwise?: () => void): void {
   const undecided = count > LONGEST_CHAIN ? b.temporary('undecided', boolType) : undefined;
   const chain = (index: number): void => {
     const { test, accept, span } = link(index);
-    const reject = b.block(() => {
-      if (index + 1 === count) otherwise();
-      else if (undecided && (index + 1) % LONGEST_CHAIN === 0) b.store(undecided, b.literal(boolType, true));
-      else chain(index + 1);
-    });
+    const reject =
+      index + 1 === count
+        ? otherwise && b.block(otherwise)
+        : b.block(() => {
+            if (undecided && (index + 1) % LONGEST_CHAIN === 0) b.store(undecided, b.literal(boolType, true));
+            else chain(index + 1);
+          });
     b.span = span;
     b.branch(test, accept, reject);
   };

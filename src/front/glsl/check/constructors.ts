@@ -14,9 +14,10 @@ import {
 } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
 import { ARRAY_VALUES } from '../../opengl/availability.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Context, Operand } from './context.ts';
+import type { Expression, Token } from '../parse/syntax.ts';
+import type { CheckContext, Term } from './context.ts';
 import { checkWidening, convert, resultOf } from './conversions.ts';
+import { checkValue } from './expressions.ts';
 import { inferSizes, withinLimits } from './type-syntax.ts';
 
 /** `cell` gives nothing where the identity matrix shows through. */
@@ -40,42 +41,55 @@ function resizeMatrix(b: Builder, type: NumericType, matrix: Node): Node {
   );
 }
 
-function constructNumeric(context: Context, token: Token, type: NumericType, args: readonly Node[]): Node {
-  const { b } = context;
-  const { scalar, rows, columns, name } = type;
-  const wrong = args.find((argument) => !isNumeric(argument.type));
-  if (wrong) context.reject(token, `${name} cannot be made from ${wrong.type.name}; use scalars, vectors or matrices`);
-  if (args.length === 1 && args[0].type.kind === 'scalar') {
-    const value = b.convert(scalar, args[0]);
-    return columns === 1
-      ? b.splat(value, rows)
-      : matrixOf(b, type, (column, row) => (column === row ? value : undefined));
-  }
-  if (columns > 1 && args.some((argument) => argument.type.kind === 'matrix')) {
-    context.dialect.expect('120 100', token, 'matrices made from matrices');
-    if (args.length > 1) context.reject(token, `a matrix given to ${name} must be the only argument`);
-    return args[0].type === type ? args[0] : resizeMatrix(b, type, args[0]);
-  }
-  const parts: Node[] = [];
-  let missing = rows * columns;
-  const take = (part: Node): void => {
-    const available = shapeOf(part).rows;
-    if (missing > 0) parts.push(b.convert(scalar, available > missing ? b.swizzle(part, range(missing)) : part));
-    missing = Math.max(0, missing - available);
-  };
-  for (const argument of args) {
-    if (missing === 0) context.reject(token, `${name} has too many arguments; it takes ${rows * columns} components`);
-    if (argument.type.kind === 'matrix') b.members(argument).forEach(take);
-    else take(argument);
-  }
-  if (missing > 0) context.reject(token, `${name} needs ${rows * columns} components, not ${rows * columns - missing}`);
-  if (columns === 1) return parts.length === 1 ? parts[0] : b.construct(type, parts);
-  if (parts.every((part) => shapeOf(part).rows === rows)) return b.construct(type, parts);
+const diagonalMatrix = (b: Builder, type: NumericType, value: Node): Node =>
+  matrixOf(b, type, (column, row) => (column === row ? value : undefined));
+
+/** The parts hold exactly the matrix's components, column by column. */
+function fillMatrix(b: Builder, type: NumericType, parts: Node[]): Node {
+  if (parts.every((part) => shapeOf(part).rows === type.rows)) return b.construct(type, parts);
   const lanes = parts.flatMap((part) => b.members(part));
-  return matrixOf(b, type, (column, row) => lanes[column * rows + row]);
+  return matrixOf(b, type, (column, row) => lanes[column * type.rows + row]);
 }
 
-function constructAggregate(context: Context, token: Token, declared: Type, args: readonly Operand[]): Node {
+function constructNumeric(context: CheckContext, token: Token, type: NumericType, args: readonly Term[]): Node {
+  const { b } = context;
+  const { scalar, rows, columns, name } = type;
+  let hasMatrix = false;
+  for (let index = 0; index < args.length; index++) {
+    const given = args[index].type;
+    if (!isNumeric(given))
+      context.reject(token, `${name} cannot be made from ${given.name}; use scalars, vectors or matrices`);
+    hasMatrix ||= given.columns > 1;
+  }
+  if (args.length === 1 && args[0].type.kind === 'scalar') {
+    const value = b.convert(scalar, args[0].node);
+    return columns === 1 ? b.splat(value, rows) : diagonalMatrix(b, type, value);
+  }
+  if (columns > 1 && hasMatrix) {
+    context.dialect.expect('120 100', token, 'matrices made from matrices');
+    if (args.length > 1) context.reject(token, `a matrix given to ${name} must be the only argument`);
+    return args[0].type === type ? args[0].node : resizeMatrix(b, type, args[0].node);
+  }
+  const parts: Node[] = [];
+  const wanted = rows * columns;
+  let missing = wanted;
+  for (let index = 0; index < args.length; index++) {
+    if (missing <= 0) context.reject(token, `${name} has too many arguments; it takes ${wanted} components`);
+    const { node } = args[index];
+    const given = shapeOf(node);
+    const members = given.columns > 1 ? b.members(node) : undefined;
+    for (let column = 0; column < given.columns && missing > 0; column++, missing -= given.rows) {
+      const whole = members ? members[column] : node;
+      const part = given.rows > missing ? b.swizzle(whole, range(missing)) : whole;
+      parts.push(given.scalar === scalar ? part : b.convert(scalar, part));
+    }
+  }
+  if (missing > 0) context.reject(token, `${name} needs ${wanted} components, not ${wanted - missing}`);
+  if (columns > 1) return fillMatrix(b, type, parts);
+  return parts.length === 1 ? parts[0] : b.construct(type, parts);
+}
+
+function constructAggregate(context: CheckContext, token: Token, declared: Type, args: readonly Term[]): Node {
   let type = declared;
   if (type.kind === 'array') {
     context.dialect.require(ARRAY_VALUES, token, 'array constructors');
@@ -90,30 +104,29 @@ function constructAggregate(context: Context, token: Token, declared: Type, args
   return context.b.construct(type, members);
 }
 
-export function construct(context: Context, token: Token, type: Type, args: readonly Operand[]): Operand {
-  context.b.span = isNumeric(type)
-    ? using(
-        token,
-        'call',
-        token.text,
-        args.map((argument) => argument.type),
-      )
-    : token;
+export function checkConstructor(
+  context: CheckContext,
+  token: Token,
+  type: Type,
+  expressions: readonly Expression[],
+): Term {
+  const args = new Array<Term>(expressions.length);
+  const types = new Array<Type>(expressions.length);
+  let constant = true;
+  let roundedLiteral: Token | undefined;
+  for (let index = 0; index < expressions.length; index++) {
+    const argument = checkValue(context, expressions[index]);
+    args[index] = argument;
+    types[index] = argument.type;
+    constant &&= argument.constant;
+    roundedLiteral ??= argument.roundedLiteral;
+  }
+  context.b.span = isNumeric(type) ? using(token, 'call', token.text, types) : token;
   const node = isNumeric(type)
-    ? constructNumeric(
-        context,
-        token,
-        type,
-        args.map((argument) => argument.node),
-      )
+    ? constructNumeric(context, token, type, args)
     : constructAggregate(context, token, type, args);
   context.b.span = token;
-  const rounded = args.filter(({ roundedLiteral }) => roundedLiteral);
-  for (const argument of rounded) checkWidening(context, argument, type);
+  if (roundedLiteral) for (const argument of args) checkWidening(context, argument, type);
   // `float(...)` says that a float is meant.
-  return resultOf(
-    node,
-    args.every(({ constant }) => constant),
-    type.kind === 'scalar' ? undefined : rounded.at(0)?.roundedLiteral,
-  );
+  return resultOf(node, constant, type.kind === 'scalar' ? undefined : roundedLiteral);
 }

@@ -7,29 +7,41 @@ import type { Constant, Module, Node, Procedure, Stage } from '../../../ir/modul
 import type { Field, Precision, Qualifiers, Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { nearest } from '../../../support/nearest.ts';
+import type { FunctionSignature } from '../built-ins/signature.ts';
 import type { Dialect } from '../dialect/dialect.ts';
 import { isKeyword, isToleratedWord } from '../dialect/keywords.ts';
-import type { Token } from '../preprocess/lexer.ts';
+import type { Token } from '../parse/syntax.ts';
 import type { ImplicitArray } from './implicit-arrays.ts';
-import type { Signature } from './overloads.ts';
+import { Scopes } from './scopes.ts';
 
 export interface VariableMeaning {
   kind: 'variable';
   variable: Variable;
   /** For a member of a block that has no instance name, its place in the block. */
-  member?: number;
-  isConst?: boolean;
+  readonly member: number | undefined;
+  readonly isConst: boolean;
   uses: number;
+  /** What the name gave when it was last used, unless its type may still change. */
+  term: Term | undefined;
 }
 
-export interface UserSignature extends Signature {
+export const meaningOf = (variable: Variable, isConst = false, member?: number): VariableMeaning => ({
+  kind: 'variable',
+  variable,
+  member,
+  isConst,
+  uses: 0,
+  term: undefined,
+});
+
+export interface UserSignature extends FunctionSignature {
   procedure: Procedure;
   /** The parameters' qualifiers and the result's precision, which every declaration must repeat. */
   qualifiers: string;
 }
 
 /** What a name stands for. A `broken` one had a faulty declaration, so its uses say only `reason`, if that. */
-export type Meaning =
+export type NameMeaning =
   | VariableMeaning
   | { kind: 'constant'; value: Constant }
   | { kind: 'type'; type: Type }
@@ -41,22 +53,20 @@ export type Meaning =
 /** The declarations that a preset makes when their names are first used. */
 export type Prelude = ReadonlyMap<string, Pick<Variable, 'storage' | 'type'>>;
 
-export type Scope = Map<string, Meaning>;
-
 /** A checked expression. */
-export interface Operand {
+export interface Term {
   readonly type: Type;
   /** A value, or a reference that has not been loaded. */
   readonly node: Node;
   /** Whether GLSL calls it a constant expression, which is less than what the Builder folds. */
   readonly constant: boolean;
-  readonly place: Place | undefined;
+  readonly place: Lvalue | undefined;
   /** For a constant made of floats, a literal in it that had more digits than a float holds. */
-  readonly roundedLiteral?: Token;
+  readonly roundedLiteral: Token | undefined;
 }
 
 /** Goes with an operand whose node is a reference. */
-export interface Place {
+export interface Lvalue {
   /** Absent for the copy that is made of a value in order to index it. */
   readonly root: VariableMeaning | undefined;
   /** The member of a block that the reference lies in. */
@@ -66,11 +76,12 @@ export interface Place {
   readonly implicit?: ImplicitArray;
 }
 
-export const valueOperand = (node: Node, constant = false): Operand => ({
+export const valueTerm = (node: Node, constant = false): Term => ({
   type: node.type,
   node,
   constant: constant && node.kind === 'constant',
   place: undefined,
+  roundedLiteral: undefined,
 });
 
 const reservedWord = (word: string): string =>
@@ -82,19 +93,20 @@ const MOST_COMPARED = 100;
 /** Thrown once an error is reported, to give up the statement that holds it. */
 const ABANDONED = Symbol('abandoned');
 
-export class Context {
+export class CheckContext {
   readonly b = new Builder();
   readonly report: Report;
   readonly dialect: Dialect;
   readonly stage: Stage;
   readonly module: Module;
-  readonly globals: Scope = new Map();
-  readonly scopes: Scope[] = [this.globals];
+  readonly scopes = new Scopes<NameMeaning>();
   prelude: Prelude | undefined;
   /** Names from text that did not parse, which may have declared them. */
   readonly doubtful = new Set<string>();
   /** Every function so far, whichever scope declared it. */
   readonly functions = new Map<string, UserSignature[]>();
+  /** The numbers so far, by their text, but for those that may need a message at each use. */
+  readonly literals = new Map<string, Term>();
   readonly implicitArrays = new Map<Variable | Field, ImplicitArray>();
   /** For a constant, its name, and once it is indexed at run time the variable that holds it. */
   readonly tables = new Map<Node, string | Variable>();
@@ -117,12 +129,8 @@ export class Context {
     this.report = report;
   }
 
-  get scope(): Scope {
-    return this.scopes[this.scopes.length - 1];
-  }
-
   get isGlobal(): boolean {
-    return this.scopes.length === 1;
+    return this.scopes.depth === 0;
   }
 
   abandon(): never {
@@ -135,31 +143,19 @@ export class Context {
     this.abandon();
   }
 
-  /** Gives nothing if `check` is given up. */
+  /** For a `catch` that goes on after what was given up. Any other error passes through. */
+  recover(error: unknown): void {
+    if (error !== ABANDONED) throw error;
+  }
+
+  /** Gives nothing if `check` is given up. Code that runs for every statement saves the closure by using `recover`. */
   attempt<Result>(check: () => Result): Result | undefined {
     try {
       return check();
     } catch (error) {
-      if (error !== ABANDONED) throw error;
+      this.recover(error);
       return undefined;
     }
-  }
-
-  scoped<Result>(check: () => Result): Result {
-    this.scopes.push(new Map());
-    try {
-      return check();
-    } finally {
-      this.scopes.pop();
-    }
-  }
-
-  lookUp(key: string): Meaning | undefined {
-    for (let depth = this.scopes.length - 1; depth >= 0; depth--) {
-      const meaning = this.scopes[depth].get(key);
-      if (meaning) return meaning;
-    }
-    return undefined;
   }
 
   /** GLSL 1.10 alone lets a function and a variable share a name. */
@@ -167,7 +163,7 @@ export class Context {
     return this.dialect.version === 110 ? `${name}()` : name;
   }
 
-  checkName(name: Token): void {
+  checkNewName(name: Token): void {
     const { text } = name;
     if (text.length > 1024 && this.dialect.es)
       this.reject(name, 'GLSL ES allows 1024 characters in a name; shorten it');
@@ -178,12 +174,12 @@ export class Context {
     } else if (isToleratedWord(this.dialect, text)) this.report.warn(name, reservedWord(text));
   }
 
-  define(name: Token, meaning: Meaning, key = name.text): void {
-    this.checkName(name);
-    const earlier = this.scope.get(key);
+  define(name: Token, meaning: NameMeaning, key = name.text): void {
+    this.checkNewName(name);
+    const earlier = this.scopes.own(key);
     if (earlier && earlier.kind !== 'broken')
       this.report.error(name, `'${name.text}' is already declared in this scope; choose another name`);
-    this.scope.set(key, meaning);
+    this.scopes.set(key, meaning);
   }
 
   /** Suggests a name in scope that starts alike and is about as long, if there is one. */
@@ -192,7 +188,10 @@ export class Context {
       other !== text &&
       Math.abs(other.length - text.length) <= 2 &&
       other.slice(0, 2).toLowerCase() === text.slice(0, 2).toLowerCase();
-    const names = this.scopes.flatMap((scope) => [...scope.keys()].map((key) => key.replace('()', '')).filter(isAlike));
+    const names = this.scopes
+      .keys()
+      .map((key) => key.replace('()', ''))
+      .filter(isAlike);
     return names.length > 0 ? `; did you mean '${nearest(text, names.slice(-MOST_COMPARED))}'?` : '';
   }
 

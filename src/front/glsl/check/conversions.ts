@@ -8,7 +8,7 @@ import { isNumeric, type NumericType, numericType, type Type } from '../../../ir
 import { using } from '../../../ir/usage.ts';
 import type { Availability } from '../../opengl/availability.ts';
 import { DOUBLES, INT64 } from '../../opengl/availability.ts';
-import { type Context, type Operand, valueOperand } from './context.ts';
+import { type CheckContext, type Term, valueTerm } from './context.ts';
 
 export const INT_TO_UINT = '400 - ARB_gpu_shader5 MESA_shader_integer_functions';
 
@@ -42,7 +42,7 @@ function changeScalar(b: Builder, scalar: ScalarKind, value: Node): Node {
 }
 
 /** A literal is a float unless it has a suffix, so it has lost its digits before it becomes a double. */
-export function checkWidening({ report }: Context, { roundedLiteral }: Operand, type: Type): void {
+export function checkWidening({ report }: CheckContext, { roundedLiteral }: Term, type: Type): void {
   if (!roundedLiteral || !isNumeric(type) || type.scalar !== 'double') return;
   const { text } = roundedLiteral;
   const cause = `${text} is a float, so it is rounded to ${Math.fround(Number(text))} before it becomes a double`;
@@ -50,21 +50,22 @@ export function checkWidening({ report }: Context, { roundedLiteral }: Operand, 
 }
 
 /** The result of an operator or a constructor, which goes on naming a rounded literal while it is a float constant. */
-export function resultOf(node: Node, constant: boolean, roundedLiteral: Operand['roundedLiteral']): Operand {
-  const result = valueOperand(node, constant);
-  const isFloat = roundedLiteral && result.constant && isNumeric(node.type) && node.type.scalar === 'float';
-  return isFloat ? { ...result, roundedLiteral } : result;
+export function resultOf(node: Node, constant: boolean, roundedLiteral: Term['roundedLiteral']): Term {
+  const { type } = node;
+  const isConstant = constant && node.kind === 'constant';
+  const isFloat = roundedLiteral && isConstant && isNumeric(type) && type.scalar === 'float';
+  return { type, node, constant: isConstant, place: undefined, roundedLiteral: isFloat ? roundedLiteral : undefined };
 }
 
 /** `purpose` completes "cannot ...". `needs` narrows the versions in which this place converts at all. */
 export function convert(
-  context: Context,
+  context: CheckContext,
   span: Span,
-  value: Operand,
+  value: Term,
   type: Type,
   purpose: string,
   needs?: Availability,
-): Operand {
+): Term {
   if (value.type === type) return value;
   const { dialect } = context;
   const availability = conversionBetween(value.type, type);
@@ -79,22 +80,17 @@ export function convert(
   if (!outer.usage) b.span = using(span, 'conversion', type.name, [value.type]);
   const converted = changeScalar(b, (type as NumericType).scalar, value.node);
   b.span = outer;
-  return valueOperand(converted, value.constant);
+  return valueTerm(converted, value.constant);
 }
 
 /** Brings two numeric operands to one scalar kind, if either converts to the other's. Their shapes stay. */
-export function unify(
-  context: Context,
-  span: Span,
-  left: Operand,
-  right: Operand,
-  operator: string,
-): [Operand, Operand] {
+export function unify(context: CheckContext, span: Span, left: Term, right: Term, operator: string): [Term, Term] {
   const first = left.type;
   const second = right.type;
   if (!isNumeric(first) || !isNumeric(second) || first.scalar === second.scalar) return [left, right];
   const purpose = `use this operand of '${operator}'`;
-  const [widenedFirst, widenedSecond] = [withScalar(first, second.scalar), withScalar(second, first.scalar)];
+  const widenedFirst = withScalar(first, second.scalar);
+  const widenedSecond = withScalar(second, first.scalar);
   if (conversionBetween(second, widenedSecond)) return [left, convert(context, span, right, widenedSecond, purpose)];
   return [conversionBetween(first, widenedFirst) ? convert(context, span, left, widenedFirst, purpose) : left, right];
 }

@@ -4,15 +4,14 @@ import type { Block, Node, Stage } from '../../../ir/module.ts';
 import { arrayType, memberCount, memberType, type Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { ARRAY_VALUES, COMPUTE, IMAGES, MULTIVIEW, PACK420, WEBGL1 } from '../../opengl/availability.ts';
-import type { Declarator, Initializer, StatementOf, Variables } from '../parse/syntax.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import { type Context, type Operand, valueOperand } from './context.ts';
+import type { Declarator, Initializer, StatementOf, Token, VariablesSyntax } from '../parse/syntax.ts';
+import { type CheckContext, type Term, valueTerm } from './context.ts';
 import { convert } from './conversions.ts';
 import { checkValue } from './expressions.ts';
 import { browsersCanInitialize } from './global-initializers.ts';
 import { isUnsized } from './implicit-arrays.ts';
 import { setBlockDefaults } from './interface-blocks.ts';
-import { resolveName, variableMeaning } from './names.ts';
+import { resolveName, variableMeaning } from './name-lookup.ts';
 import { type LayoutRules, type Qualified, readLayout, readQualifiers } from './qualifiers.ts';
 import { redeclareBuiltin, resizeArray } from './redeclarations.ts';
 import {
@@ -36,7 +35,7 @@ import {
 /** One that is only declared does no harm, so this is said where it is used. */
 const NO_ATOMIC_COUNTERS = 'lowbeam has no atomic counters; use atomicAdd on a uint in a buffer block';
 
-function checkInitializer(context: Context, initializer: Initializer, type: Type, name: Token): Operand {
+function checkInitializer(context: CheckContext, initializer: Initializer, type: Type, name: Token): Term {
   const { token } = initializer;
   if (initializer.kind !== 'list') {
     const value = checkValue(context, initializer);
@@ -54,7 +53,7 @@ function checkInitializer(context: Context, initializer: Initializer, type: Type
     return member;
   });
   const nodes = members.map(({ node }) => node);
-  return valueOperand(
+  return valueTerm(
     context.b.construct(whole, nodes),
     members.every(({ constant }) => constant),
   );
@@ -62,45 +61,71 @@ function checkInitializer(context: Context, initializer: Initializer, type: Type
 
 /** Takes an initializer that is not constant, and reports it where one must be. Otherwise it runs as code. */
 function checkRunTimeInitializer(
-  context: Context,
+  context: CheckContext,
   { name, storage }: Variable,
   isConst: boolean,
   token: Token,
-  code: Block,
+  code: Block | undefined,
 ): void {
   const { dialect } = context;
   const problem = `the initializer of '${name}' is not a constant expression`;
   if (storage === 'uniform') context.reject(token, `${problem}; set the uniform from the host`);
   if (isConst && (storage !== 'local' || !dialect.has(PACK420))) dialect.tolerate(token, `${problem}; remove 'const'`);
-  else if (storage === 'private' && dialect.es)
+  else if (code)
     dialect.tolerate(token, `${problem}; assign it in main`, browsersCanInitialize(code) ? WEBGL1 : undefined);
 }
 
-function initialize(context: Context, variable: Variable, name: Token, initializer: Initializer): Operand {
+/** Gives nothing if the initializer is faulty. */
+function initialize(
+  context: CheckContext,
+  variable: Variable,
+  name: Token,
+  initializer: Initializer,
+): Term | undefined {
   const { dialect } = context;
   const { storage, type } = variable;
-  if (storage === 'uniform') dialect.require('120 -', name, 'initializers for uniforms');
-  else if (storage !== 'local' && storage !== 'private')
-    context.reject(name, `${describeStorage(context, storage)} cannot have an initializer`);
-  if (type.kind === 'array') dialect.require(ARRAY_VALUES, name, 'initializers for arrays');
-  adviseOnInnerArrays(context, name, type, 'initializers for');
-  const value = checkInitializer(context, initializer, type, name);
-  variable.type = value.type;
-  return value;
+  try {
+    if (storage === 'uniform') dialect.require('120 -', name, 'initializers for uniforms');
+    else if (storage !== 'local' && storage !== 'private')
+      context.reject(name, `${describeStorage(context, storage)} cannot have an initializer`);
+    if (type.kind === 'array') dialect.require(ARRAY_VALUES, name, 'initializers for arrays');
+    else if (type.kind === 'struct') adviseOnInnerArrays(context, name, type, 'initializers for');
+    const value = checkInitializer(context, initializer, type, name);
+    variable.type = value.type;
+    return value;
+  } catch (error) {
+    context.recover(error);
+    return undefined;
+  }
 }
 
-function setInitialValue({ b }: Context, variable: Variable, value: Node): void {
+/** Also gives the initializer's code, for browsers' rules on what a global may start as. */
+function initializeApart(
+  context: CheckContext,
+  variable: Variable,
+  name: Token,
+  initializer: Initializer,
+): { value: Term | undefined; code: Block } {
+  let value: Term | undefined;
+  const code = context.b.block(() => {
+    value = initialize(context, variable, name, initializer);
+  });
+  context.b.splice(code);
+  return { value, code };
+}
+
+function setInitialValue({ b }: CheckContext, variable: Variable, value: Node): void {
   if (variable.storage !== 'local' && value.kind === 'constant') variable.initializer = value;
   else b.store(b.reference(variable), value);
 }
 
-function declareVariable(context: Context, qualified: Qualified, base: Type, declarator: Declarator): void {
-  const { b, dialect, module } = context;
+function declareVariable(context: CheckContext, qualified: Qualified, base: Type, declarator: Declarator): void {
+  const { b, dialect, module, isGlobal } = context;
   const { name, sizes, initializer } = declarator;
   const type = withSizes(context, name, base, sizes);
-  const storage = context.isGlobal ? storageOf(context, qualified) : 'local';
+  const storage = isGlobal ? storageOf(context, qualified) : 'local';
   if (type.kind === 'void') context.reject(name, `'${name.text}' cannot be void`);
-  if (context.isGlobal && !initializer && redeclareBuiltin(context, name, type, storage, qualified)) return;
+  if (isGlobal && !initializer && redeclareBuiltin(context, name, type, storage, qualified)) return;
 
   const variable: Variable = {
     name: name.text,
@@ -109,29 +134,24 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
     qualifiers: qualifiersFor(context, name, type, qualified),
     span: name,
   };
-  const isConst = qualified.words.has('const');
+  const isConst = !!qualified.words.const;
   if (storage !== 'uniform' && isOpaque(type))
     context.reject(name, 'a sampler or an image must be a uniform or a parameter');
-  if (context.isGlobal) checkGlobal(context, name, type, storage, qualified, variable.qualifiers);
+  if (isGlobal) checkGlobal(context, name, type, storage, qualified, variable.qualifiers);
   if (isConst && !initializer) context.reject(name, `the constant '${name.text}' needs an initializer`);
 
   // The name is not in scope in its own initializer. If that is faulty, the variable is still of use.
-  const check = (): Operand | undefined =>
-    initializer && context.attempt(() => initialize(context, variable, name, initializer));
-  let value: Operand | undefined;
-  let code: Block = [];
-  if (storage === 'private' && dialect.es) {
-    code = b.block(() => {
-      value = check();
-    });
-    b.splice(code);
-  } else value = check();
+  const apart =
+    initializer && storage === 'private' && dialect.es
+      ? initializeApart(context, variable, name, initializer)
+      : undefined;
+  const value = apart ? apart.value : initializer && initialize(context, variable, name, initializer);
   if (initializer && !value && (isConst || isUnsized(type))) context.abandon();
-  requireSized(context, name, variable.type.kind === 'array' && !dialect.es ? variable.type.element : variable.type);
-  if (initializer && value && !value.constant)
-    checkRunTimeInitializer(context, variable, isConst, initializer.token, code);
+  if (variable.type.kind === 'array') requireSized(context, name, dialect.es ? variable.type : variable.type.element);
+  if (initializer && value && !value.constant && (isConst || isGlobal))
+    checkRunTimeInitializer(context, variable, isConst, initializer.token, apart?.code);
   b.span = name;
-  const earlier = context.scope.get(name.text);
+  const earlier = context.scopes.own(name.text);
   if (
     earlier?.kind === 'variable' &&
     earlier.variable.storage === storage &&
@@ -140,19 +160,17 @@ function declareVariable(context: Context, qualified: Qualified, base: Type, dec
     if (value) setInitialValue(context, earlier.variable, value.node);
   } else if (isConst && value?.node.kind === 'constant' && (value.constant || !dialect.has(PACK420))) {
     context.define(name, { kind: 'constant', value: value.node });
-    if (context.isGlobal) module.constants?.push({ ...variable, initializer: value.node });
+    if (isGlobal) module.constants?.push({ ...variable, initializer: value.node });
     if (!context.tables.has(value.node)) context.tables.set(value.node, name.text);
   } else {
-    const meaning = variableMeaning(context, variable);
-    meaning.isConst = isConst;
-    context.define(name, meaning);
+    context.define(name, variableMeaning(context, variable, isConst));
     if (storage === 'local') b.declare(variable, value?.node);
     else module.variables.push(variable);
     if (value && storage !== 'local') setInitialValue(context, variable, value.node);
   }
 }
 
-export function declareVariables(context: Context, { qualifiers, type, declarators }: Variables): void {
+export function declareVariables(context: CheckContext, { qualifiers, type, declarators }: VariablesSyntax): void {
   const qualified = readQualifiers(context, qualifiers, context.isGlobal ? 'global' : 'local variable');
   if (type.name.text === 'atomic_uint' && context.dialect.has('420 310')) {
     for (const { name } of declarators) {
@@ -161,22 +179,36 @@ export function declareVariables(context: Context, { qualifiers, type, declarato
     }
     return;
   }
-  const base = context.attempt(() => resolveType(context, type));
-  if (base && qualified.precision && declarators.length === 0) qualifiersFor(context, type.name, base, qualified);
-  for (const declarator of declarators) {
-    if (base) context.attempt(() => declareVariable(context, qualified, base, declarator));
-    const { text } = declarator.name;
-    if (!context.scope.has(text) && !text.startsWith('gl_')) context.scope.set(text, { kind: 'broken' });
+  let base: Type;
+  try {
+    base = resolveType(context, type);
+  } catch (error) {
+    context.recover(error);
+    for (const { name } of declarators) markBroken(context, name);
+    return;
+  }
+  if (qualified.precision && declarators.length === 0) qualifiersFor(context, type.name, base, qualified);
+  for (let index = 0; index < declarators.length; index++) {
+    try {
+      declareVariable(context, qualified, base, declarators[index]);
+    } catch (error) {
+      context.recover(error);
+      markBroken(context, declarators[index].name);
+    }
   }
 }
 
-function qualifyVariable(context: Context, name: Token, { qualifiers }: Qualified): void {
+function markBroken({ scopes }: CheckContext, { text }: Token): void {
+  if (!scopes.own(text) && !text.startsWith('gl_')) scopes.set(text, { kind: 'broken' });
+}
+
+function qualifyVariable(context: CheckContext, name: Token, { qualifiers }: Qualified): void {
   const meaning = resolveName(context, name);
-  if (meaning.kind !== 'variable' || (qualifiers.precise && !context.scope.has(name.text)))
+  if (meaning.kind !== 'variable' || (qualifiers.precise && !context.scopes.own(name.text)))
     context.reject(name, `'${name.text}' is not a variable of this scope`);
   const { variable, member } = meaning;
   const word = qualifiers.invariant ? 'invariant' : 'precise';
-  if (qualifiers.invariant && (!canBeInvariant(context, variable.storage) || name.text === 'gl_FrontFacing'))
+  if (qualifiers.invariant && (!canBeInvariant(context, variable.storage) || variable.builtIn === 'frontFacing'))
     context.reject(name, `${describeStorage(context, variable.storage)} cannot be 'invariant'`);
   if (meaning.uses > 0) context.reject(name, `'${name.text}' is already used; make it '${word}' before that`);
   const holder = member !== undefined && variable.type.kind === 'struct' ? variable.type.fields[member] : variable;
@@ -189,7 +221,7 @@ const INPUT_LAYOUTS: Record<Stage, LayoutRules[number]> = {
   compute: [COMPUTE, /^local_size_[xyz]$/],
 };
 
-function setViews(context: Context, span: Token, count: number): void {
+function setViews(context: CheckContext, span: Token, count: number): void {
   const { settings } = context.module;
   if (count < 1) context.reject(span, "'num_views' must be at least 1");
   if (settings.views && settings.views.count !== count)
@@ -197,9 +229,9 @@ function setViews(context: Context, span: Token, count: number): void {
   settings.views = { count, span };
 }
 
-function setInputLayout(context: Context, token: Token, qualified: Qualified): void {
+function setInputLayout(context: CheckContext, token: Token, qualified: Qualified): void {
   const { stage, module } = context;
-  const isInput = qualified.words.get('storage')?.text === 'in';
+  const isInput = qualified.words.storage?.text === 'in';
   const rules: LayoutRules = isInput ? [INPUT_LAYOUTS[stage]] : [];
   const layout = readLayout(context, qualified, `a ${stage} shader's '${isInput ? 'in' : 'out'}'`, rules);
   if (layout.size === 0) return;
@@ -214,12 +246,17 @@ function setInputLayout(context: Context, token: Token, qualified: Qualified): v
   }
 }
 
-export function qualify(context: Context, { token, qualifiers, names }: StatementOf<'qualify'>): void {
+export function qualify(context: CheckContext, { token, qualifiers, names }: StatementOf<'qualify'>): void {
   const qualified = readQualifiers(context, qualifiers, context.isGlobal ? 'global' : 'local variable');
-  const storage = qualified.words.get('storage')?.text;
-  if (names.length > 0 && qualifiers.every((word) => /^(invariant|precise)$/.test(word.token.text))) {
+  const storage = qualified.words.storage?.text;
+  if (names.length > 0 && qualifiers.every(({ token: { text } }) => text === 'invariant' || text === 'precise')) {
     for (const name of names) qualifyVariable(context, name, qualified);
-  } else if (!storage || names.length > 0 || qualified.words.size !== 2 || qualified.layout.length === 0)
+  } else if (
+    !storage ||
+    names.length > 0 ||
+    Object.values(qualified.words).filter(Boolean).length !== 2 ||
+    qualified.layout.length === 0
+  )
     context.reject(token, 'these qualifiers need a type and a name');
   else if (storage === 'uniform' || storage === 'buffer') setBlockDefaults(context, storage, qualified);
   else setInputLayout(context, token, qualified);

@@ -2,56 +2,51 @@
 
 import { limits } from '../../../ir/limits.ts';
 import type { Block, Node } from '../../../ir/module.ts';
-import { isLong } from '../../../ir/scalars.ts';
+import { isLong, isSigned } from '../../../ir/scalars.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
 import { boolType, intType, isScalarOrVector, numericType, uintType, voidType } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
 import { ARRAY_VALUES } from '../../opengl/availability.ts';
 import { SCALAR_NEEDS } from '../dialect/keywords.ts';
+import type { Token } from '../parse/syntax.ts';
 import { type Expression, type ExpressionOf, LONGEST_CHAIN } from '../parse/syntax.ts';
-import type { Token } from '../preprocess/lexer.ts';
 import { losesDigits, readLiteral } from '../preprocess/literals.ts';
 import { checkCall } from './calls.ts';
 import { emitChain, type Link } from './chains.ts';
-import { type Context, type Operand, valueOperand } from './context.ts';
-import { convert, unify } from './conversions.ts';
+import { type CheckContext, type Term, valueTerm } from './context.ts';
+import { convert, resultOf, unify } from './conversions.ts';
 import { applyBinary, applyUnary } from './operators.ts';
-import { checkField, checkIndex, checkName, checkWritable, load, store } from './places.ts';
+import { checkField, checkIndex, checkName, checkWritable, loadValue, store } from './places.ts';
 import { adviseOnInnerArrays } from './type-syntax.ts';
 
 /** The most nodes that may be computed needlessly to save a branch. */
 const MOST_SPECULATED = 12;
 const PURE = new Set(['operation', 'load', 'swizzle', 'construct', 'extract']);
 
-/** The result may be a reference, which `load` turns into a value. */
-export function checkExpression(context: Context, expression: Expression): Operand {
+/** The result may be a reference, which `loadValue` turns into a value. */
+export function checkExpression(context: CheckContext, expression: Expression): Term {
+  const { b } = context;
   const { token } = expression;
-  if (context.b.nodeCount > limits.operations)
+  b.span = token;
+  if (expression.kind === 'name') return checkName(context, token);
+  if (expression.kind === 'number') return context.literals.get(token.text) ?? checkNumber(context, token);
+  if (b.nodeCount > limits.operations)
     context.report.fail(token, `the shader has more than the limit of ${limits.operations} operations`);
-  context.b.span = token;
   switch (expression.kind) {
-    case 'number':
-      return checkNumber(context, token);
-    case 'name':
-      if (token.text !== 'true' && token.text !== 'false') return checkName(context, token);
-      return valueOperand(context.b.literal(boolType, token.text === 'true'), true);
-    case 'field':
-      return checkField(context, checkExpression(context, expression.base), token);
-    case 'index': {
-      const base = checkExpression(context, expression.base);
-      return checkIndex(
-        context,
-        token,
-        base,
-        checkValue(context, expression.index ?? context.reject(token, 'expected an index')),
-      );
-    }
-    case 'call':
-      return checkCall(context, expression);
     case 'binary':
-      return checkChain(context, expression);
+      if (expression.first.kind === 'binary') return checkChain(context, expression);
+      return checkBinary(context, expression, checkExpression(context, expression.first));
+    case 'field':
+      return checkField(context, checkExpression(context, expression.first), token);
     case 'assign':
       return checkAssignment(context, expression);
+    case 'call':
+      return checkCall(context, expression);
+    case 'index': {
+      const base = checkExpression(context, expression.first);
+      const index = expression.second ?? context.reject(token, 'expected an index');
+      return checkIndex(context, token, base, checkValue(context, index));
+    }
     case 'conditional':
       return checkConditional(context, expression);
     default:
@@ -59,25 +54,27 @@ export function checkExpression(context: Context, expression: Expression): Opera
   }
 }
 
-export function checkValue(context: Context, expression: Expression): Operand {
-  return load(context, expression.token, checkExpression(context, expression));
+export function checkValue(context: CheckContext, expression: Expression): Term {
+  return loadValue(context, expression.token, checkExpression(context, expression));
 }
 
-function requireBool(context: Context, token: Token, operand: Operand, role: string): Operand {
+function requireBool(context: CheckContext, token: Token, operand: Term, role: string): Term {
   const { type } = operand;
-  const advice = type.name.startsWith('bvec')
-    ? '; use any() or all()'
-    : type.kind === 'scalar'
-      ? '; compare it with zero'
-      : '';
-  return type === boolType ? operand : context.reject(token, `${role} must be a bool, not ${type.name}${advice}`);
+  if (type === boolType) return operand;
+  const advice =
+    type.kind === 'vector' && type.scalar === 'bool'
+      ? '; use any() or all()'
+      : type.kind === 'scalar'
+        ? '; compare it with zero'
+        : '';
+  context.reject(token, `${role} must be a bool, not ${type.name}${advice}`);
 }
 
-export function checkBool(context: Context, expression: Expression, role: string): Operand {
+export function checkBool(context: CheckContext, expression: Expression, role: string): Term {
   return requireBool(context, expression.token, checkValue(context, expression), role);
 }
 
-export function constantInteger(context: Context, expression: Expression, role: string): number {
+export function constantInteger(context: CheckContext, expression: Expression, role: string): number {
   const { effects } = context;
   const { type, node, constant } = checkValue(context, expression);
   if (type !== intType && type !== uintType)
@@ -87,7 +84,7 @@ export function constantInteger(context: Context, expression: Expression, role: 
   return Number(lanesOf(node)[0]);
 }
 
-function checkNumber(context: Context, token: Token): Operand {
+function checkNumber(context: CheckContext, token: Token): Term {
   const { b, dialect, report } = context;
   const { text } = token;
   const { scalar, value, suffix } =
@@ -96,24 +93,26 @@ function checkNumber(context: Context, token: Token): Operand {
   else if (suffix) dialect.require(SCALAR_NEEDS[scalar], token, `the suffix '${suffix}'`);
   const type = numericType(scalar);
   if (typeof value === 'number') {
-    const operand = valueOperand(b.literal(type, value), true);
+    const operand = valueTerm(b.literal(type, value), true);
     // The suffix 'f' says that a float is meant.
-    return scalar === 'float' && !suffix && losesDigits(text, value) ? { ...operand, roundedLiteral: token } : operand;
+    if (scalar === 'float' && !suffix && losesDigits(text, value)) return resultOf(operand.node, true, token);
+    if (!suffix) context.literals.set(text, operand);
+    return operand;
   }
   if (value > 0x80000000n) {
     const width = isLong(scalar) ? 64n : 32n;
     const message = `${text} does not fit in ${type.name}`;
     if (value >> width && dialect.has('130 300'))
       report.error(token, `${message}${width === 32n ? "; a 64-bit literal ends in 'l' or 'ul'" : ''}`);
-    else if (value >> width || (scalar[0] === 'i' && text[0] !== '0' && value > 1n << (width - 1n)))
+    else if (value >> width || (isSigned(scalar) && text[0] !== '0' && value > 1n << (width - 1n)))
       report.warn(token, `${message}, so it wraps around`);
   }
-  return valueOperand(b.literal(type, isLong(scalar) ? value : value & 0xffffffffn), true);
+  return valueTerm(b.literal(type, isLong(scalar) ? value : value & 0xffffffffn), true);
 }
 
-function checkUnary(context: Context, { kind, token, operand }: ExpressionOf<'prefix' | 'postfix'>): Operand {
+function checkUnary(context: CheckContext, { kind, token, first: operand }: ExpressionOf<'prefix' | 'postfix'>): Term {
   const target = checkExpression(context, operand);
-  const before = load(context, operand.token, target);
+  const before = loadValue(context, operand.token, target);
   const after = applyUnary(context, token, before);
   if (token.text.length === 1) return after;
   checkWritable(context, token, target);
@@ -121,74 +120,72 @@ function checkUnary(context: Context, { kind, token, operand }: ExpressionOf<'pr
   return kind === 'prefix' ? after : before;
 }
 
-function checkAssignment(context: Context, { token, left, right }: ExpressionOf<'assign'>): Operand {
+function checkAssignment(context: CheckContext, { token, first: left, second: right }: ExpressionOf<'assign'>): Term {
   const target = checkExpression(context, left);
   let value = checkValue(context, right);
   checkWritable(context, left.token, target);
   if (target.type.kind === 'array') context.dialect.require(ARRAY_VALUES, token, 'assignment of whole arrays');
-  adviseOnInnerArrays(context, token, target.type, 'assignment of');
+  else if (target.type.kind === 'struct') adviseOnInnerArrays(context, token, target.type, 'assignment of');
   context.b.span = token;
-  if (token.text !== '=')
-    value = applyBinary(context, token, token.text.slice(0, -1), load(context, left.token, target), value);
-  const { node } = convert(context, token, value, target.type, 'assign this');
+  if (token.text !== '=') value = applyBinary(context, token, loadValue(context, left.token, target), value);
+  const { node } = value.type === target.type ? value : convert(context, token, value, target.type, 'assign this');
   store(context, target, node);
-  return valueOperand(node);
+  return valueTerm(node);
 }
 
 /** A sum of thousands of terms leans to the left, so that side is walked in a loop. */
-function checkChain(context: Context, expression: ExpressionOf<'binary'>): Operand {
+function checkChain(context: CheckContext, expression: ExpressionOf<'binary'>): Term {
   const links = [expression];
-  let first = expression.left;
-  for (; first.kind === 'binary'; first = first.left) links.push(first);
+  let { first } = expression;
+  for (; first.kind === 'binary'; first = first.first) links.push(first);
   let result = checkExpression(context, first);
-  for (let index = links.length - 1; index >= 0; index--) {
-    const { token, left, right } = links[index];
-    if (token.text === ',') result = checkSequence(context, result, right);
-    else {
-      const value = load(context, left.token, result);
-      const isLogical = token.text === '&&' || token.text === '||';
-      result = isLogical
-        ? checkLogical(context, token, value, right)
-        : applyBinary(context, token, token.text, value, checkValue(context, right));
-    }
-  }
+  for (let index = links.length - 1; index >= 0; index--) result = checkBinary(context, links[index], result);
   return result;
 }
 
-function checkMaybeVoid(context: Context, expression: Expression): Operand {
-  const operand = checkExpression(context, expression);
-  return operand.type === voidType ? operand : load(context, expression.token, operand);
+/** Takes the left operand already checked. */
+function checkBinary(context: CheckContext, { token, first, second }: ExpressionOf<'binary'>, left: Term): Term {
+  const { text } = token;
+  if (text === ',') return checkSequence(context, left, second);
+  const value = loadValue(context, first.token, left);
+  if (text === '&&' || text === '||') return checkLogical(context, token, value, second);
+  return applyBinary(context, token, value, checkValue(context, second));
 }
 
-function checkSequence(context: Context, left: Operand, right: Expression): Operand {
+function checkMaybeVoid(context: CheckContext, expression: Expression): Term {
+  const operand = checkExpression(context, expression);
+  return operand.type === voidType ? operand : loadValue(context, expression.token, operand);
+}
+
+function checkSequence(context: CheckContext, left: Term, right: Expression): Term {
   const result = checkMaybeVoid(context, right);
   return { ...result, constant: left.constant && result.constant && context.dialect.has('110-420 100-100') };
 }
 
 interface Arm {
   code: Block;
-  value: Operand;
+  value: Term;
 }
 
 /** Checks an operand that may not run, and keeps its code apart. */
-function checkArm(context: Context, check: () => Operand): Arm {
-  let value: Operand | undefined;
+function checkArm(context: CheckContext, check: () => Term): Arm {
+  let value: Term | undefined;
   const code = context.b.block(() => {
     value = check();
   });
-  return { code, value: value as Operand };
+  return { code, value: value as Term };
 }
 
 const isCheap = ({ code }: Arm): boolean => code.length <= MOST_SPECULATED && code.every(({ kind }) => PURE.has(kind));
 
-function storing({ b }: Context, { code, value }: Arm, result: Node): Block {
+function storing({ b }: CheckContext, { code, value }: Arm, result: Node): Block {
   return b.block(() => {
     b.splice(code);
     b.store(result, value.node);
   });
 }
 
-function checkLogical(context: Context, token: Token, left: Operand, right: Expression): Operand {
+function checkLogical(context: CheckContext, token: Token, left: Term, right: Expression): Term {
   const { b } = context;
   const role = `an operand of '${token.text}'`;
   const isAnd = token.text === '&&';
@@ -196,21 +193,21 @@ function checkLogical(context: Context, token: Token, left: Operand, right: Expr
   const arm = checkArm(context, () => checkBool(context, right, role));
   const constant = left.constant && arm.value.constant;
   b.span = token;
-  if (node.kind === 'constant' && !node.data[0] === isAnd) return valueOperand(node, constant);
+  if (node.kind === 'constant' && !node.data[0] === isAnd) return valueTerm(node, constant);
   if (node.kind === 'constant' || isCheap(arm)) {
     b.splice(arm.code);
-    return valueOperand(isAnd ? b.and(node, arm.value.node) : b.or(node, arm.value.node), constant);
+    return valueTerm(isAnd ? b.and(node, arm.value.node) : b.or(node, arm.value.node), constant);
   }
   const result = b.temporary(isAnd ? 'both' : 'either', node);
   b.branch(isAnd ? b.load(result) : b.not(b.load(result)), storing(context, arm, result));
-  return valueOperand(b.load(result));
+  return valueTerm(b.load(result));
 }
 
 /** Brings the results of one `?:` to one type. */
-function unifyArms(context: Context, token: Token, accept: Arm, reject: Arm): void {
+function unifyArms(context: CheckContext, token: Token, accept: Arm, reject: Arm): void {
   if (accept.value.type === reject.value.type) return;
   // At most one arm is converted, and the conversion runs with it.
-  let values: Operand[] = [];
+  let values: Term[] = [];
   const conversion = context.b.block(() => {
     values = unify(context, token, accept.value, reject.value, '?:');
   });
@@ -227,15 +224,15 @@ function unifyArms(context: Context, token: Token, accept: Arm, reject: Arm): vo
 const CONDITION = "the condition of '?:'";
 
 /** A lookup such as `k == 0 ? a : k == 1 ? b : …` can have hundreds of links, which must not all nest. */
-function checkLongConditional(context: Context, links: readonly ExpressionOf<'conditional'>[]): Operand {
+function checkLongConditional(context: CheckContext, links: readonly ExpressionOf<'conditional'>[]): Term {
   const { b } = context;
   const tests: Arm[] = [];
   const results: Arm[] = [];
-  for (const { condition, accept } of links) {
+  for (const { first: condition, second: accept } of links) {
     tests.push(checkArm(context, () => checkBool(context, condition, CONDITION)));
     results.push(checkArm(context, () => checkMaybeVoid(context, accept)));
   }
-  const last = checkArm(context, () => checkMaybeVoid(context, links[links.length - 1].reject));
+  const last = checkArm(context, () => checkMaybeVoid(context, links[links.length - 1].third));
   results.push(last);
   // Each link converts its own result, or else the results of all the links after it.
   for (let index = links.length - 1; index >= 0; index--) {
@@ -261,20 +258,18 @@ function checkLongConditional(context: Context, links: readonly ExpressionOf<'co
     return { test: tests[index].value.node, accept: taking(results[index]), span: links[index].token };
   };
   emitChain(b, links.length, link, () => b.splice(taking(last)));
-  return chosen ? valueOperand(b.load(chosen)) : last.value;
+  return chosen ? valueTerm(b.load(chosen)) : last.value;
 }
 
-function checkConditional(context: Context, operands: ExpressionOf<'conditional'>): Operand {
+function checkConditional(context: CheckContext, operands: ExpressionOf<'conditional'>): Term {
   const { b } = context;
   const { token } = operands;
   const links = [operands];
-  for (let next = operands.reject; next.kind === 'conditional'; next = next.reject) links.push(next);
+  for (let next = operands.third; next.kind === 'conditional'; next = next.third) links.push(next);
   if (links.length > LONGEST_CHAIN) return checkLongConditional(context, links);
-  const condition = checkBool(context, operands.condition, CONDITION);
-  const arms = [operands.accept, operands.reject].map((operand) =>
-    checkArm(context, () => checkMaybeVoid(context, operand)),
-  );
-  const [accept, reject] = arms;
+  const condition = checkBool(context, operands.first, CONDITION);
+  const accept = checkArm(context, () => checkMaybeVoid(context, operands.second));
+  const reject = checkArm(context, () => checkMaybeVoid(context, operands.third));
   b.span = token;
   unifyArms(context, token, accept, reject);
   const { type } = accept.value;
@@ -287,16 +282,17 @@ function checkConditional(context: Context, operands: ExpressionOf<'conditional'
   if (condition.node.kind === 'constant') {
     const { code, value } = condition.node.data[0] ? accept : reject;
     b.splice(code);
-    return valueOperand(value.node, condition.constant && accept.value.constant && reject.value.constant);
+    return valueTerm(value.node, condition.constant && accept.value.constant && reject.value.constant);
   }
-  if (isScalarOrVector(type) && arms.every(isCheap)) {
-    for (const { code } of arms) b.splice(code);
+  if (isScalarOrVector(type) && isCheap(accept) && isCheap(reject)) {
+    b.splice(accept.code);
+    b.splice(reject.code);
     b.span = using(token, 'operator', '?:', [type]);
     const chosen = b.select(condition.node, accept.value.node, reject.value.node);
     b.span = token;
-    return valueOperand(chosen);
+    return valueTerm(chosen);
   }
   const result = b.temporary('chosen', type);
   b.branch(condition.node, storing(context, accept, result), storing(context, reject, result));
-  return valueOperand(b.load(result));
+  return valueTerm(b.load(result));
 }

@@ -6,9 +6,11 @@ import { elementType, type Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { ARRAY_VALUES, WEBGL } from '../../opengl/availability.ts';
 import { builtinSignatures } from '../built-ins/functions.ts';
-import type { StatementOf, Variables } from '../parse/syntax.ts';
-import type { Context, UserSignature } from './context.ts';
-import { isAvailable, takesExactly } from './overloads.ts';
+import { takesExactly } from '../built-ins/signature.ts';
+import type { StatementOf, VariablesSyntax } from '../parse/syntax.ts';
+import type { CheckContext, UserSignature } from './context.ts';
+import { meaningOf } from './context.ts';
+import { isAvailable } from './overloads.ts';
 import { forbid, readQualifiers } from './qualifiers.ts';
 import { checkFunctionBody } from './statements.ts';
 import { isOpaque } from './storage-rules.ts';
@@ -19,30 +21,30 @@ interface Parameter {
   isConst: boolean;
 }
 
-function readParameter(context: Context, syntax: Variables): Parameter {
+function readParameter(context: CheckContext, syntax: VariablesSyntax): Parameter {
   const { name = syntax.type.name, sizes = [], initializer } = syntax.declarators.at(0) ?? {};
   const qualified = readQualifiers(context, syntax.qualifiers, 'parameter');
   const type = withSizes(context, name, resolveType(context, syntax.type), sizes);
-  const direction = qualified.words.get('storage')?.text ?? 'in';
+  const direction = qualified.words.storage?.text ?? 'in';
   if (direction !== 'in' && direction !== 'out' && direction !== 'inout')
     context.reject(name, `a parameter cannot be '${direction}'; use 'in', 'out' or 'inout'`);
   if (type.kind === 'void') context.reject(name, 'a parameter cannot be void');
   if (initializer) context.report.error(initializer.token, 'a parameter cannot have a default value; add an overload');
   requireSized(context, name, type);
-  if (elementType(type).kind !== 'image') forbid(context, qualified, 'a parameter that is no image', 'memory');
+  if (elementType(type).kind !== 'image') forbid(context, qualified.words.memory, 'a parameter that is no image');
   if (direction !== 'in') {
-    forbid(context, qualified, `an '${direction}' parameter`, 'const');
+    forbid(context, qualified.words.const, `an '${direction}' parameter`);
     if (isOpaque(type)) context.reject(name, `a sampler or an image cannot be '${direction}'`);
     if (type.kind === 'array') context.dialect.require('120 100', name, `arrays as '${direction}' parameters`);
   }
   const qualifiers = qualifiersFor(context, name, type, qualified);
   const variable: Variable = { name: name.text, type, storage: 'parameter', qualifiers, span: name, direction };
   if (syntax.declarators.length === 0) Object.assign(variable, { name: 'unused', synthetic: true });
-  else context.checkName(name);
-  return { variable, isConst: qualified.words.has('const') };
+  else context.checkNewName(name);
+  return { variable, isConst: !!qualified.words.const };
 }
 
-function checkAgainstBuiltins(context: Context, { token }: StatementOf<'function'>, types: Type[]): void {
+function checkAgainstBuiltins(context: CheckContext, { token }: StatementOf<'function'>, types: Type[]): void {
   const { dialect } = context;
   const clashes = builtinSignatures(token.text).some(
     (builtin) => isAvailable(context, builtin) && (dialect.version > 100 || takesExactly(builtin, types)),
@@ -51,7 +53,10 @@ function checkAgainstBuiltins(context: Context, { token }: StatementOf<'function
     dialect.tolerate(token, `GLSL ES cannot redefine the built-in function '${token.text}'; choose another name`);
 }
 
-function declareSignature(context: Context, statement: StatementOf<'function'>): [Procedure, Parameter[]] {
+function declareSignature(
+  context: CheckContext,
+  statement: StatementOf<'function'>,
+): { procedure: Procedure; parameters: Parameter[] } {
   const { dialect, report } = context;
   const { token, body } = statement;
   const name = token.text;
@@ -70,9 +75,11 @@ function declareSignature(context: Context, statement: StatementOf<'function'>):
     report.error(token, "main must be 'void main()'");
   if (dialect.es) checkAgainstBuiltins(context, statement, types);
 
-  const qualifiers = `${resultQualifiers.precision?.replace('highp', '') ?? ''} ${parameters.map(
-    ({ variable, isConst }) => `${variable.direction} ${isConst} ${variable.qualifiers.precise}`,
-  )}`;
+  let qualifiers = resultQualifiers.precision === 'highp' ? '' : (resultQualifiers.precision ?? '');
+  for (let index = 0; index < parameters.length; index++) {
+    const { variable, isConst } = parameters[index];
+    qualifiers += `,${isConst ? 'const' : ''}${variable.qualifiers.precise ? 'precise' : ''}${variable.direction}`;
+  }
   const overloads = context.functions.get(name) ?? [];
   if (Math.max(overloads.length, types.length) > limits.overloads)
     report.fail(token, `'${name}' has more than the limit of ${limits.overloads} overloads or parameters`);
@@ -104,34 +111,31 @@ function declareSignature(context: Context, statement: StatementOf<'function'>):
   else if (!body && signature.procedure.prototype && dialect.version === 100)
     dialect.tolerate(token, `'${name}' is already declared; remove one prototype`);
   addToScope(context, statement, signature);
-  return [signature.procedure, parameters];
+  return { procedure: signature.procedure, parameters };
 }
 
-function addToScope(context: Context, { token }: StatementOf<'function'>, signature: UserSignature): void {
+function addToScope(context: CheckContext, { token }: StatementOf<'function'>, signature: UserSignature): void {
   const key = context.functionKey(token.text);
-  const meaning = context.scope.get(key);
+  const meaning = context.scopes.own(key);
   if (meaning?.kind !== 'function') context.define(token, { kind: 'function', signatures: [signature] }, key);
   else if (!meaning.signatures.includes(signature)) meaning.signatures.push(signature);
 }
 
-export function declareFunction(context: Context, statement: StatementOf<'function'>): void {
+export function declareFunction(context: CheckContext, statement: StatementOf<'function'>): void {
   const { token, body } = statement;
   const declared = context.attempt(() => declareSignature(context, statement));
   if (!declared) context.doubtful.add(token.text);
   if (!declared || !body) return;
-  const [procedure, parameters] = declared;
+  const { procedure, parameters } = declared;
   procedure.parameters = parameters.map(({ variable }) => variable);
   procedure.prototype = false;
   procedure.span = token;
-  context.scoped(() => {
-    parameters.forEach(({ variable, isConst }, index) => {
-      const name = statement.parameters[index].declarators.at(0)?.name;
-      if (name)
-        context.attempt(() =>
-          context.define(name, { kind: 'variable', variable, member: undefined, isConst, uses: 0 }),
-        );
-      else context.dialect.tolerate(variable.span, 'a parameter of a definition needs a name; add one', WEBGL);
-    });
-    procedure.body = checkFunctionBody(context, procedure, body);
+  context.scopes.enter();
+  parameters.forEach(({ variable, isConst }, index) => {
+    const name = statement.parameters[index].declarators[0]?.name;
+    if (name) context.attempt(() => context.define(name, meaningOf(variable, isConst)));
+    else context.dialect.tolerate(variable.span, 'a parameter of a definition needs a name; add one', WEBGL);
   });
+  procedure.body = checkFunctionBody(context, procedure, body);
+  context.scopes.leave();
 }

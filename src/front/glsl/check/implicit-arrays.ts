@@ -3,7 +3,7 @@
 import type { Node } from '../../../ir/module.ts';
 import { type ArrayType, arrayType, type Field, type Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
-import type { Context } from './context.ts';
+import type { CheckContext } from './context.ts';
 
 export interface ImplicitArray {
   /** The length that the indices so far need. */
@@ -14,7 +14,7 @@ export interface ImplicitArray {
 
 export const isUnsized = (type: Type): type is ArrayType => type.kind === 'array' && type.length === 0;
 
-export function trackImplicitArray(context: Context, holder: Variable | Field, most: number): void {
+export function trackImplicitArray(context: CheckContext, holder: Variable | Field, most: number): void {
   const references = new Set('storage' in holder ? [context.b.reference(holder)] : []);
   context.implicitArrays.set(holder, { length: 1, most, references });
 }
@@ -23,14 +23,14 @@ export function trackImplicitArray(context: Context, holder: Variable | Field, m
  * Such an array can only be indexed, so the references to it are the only nodes that have its type, and correcting
  * them saves a second pass over every shader that names gl_TexCoord.
  */
-export function settleLength(context: Context, holder: Variable | Field, length: number): void {
+export function settleLength(context: CheckContext, holder: Variable | Field, length: number): void {
   const type = arrayType((holder.type as ArrayType).element, length);
   for (const typed of [holder, ...(context.implicitArrays.get(holder)?.references ?? [])])
     Object.assign(typed, { type });
   context.implicitArrays.delete(holder);
 }
 
-export function settleImplicitArrays(context: Context): void {
+export function settleImplicitArrays(context: CheckContext): void {
   for (const [holder, { length }] of context.implicitArrays) {
     settleLength(context, holder, length);
     if ('storage' in holder) context.implicitlySized.add(holder);

@@ -4,11 +4,11 @@ import { limits } from '../../../ir/limits.ts';
 import type { Qualifiers, StructType, Type } from '../../../ir/types.ts';
 import type { Storage, Variable } from '../../../ir/variable.ts';
 import { BUFFERS, ENHANCED_LAYOUTS, EVERYWHERE, UNIFORM_BLOCKS } from '../../opengl/availability.ts';
-import type { StatementOf } from '../parse/syntax.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Context } from './context.ts';
+import type { StatementOf, Token } from '../parse/syntax.ts';
+import type { CheckContext } from './context.ts';
+import { meaningOf } from './context.ts';
 import { isUnsized, trackImplicitArray } from './implicit-arrays.ts';
-import { variableMeaning } from './names.ts';
+import { variableMeaning } from './name-lookup.ts';
 import {
   BINDING_RULE,
   forbid,
@@ -38,20 +38,20 @@ const packingRules = (storage: Storage): LayoutRules => [
   [UNIFORM_BLOCKS, storage === 'buffer' ? /^(std140|std430|shared|packed)$/ : /^(std140|shared|packed)$/],
 ];
 
-export function setBlockDefaults(context: Context, storage: Storage, qualified: Qualified): void {
+export function setBlockDefaults(context: CheckContext, storage: Storage, qualified: Qualified): void {
   const layout = layoutQualifiers(context, qualified, `the default for ${storage} blocks`, packingRules(storage));
   context.blockDefaults.set(storage, { ...context.blockDefaults.get(storage), ...layout });
 }
 
-function claimName(context: Context, name: Token, storage: Storage): void {
-  const earlier = context.globals.get(name.text);
+function claimName(context: CheckContext, name: Token, storage: Storage): void {
+  const earlier = context.scopes.globals.get(name.text);
   // One name may serve a block of each interface.
   if (earlier?.kind === 'block' && !earlier.interfaces.includes(storage)) earlier.interfaces.push(storage);
   else context.define(name, { kind: 'block', interfaces: [storage] });
 }
 
 function checkMember(
-  context: Context,
+  context: CheckContext,
   block: Qualified,
   storage: Storage,
   shared: Qualifiers,
@@ -59,13 +59,13 @@ function checkMember(
   type: Type,
   member: Qualified,
 ): Qualifiers {
-  const word = member.words.get('storage');
+  const word = member.words.storage;
   const subject = `a member of this ${storage} block`;
   const isStage = storage === 'input' || storage === 'output';
-  if (word && word.text !== block.words.get('storage')?.text) forbid(context, member, subject, 'storage');
-  if (storage !== 'buffer') forbid(context, member, subject, 'memory');
+  if (word && word.text !== block.words.storage?.text) forbid(context, member.words.storage, subject);
+  if (storage !== 'buffer') forbid(context, member.words.memory, subject);
   if (isOpaque(type)) context.reject(name, 'a block cannot hold a sampler or an image; declare it as a plain uniform');
-  context.checkName(name);
+  context.checkNewName(name);
   checkStageQualifiers(context, storage, member);
   const own = qualifiersFor(context, name, type, member);
   const qualifiers = {
@@ -84,13 +84,13 @@ function checkMember(
   return qualifiers;
 }
 
-function declare(context: Context, statement: StatementOf<'block'>): void {
+function declare(context: CheckContext, statement: StatementOf<'block'>): void {
   const { dialect } = context;
   const { token, members, instance } = statement;
   const qualified = readQualifiers(context, statement.qualifiers, 'global');
   const storage = storageOf(context, qualified);
   const isStage = storage === 'input' || storage === 'output';
-  if (!context.isGlobal || !/^(in|out|uniform|buffer)$/.test(qualified.words.get('storage')?.text ?? ''))
+  if (!context.isGlobal || !/^(in|out|uniform|buffer)$/.test(qualified.words.storage?.text ?? ''))
     context.reject(token, "a block stands outside functions, and is 'uniform', 'buffer', 'in' or 'out'");
   dialect.require(isStage ? STAGE_BLOCKS : storage === 'buffer' ? BUFFERS : UNIFORM_BLOCKS, token, `${storage} blocks`);
   if (token.text === 'gl_PerVertex' || token.text === 'gl_PerFragment') {
@@ -100,8 +100,9 @@ function declare(context: Context, statement: StatementOf<'block'>): void {
   if (isStage && !isVarying(context, storage))
     context.reject(token, `a ${context.stage} shader cannot have an ${storage} block; use plain variables`);
   const subject = `this ${storage} block`;
-  forbid(context, qualified, subject, 'precision', 'invariant');
-  if (storage !== 'buffer') forbid(context, qualified, subject, 'memory');
+  forbid(context, qualified.words.precision, subject);
+  forbid(context, qualified.words.invariant, subject);
+  if (storage !== 'buffer') forbid(context, qualified.words.memory, subject);
   checkStageQualifiers(context, storage, qualified);
   const rules = isStage
     ? VARYING_RULES
@@ -150,16 +151,16 @@ function declare(context: Context, statement: StatementOf<'block'>): void {
       .flatMap(({ declarators }) => declarators)
       .slice(0, fields.length)
       .forEach(({ name }, member) => {
-        context.define(name, { kind: 'variable', variable, member, uses: 0 });
+        context.define(name, meaningOf(variable, false, member));
       });
   }
 }
 
-export function declareBlock(context: Context, statement: StatementOf<'block'>): void {
+export function declareBlock(context: CheckContext, statement: StatementOf<'block'>): void {
   context.attempt(() => declare(context, statement));
   // If the block was faulty, uses of its names say nothing more.
   const declarators = statement.instance
     ? [statement.instance]
     : statement.members.flatMap((member) => member.declarators);
-  for (const { name } of declarators) if (!context.globals.has(name.text)) context.doubtful.add(name.text);
+  for (const { name } of declarators) if (!context.scopes.globals.has(name.text)) context.doubtful.add(name.text);
 }

@@ -1,53 +1,67 @@
 // The unary and binary operators, on operands that are already loaded.
 
 import type { Builder } from '../../../ir/builder.ts';
+import type { Usage } from '../../../ir/diagnostics.ts';
 import { type Node, shapeOf } from '../../../ir/module.ts';
-import { isReal } from '../../../ir/scalars.ts';
-import { boolType, isNumeric, isScalarOrVector, memberCount, type NumericType, range } from '../../../ir/types.ts';
+import type { Operation, Overload } from '../../../ir/operation.ts';
+import * as op from '../../../ir/operations.ts';
+import { isInteger, isReal } from '../../../ir/scalars.ts';
+import type { Type } from '../../../ir/types.ts';
+import { boolType, isNumeric, isScalarOrVector, memberCount, range } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
 import { ARRAY_VALUES, INTEGERS } from '../../opengl/availability.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Context, Operand } from './context.ts';
+import { splitWords } from '../../opengl/word-lists.ts';
+import { columnwise } from '../built-ins/columnwise.ts';
+import type { Token } from '../parse/syntax.ts';
+import type { CheckContext, Term } from './context.ts';
 import { resultOf, unify } from './conversions.ts';
 import { adviseOnInnerArrays, measure } from './type-syntax.ts';
 
-const ARITHMETIC = new Map([
-  ['+', 'add'],
-  ['-', 'subtract'],
-  ['*', 'multiply'],
-  ['/', 'divide'],
-] as const);
+interface Operator {
+  readonly family: 'arithmetic' | 'integer' | 'shift' | 'order' | 'equality' | 'logical';
+  readonly operation: Operation;
+  /** The IR has only `less` and `lessEqual`, so `>` and `>=` exchange their operands. */
+  readonly exchanges: boolean;
+  /** That of its last use. The next often has the same types, and then shares it. */
+  usage: Usage | undefined;
+}
 
-const ON_INTEGERS = new Map([
-  ['%', 'remainder'],
-  ['&', 'and'],
-  ['|', 'or'],
-  ['^', 'xor'],
-  ['<<', 'shiftLeft'],
-  ['>>', 'shiftRight'],
-] as const);
+const ROWS: [string, Operator['family'], Operation, exchanges?: boolean][] = [
+  ['+ +=', 'arithmetic', op.add],
+  ['- -=', 'arithmetic', op.subtract],
+  ['* *=', 'arithmetic', op.multiply],
+  ['/ /=', 'arithmetic', op.divide],
+  ['% %=', 'integer', op.remainder],
+  ['& &=', 'integer', op.and],
+  ['| |=', 'integer', op.or],
+  ['^ ^=', 'integer', op.xor],
+  ['<< <<=', 'shift', op.shiftLeft],
+  ['>> >>=', 'shift', op.shiftRight],
+  ['<', 'order', op.less],
+  ['<=', 'order', op.lessEqual],
+  ['>', 'order', op.less, true],
+  ['>=', 'order', op.lessEqual, true],
+  ['==', 'equality', op.equal],
+  ['!=', 'equality', op.notEqual],
+  ['^^', 'logical', op.notEqual],
+];
+
+const OPERATORS = new Map(
+  ROWS.flatMap(([spellings, family, operation, exchanges = false]) =>
+    splitWords(spellings).map((text): [string, Operator] => [text, { family, operation, exchanges, usage: undefined }]),
+  ),
+);
 
 /** Arrays with more scalars than this are compared in a loop. */
 const LONGEST_UNROLLED = 32;
 
-const isInteger = ({ scalar }: NumericType): boolean => scalar !== 'bool' && !isReal(scalar);
-
-/** Applies a lanewise operation column by column, if an operand is a matrix. */
-export function columnwise(b: Builder, operands: Node[], apply: (...operands: Node[]) => Node): Node {
-  const type = operands.find((operand) => operand.type.kind === 'matrix')?.type;
-  if (!type) return apply(...operands);
-  const column = (index: number): Node =>
-    apply(...operands.map((operand) => (operand.type === type ? b.extract(operand, index) : operand)));
-  return b.construct(type, range(memberCount(type)).map(column));
-}
-
 function compare(b: Builder, left: Node, right: Node, equal: boolean): Node {
   const { type } = left;
-  const combine = (x: Node, y: Node): Node => (equal ? b.and(x, y) : b.or(x, y));
   if (isScalarOrVector(type)) {
     const lanes = equal ? b.equal(left, right) : b.notEqual(left, right);
     return type.kind === 'scalar' ? lanes : equal ? b.all(lanes) : b.any(lanes);
   }
+  const combine = (x: Node, y: Node): Node => (equal ? b.and(x, y) : b.or(x, y));
   const isConstant = left.kind === 'constant' && right.kind === 'constant';
   if (type.kind !== 'array' || isConstant || measure(type).scalars <= LONGEST_UNROLLED)
     return range(memberCount(type))
@@ -62,79 +76,85 @@ function compare(b: Builder, left: Node, right: Node, equal: boolean): Node {
   return b.load(result);
 }
 
-function multiplyMatrices(b: Builder, left: Node, right: Node): Node | undefined {
-  const [first, second] = [shapeOf(left), shapeOf(right)];
+function operateOnMatrices(b: Builder, operation: Operation, left: Node, right: Node): Node | undefined {
+  const first = shapeOf(left);
+  const second = shapeOf(right);
+  if (first.kind === 'scalar' || second.kind === 'scalar' || (operation !== op.multiply && first === second))
+    return columnwise(b, [left, right], (x, y) => b.apply(operation, x, y));
+  if (operation !== op.multiply) return undefined;
   if (first.kind === 'vector') return first.rows === second.rows ? b.vectorTimesMatrix(left, right) : undefined;
   if (first.columns !== second.rows) return undefined;
   return second.kind === 'vector' ? b.matrixTimesVector(left, right) : b.matrixTimesMatrix(left, right);
 }
 
 /** Gives nothing if the operator does not take these types. */
-function operate({ b }: Context, operator: string, left: Node, right: Node): Node | undefined {
+function operate(b: Builder, { family, operation, exchanges }: Operator, left: Node, right: Node): Node | undefined {
   const first = left.type;
   const second = right.type;
-  if (operator === '==' || operator === '!=')
-    return first === second ? compare(b, left, right, operator === '==') : undefined;
-  if (operator === '^^') return first === boolType && second === boolType ? b.notEqual(left, right) : undefined;
-  if (!isNumeric(first) || !isNumeric(second) || first.scalar === 'bool') return undefined;
-  const onIntegers = ON_INTEGERS.get(operator as '%');
-  if (onIntegers && !(isInteger(first) && isInteger(second))) return undefined;
-  if (onIntegers?.startsWith('shift'))
-    return second.rows === 1 || second.rows === first.rows ? b[onIntegers](left, b.convert('uint', right)) : undefined;
-  if (first.scalar !== second.scalar) return undefined;
-
-  const hasScalar = first.kind === 'scalar' || second.kind === 'scalar';
-  const name = onIntegers ?? ARITHMETIC.get(operator as '+');
-  if (!name) {
-    if (first.kind !== 'scalar' || second.kind !== 'scalar') return undefined;
-    const lesser = operator[0] === '<' ? left : right;
-    const greater = operator[0] === '<' ? right : left;
-    return operator.length === 1 ? b.less(lesser, greater) : b.lessEqual(lesser, greater);
+  if (family === 'equality' && first.kind !== 'scalar')
+    return first === second ? compare(b, left, right, operation === op.equal) : undefined;
+  if (!isNumeric(first) || !isNumeric(second)) return undefined;
+  const { scalar, rows } = first;
+  if (family !== 'equality' && (family === 'logical') !== (scalar === 'bool')) return undefined;
+  if (family === 'shift') {
+    const fits = isInteger(scalar) && isInteger(second.scalar) && (second.rows === 1 || second.rows === rows);
+    return fits ? b.apply(operation, left, b.convert('uint', right)) : undefined;
   }
-  if (operator === '*' && !hasScalar && first.columns + second.columns > 2) return multiplyMatrices(b, left, right);
-  if (!hasScalar && first !== second) return undefined;
-  return first.columns + second.columns > 2
-    ? columnwise(b, [left, right], (x, y) => b[name](x, y))
-    : b[name](left, right);
+  const takesVectors = family === 'arithmetic' || (family === 'integer' && isInteger(scalar));
+  if (scalar !== second.scalar || (!takesVectors && (family === 'integer' || rows + second.rows > 2))) return undefined;
+  if (first.columns + second.columns > 2) return operateOnMatrices(b, operation, left, right);
+  const overload = operation.overloads.get(scalar) as Overload;
+  if (first === second) return b.operate(overload, exchanges ? [right, left] : [left, right]);
+  if (rows === 1) return b.operate(overload, [b.splat(left, second.rows), right]);
+  return second.rows === 1 ? b.operate(overload, [left, b.splat(right, rows)]) : undefined;
 }
 
-function advise(operator: string, left: Operand, right: Operand): string {
-  const types = [left.type, right.type].filter(isNumeric);
-  if (operator === '%' && types.some(({ scalar }) => isReal(scalar))) return '; use mod() for floats';
-  if (/^[<>]=?$/.test(operator) && types.some(({ kind }) => kind === 'vector'))
+function advise({ family, operation }: Operator, { text }: Token, left: Type, right: Type): string {
+  const types = [left, right].filter(isNumeric);
+  if (operation === op.remainder && types.some(({ scalar }) => isReal(scalar))) return '; use mod() for floats';
+  if (family === 'order' && types.some(({ kind }) => kind === 'vector'))
     return '; use lessThan() and its kin for vectors';
-  if (/^[&|^]$/.test(operator) && left.type === boolType) return `; use '${operator}${operator}' for bools`;
-  return types.length === 2 && left.type !== right.type ? '; convert one of them with a constructor' : '';
+  if (family === 'integer' && operation !== op.remainder && left === boolType)
+    return `; use '${text[0]}${text[0]}' for bools`;
+  return types.length === 2 && left !== right ? '; convert one of them with a constructor' : '';
 }
 
-/** Every binary operator but `&&`, `||` and the comma. `operator` is the token's text, less the `=` of an assignment. */
-export function applyBinary(context: Context, token: Token, operator: string, left: Operand, right: Operand): Operand {
+/** Every binary operator but `&&`, `||` and the comma, and the operator of an assignment such as `+=`. */
+export function applyBinary(context: CheckContext, token: Token, left: Term, right: Term): Term {
   const { b, dialect } = context;
-  if (ON_INTEGERS.has(operator as '%') && isNumeric(left.type) && isInteger(left.type))
-    dialect.expect(INTEGERS, token, `the operator '${token.text}'`);
-  if (left.type.kind === 'array') dialect.require(ARRAY_VALUES, token, 'operators on whole arrays');
-  adviseOnInnerArrays(context, token, left.type, 'operators on');
-  b.span = using(token, 'operator', token.text, [left.type, right.type]);
-  const { 0: first, 1: second } =
-    left.type === right.type || operator === '<<' || operator === '>>'
-      ? [left, right]
-      : unify(context, token, left, right, token.text);
+  const { text, file, offset } = token;
+  const { type } = left;
+  const operator = OPERATORS.get(text) as Operator;
+  const { family } = operator;
+  if ((family === 'integer' || family === 'shift') && isNumeric(type) && isInteger(type.scalar))
+    dialect.expect(INTEGERS, token, `the operator '${text}'`);
+  if (type.kind === 'array') dialect.require(ARRAY_VALUES, token, 'operators on whole arrays');
+  else if (type.kind === 'struct') adviseOnInnerArrays(context, token, type, 'operators on');
+  let { usage } = operator;
+  if (usage?.types[0] !== type || usage.types[1] !== right.type) {
+    usage = { form: 'operator', name: text, types: [type, right.type] };
+    operator.usage = usage;
+  }
+  b.span = { file, offset, usage };
+  const unified = type === right.type || family === 'shift' ? undefined : unify(context, token, left, right, text);
   const node =
-    operate(context, operator, first.node, second.node) ??
+    (unified ? operate(b, operator, unified[0].node, unified[1].node) : operate(b, operator, left.node, right.node)) ??
     context.reject(
       token,
-      `'${token.text}' cannot take ${left.type.name} and ${right.type.name}${advise(operator, left, right)}`,
+      `'${text}' cannot take ${type.name} and ${right.type.name}${advise(operator, token, type, right.type)}`,
     );
   b.span = token;
   return resultOf(node, left.constant && right.constant, left.roundedLiteral ?? right.roundedLiteral);
 }
 
 /** For `++` and `--` this gives the new value, and stores nothing. */
-export function applyUnary(context: Context, token: Token, { type, node, constant, roundedLiteral }: Operand): Operand {
+export function applyUnary(context: CheckContext, token: Token, { type, node, constant, roundedLiteral }: Term): Term {
   const { b } = context;
   const { text } = token;
   const fits =
-    text === '!' ? type === boolType : isNumeric(type) && (text === '~' ? isInteger(type) : type.scalar !== 'bool');
+    text === '!'
+      ? type === boolType
+      : isNumeric(type) && (text === '~' ? isInteger(type.scalar) : type.scalar !== 'bool');
   if (!fits)
     context.reject(
       token,
@@ -146,7 +166,7 @@ export function applyUnary(context: Context, token: Token, { type, node, constan
     if (text === '++' || text === '--') return text === '++' ? b.add(x, 1) : b.subtract(x, 1);
     return text === '-' ? b.negate(x) : b.not(x);
   };
-  const result = text === '+' ? node : columnwise(b, [node], apply);
+  const result = text === '+' ? node : type.kind === 'matrix' ? columnwise(b, [node], apply) : apply(node);
   b.span = token;
   return resultOf(result, constant, roundedLiteral);
 }

@@ -1,29 +1,26 @@
 // Chooses among the overloads of a function, the user's and the built-in ones alike.
 
-import type { Stage } from '../../../ir/module.ts';
 import type { NumericType, Type } from '../../../ir/types.ts';
 import type { Availability } from '../../opengl/availability.ts';
-import type { Context } from './context.ts';
+import type { FunctionSignature } from '../built-ins/signature.ts';
+import { takesExactly } from '../built-ins/signature.ts';
+import type { CheckContext } from './context.ts';
 import { conversionBetween } from './conversions.ts';
 
-/** Only built-ins have the last three: a constant expression, memory that an atomic changes, and a fragment input. */
-export type Mode = 'in' | 'out' | 'inout' | 'constant' | 'memory' | 'input';
-
-export interface Signature {
-  readonly types: readonly Type[];
-  readonly modes: readonly Mode[];
-  readonly needs?: readonly Availability[];
-  readonly stage?: Stage;
-}
-
-export function takesExactly({ types }: Signature, given: readonly Type[]): boolean {
-  if (types.length !== given.length) return false;
-  for (let index = 0; index < types.length; index++) if (types[index] !== given[index]) return false;
-  return true;
-}
-
-export const isAvailable = ({ dialect, stage }: Context, signature: Signature): boolean =>
+export const isAvailable = ({ dialect, stage }: CheckContext, signature: FunctionSignature): boolean =>
   (signature.stage ?? stage) === stage && (!signature.needs || dialect.hasAll(signature.needs));
+
+export function findExact<Candidate extends FunctionSignature>(
+  context: CheckContext,
+  candidates: readonly Candidate[],
+  given: readonly Type[],
+): Candidate | undefined {
+  for (let index = 0; index < candidates.length; index++) {
+    const candidate = candidates[index];
+    if (takesExactly(candidate, given) && isAvailable(context, candidate)) return candidate;
+  }
+  return undefined;
+}
 
 const EXACT = 0;
 const FLOAT_TO_DOUBLE = 1;
@@ -36,7 +33,7 @@ const isBetter = (rank: number, other: number): boolean => rank < other && (othe
 
 /** How good a conversion each argument needs, or nothing if one has none that `allows` accepts. */
 function rankArguments(
-  { types, modes }: Signature,
+  { types, modes }: FunctionSignature,
   given: readonly Type[],
   allows: (need: Availability) => boolean,
 ): number[] | undefined {
@@ -60,8 +57,8 @@ function rankArguments(
  * The overloads that conversions can reach. With `ranked`, one that is better than all the others comes alone.
  * Conversions that this version lacks count only if there is no match without them, and are reported when applied.
  */
-export function inexactMatches<Candidate extends Signature>(
-  { dialect }: Context,
+export function inexactMatches<Candidate extends FunctionSignature>(
+  { dialect }: CheckContext,
   candidates: readonly Candidate[],
   given: readonly Type[],
   ranked: boolean,

@@ -1,11 +1,13 @@
 // Names, indexing, fields and swizzles. These keep a variable as a reference, so that the same operand can then be
 // loaded, stored to, or passed on.
 
+import { traitsOf } from '../../../ir/built-ins.ts';
 import type { Span } from '../../../ir/diagnostics.ts';
 import * as intrinsics from '../../../ir/intrinsics.ts';
 import { type Constant, type Node, shapeOf } from '../../../ir/module.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
 import {
+  boolType,
   elementType,
   type Field,
   intType,
@@ -19,89 +21,112 @@ import {
 import type { Variable } from '../../../ir/variable.ts';
 import { isOwnedByCall } from '../../../ir/variable.ts';
 import { ARRAY_VALUES, PACK420, SHADER5 } from '../../opengl/availability.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import { type Context, type Operand, type Place, valueOperand } from './context.ts';
-import { type ImplicitArray, isUnsized } from './implicit-arrays.ts';
-import { resolveName } from './names.ts';
+import type { Token } from '../parse/syntax.ts';
+import type { VariableMeaning } from './context.ts';
+import { type CheckContext, type Lvalue, type Term, valueTerm } from './context.ts';
+import { isUnsized } from './implicit-arrays.ts';
+import { resolveName } from './name-lookup.ts';
 import { describeStorage, isOpaque } from './storage-rules.ts';
 
 const LANE_NAMES = ['xyzw', 'rgba', 'stpq'];
 
-/** Every place has every field, which keeps their uses monomorphic. */
-const placeIn = (root: Place['root'], member?: Field, lanes?: readonly number[], implicit?: ImplicitArray): Place => ({
-  root,
-  member,
-  lanes,
-  implicit,
-});
-
-function placeOperand(
-  context: Context,
+function placeTerm(
+  context: CheckContext,
   node: Node,
-  root: Place['root'],
+  root: Lvalue['root'],
   member?: Field,
   holder?: Variable | Field,
-): Operand {
-  const implicit = holder && isUnsized(node.type) ? context.implicitArrays.get(holder) : undefined;
+): Term {
+  const { type } = node;
+  const implicit = holder && isUnsized(type) ? context.implicitArrays.get(holder) : undefined;
   implicit?.references.add(node);
-  return { type: node.type, node, constant: false, place: placeIn(root, member, undefined, implicit) };
+  return {
+    type,
+    node,
+    constant: false,
+    place: { root, member, lanes: undefined, implicit },
+    roundedLiteral: undefined,
+  };
 }
 
-export function checkName(context: Context, name: Token): Operand {
-  const { b } = context;
-  const root = resolveName(context, name);
-  if (root.kind === 'constant') return valueOperand(root.value, true);
-  if (root.kind !== 'variable') context.reject(name, `'${name.text}' is a ${root.kind}, not a value`);
+export function checkName(context: CheckContext, name: Token): Term {
+  const { text } = name;
+  let root = context.scopes.lookUp(text);
+  if (root?.kind !== 'variable') {
+    if (text === 'true' || text === 'false') return valueTerm(context.b.literal(boolType, text === 'true'), true);
+    root = resolveName(context, name);
+    if (root.kind === 'constant') return valueTerm(root.value, true);
+    if (root.kind !== 'variable') context.reject(name, `'${text}' is a ${root.kind}, not a value`);
+  }
+  root.uses++;
+  return root.term ?? referTo(context, root);
+}
+
+function referTo(context: CheckContext, root: VariableMeaning): Term {
   const { variable, member } = root;
-  if (root.uses++ === 0 && !isOwnedByCall(variable) && !context.mentions.has(variable))
-    context.mentions.set(variable, 'named');
-  const whole = placeOperand(context, b.reference(variable), root, undefined, variable);
-  return member === undefined ? whole : selectField(context, whole, member);
+  if (!isOwnedByCall(variable) && !context.mentions.has(variable)) context.mentions.set(variable, 'named');
+  const whole = placeTerm(context, context.b.reference(variable), root, undefined, variable);
+  const term = member === undefined ? whole : selectField(context, whole, member);
+  if (!term.place?.implicit) root.term = term;
+  return term;
 }
 
-function selectField(context: Context, { type, node, constant, place }: Operand, index: number): Operand {
+function selectField(context: CheckContext, { type, node, constant, place }: Term, index: number): Term {
   const { b } = context;
-  if (!place) return valueOperand(b.extract(node, index), constant);
+  if (!place) return valueTerm(b.extract(node, index), constant);
   const field = (type as StructType).fields[index];
   const member = place.member ?? (place.root?.variable.block && field);
-  return placeOperand(context, b.access(node, index), place.root, member, field);
+  return placeTerm(context, b.access(node, index), place.root, member, field);
 }
 
-function swizzle({ b }: Context, { node, constant, place }: Operand, lanes: number[]): Operand {
-  if (!place) return valueOperand(b.swizzle(node, lanes), constant);
-  const outer = place.lanes;
+function swizzle({ b }: CheckContext, { node, constant, place }: Term, chosen: readonly number[]): Term {
+  if (!place) return valueTerm(b.swizzle(node, chosen), constant);
+  const { root, member } = place;
+  const lanes = place.lanes ? pick(place.lanes, chosen) : chosen;
   const type = numericType(shapeOf(node).scalar, lanes.length);
-  const chosen = placeIn(place.root, place.member, outer ? lanes.map((lane) => outer[lane]) : lanes);
-  return { type, node, constant, place: chosen };
+  return { type, node, constant, place: { root, member, lanes, implicit: undefined }, roundedLiteral: undefined };
 }
 
-export function checkField(context: Context, base: Operand, name: Token): Operand {
+const pick = (outer: readonly number[], lanes: readonly number[]): number[] => lanes.map((lane) => outer[lane]);
+
+const lettersLike = (text: string): string => LANE_NAMES.find((set) => set.includes(text[0])) ?? LANE_NAMES[0];
+
+interface Swizzle {
+  readonly lanes: readonly number[];
+  readonly highest: number;
+}
+
+/** The valid ones that have been met. There are about a thousand in all. */
+const swizzles = new Map<string, Swizzle>();
+
+function readSwizzle(text: string): Swizzle | undefined {
+  const lanes = Array.from(text, (letter) => lettersLike(text).indexOf(letter));
+  if (lanes.length > 4 || lanes.includes(-1)) return undefined;
+  const read = { lanes, highest: Math.max(...lanes) };
+  swizzles.set(text, read);
+  return read;
+}
+
+function fieldIndex(context: CheckContext, { name: struct, fields }: StructType, name: Token): number {
+  for (let index = 0; index < fields.length; index++) if (fields[index].name === name.text) return index;
+  const listed = fields.slice(0, 12).map((field) => field.name);
+  context.reject(name, `${struct} has no member '${name.text}'; it has ${listed.join(', ')}`);
+}
+
+export function checkField(context: CheckContext, base: Term, name: Token): Term {
   const { type } = base;
   const { text } = name;
-  if (type.kind === 'struct') {
-    const index = type.fields.findIndex((field) => field.name === text);
-    if (index < 0)
-      context.reject(
-        name,
-        `${type.name} has no member '${text}'; it has ${type.fields
-          .slice(0, 12)
-          .map((field) => field.name)
-          .join(', ')}`,
-      );
-    return selectField(context, base, index);
-  }
-  if (!isScalarOrVector(type)) context.reject(name, `${type.name} has no member '${text}'`);
+  if (type.kind === 'struct') return selectField(context, base, fieldIndex(context, type, name));
   if (type.kind === 'scalar') context.dialect.expect(PACK420, name, 'swizzles of a scalar');
-  const letters = (LANE_NAMES.find((set) => set.includes(text[0])) ?? LANE_NAMES[0]).slice(0, type.rows);
-  const lanes: number[] = [];
-  for (let index = 0; index < text.length; index++) lanes.push(letters.indexOf(text[index]));
-  if (lanes.length > 4 || lanes.includes(-1))
-    context.reject(name, `${type.name} has no components '${text}'; use up to four letters of '${letters}'`);
-  return swizzle(context, base, lanes);
+  else if (type.kind !== 'vector') context.reject(name, `${type.name} has no member '${text}'`);
+  const read = swizzles.get(text) ?? readSwizzle(text);
+  if (read && read.highest < type.rows) return swizzle(context, base, read.lanes);
+  const letters = lettersLike(text).slice(0, type.rows);
+  context.reject(name, `${type.name} has no components '${text}'; use up to four letters of '${letters}'`);
 }
 
 /** A run-time index needs a reference, so a constant becomes a global table, and any other value a temporary. */
-function spill(context: Context, node: Node): Node {
+function spill(context: CheckContext, node: Node): Node {
   const { b, tables } = context;
   if (node.kind !== 'constant') return b.temporary('indexed', node);
   let table = tables.get(node) ?? 'table';
@@ -121,7 +146,7 @@ function spill(context: Context, node: Node): Node {
   return b.reference(table);
 }
 
-function checkRunTimeIndex(context: Context, span: Span, { type, place }: Operand): void {
+function checkRunTimeIndex(context: CheckContext, span: Span, { type, place }: Term): void {
   const { dialect } = context;
   const variable = place?.root?.variable;
   if (place?.implicit) context.reject(span, 'an array without a size takes only constant indices; declare its size');
@@ -133,7 +158,7 @@ function checkRunTimeIndex(context: Context, span: Span, { type, place }: Operan
     dialect.require('110 100-100', span, 'run-time indices for fragment outputs');
 }
 
-export function checkIndex(context: Context, span: Span, base: Operand, index: Operand): Operand {
+export function checkIndex(context: CheckContext, span: Span, base: Term, index: Term): Term {
   const { b } = context;
   const { type, place } = base;
   if (type.kind !== 'array' && type.kind !== 'vector' && type.kind !== 'matrix')
@@ -149,16 +174,16 @@ export function checkIndex(context: Context, span: Span, base: Operand, index: O
       context.reject(span, `the index ${position} is outside ${type.name}; use 0 to ${count - 1}`);
     if (place?.implicit) place.implicit.length = Math.max(place.implicit.length, position + 1);
     if (type.kind === 'vector') return swizzle(context, base, [position]);
-    if (!place) return valueOperand(b.extract(base.node, position), base.constant);
+    if (!place) return valueTerm(b.extract(base.node, position), base.constant);
   }
   // Through a swizzle, the index first picks which of the variable's lanes is meant.
   const lanes = place?.lanes && b.constant(numericType('int', place.lanes.length), place.lanes);
   const position = lanes ? b.load(b.access(spill(context, lanes), index.node)) : index.node;
   const node = b.access(place ? base.node : spill(context, base.node), position);
-  return placeOperand(context, node, place?.root, place?.member);
+  return placeTerm(context, node, place?.root, place?.member);
 }
 
-export function checkLength(context: Context, span: Span, { type, node, place }: Operand): Operand {
+export function checkLength(context: CheckContext, span: Span, { type, node, place }: Term): Term {
   const { b, dialect } = context;
   if (type.kind === 'vector' || type.kind === 'matrix')
     dialect.require('420 310 ARB_shading_language_420pack', span, `length() of ${type.name}`);
@@ -166,18 +191,23 @@ export function checkLength(context: Context, span: Span, { type, node, place }:
   else context.reject(span, `${type.name} has no length(); only an array, a vector or a matrix has`);
   if (place?.implicit) context.reject(span, 'this array has no size yet; declare its size');
   return isUnsized(type)
-    ? valueOperand(b.intrinsic(intrinsics.length, intType, [node]))
-    : valueOperand(b.literal(intType, memberCount(type)), true);
+    ? valueTerm(b.intrinsic(intrinsics.length, intType, [node]))
+    : valueTerm(b.literal(intType, memberCount(type)), true);
 }
 
-export function checkMemory(context: Context, span: Span, { root, member }: Place, forbidden: MemoryQualifier): void {
+export function checkMemory(
+  context: CheckContext,
+  span: Span,
+  { root, member }: Lvalue,
+  forbidden: MemoryQualifier,
+): void {
   const holder = member ?? root?.variable;
   if (holder?.qualifiers.memory?.includes(forbidden))
     context.report.error(span, `'${holder.name}' is ${forbidden}; remove that qualifier`);
 }
 
 /** Why the operand has no value as a whole, if it has none. */
-export function whyNotValue({ type, place }: Operand): string | undefined {
+export function whyNotValue({ type, place }: Term): string | undefined {
   if (isScalarOrVector(type)) return undefined;
   if (type.kind === 'void') return 'this expression is void, so it has no value';
   if (isUnsized(type)) return 'an array without a size can only be indexed; declare its size';
@@ -187,37 +217,39 @@ export function whyNotValue({ type, place }: Operand): string | undefined {
 }
 
 /** The operand's value at this moment, without any check. */
-export function snapshot({ b }: Context, operand: Operand): Operand {
-  const { node, place } = operand;
+export function snapshot({ b }: CheckContext, operand: Term): Term {
+  const { type, place } = operand;
   if (!place) return operand;
-  return valueOperand(place.lanes ? b.swizzle(b.load(node), place.lanes) : b.load(node));
+  const whole = b.load(operand.node);
+  const node = place.lanes ? b.swizzle(whole, place.lanes) : whole;
+  return { type, node, constant: false, place: undefined, roundedLiteral: undefined };
 }
 
-export function checkReadable(context: Context, span: Span, operand: Operand): void {
+export function checkReadable(context: CheckContext, span: Span, operand: Term): void {
   const problem = whyNotValue(operand);
   if (problem) context.reject(span, problem);
   if (operand.place?.member) checkMemory(context, span, operand.place, 'writeonly');
 }
 
-export function load(context: Context, span: Span, operand: Operand): Operand {
-  checkReadable(context, span, operand);
-  return snapshot(context, operand);
+export function loadValue(context: CheckContext, span: Span, operand: Term): Term {
+  const { type, place } = operand;
+  if ((type.kind !== 'vector' && type.kind !== 'scalar') || place?.member) checkReadable(context, span, operand);
+  return place ? snapshot(context, operand) : operand;
 }
 
-function checkFragmentOutput(context: Context, span: Span, variable: Variable): void {
-  if (variable === context.writtenOutput) return;
-  const family = ({ name }: Variable): string => (name.startsWith('gl_') ? name : '');
-  if (!/^(|gl_FragColor|gl_FragData)$/.test(family(variable))) return;
+/** A shader writes gl_FragColor, or gl_FragData, or outputs of its own. */
+function checkFragmentOutput(context: CheckContext, span: Span, variable: Variable): void {
+  if (variable.builtIn && traitsOf(variable.builtIn).role !== 'color') return;
   context.writtenOutput ??= variable;
-  if (family(context.writtenOutput) !== family(variable))
-    context.report.error(
-      span,
-      `a shader cannot write both '${context.writtenOutput.name}' and '${variable.name}'; use one of them`,
-    );
+  const { name, builtIn } = context.writtenOutput;
+  if (builtIn !== variable.builtIn)
+    context.report.error(span, `a shader cannot write both '${name}' and '${variable.name}'; use one of them`);
 }
+
+const isRepeat = (lane: number, index: number, lanes: readonly number[]): boolean => lanes.indexOf(lane) !== index;
 
 /** Checks that the operand can be assigned to, and notes that it is. */
-export function checkWritable(context: Context, span: Span, operand: Operand): void {
+export function checkWritable(context: CheckContext, span: Span, operand: Term): void {
   const { place } = operand;
   if (!place?.root)
     context.reject(
@@ -235,14 +267,14 @@ export function checkWritable(context: Context, span: Span, operand: Operand): v
   }
   const problem = whyNotValue(operand);
   if (problem) context.reject(span, problem);
-  if (place.lanes?.some((lane, index, lanes) => lanes.indexOf(lane) !== index))
-    context.reject(span, 'cannot write to a swizzle that repeats a component');
+  if (place.lanes?.some(isRepeat)) context.reject(span, 'cannot write to a swizzle that repeats a component');
+  if (isOwnedByCall(variable)) return;
   checkMemory(context, span, place, 'readonly');
   if (storage === 'output' && context.stage === 'fragment') checkFragmentOutput(context, span, variable);
-  if (!isOwnedByCall(variable)) context.mentions.set(variable, 'assigned');
+  context.mentions.set(variable, 'assigned');
 }
 
-export function store(context: Context, { node, place }: Operand, value: Node): void {
+export function store(context: CheckContext, { node, place }: Term, value: Node): void {
   context.effects++;
   context.b.store(node, value, node.type.kind === 'vector' ? place?.lanes : undefined);
 }

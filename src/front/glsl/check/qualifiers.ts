@@ -4,15 +4,14 @@ import type { Interpolation, MemoryQualifier, Precision, Qualifiers } from '../.
 import type { Availability } from '../../opengl/availability.ts';
 import { ENHANCED_LAYOUTS } from '../../opengl/availability.ts';
 import { QUALIFIERS, type QualifierGroup } from '../dialect/keywords.ts';
-import type { LayoutItem, QualifierSyntax } from '../parse/syntax.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Context } from './context.ts';
+import type { LayoutItem, QualifierSyntax, Token } from '../parse/syntax.ts';
+import type { CheckContext } from './context.ts';
 import { constantInteger } from './expressions.ts';
 
 export interface Qualified {
   /** All but the precision and the layout, which depend on what is declared. */
   readonly qualifiers: Qualifiers;
-  readonly words: ReadonlyMap<QualifierGroup, Token>;
+  readonly words: Readonly<Partial<Record<QualifierGroup, Token>>>;
   readonly precision: Precision | undefined;
   readonly layout: readonly LayoutItem[];
 }
@@ -30,63 +29,65 @@ const ALLOWED = {
   'block member': ['precise', 'invariant', 'interpolation', 'sampling', 'storage', 'precision', 'layout', 'memory'],
 };
 
-const UNQUALIFIED: Qualified = { qualifiers: {}, words: new Map(), precision: undefined, layout: [] };
+const UNQUALIFIED: Qualified = { qualifiers: {}, words: {}, precision: undefined, layout: [] };
 
 export function readQualifiers(
-  context: Context,
+  context: CheckContext,
   list: readonly QualifierSyntax[],
   place: keyof typeof ALLOWED,
 ): Qualified {
   if (list.length === 0) return UNQUALIFIED;
   const { dialect, report } = context;
   const qualifiers: Qualifiers = {};
-  const words = new Map<QualifierGroup, Token>();
-  const layouts: (readonly LayoutItem[])[] = [];
-  let latest = { rank: -1, text: '' };
-  for (const { token, layout: items } of list) {
+  const words: Partial<Record<QualifierGroup, Token>> = {};
+  let { layout } = UNQUALIFIED;
+  let latestRank = -1;
+  let latest = '';
+  for (let index = 0; index < list.length; index++) {
+    const { token, layout: items } = list[index];
     const { text } = token;
     const { group, availability } = QUALIFIERS.get(text) as { group: QualifierGroup; availability: Availability };
     if (group === 'precision') dialect.expect(availability, token, 'precision qualifiers');
-    else dialect.require(availability, token, `'${text}'`);
+    else if (!dialect.has(availability)) dialect.require(availability, token, `'${text}'`);
     if (!ALLOWED[place].includes(group)) {
       report.error(token, `a ${place} cannot be '${text}'; remove it`);
       continue;
     }
-    const earlier = words.get(group);
+    const earlier = words[group];
     // EXT_gpu_shader4 spells a fragment output 'varying out'.
     const isVaryingOut = earlier?.text === 'varying' && text === 'out' && dialect.has('- - EXT_gpu_shader4');
     if (earlier && group === 'layout') dialect.require(ANY_ORDER, token, "more than one 'layout' in a declaration");
     else if (earlier && group !== 'memory' && !isVaryingOut)
       report.error(token, `'${text}' cannot follow '${earlier.text}'; keep one of them`);
-    words.set(group, token);
+    words[group] = token;
 
     // A layout may stand anywhere ahead of the storage, and so may a parameter's 'precise'.
     const isFree = group === 'layout' || (group === 'precise' && place === 'parameter');
     const rank = ORDER.indexOf(isFree ? (group === 'layout' ? 'interpolation' : 'const') : group);
-    if (rank >= 0 && rank < latest.rank) dialect.expect(ANY_ORDER, token, `'${text}' after '${latest.text}'`);
-    if (rank > latest.rank && !isFree) latest = { rank, text };
+    if (rank >= 0 && rank < latestRank) dialect.expect(ANY_ORDER, token, `'${text}' after '${latest}'`);
+    if (rank > latestRank && !isFree) {
+      latestRank = rank;
+      latest = text;
+    }
 
-    if (items) layouts.push(items);
+    if (items) layout = layout.concat(items);
     else if (group === 'precise' || group === 'invariant') qualifiers[group] = true;
     else if (group === 'interpolation') qualifiers.interpolation = text as Interpolation;
     else if (group === 'sampling') qualifiers.sampling = text as 'centroid' | 'sample';
     else if (group === 'memory') qualifiers.memory = [...new Set(qualifiers.memory).add(text as MemoryQualifier)];
   }
-  if (qualifiers.precise) context.module.settings.precise ??= words.get('precise');
+  if (qualifiers.precise) context.module.settings.precise ??= words.precise;
   return {
     qualifiers,
     words,
-    precision: words.get('precision')?.text as Precision | undefined,
-    layout: layouts.flat(),
+    precision: words.precision?.text as Precision | undefined,
+    layout,
   };
 }
 
-/** Reports each qualifier of these groups, which `subject` cannot have. */
-export function forbid(context: Context, { words }: Qualified, subject: string, ...groups: QualifierGroup[]): void {
-  for (const group of groups) {
-    const token = words.get(group);
-    if (token) context.report.error(token, `${subject} cannot be '${token.text}'; remove it`);
-  }
+/** Reports a qualifier that `subject` cannot have, if it is there. */
+export function forbid({ report }: CheckContext, word: Token | undefined, subject: string): void {
+  if (word) report.error(word, `${subject} cannot be '${word.text}'; remove it`);
 }
 
 /** The layout qualifiers that a declaration may have: where they exist, and a pattern of their names. */
@@ -97,7 +98,7 @@ const UNSUPPORTED = /^(points|lines|triangles|quads|isolines|vertices|max_vertic
 
 /** Gives each layout qualifier's value, or 0 if it takes none, in the order of their last mention. */
 export function readLayout(
-  context: Context,
+  context: CheckContext,
   { layout }: Qualified,
   subject: string,
   rules: LayoutRules,
@@ -141,7 +142,7 @@ export const VARYING_RULES: LayoutRules = [
 
 /** Reads a layout whose qualifiers all have a place in `Qualifiers`. */
 export function layoutQualifiers(
-  context: Context,
+  context: CheckContext,
   qualified: Qualified,
   subject: string,
   rules: LayoutRules,

@@ -4,11 +4,10 @@ import type { Type } from '../../../ir/types.ts';
 import type { Storage, Variable } from '../../../ir/variable.ts';
 import { builtinVariables } from '../../opengl/variables.ts';
 import { builtinConstant } from '../built-ins/constants.ts';
-import type { StatementOf } from '../parse/syntax.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Context } from './context.ts';
+import type { StatementOf, Token } from '../parse/syntax.ts';
+import type { CheckContext } from './context.ts';
 import { isUnsized, settleLength } from './implicit-arrays.ts';
-import { resolveName } from './names.ts';
+import { resolveName } from './name-lookup.ts';
 import { type LayoutRules, type Qualified, readLayout } from './qualifiers.ts';
 import { checkStageQualifiers, describeStorage } from './storage-rules.ts';
 import { readFields } from './type-syntax.ts';
@@ -23,7 +22,7 @@ const LAYOUTS = new Map<string, LayoutRules[number]>([
 ]);
 
 /** Returns false unless `variable` has no size yet and `type` is an array of the same elements. */
-export function resizeArray(context: Context, name: Token, variable: Variable, type: Type): boolean {
+export function resizeArray(context: CheckContext, name: Token, variable: Variable, type: Type): boolean {
   const implicit = context.implicitArrays.get(variable);
   if (!implicit || type.kind !== 'array' || !isUnsized(variable.type) || type.element !== variable.type.element)
     return false;
@@ -35,7 +34,7 @@ export function resizeArray(context: Context, name: Token, variable: Variable, t
   return true;
 }
 
-function adjust(context: Context, name: Token, type: Type, storage: Storage, qualified: Qualified): Variable {
+function adjust(context: CheckContext, name: Token, type: Type, storage: Storage, qualified: Qualified): Variable {
   const meaning = resolveName(context, name);
   if (meaning.kind !== 'variable') context.reject(name, `'${name.text}' cannot be redeclared`);
   const { variable } = meaning;
@@ -52,7 +51,7 @@ function adjust(context: Context, name: Token, type: Type, storage: Storage, qua
 
 /** Returns false if the name is not one that may be redeclared. */
 export function redeclareBuiltin(
-  context: Context,
+  context: CheckContext,
   name: Token,
   type: Type,
   storage: Storage,
@@ -83,7 +82,7 @@ export function redeclareBuiltin(
 
 /** `out gl_PerVertex { ... };` and `in gl_PerFragment { ... };`, whose members stay variables of their own. */
 export function redeclareBuiltinBlock(
-  context: Context,
+  context: CheckContext,
   { token, members, instance }: StatementOf<'block'>,
   storage: Storage,
 ): void {
@@ -94,7 +93,7 @@ export function redeclareBuiltinBlock(
       token,
       `${token.text} can be redeclared only in a ${ownStage} shader, as '${word} ${token.text} { ... };'`,
     );
-  const isMember = (variable: Variable): boolean => variable.storage === storage && variable.name.startsWith('gl_');
+  const isMember = (variable: Variable): boolean => variable.storage === storage && !!variable.builtIn;
   if (redeclared.has(token.text) || (stage === 'vertex' && module.variables.some(isMember)))
     context.reject(token, `${token.text} can be redeclared only once, before any of its members is used or redeclared`);
   readFields(context, members, 'block member', (name, type, qualified) => {

@@ -6,15 +6,16 @@ import { lanesOf } from '../../../ir/simplify.ts';
 import { boolType, intType, uintType } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { PACK420 } from '../../opengl/availability.ts';
-import type { Condition, Expression, Statement, StatementOf } from '../parse/syntax.ts';
+import type { Condition, Expression, StatementOf, StatementSyntax } from '../parse/syntax.ts';
+import { makeExpression } from '../parse/syntax.ts';
 import { emitChain, type Link } from './chains.ts';
-import type { Context, VariableMeaning } from './context.ts';
+import type { CheckContext, VariableMeaning } from './context.ts';
 import { convert, INT_TO_UINT } from './conversions.ts';
 import { declareVariables, qualify } from './declarations.ts';
 import { checkBool, checkExpression, checkValue } from './expressions.ts';
 import { declareFunction } from './functions.ts';
 import { declareBlock } from './interface-blocks.ts';
-import { findType } from './names.ts';
+import { findType } from './name-lookup.ts';
 import { setDefaultPrecision } from './type-syntax.ts';
 
 /** What encloses a statement. `progress` is shared by the whole function. */
@@ -26,26 +27,42 @@ interface Flow {
 }
 
 /** Checks what may stand both inside and outside a function. */
-export function checkDeclaration(context: Context, statement: Statement): void {
-  if (statement.kind === 'variables') declareVariables(context, statement);
-  else if (statement.kind === 'function') declareFunction(context, statement);
-  else if (statement.kind === 'block') declareBlock(context, statement);
-  else if (statement.kind === 'precision') setDefaultPrecision(context, statement);
-  else if (statement.kind === 'qualify') qualify(context, statement);
-  else if (statement.kind === 'malformed') {
-    for (const name of statement.names) context.doubtful.add(name);
-    context.report.error(statement.token, statement.message);
+export function checkDeclaration(context: CheckContext, statement: StatementSyntax): void {
+  switch (statement.kind) {
+    case 'variables':
+      declareVariables(context, statement);
+      break;
+    case 'function':
+      declareFunction(context, statement);
+      break;
+    case 'block':
+      declareBlock(context, statement);
+      break;
+    case 'precision':
+      setDefaultPrecision(context, statement);
+      break;
+    case 'qualify':
+      qualify(context, statement);
+      break;
+    case 'malformed':
+      for (const name of statement.names) context.doubtful.add(name);
+      context.report.error(statement.token, statement.message);
   }
 }
 
-export function checkFunctionBody(context: Context, procedure: Procedure, body: readonly Statement[]): Block {
-  const { b, dialect } = context;
+export function checkFunctionBody(
+  context: CheckContext,
+  procedure: Procedure,
+  next: () => StatementSyntax | undefined,
+): Block {
+  const { b, dialect, scopes } = context;
   const { result, name, span } = procedure;
   const flow: Flow = { procedure, canBreak: false, canContinue: false, progress: { hasReturn: false } };
   return b.body(() => {
     // Only in ES 1.00 may the body hide a parameter.
-    if (dialect.version === 100) context.scoped(() => checkAll(context, body, flow));
-    else checkAll(context, body, flow);
+    if (dialect.version === 100) scopes.enter();
+    for (let statement = next(); statement; statement = next()) checkStatement(context, statement, flow);
+    if (dialect.version === 100) scopes.leave();
     if (result.kind === 'void') return;
     if (!flow.progress.hasReturn && !context.report.failed)
       dialect.tolerate(span, `'${name}' never returns its ${result.name}; add a 'return'`);
@@ -54,70 +71,109 @@ export function checkFunctionBody(context: Context, procedure: Procedure, body: 
   });
 }
 
-function checkAll(context: Context, statements: readonly Statement[], flow: Flow): void {
-  for (const statement of statements) context.attempt(() => checkStatement(context, statement, flow));
+function checkAll(context: CheckContext, statements: readonly StatementSyntax[], flow: Flow): void {
+  for (let index = 0; index < statements.length; index++) checkStatement(context, statements[index], flow);
 }
 
-const contentsOf = (statement: Statement): Statement[] =>
-  statement.kind === 'compound' ? statement.body : [statement];
-
-function checkNested(context: Context, statement: Statement, flow: Flow): void {
-  context.scoped(() => checkAll(context, contentsOf(statement), flow));
+/** Checks a statement, or what stands between its braces, in the present scope. */
+function checkContents(context: CheckContext, statement: StatementSyntax, flow: Flow): void {
+  if (statement.kind === 'compound') checkAll(context, statement.body, flow);
+  else checkStatement(context, statement, flow);
 }
 
-function checkExpressionStatement(context: Context, expression: Expression): void {
+function checkNested(context: CheckContext, statement: StatementSyntax, flow: Flow): void {
+  context.scopes.enter();
+  checkContents(context, statement, flow);
+  context.scopes.leave();
+}
+
+function checkExpressionStatement(context: CheckContext, expression: Expression): void {
   const { kind, token } = expression;
   // `int;` is a declaration of nothing.
-  if (kind !== 'name' || !findType(context, token, context.lookUp(token.text))) checkExpression(context, expression);
+  if (kind !== 'name' || !findType(context, token, context.scopes.lookUp(token.text)))
+    checkExpression(context, expression);
 }
 
-function checkStatement(context: Context, statement: Statement, flow: Flow): void {
+/** A faulty statement is given up, and checking goes on after it. */
+function checkStatement(context: CheckContext, statement: StatementSyntax, flow: Flow): void {
+  const { depth } = context.scopes;
   context.b.span = statement.token;
-  if (statement.kind === 'expression') checkExpressionStatement(context, statement.expression);
-  else if (statement.kind === 'compound') checkNested(context, statement, flow);
-  else if (statement.kind === 'if') checkIf(context, statement, flow);
-  else if (statement.kind === 'loop') context.scoped(() => checkLoop(context, statement, flow));
-  else if (statement.kind === 'switch') checkSwitch(context, statement, flow);
-  else if (statement.kind === 'jump') checkJump(context, statement, flow);
-  else if (statement.kind === 'case')
-    context.reject(statement.token, `'${statement.token.text}' must stand directly inside a switch`);
-  else checkDeclaration(context, statement);
+  try {
+    switch (statement.kind) {
+      case 'expression':
+        checkExpressionStatement(context, statement.expression);
+        break;
+      case 'variables':
+        declareVariables(context, statement);
+        break;
+      case 'if':
+        checkIf(context, statement, flow);
+        break;
+      case 'jump':
+        checkJump(context, statement, flow);
+        break;
+      case 'compound':
+        checkNested(context, statement, flow);
+        break;
+      case 'loop':
+        checkLoop(context, statement, flow);
+        break;
+      case 'switch':
+        checkSwitch(context, statement, flow);
+        break;
+      case 'case':
+        context.reject(statement.token, `'${statement.token.text}' must stand directly inside a switch`);
+        break;
+      default:
+        checkDeclaration(context, statement);
+        break;
+    }
+  } catch (error) {
+    context.recover(error);
+    while (context.scopes.depth > depth) context.scopes.leave();
+  }
 }
 
-/** After an error any bool will do, so that the statements under the condition are checked too. */
-const checkTest = (context: Context, expression: Expression): Node =>
-  context.attempt(() => checkBool(context, expression, 'a condition').node) ?? context.b.zero(boolType);
+function checkTest(context: CheckContext, expression: Expression): Node {
+  try {
+    return checkBool(context, expression, 'a condition').node;
+  } catch (error) {
+    context.recover(error);
+    // Any bool will do, so that the statements under the condition are checked too.
+    return context.b.zero(boolType);
+  }
+}
 
-function checkIf(context: Context, { token, branches, otherwise }: StatementOf<'if'>, flow: Flow): void {
+function checkIf(context: CheckContext, { token, branches, otherwise }: StatementOf<'if'>, flow: Flow): void {
   const { b } = context;
   const link = (index: number): Link => {
     const { condition, body } = branches[index];
     const test = checkTest(context, condition);
     return { test, accept: b.block(() => checkNested(context, body, flow)), span: index ? condition.token : token };
   };
-  emitChain(b, branches.length, link, () => otherwise && checkNested(context, otherwise, flow));
+  emitChain(b, branches.length, link, otherwise && (() => checkNested(context, otherwise, flow)));
 }
 
 /** Gives the code that leaves the loop when the condition fails. A variable that it declares goes ahead of the loop. */
-function checkExit(context: Context, condition: Condition | undefined, { token }: Statement): Block {
+function checkExit(context: CheckContext, condition: Condition | undefined, { token }: StatementSyntax): Block {
   const { b } = context;
   if (!condition) return [];
   let code = b.block(() => {
     if (condition.kind === 'variables') declareVariables(context, condition);
     const test = checkTest(
       context,
-      condition.kind === 'variables' ? { kind: 'name', token: condition.declarators[0].name } : condition,
+      condition.kind === 'variables' ? makeExpression('name', condition.declarators[0].name) : condition,
     );
     b.span = token;
     b.if(b.not(test), () => b.jump('break'));
   });
-  const declared = condition.kind === 'variables' && context.scope.get(condition.declarators[0].name.text);
+  const declared = condition.kind === 'variables' && context.scopes.own(condition.declarators[0].name.text);
   if (declared && declared.kind === 'variable') code = hoist(context, code, new Set([declared.variable]));
   return code;
 }
 
 /** Declares these variables in the open block, and gives `block` with a store in place of each declaration. */
-function hoist({ b }: Context, block: Block, variables: ReadonlySet<Variable>): Block {
+function hoist({ b }: CheckContext, block: Block, variables: ReadonlySet<Variable>): Block {
   for (const variable of variables) b.declare(variable);
   return b.block(() => {
     for (const node of block) {
@@ -127,11 +183,12 @@ function hoist({ b }: Context, block: Block, variables: ReadonlySet<Variable>): 
   });
 }
 
-function checkLoop(context: Context, loop: StatementOf<'loop'>, outer: Flow): void {
+function checkLoop(context: CheckContext, loop: StatementOf<'loop'>, outer: Flow): void {
   const { b } = context;
   const { token, start, condition, step, body } = loop;
   const flow = { ...outer, canBreak: true, canContinue: true };
-  if (start) checkAll(context, [start], outer);
+  context.scopes.enter();
+  if (start) checkStatement(context, start, outer);
   const isDo = token.text === 'do';
   const exit = isDo ? [] : checkExit(context, condition, loop);
   const stepCode = b.block(() => step && context.attempt(() => checkExpression(context, step)));
@@ -139,19 +196,20 @@ function checkLoop(context: Context, loop: StatementOf<'loop'>, outer: Flow): vo
     b.splice(exit);
     // The body shares its scope with what the header declares.
     if (isDo) checkNested(context, body, flow);
-    else checkAll(context, contentsOf(body), flow);
+    else checkContents(context, body, flow);
   });
   const ending = isDo ? checkExit(context, condition, loop) : stepCode;
+  context.scopes.leave();
   b.span = token;
   b.loop(bodyCode, ending);
 }
 
 interface CaseSyntax {
   labels: StatementOf<'case'>[];
-  statements: Statement[];
+  statements: StatementSyntax[];
 }
 
-function groupCases(context: Context, body: readonly Statement[]): CaseSyntax[] {
+function groupCases(context: CheckContext, body: readonly StatementSyntax[]): CaseSyntax[] {
   const groups: CaseSyntax[] = [];
   for (const statement of body) {
     const last = groups.at(-1);
@@ -171,14 +229,14 @@ function groupCases(context: Context, body: readonly Statement[]): CaseSyntax[] 
   return groups;
 }
 
-function checkSelector(context: Context, expression: Expression): Node {
+function checkSelector(context: CheckContext, expression: Expression): Node {
   const { type, node } = checkValue(context, expression);
   if (type !== intType && type !== uintType)
     context.reject(expression.token, `a switch takes an int or a uint, not ${type.name}`);
   return node;
 }
 
-function checkLabel(context: Context, { token, value }: StatementOf<'case'>, selector: Node): number | 'default' {
+function checkLabel(context: CheckContext, { token, value }: StatementOf<'case'>, selector: Node): number | 'default' {
   if (!value) return 'default';
   const label = checkValue(context, value);
   if (!label.constant || (label.type !== intType && label.type !== uintType))
@@ -189,7 +247,7 @@ function checkLabel(context: Context, { token, value }: StatementOf<'case'>, sel
 }
 
 function checkSwitch(
-  context: Context,
+  context: CheckContext,
   { token, selector: expression, body }: StatementOf<'switch'>,
   outer: Flow,
 ): void {
@@ -210,7 +268,7 @@ function checkSwitch(
     const code = b.block(() => checkAll(context, statements, flow));
     const locals = statements
       .flatMap((statement) => (statement.kind === 'variables' ? statement.declarators : []))
-      .map(({ name }) => context.scope.get(name.text))
+      .map(({ name }) => context.scopes.own(name.text))
       .filter((meaning) => meaning?.kind === 'variable');
     return {
       values,
@@ -219,7 +277,9 @@ function checkSwitch(
       locals: locals.map((local) => [local, local.uses]),
     };
   };
-  const checked = context.scoped(() => groupCases(context, body).map(checkCase));
+  context.scopes.enter();
+  const checked = groupCases(context, body).map(checkCase);
+  context.scopes.leave();
   b.span = token;
   const cases = checked.map(({ values, isDefault, body: code, locals }) => {
     const usedLater = new Set(locals.filter(([local, uses]) => local.uses > uses).map(([{ variable }]) => variable));
@@ -228,7 +288,7 @@ function checkSwitch(
   if (selector) b.switch(selector, cases);
 }
 
-function checkJump(context: Context, { token, value }: StatementOf<'jump'>, flow: Flow): void {
+function checkJump(context: CheckContext, { token, value }: StatementOf<'jump'>, flow: Flow): void {
   const { b } = context;
   const { text } = token;
   const { name, result } = flow.procedure;

@@ -13,8 +13,8 @@ import {
 } from '../../../ir/types.ts';
 import type { Storage } from '../../../ir/variable.ts';
 import { EVERYWHERE, INTEGERS } from '../../opengl/availability.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Context } from './context.ts';
+import type { Token } from '../parse/syntax.ts';
+import type { CheckContext } from './context.ts';
 import {
   BINDING_RULE,
   COMPONENT_RULE,
@@ -33,51 +33,57 @@ const FORMAT_RULE = [
   /^(r(g|gba)?(32(f|u?i)|16f|(8|16)(u?i|_snorm)?)|r11f_g11f_b10f|rgb10_a2(ui)?)$/,
 ] as const;
 
+const GLOBAL_IN_AND_OUT = `${INTEGERS} ARB_explicit_attrib_location ARB_separate_shader_objects`;
+
 const holds = (type: Type, test: (scalar: ScalarKind) => boolean): boolean =>
   contains(type, (part) => isNumeric(part) && test(part.scalar));
 
 export const isOpaque = (type: Type): boolean => !isNumeric(type) && contains(type, isTexture);
 
-export function storageOf(context: Context, { words }: Qualified): Storage {
+export function storageOf(context: CheckContext, { words }: Qualified): Storage {
   const { stage, dialect } = context;
-  const token = words.get('storage');
+  const token = words.storage;
   if (!token) return 'private';
   const { text } = token;
   if (text === 'inout') context.reject(token, "only a parameter can be 'inout'; use 'in' or 'out'");
   if (text === 'attribute' && stage !== 'vertex') context.reject(token, 'only a vertex shader has attributes');
   if (text === 'shared' && stage !== 'compute') context.reject(token, 'only a compute shader has shared variables');
   if (text === 'uniform' || text === 'buffer' || text === 'shared') return text;
-  if (text === 'in' || text === 'out')
-    dialect.expect(`${INTEGERS} ARB_explicit_attrib_location ARB_separate_shader_objects`, token, `global '${text}'`);
+  if (text === 'in' || text === 'out') dialect.expect(GLOBAL_IN_AND_OUT, token, `global '${text}'`);
   return text === 'out' || (text === 'varying' && stage === 'vertex') ? 'output' : 'input';
 }
 
-export const isVarying = ({ stage }: Context, storage: Storage): boolean =>
+export const isVarying = ({ stage }: CheckContext, storage: Storage): boolean =>
   storage === (stage === 'vertex' ? 'output' : 'input');
 
-export function describeStorage({ stage }: Context, storage: Storage): string {
+export function describeStorage({ stage }: CheckContext, storage: Storage): string {
   if (storage === 'input' || storage === 'output') return `a ${stage} ${storage}`;
   return storage === 'uniform' ? 'a uniform' : `a ${storage === 'private' ? 'global' : storage} variable`;
 }
 
-export function canBeInvariant({ stage, dialect }: Context, storage: Storage): boolean {
+export function canBeInvariant({ stage, dialect }: CheckContext, storage: Storage): boolean {
   if (stage === 'vertex') return storage === 'output';
   return storage === 'input' ? dialect.has('110 100-100') : storage === 'output' && dialect.has('130 100');
 }
 
 /** Checks the qualifiers that only what passes between stages can have. */
-export function checkStageQualifiers(context: Context, storage: Storage, qualified: Qualified): void {
+export function checkStageQualifiers(context: CheckContext, storage: Storage, qualified: Qualified): void {
+  const { words } = qualified;
+  if (!words.interpolation && !words.sampling && !words.invariant && !words.const) return;
   const subject = describeStorage(context, storage);
-  if (!isVarying(context, storage)) forbid(context, qualified, subject, 'interpolation', 'sampling');
-  if (!canBeInvariant(context, storage)) forbid(context, qualified, subject, 'invariant');
-  if (storage !== 'private') forbid(context, qualified, subject, 'const');
-  if (qualified.words.get('storage')?.text === 'varying' && !context.dialect.has('- - EXT_gpu_shader4'))
-    forbid(context, qualified, "a 'varying', unlike an 'in' or an 'out',", 'interpolation');
+  if (!isVarying(context, storage)) {
+    forbid(context, qualified.words.interpolation, subject);
+    forbid(context, qualified.words.sampling, subject);
+  }
+  if (!canBeInvariant(context, storage)) forbid(context, qualified.words.invariant, subject);
+  if (storage !== 'private') forbid(context, qualified.words.const, subject);
+  if (qualified.words.storage?.text === 'varying' && !context.dialect.has('- - EXT_gpu_shader4'))
+    forbid(context, qualified.words.interpolation, "a 'varying', unlike an 'in' or an 'out',");
 }
 
 /** Checks the type of an input or an output, or of a member of such a block. */
 export function checkStageType(
-  context: Context,
+  context: CheckContext,
   name: Token,
   type: Type,
   storage: Storage,
@@ -114,7 +120,7 @@ export function checkStageType(
 }
 
 function checkImage(
-  context: Context,
+  context: CheckContext,
   name: Token,
   image: Type & { scalar: string },
   { format, memory }: Qualifiers,
@@ -128,7 +134,7 @@ function checkImage(
 
 /** Warns of a `component` that the type cannot have, which is then ignored. */
 export function checkComponent(
-  context: Context,
+  context: CheckContext,
   name: Token,
   type: Type,
   storage: Storage,
@@ -147,14 +153,13 @@ export function checkComponent(
 
 /** lowbeam has no atomic counters, but a shader may declare one that it never uses. */
 export function checkAtomicCounter(
-  { report, dialect }: Context,
+  { report, dialect }: CheckContext,
   name: Token,
   { words, layout, precision }: Qualified,
 ): void {
   const complain = (token: Token, fault: string): void => report.warn(token, `an atomic counter ${fault}`);
   const ids = layout.map((item) => item.name.text.toLowerCase());
-  if (words.get('storage')?.text !== 'uniform')
-    complain(name, "must be a uniform; declare it 'uniform', outside functions");
+  if (words.storage?.text !== 'uniform') complain(name, "must be a uniform; declare it 'uniform', outside functions");
   else if (dialect.es && !ids.includes('binding')) complain(name, "needs a binding; add 'layout(binding = 0)'");
   if (precision && precision !== 'highp') complain(name, `cannot be '${precision}'; remove it`);
   for (const [position, { name: id }] of layout.entries()) {
@@ -163,9 +168,21 @@ export function checkAtomicCounter(
   }
 }
 
+function layoutRules(context: CheckContext, storage: Storage, element: Type): LayoutRules {
+  if (storage === 'uniform')
+    return element.kind === 'image'
+      ? [UNIFORM_RULE, BINDING_RULE, FORMAT_RULE]
+      : isTexture(element)
+        ? [UNIFORM_RULE, BINDING_RULE]
+        : [UNIFORM_RULE];
+  if (storage !== 'input' && storage !== 'output') return [];
+  if (isVarying(context, storage)) return VARYING_RULES;
+  return storage === 'output' && context.stage === 'fragment' ? [...LOCATION_RULES, INDEX_RULE] : LOCATION_RULES;
+}
+
 /** Checks a global variable that is in no block, and adds its layout to `qualifiers`. */
 export function checkGlobal(
-  context: Context,
+  context: CheckContext,
   name: Token,
   type: Type,
   storage: Storage,
@@ -174,23 +191,16 @@ export function checkGlobal(
 ): void {
   const subject = describeStorage(context, storage);
   const element = elementType(type);
-  const rules: LayoutRules[number][] = [];
   if (storage === 'buffer')
     context.reject(name, "a buffer variable must stand in a block, as in 'buffer Name { ... };'");
   checkStageQualifiers(context, storage, qualified);
-  if (storage === 'uniform') {
-    rules.push(UNIFORM_RULE);
-    if (isTexture(element)) rules.push(BINDING_RULE);
-    if (element.kind === 'image') rules.push(FORMAT_RULE);
-  } else if (storage === 'input' || storage === 'output') {
-    checkStageType(context, name, type, storage, qualifiers);
-    rules.push(...(isVarying(context, storage) ? VARYING_RULES : LOCATION_RULES));
-    if (storage === 'output' && context.stage === 'fragment') rules.push(INDEX_RULE);
+  if (storage === 'input' || storage === 'output') checkStageType(context, name, type, storage, qualifiers);
+  if (qualified.layout.length > 0) {
+    Object.assign(qualifiers, layoutQualifiers(context, qualified, subject, layoutRules(context, storage, element)));
+    if (qualifiers.location === undefined && (qualifiers.component ?? qualifiers.index) !== undefined)
+      context.report.error(name, "'component' and 'index' need a 'location' too");
+    checkComponent(context, name, type, storage, qualifiers);
   }
-  if (qualified.layout.length) Object.assign(qualifiers, layoutQualifiers(context, qualified, subject, rules));
-  if (qualifiers.location === undefined && (qualifiers.component ?? qualifiers.index) !== undefined)
-    context.report.error(name, "'component' and 'index' need a 'location' too");
-  checkComponent(context, name, type, storage, qualifiers);
   if (element.kind === 'image') checkImage(context, name, element, qualifiers);
-  else if (storage !== 'shared') forbid(context, qualified, subject, 'memory');
+  else if (storage !== 'shared') forbid(context, qualified.words.memory, subject);
 }

@@ -16,11 +16,10 @@ import {
   type Type,
 } from '../../../ir/types.ts';
 import { ARRAY_VALUES } from '../../opengl/availability.ts';
-import type { Sizes, StatementOf, TypeSyntax, Variables } from '../parse/syntax.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Context } from './context.ts';
+import type { ArraySizes, StatementOf, Token, TypeSyntax, VariablesSyntax } from '../parse/syntax.ts';
+import type { CheckContext } from './context.ts';
 import { constantInteger } from './expressions.ts';
-import { findType } from './names.ts';
+import { findType } from './name-lookup.ts';
 import { type Qualified, readQualifiers } from './qualifiers.ts';
 
 interface Measure {
@@ -48,7 +47,7 @@ export function measure(type: Type): Measure {
   return total;
 }
 
-export function withinLimits<Checked extends Type>({ report }: Context, span: Span, type: Checked): Checked {
+export function withinLimits<Checked extends Type>({ report }: CheckContext, span: Span, type: Checked): Checked {
   const { scalars, fields, depth } = measure(type);
   if (scalars > limits.typeSize) report.fail(span, `this type holds more than the limit of ${limits.typeSize} scalars`);
   if (fields > limits.structFields)
@@ -58,7 +57,7 @@ export function withinLimits<Checked extends Type>({ report }: Context, span: Sp
 }
 
 /** `[]` gives the length 0. */
-export function withSizes(context: Context, span: Span, element: Type, sizes: Sizes): Type {
+export function withSizes(context: CheckContext, span: Span, element: Type, sizes: ArraySizes): Type {
   let type = element;
   for (let index = sizes.length - 1; index >= 0; index--) {
     const size = sizes[index];
@@ -81,30 +80,31 @@ export function inferSizes(declared: Type, given: Type): Type {
 
 const lacksSize = (type: Type): boolean => type.kind === 'array' && (type.length === 0 || lacksSize(type.element));
 
-export function requireSized(context: Context, name: Token, type: Type): void {
+export function requireSized(context: CheckContext, name: Token, type: Type): void {
   if (lacksSize(type)) context.reject(name, `the array '${name.text}' needs a size here`);
 }
 
 /** Where an array is no value, neither is a struct that holds one. `use` leads up to the words "structs that...". */
-export function adviseOnInnerArrays({ dialect }: Context, span: Span, type: Type, use: string): void {
+export function adviseOnInnerArrays({ dialect }: CheckContext, span: Span, type: Type, use: string): void {
   if (type.kind === 'struct' && dialect.es && contains(type, ({ kind }) => kind === 'array'))
     dialect.advise(ARRAY_VALUES, span, `${use} structs that hold arrays`);
 }
 
-export function resolveType(context: Context, syntax: TypeSyntax): Type {
+export function resolveType(context: CheckContext, syntax: TypeSyntax): Type {
   const { name, members, sizes } = syntax;
   const base = members
     ? defineStruct(context, name, members)
-    : (findType(context, name, context.lookUp(name.text)) ??
+    : (findType(context, name, context.scopes.lookUp(name.text)) ??
       context.rejectUnknown(name, `'${name.text}' is not a type`));
-  if (sizes.length > 0) context.dialect.require('120 100', name, 'a size after the type');
+  if (sizes.length === 0) return base;
+  context.dialect.require('120 100', name, 'a size after the type');
   return withSizes(context, name, base, sizes);
 }
 
 /** Reads the members of a struct or of a block. `qualify` checks each one, and gives its qualifiers. */
 export function readFields(
-  context: Context,
-  members: readonly Variables[],
+  context: CheckContext,
+  members: readonly VariablesSyntax[],
   place: 'struct member' | 'block member',
   qualify: (name: Token, type: Type, qualified: Qualified) => Qualifiers,
 ): Field[] {
@@ -126,11 +126,11 @@ export function readFields(
   return [...fields.values()];
 }
 
-function defineStruct(context: Context, name: Token, members: readonly Variables[]): StructType {
+function defineStruct(context: CheckContext, name: Token, members: readonly VariablesSyntax[]): StructType {
   const isNamed = name.text !== 'struct';
   const fields = context.attempt(() =>
     readFields(context, members, 'struct member', (field, type, qualified) => {
-      context.checkName(field);
+      context.checkNewName(field);
       requireSized(context, field, type);
       return qualifiersFor(context, field, type, qualified);
     }),
@@ -155,8 +155,12 @@ function precisionFamily(type: Type): string | undefined {
   return type.scalar === 'float' ? 'float' : 'int';
 }
 
+/** A default precision is in scope like a name. The usual keys are written out, since joining strings is slow. */
+const precisionKey = (family: string): string =>
+  family === 'float' ? 'precision float' : family === 'int' ? 'precision int' : `precision ${family}`;
+
 /** A declaration's own qualifiers, with the precision that applies to it. */
-export function qualifiersFor(context: Context, span: Span, type: Type, qualified: Qualified): Qualifiers {
+export function qualifiersFor(context: CheckContext, span: Span, type: Type, qualified: Qualified): Qualifiers {
   const { dialect } = context;
   const qualifiers = { ...qualified.qualifiers };
   const { precision } = qualified;
@@ -166,7 +170,8 @@ export function qualifiersFor(context: Context, span: Span, type: Type, qualifie
   if (precision && !family)
     context.report.error(span, `${element.name} cannot have a precision; remove '${precision}'`);
   if (!family || !dialect.es || (isNumeric(element) && isWide(element.scalar))) return qualifiers;
-  const standing = context.lookUp(`precision ${family}`);
+  const key = precisionKey(family);
+  const standing = context.scopes.lookUp(key);
   if (precision) qualifiers.precision = precision;
   else if (standing?.kind === 'precision') {
     if (standing.precision !== 'highp') qualifiers.precision = standing.precision;
@@ -174,16 +179,16 @@ export function qualifiersFor(context: Context, span: Span, type: Type, qualifie
     family === 'float' ? context.stage === 'fragment' : !['int', 'sampler2D', 'samplerCube'].includes(family)
   ) {
     dialect.tolerate(span, `${family} has no default precision here; add 'precision highp ${family};'`);
-    context.globals.set(`precision ${family}`, { kind: 'precision', precision: 'highp' });
+    context.scopes.globals.set(key, { kind: 'precision', precision: 'highp' });
   }
   return qualifiers;
 }
 
-export function setDefaultPrecision(context: Context, { token, type: syntax }: StatementOf<'precision'>): void {
+export function setDefaultPrecision(context: CheckContext, { token, type: syntax }: StatementOf<'precision'>): void {
   context.dialect.expect('130 100', token, 'precision statements');
   if (!['lowp', 'mediump', 'highp'].includes(token.text)) context.reject(token, 'expected lowp, mediump or highp');
   const type = resolveType(context, syntax);
   if (precisionFamily(type) !== type.name)
     context.reject(syntax.name, `a default precision is for float, int, a sampler or an image, not for ${type.name}`);
-  context.scope.set(`precision ${type.name}`, { kind: 'precision', precision: token.text as Precision });
+  context.scopes.set(precisionKey(type.name), { kind: 'precision', precision: token.text as Precision });
 }

@@ -6,20 +6,32 @@ import { CompileError, Report } from '../../../ir/diagnostics.ts';
 
 const VERSION = /#\s*version\b/;
 const PRECISION_STATEMENT = /\bprecision\s+(low|medium|high)p\b/;
-const FIXED_FUNCTION = /\b(ftransform|gl_(Vertex|Normal|\w*TexCoord|(Front)?Color|\w*Matrix))/;
 /** A shader with one of these is written for the desktop too. */
 const PORTABILITY = /\bGL_ES\b|#\s*define\s+precision\b/;
 const SIGN_OF_ES = /\b(GL_ES|(low|medium|high)p)\b/;
 const INPUT_OR_EXTENSION = /\b(attribute|varying|uniform)\b|#\s*(extension|include)\b/;
 const MAIN = /\bmain\b/;
 
-const withoutComments = (text: string): string => text.replace(/\/\/.*|\/\*[\s\S]*?(\*\/|$)/g, ' ');
+const withoutComments = (text: string): string =>
+  text.includes('//') || text.includes('/*') ? text.replace(/\/\/.*|\/\*[\s\S]*?(\*\/|$)/g, ' ') : text;
+
+/** Each sign comes after text that it must contain, which is much quicker to look for. */
+const SIGNS_OF_DESKTOP: [string, RegExp][] = [
+  ['#', VERSION],
+  ['#', PORTABILITY],
+  ['GL_ES', PORTABILITY],
+  ['ftransform', /\bftransform/],
+  ['gl_', /\bgl_(Vertex|Normal|\w*TexCoord|(Front)?Color|\w*Matrix)/],
+];
 
 /** The first guess: whether the source has no version, and a precision statement that GLSL 1.10 would reject. */
 export function isForWebGl(text: string): boolean {
-  if (text.startsWith('#version') || !PRECISION_STATEMENT.test(text)) return false;
+  if (text.startsWith('#version') || !text.includes('precision')) return false;
   const code = withoutComments(text);
-  return PRECISION_STATEMENT.test(code) && ![VERSION, FIXED_FUNCTION, PORTABILITY].some((sign) => sign.test(code));
+  return (
+    PRECISION_STATEMENT.test(code) &&
+    !SIGNS_OF_DESKTOP.some(({ 0: hint, 1: sign }) => code.includes(hint) && sign.test(code))
+  );
 }
 
 /**

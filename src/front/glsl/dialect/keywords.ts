@@ -1,5 +1,6 @@
 // The words that GLSL keeps for itself, version by version: qualifiers, the built-in types, and reserved words.
 
+import type { TextureType } from '../../../ir/types.ts';
 import { type Dimension, type Type, textureType, voidType } from '../../../ir/types.ts';
 import type { Availability } from '../../opengl/availability.ts';
 import {
@@ -76,16 +77,13 @@ const RESERVED_ROWS: [Availability, string][] = [
   ['420 300', 'resource atomic_uint coherent restrict readonly writeonly patch sample subroutine'],
 ];
 
-/** Images were reserved long before they existed. */
-const RESERVED_IMAGE = /^[iu]?image([123]D|Cube|[12]DArray|Buffer)$/;
-
 export interface BuiltinType {
   type: Type;
   /** All of these must hold. */
   needs: Availability[];
 }
 
-export const TEXTURE_SHAPES = new Map<string, Availability>([
+export const TEXTURE_SHAPES: [string, Availability][] = [
   ['1D', '110 -'],
   ['2D', EVERYWHERE],
   ['3D', '110 300 OES_texture_3D'],
@@ -97,26 +95,7 @@ export const TEXTURE_SHAPES = new Map<string, Availability>([
   ['2DArray', '130 300 EXT_texture_array EXT_gpu_shader4'],
   ['CubeArray', '400 320 ARB_texture_cube_map_array EXT_texture_cube_map_array OES_texture_cube_map_array'],
   ['2DMSArray', '150 320 ARB_texture_multisample OES_texture_storage_multisample_2d_array'],
-]);
-
-function findTextureType(name: string): BuiltinType | undefined {
-  const [, prefix, kind, dimension, array = '', shadow] =
-    /^([iu]?)(sampler|image)([123]D|Cube|2DRect|Buffer|2DMS)(Array)?(Shadow)?$/.exec(name) ?? [];
-  const shape = kind && TEXTURE_SHAPES.get(dimension + array);
-  if (!shape || (shadow && (prefix || kind === 'image' || /3|Buffer|MS/.test(dimension)))) return undefined;
-  const needs = [shape];
-  if (kind === 'image') needs.unshift(IMAGES);
-  else if (prefix) needs.push(dimension === '2DRect' ? '140 - EXT_gpu_shader4' : INTEGERS);
-  else if (shadow) needs.push(dimension === 'Cube' ? INTEGERS : '110 300 EXT_shadow_samplers');
-  const type = textureType({
-    kind: kind as 'sampler' | 'image',
-    scalar: prefix === 'i' ? 'int' : prefix === 'u' ? 'uint' : 'float',
-    dimension: dimension as Dimension,
-    arrayed: !!array,
-    shadow: !!shadow,
-  });
-  return { type, needs };
-}
+];
 
 export const SCALAR_NEEDS = {
   bool: EVERYWHERE,
@@ -128,48 +107,71 @@ export const SCALAR_NEEDS = {
   double: DOUBLES,
 };
 
-function listPlainTypes(): Map<string, BuiltinType> {
-  const types = new Map<string, BuiltinType>([['void', { type: voidType, needs: [] }]]);
-  for (const type of NUMERIC_TYPES) {
-    const needs = [SCALAR_NEEDS[type.scalar]];
-    types.set(type.name, { type, needs });
-    if (type.kind === 'matrix')
-      types.set(type.name.replace(/\d.*/, `${type.columns}x${type.rows}`), { type, needs: [...needs, '120 300'] });
-  }
-  return types;
+/** What one word is, in the versions that keep it. */
+interface Keyword {
+  asType: BuiltinType | undefined;
+  /** Where it is no name, whether or not it is a type there. Any one of these is enough. */
+  readonly reservedIn: Availability[];
 }
 
-let plainTypes: Map<string, BuiltinType> | undefined;
-let reservedWords: Map<string, Availability> | undefined;
+const keywords = new Map<string, Keyword>();
+
+function addKeyword(word: string, reservedIn: Availability | undefined, type?: Type, needs: Availability[] = []): void {
+  const keyword = keywords.get(word) ?? { asType: undefined, reservedIn: [] };
+  if (reservedIn) keyword.reservedIn.push(reservedIn);
+  if (type) keyword.asType = { type, needs: needs.filter((need) => need !== EVERYWHERE) };
+  keywords.set(word, keyword);
+}
+
+function addTextureTypes(kind: TextureType['kind'], shape: string, availability: Availability): void {
+  const dimension = shape.replace('Array', '') as Dimension;
+  const arrayed = dimension !== shape;
+  const add = (scalar: TextureType['scalar'], shadow: boolean, needs: Availability[]): void => {
+    const type = textureType({ kind, scalar, dimension, arrayed, shadow });
+    // These words were reserved long before their types existed.
+    const isEarly = kind === 'image' ? !/Rect|MS|CubeArray/.test(shape) : /^[12]D/.test(shape);
+    addKeyword(type.name, isEarly ? (kind === 'image' ? '130 300' : '- 300') : undefined, type, needs);
+  };
+  const plain = kind === 'image' ? [IMAGES, availability] : [availability];
+  const integral =
+    kind === 'image' ? plain : [availability, dimension === '2DRect' ? '140 - EXT_gpu_shader4' : INTEGERS];
+  add('float', false, plain);
+  if (kind === 'sampler' && !/3|Buffer|MS/.test(shape))
+    add('float', true, [availability, dimension === 'Cube' ? INTEGERS : '110 300 EXT_shadow_samplers']);
+  add('int', false, integral);
+  add('uint', false, integral);
+}
+
+function listKeywords(): void {
+  for (const [availability, list] of RESERVED_ROWS) for (const word of splitWords(list)) addKeyword(word, availability);
+  for (const [word, { availability }] of QUALIFIERS) addKeyword(word, availability);
+  addKeyword('void', undefined, voidType);
+  for (const type of NUMERIC_TYPES) {
+    const need = SCALAR_NEEDS[type.scalar];
+    addKeyword(type.name, undefined, type, [need]);
+    if (type.kind === 'matrix')
+      addKeyword(type.name.replace(/\d.*/, `${type.columns}x${type.rows}`), undefined, type, [need, '120 300']);
+  }
+  for (const [shape, availability] of TEXTURE_SHAPES) {
+    addTextureTypes('sampler', shape, availability);
+    addTextureTypes('image', shape, availability);
+  }
+}
+
+/** The table is filled when it is first needed, so that loading the compiler costs nothing. */
+function findKeyword(word: string): Keyword | undefined {
+  if (keywords.size === 0) listKeywords();
+  return keywords.get(word);
+}
 
 /** The type that has this name in some version of GLSL. */
-export function findBuiltinType(name: string): BuiltinType | undefined {
-  plainTypes ??= listPlainTypes();
-  return (
-    plainTypes.get(name) ?? (name.includes('sampler') || name.includes('image') ? findTextureType(name) : undefined)
-  );
-}
-
-/** The type that has this name in this source. */
-export function builtinType(dialect: Dialect, name: string): Type | undefined {
-  const found = findBuiltinType(name);
-  return found && dialect.hasAll(found.needs) ? found.type : undefined;
-}
+export const findBuiltinType = (name: string): BuiltinType | undefined => findKeyword(name)?.asType;
 
 export function isKeyword(dialect: Dialect, name: string): boolean {
-  reservedWords ??= new Map(RESERVED_ROWS.flatMap(([since, names]) => splitWords(names).map((word) => [word, since])));
-  const reserved = reservedWords.get(name);
-  const qualifier = QUALIFIERS.get(name);
-  return (
-    (reserved !== undefined && dialect.has(reserved)) ||
-    (qualifier !== undefined && dialect.has(qualifier.availability)) ||
-    builtinType(dialect, name) !== undefined ||
-    (name.includes('sampler') &&
-      dialect.has('- 300') &&
-      /^[iu]?sampler[12]D/.test(name) &&
-      findBuiltinType(name) !== undefined) ||
-    (name.includes('image') && dialect.has('130 300') && RESERVED_IMAGE.test(name))
-  );
+  const keyword = findKeyword(name);
+  if (!keyword) return false;
+  const { asType, reservedIn } = keyword;
+  return reservedIn.some((availability) => dialect.has(availability)) || (!!asType && dialect.hasAll(asType.needs));
 }
 
 /** Whether the version reserves a word that lowbeam still takes as a name, since shaders may rely on that. */

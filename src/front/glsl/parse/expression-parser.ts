@@ -3,8 +3,11 @@
 
 import type { Report } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
-import { isName, type Token } from '../preprocess/lexer.ts';
-import { type Expression, type ExpressionOf, LONGEST_CHAIN, PRECEDENCE } from './syntax.ts';
+import type { Lexeme } from '../preprocess/lexemes.ts';
+import { END } from '../preprocess/lexemes.ts';
+import type { TokenList } from '../preprocess/tokens.ts';
+import type { Token } from './syntax.ts';
+import { type Expression, LONGEST_CHAIN, makeExpression } from './syntax.ts';
 
 /** Thrown at a syntax error, and caught at the statement around it. */
 export class Malformed {
@@ -17,169 +20,182 @@ export class Malformed {
   }
 }
 
+/** What one level of nesting adds to the parser's `depth`. */
+export const LEVEL = 4;
 /** An operator or a parenthesis takes much less stack than a branch does, here and in every later pass. */
-const OPERAND_LEVEL = 0.25;
-
-const PREFIX_OPERATORS = new Set(['+', '-', '!', '~', '++', '--']);
-const POSTFIX_OPERATORS = new Set(['.', '(', '[', '++', '--']);
-const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^=']);
+const OPERAND_LEVEL = 1;
 
 export class ExpressionParser {
-  protected readonly tokens: readonly Token[];
+  protected readonly lexemes: readonly Lexeme[];
   protected readonly report: Report;
   protected position = 0;
+  /** The lexeme at `position`. */
+  protected current: Lexeme;
   protected depth = 0;
+  readonly #tokens: TokenList;
 
-  constructor(tokens: readonly Token[], report: Report) {
-    this.tokens = tokens;
+  constructor(tokens: TokenList, report: Report) {
+    this.#tokens = tokens;
+    this.lexemes = tokens.lexemes;
+    this.current = tokens.lexemes[0];
     this.report = report;
   }
 
-  protected peek(ahead = 0): Token {
-    return this.tokens[ahead ? Math.min(this.position + ahead, this.tokens.length - 1) : this.position];
+  protected seek(position: number): void {
+    this.position = position;
+    this.current = this.lexemes[position];
   }
 
+  protected peek(ahead: number): Lexeme {
+    return this.lexemes[this.position + ahead] ?? END;
+  }
+
+  protected token(position = this.position): Token {
+    const { lexemes, files, places } = this.#tokens;
+    return { text: lexemes[position].text, file: files[position], offset: places[position] >> 1 };
+  }
+
+  /** Must not be called at the end. */
   protected take(): Token {
-    const token = this.peek();
-    if (token.kind !== 'end') this.position++;
+    const token = this.token();
+    this.current = this.lexemes[++this.position];
     return token;
   }
 
   protected at(text: string): boolean {
-    return this.tokens[this.position].text === text;
+    return this.current.text === text;
   }
 
   protected accept(text: string): boolean {
-    const found = this.at(text);
-    if (found) this.position++;
-    return found;
+    if (this.current.text !== text) return false;
+    this.current = this.lexemes[++this.position];
+    return true;
   }
 
   protected expect(text: string): void {
-    if (!this.accept(text)) this.unexpected(`'${text}'`);
+    if (this.current.text !== text) this.unexpected(`'${text}'`);
+    this.current = this.lexemes[++this.position];
   }
 
   protected name(wanted = 'a name'): Token {
-    return isName(this.peek()) ? this.take() : this.unexpected(wanted);
+    return this.current.kind === 'name' ? this.take() : this.unexpected(wanted);
   }
 
   protected unexpected(wanted: string): never {
-    const token = this.peek();
-    const code = token.text.codePointAt(0) ?? 32;
+    const { current, position } = this;
+    const code = current.text.codePointAt(0) ?? 32;
     if (code < 32 || code > 126) {
       const name = `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
-      throw new Malformed(token, `the character ${name} may stand only in a comment; use ASCII`);
+      throw new Malformed(this.token(), `the character ${name} may stand only in a comment; use ASCII`);
     }
     // A forgotten semicolon belongs to the line above.
-    const place = wanted === "';'" && token.gap === 'line' ? this.peek(-1) : token;
+    const startsLine = this.#tokens.places[position] & 1;
     throw new Malformed(
-      place,
-      `expected ${wanted}, but ${token.kind === 'end' ? 'the shader ends' : `found '${token.text}'`}`,
+      this.token(wanted === "';'" && startsLine ? position - 1 : position),
+      `expected ${wanted}, but ${current === END ? 'the shader ends' : `found '${current.text}'`}`,
     );
   }
 
   /** The caller restores `depth`. */
-  protected descend(levels = 1): void {
+  protected descend(levels: number): void {
     this.depth += levels;
-    if (this.depth > limits.nesting)
-      this.report.fail(this.peek(), `the code nests deeper than the limit of ${limits.nesting}; split it up`);
+    if (this.depth > limits.nesting * LEVEL)
+      this.report.fail(this.token(), `the code nests deeper than the limit of ${limits.nesting}; split it up`);
   }
 
-  /** Reads what stands between a call's or a function's parentheses, after the first. */
-  protected parenthesized<Item>(item: () => Item): Item[] {
-    const items: Item[] = [];
-    if (this.at('void') && this.peek(1).text === ')') this.position++;
-    if (!this.at(')')) {
-      do items.push(item());
-      while (this.accept(','));
-    }
-    this.expect(')');
-    return items;
+  /** Whether anything but `void` stands between a call's or a function's parentheses. The first is already read. */
+  protected hasItems(): boolean {
+    if (this.current.text === 'void' && this.peek(1).text === ')') this.take();
+    return this.current.text !== ')';
   }
 
   protected expression(): Expression {
     let left = this.assignment();
-    while (this.at(',')) left = { kind: 'binary', token: this.take(), left, right: this.assignment() };
+    while (this.current.text === ',') left = makeExpression('binary', this.take(), left, this.assignment());
     return left;
   }
 
   protected assignment(): Expression {
-    const { depth } = this;
     this.descend(OPERAND_LEVEL);
-    const result = this.#maybeAssigned(this.conditional());
-    this.depth = depth;
+    let result = this.#binary(0);
+    if (this.current.text === '?') result = this.#choices(result);
+    if (this.current.isAssignment) result = makeExpression('assign', this.take(), result, this.assignment());
+    this.depth -= OPERAND_LEVEL;
     return result;
   }
 
-  #maybeAssigned(left: Expression): Expression {
-    if (!ASSIGNMENTS.has(this.peek().text)) return left;
-    return { kind: 'assign', token: this.take(), left, right: this.assignment() };
+  protected conditional(): Expression {
+    const first = this.#binary(0);
+    return this.at('?') ? this.#choices(first) : first;
   }
 
-  protected conditional(): Expression {
+  /** A chain of `?:`, after its first condition. */
+  #choices(first: Expression): Expression {
     const { depth } = this;
-    let last = this.#binary(0);
-    if (!this.at('?')) return last;
-    const links: Omit<ExpressionOf<'conditional'>, 'reject'>[] = [];
+    const links: { token: Token; condition: Expression; accept: Expression }[] = [];
+    let last = first;
     while (this.at('?')) {
       const token = this.take();
-      if (links.length < LONGEST_CHAIN) this.descend(links.length ? 1 : 1 - OPERAND_LEVEL);
-      links.push({ kind: 'conditional', token, condition: last, accept: this.expression() });
+      if (links.length < LONGEST_CHAIN) this.descend(links.length ? LEVEL : LEVEL - OPERAND_LEVEL);
+      links.push({ token, condition: last, accept: this.expression() });
       this.expect(':');
       last = this.#binary(0);
     }
-    last = this.#maybeAssigned(last);
+    if (this.current.isAssignment) last = makeExpression('assign', this.take(), last, this.assignment());
     this.depth = depth;
-    return links.reduceRight((reject, link) => ({ ...link, reject }), last);
+    return links.reduceRight<Expression>(
+      (reject, { token, condition, accept }) => makeExpression('conditional', token, condition, accept, reject),
+      last,
+    );
   }
 
   #binary(weakest: number): Expression {
     let left = this.#unary();
-    for (;;) {
-      const precedence = PRECEDENCE.get(this.peek().text) ?? 0;
-      if (precedence <= weakest) return left;
-      const levels = this.at('&&') || this.at('||') ? 1 : OPERAND_LEVEL;
+    while (this.current.precedence > weakest) {
+      const { text, precedence } = this.current;
+      const levels = text === '&&' || text === '||' ? LEVEL : OPERAND_LEVEL;
       this.descend(levels);
-      left = { kind: 'binary', token: this.take(), left, right: this.#binary(precedence) };
+      left = makeExpression('binary', this.take(), left, this.#binary(precedence));
       this.depth -= levels;
     }
+    return left;
   }
 
   #unary(): Expression {
     const { depth } = this;
-    const token = this.peek();
+    const { kind, isPrefix } = this.current;
     let result: Expression;
-    if (token.kind === 'symbol' && PREFIX_OPERATORS.has(token.text)) {
+    if (kind === 'name') result = makeExpression(kind, this.take());
+    else if (kind === 'number') result = makeExpression(kind, this.take());
+    else if (isPrefix) {
       this.descend(OPERAND_LEVEL);
-      result = { kind: 'prefix', token: this.take(), operand: this.#unary() };
+      result = makeExpression('prefix', this.take(), this.#unary());
     } else {
-      result = this.#primary();
-      while (POSTFIX_OPERATORS.has(this.peek().text)) {
-        this.descend(OPERAND_LEVEL);
-        result = this.#postfix(result);
-      }
+      if (!this.accept('(')) this.unexpected('an expression');
+      this.descend(OPERAND_LEVEL);
+      result = this.expression();
+      this.expect(')');
+    }
+    while (this.current.isPostfix) {
+      this.descend(OPERAND_LEVEL);
+      result = this.#postfix(result);
     }
     this.depth = depth;
     return result;
   }
 
-  #primary(): Expression {
-    if (this.peek().kind === 'number') return { kind: 'number', token: this.take() };
-    if (!this.accept('(')) return { kind: 'name', token: this.name('an expression') };
-    this.descend(OPERAND_LEVEL);
-    const inner = this.expression();
-    this.expect(')');
-    return inner;
-  }
-
   #postfix(base: Expression): Expression {
-    const token = this.peek();
-    if (this.accept('.')) return { kind: 'field', token: this.name("a field's name"), base };
-    if (this.accept('('))
-      return { kind: 'call', token: base.token, callee: base, args: this.parenthesized(() => this.assignment()) };
-    if (!this.accept('[')) return { kind: 'postfix', token: this.take(), operand: base };
+    if (this.accept('.')) return makeExpression('field', this.name("a field's name"), base);
+    if (this.accept('(')) {
+      const args = this.hasItems() ? [this.assignment()] : [];
+      while (this.accept(',')) args.push(this.assignment());
+      this.expect(')');
+      return makeExpression('call', base.token, base, args);
+    }
+    const token = this.take();
+    if (token.text !== '[') return makeExpression('postfix', token, base);
     const index = this.at(']') ? undefined : this.expression();
     this.expect(']');
-    return { kind: 'index', token, base, index };
+    return makeExpression('index', token, base, index);
   }
 }

@@ -2,11 +2,16 @@
 // statement, so that the checker reports all faults in the order of the text.
 
 import type { Report } from '../../../ir/diagnostics.ts';
+import { splitWords } from '../../opengl/word-lists.ts';
 import type { Dialect } from '../dialect/dialect.ts';
 import { QUALIFIERS } from '../dialect/keywords.ts';
-import { isName, makeToken, type Token } from '../preprocess/lexer.ts';
-import { ExpressionParser, Malformed } from './expression-parser.ts';
+import type { Lexeme } from '../preprocess/lexemes.ts';
+import { END } from '../preprocess/lexemes.ts';
+import type { TokenList } from '../preprocess/tokens.ts';
+import { ExpressionParser, LEVEL, Malformed } from './expression-parser.ts';
+import type { Token } from './syntax.ts';
 import {
+  type ArraySizes,
   type Condition,
   type Declarator,
   type Expression,
@@ -14,37 +19,56 @@ import {
   type LayoutItem,
   LONGEST_CHAIN,
   type QualifierSyntax,
-  type Sizes,
-  type Statement,
   type StatementOf,
+  type StatementSyntax,
   type TypeSyntax,
-  type Variables,
+  tokenAt,
+  type VariablesSyntax,
 } from './syntax.ts';
+
+const CONTROL_WORDS = new Set(splitWords('{ if for while do switch case default return break continue discard else'));
+
+const NONE: readonly never[] = [];
+
+/** The position of the `}` that closes a block which is open at `start`, or -1. */
+function closingBrace(lexemes: readonly Lexeme[], start: number): number {
+  for (let position = start, open = 1; position < lexemes.length; position++) {
+    const { text } = lexemes[position];
+    if (text === '{') open++;
+    else if (text === '}' && --open === 0) return position;
+  }
+  return -1;
+}
 
 export class Parser extends ExpressionParser {
   readonly #dialect: Dialect;
+  /** Where the last declaration at the top level ends, however much of its body has been read since. */
+  #end = 0;
 
-  constructor(tokens: readonly Token[], dialect: Dialect, report: Report) {
+  constructor(tokens: TokenList, dialect: Dialect, report: Report) {
     super(tokens, report);
     this.#dialect = dialect;
   }
 
   /** The next declaration at the top level, or nothing at the end of the source. */
-  next(): Statement | undefined {
+  next(): StatementSyntax | undefined {
+    this.seek(this.#end);
     while (this.at(';')) this.take();
-    return this.peek().kind === 'end' ? undefined : this.#recovering(true);
+    const declaration = this.current === END ? undefined : this.#recovering(true);
+    this.#end = this.position;
+    return declaration;
   }
 
-  #recovering(global: boolean): Statement {
+  #recovering(global: boolean): StatementSyntax {
     const { position, depth } = this;
     try {
       return global ? this.#declaration() : this.#statement();
     } catch (error) {
       // Once the source has ended, each enclosing statement would only say so again.
-      if (!(error instanceof Malformed) || (!global && this.peek().kind === 'end')) throw error;
+      if (!(error instanceof Malformed) || (!global && this.current === END)) throw error;
       this.depth = depth;
       this.#skipStatement(position);
-      const names = this.tokens.slice(position, this.position).map(({ text }) => text);
+      const names = this.lexemes.slice(position, this.position).map(({ text }) => text);
       return { kind: 'malformed', token: error.token, message: error.message, names };
     }
   }
@@ -53,8 +77,8 @@ export class Parser extends ExpressionParser {
   #skipStatement(start: number): void {
     const error = this.position;
     let braces = 0;
-    let inHeader = this.tokens[start].text === 'for';
-    for (this.position = start; this.peek().kind !== 'end'; ) {
+    let inHeader = this.lexemes[start].text === 'for';
+    for (this.seek(start); this.current !== END; ) {
       if (this.at('}') && braces === 0 && this.position > start) return;
       const { text } = this.take();
       if (text === '{') braces++;
@@ -66,31 +90,33 @@ export class Parser extends ExpressionParser {
   }
 
   #atQualifier(): boolean {
-    const { text } = this.peek();
+    const { text } = this.current;
     const qualifier = QUALIFIERS.get(text);
     if (!qualifier) return false;
     if (this.#dialect.has(qualifier.availability)) return true;
     // The word is a free name in this version, but where no name could stand it earns a better message as a qualifier.
     return text === 'layout'
       ? this.depth === 0 && this.peek(1).text === '('
-      : isName(this.peek(1)) && isName(this.peek(2));
+      : this.peek(1).kind === 'name' && this.peek(2).kind === 'name';
   }
 
   #atDeclaration(): boolean {
-    if (!isName(this.peek())) return false;
-    if (this.at('struct') || this.#atQualifier()) return true;
+    const { kind, text } = this.current;
+    if (kind !== 'name') return false;
+    if (this.peek(1).kind === 'name' || text === 'struct' || this.#atQualifier()) return true;
     let ahead = 1;
     for (let open = 0; open > 0 || this.peek(ahead).text === '['; ahead++) {
-      const { kind, text } = this.peek(ahead);
-      if (kind === 'end' || text === ';') return false;
-      open += text === '[' ? 1 : text === ']' ? -1 : 0;
+      const inner = this.peek(ahead);
+      if (inner === END || inner.text === ';') return false;
+      open += inner.text === '[' ? 1 : inner.text === ']' ? -1 : 0;
     }
-    return isName(this.peek(ahead));
+    return ahead > 1 && this.peek(ahead).kind === 'name';
   }
 
-  #qualifiers(): QualifierSyntax[] {
+  #qualifiers(): readonly QualifierSyntax[] {
+    if (!this.#atQualifier()) return NONE;
     const qualifiers: QualifierSyntax[] = [];
-    while (this.#atQualifier()) {
+    do {
       const token = this.take();
       if (QUALIFIERS.get(token.text)?.group === 'unsupported')
         this.report.fail(
@@ -98,7 +124,7 @@ export class Parser extends ExpressionParser {
           'lowbeam has no subroutines or tessellation; it reads plain vertex, fragment and compute shaders',
         );
       qualifiers.push({ token, layout: token.text === 'layout' ? this.#layout() : undefined });
-    }
+    } while (this.#atQualifier());
     return qualifiers;
   }
 
@@ -111,8 +137,9 @@ export class Parser extends ExpressionParser {
     return items;
   }
 
-  #sizes(): Sizes {
-    const sizes: Sizes = [];
+  #sizes(): ArraySizes {
+    if (this.current.text !== '[') return NONE;
+    const sizes: (Expression | undefined)[] = [];
     while (this.accept('[')) {
       sizes.push(this.at(']') ? undefined : this.conditional());
       this.expect(']');
@@ -122,24 +149,24 @@ export class Parser extends ExpressionParser {
 
   #type(): TypeSyntax {
     let name = this.name('a type');
-    let members: Variables[] | undefined;
+    let members: VariablesSyntax[] | undefined;
     if (name.text === 'struct') {
       if (!this.at('{')) name = this.name();
       members = this.#members();
     } else if (name.text === 'unsigned' && this.#dialect.has('- - EXT_gpu_shader4') && this.accept('int'))
-      name = makeToken('name', 'uint', name);
+      name = tokenAt('uint', name);
     return { name, members, sizes: this.#sizes() };
   }
 
-  #members(): Variables[] {
-    const members: Variables[] = [];
+  #members(): VariablesSyntax[] {
+    const members: VariablesSyntax[] = [];
     this.expect('{');
-    this.descend();
+    this.descend(LEVEL);
     do {
-      members.push(this.#variables(this.peek(), this.#qualifiers(), this.#type()));
+      members.push(this.#variables(this.token(), this.#qualifiers(), this.#type()));
       this.expect(';');
     } while (!this.accept('}'));
-    this.depth--;
+    this.depth -= LEVEL;
     return members;
   }
 
@@ -147,11 +174,11 @@ export class Parser extends ExpressionParser {
     if (!this.at('{')) return this.assignment();
     const token = this.take();
     const items: Initializer[] = [];
-    this.descend();
+    this.descend(LEVEL);
     do items.push(this.#initializer());
     while (this.accept(',') && !this.at('}'));
     this.expect('}');
-    this.depth--;
+    this.depth -= LEVEL;
     return { kind: 'list', token, items };
   }
 
@@ -159,38 +186,37 @@ export class Parser extends ExpressionParser {
     return { name: this.name(), sizes: this.#sizes(), initializer: this.accept('=') ? this.#initializer() : undefined };
   }
 
-  #variables(token: Token, qualifiers: QualifierSyntax[], type: TypeSyntax, several = true): Variables {
+  #variables(token: Token, qualifiers: readonly QualifierSyntax[], type: TypeSyntax, several = true): VariablesSyntax {
     const declarators: Declarator[] = [];
-    if (several ? !this.at(';') : isName(this.peek())) {
+    if (several ? !this.at(';') : this.current.kind === 'name') {
       do declarators.push(this.#declarator());
       while (several && this.accept(','));
     }
     return { kind: 'variables', token, qualifiers, type, declarators };
   }
 
-  #singleVariable(): Variables {
-    return this.#variables(this.peek(), this.#qualifiers(), this.#type(), false);
+  #singleVariable(): VariablesSyntax {
+    return this.#variables(this.token(), this.#qualifiers(), this.#type(), false);
   }
 
-  #declaration(): Statement {
+  #declaration(): StatementSyntax {
     const declaration = this.#declarationBeforeSemicolon();
     if (declaration.kind !== 'function' || !declaration.body) this.expect(';');
     return declaration;
   }
 
-  #declarationBeforeSemicolon(): Statement {
-    const token = this.peek();
+  #declarationBeforeSemicolon(): StatementSyntax {
+    const token = this.token();
     if (this.accept('precision')) return { kind: 'precision', token: this.name('a precision'), type: this.#type() };
     const qualifiers = this.#qualifiers();
     if (qualifiers.length > 0 && !this.at('struct')) {
       const after = this.peek(1).text;
       if (after === '{') {
-        const [name, members] = [this.name(), this.#members()];
         return {
           kind: 'block',
-          token: name,
+          token: this.name(),
           qualifiers,
-          members,
+          members: this.#members(),
           instance: this.at(';') ? undefined : this.#declarator(),
         };
       }
@@ -203,26 +229,44 @@ export class Parser extends ExpressionParser {
     }
     const type = this.#type();
     // The grammar lets a list of names start with an empty declaration, as in `float, x;`.
-    if (this.at(',') && isName(this.peek(1))) this.take();
+    if (this.at(',') && this.peek(1).kind === 'name') this.take();
     if (this.peek(1).text !== '(') return this.#variables(token, qualifiers, type);
     const name = this.name();
     this.expect('(');
-    const parameters = this.parenthesized(() => this.#singleVariable());
+    const parameters = this.hasItems() ? [this.#singleVariable()] : [];
+    while (this.accept(',')) parameters.push(this.#singleVariable());
+    this.expect(')');
     return {
       kind: 'function',
       token: name,
       qualifiers,
       type,
       parameters,
-      body: this.at('{') ? this.#braced() : undefined,
+      body: this.at('{') ? this.#body() : undefined,
     };
   }
 
-  #braced(): Statement[] {
-    const body: Statement[] = [];
+  /** Moves past a function's body, and gives a reader of its statements. */
+  #body(): () => StatementSyntax | undefined {
+    let next = this.position + 1;
+    const end = closingBrace(this.lexemes, next);
+    // A body that never ends is one syntax error, which parsing it finds.
+    if (end < 0) this.#braced();
+    else this.seek(end + 1);
+    return () => {
+      if (next >= end) return undefined;
+      this.seek(next);
+      const statement = this.#recovering(false);
+      next = this.position;
+      return statement;
+    };
+  }
+
+  #braced(): StatementSyntax[] {
+    const body: StatementSyntax[] = [];
     this.expect('{');
     while (!this.accept('}')) {
-      if (this.peek().kind === 'end') this.unexpected("'}'");
+      if (this.current === END) this.unexpected("'}'");
       body.push(this.#recovering(false));
     }
     return body;
@@ -248,25 +292,25 @@ export class Parser extends ExpressionParser {
     return declaration.declarators[0]?.initializer ? declaration : this.unexpected("'='");
   }
 
-  #statement(): Statement {
+  #statement(): StatementSyntax {
     const { depth } = this;
-    this.descend();
-    const statement = this.#control() ?? this.#simpleStatement();
+    this.descend(LEVEL);
+    const statement = (CONTROL_WORDS.has(this.current.text) && this.#control()) || this.#simpleStatement();
     this.depth = depth;
     return statement;
   }
 
-  #simpleStatement(): Statement {
-    const token = this.peek();
-    if (this.accept(';')) return { kind: 'compound', token, body: [] };
+  #simpleStatement(): StatementSyntax {
     if (this.#atDeclaration()) return this.#declaration();
+    const token = this.token();
+    if (this.accept(';')) return { kind: 'compound', token, body: [] };
     const expression = this.expression();
     this.expect(';');
     return { kind: 'expression', token, expression };
   }
 
-  #control(): Statement | undefined {
-    const token = this.peek();
+  #control(): StatementSyntax | undefined {
+    const token = this.token();
     switch (token.text) {
       case '{':
         return { kind: 'compound', token, body: this.#braced() };
@@ -288,23 +332,19 @@ export class Parser extends ExpressionParser {
       }
       case 'return':
         return { kind: 'jump', token: this.take(), value: this.#optional(';', () => this.expression()) };
-      case 'break':
-      case 'continue':
-      case 'discard':
-        this.take();
-        this.expect(';');
-        return { kind: 'jump', token, value: undefined };
       case 'else':
         throw new Malformed(token, "this 'else' has no 'if'");
       default:
-        return undefined;
+        this.take();
+        this.expect(';');
+        return { kind: 'jump', token, value: undefined };
     }
   }
 
-  #if(): Statement {
-    const statement: StatementOf<'if'> = { kind: 'if', token: this.peek(), branches: [], otherwise: undefined };
+  #if(): StatementSyntax {
+    const statement: StatementOf<'if'> = { kind: 'if', token: this.token(), branches: [], otherwise: undefined };
     while (this.accept('if')) {
-      if (statement.branches.length > 0 && statement.branches.length < LONGEST_CHAIN) this.descend();
+      if (statement.branches.length > 0 && statement.branches.length < LONGEST_CHAIN) this.descend(LEVEL);
       statement.branches.push({ condition: this.#bracketed(), body: this.#statement() });
       if (!this.accept('else')) return statement;
     }
@@ -312,9 +352,9 @@ export class Parser extends ExpressionParser {
     return statement;
   }
 
-  #loop(): Statement {
+  #loop(): StatementSyntax {
     const token = this.take();
-    let start: Statement | undefined;
+    let start: StatementSyntax | undefined;
     let condition: Condition | undefined;
     let step: Expression | undefined;
     if (token.text === 'do') {

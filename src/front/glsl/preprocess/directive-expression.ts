@@ -4,10 +4,11 @@ import type { Report, Span } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
 import { isReal } from '../../../ir/scalars.ts';
 import type { Dialect } from '../dialect/dialect.ts';
-import { PRECEDENCE } from '../parse/syntax.ts';
-import { isName, makeToken, type Token } from './lexer.ts';
+import { END } from './lexemes.ts';
 import { readLiteral } from './literals.ts';
 import type { Macros } from './macros.ts';
+import type { RawToken } from './tokens.ts';
+import { isName, rawToken } from './tokens.ts';
 
 const UNARY = new Map<string, (x: bigint) => bigint | boolean>([
   ['+', (x) => x],
@@ -47,14 +48,14 @@ interface Surroundings {
 export function evaluateDirective(
   { report, dialect, macros }: Surroundings,
   directive: Span,
-  tokens: readonly Token[],
+  tokens: readonly RawToken[],
   most: number,
 ): bigint[] {
-  const end = makeToken('end', '', tokens.at(-1) ?? directive);
+  const end = rawToken(END, tokens.at(-1) ?? directive);
   let position = 0;
-  const peek = (): Token => tokens[position] ?? end;
-  const take = (): Token => tokens[position++] ?? end;
-  const unexpected = (token: Token, wanted: string): never =>
+  const peek = (): RawToken => tokens[position] ?? end;
+  const take = (): RawToken => tokens[position++] ?? end;
+  const unexpected = (token: RawToken, wanted: string): never =>
     report.fail(token, `expected ${wanted}, but ${token === end ? 'the line ends' : `found '${token.text}'`}`);
   const close = (): void => {
     if (peek().text !== ')') unexpected(peek(), "')'");
@@ -82,7 +83,7 @@ export function evaluateDirective(
       if (live && dialect.es) dialect.tolerate(token, `'${token.text}' is not defined; test it with 'defined'`);
       return 0n;
     }
-    const literal = token.kind === 'number' ? readLiteral(token.text) : undefined;
+    const literal = token.lexeme.kind === 'number' ? readLiteral(token.text) : undefined;
     return literal && !isReal(literal.scalar) ? BigInt(literal.value) : unexpected(token, 'an integer');
   }
 
@@ -90,9 +91,8 @@ export function evaluateDirective(
     let left = operand(live, depth);
     for (;;) {
       const operator = peek();
-      const { text } = operator;
+      const { text, precedence } = operator.lexeme;
       const apply = BINARY.get(text);
-      const precedence = PRECEDENCE.get(text) ?? 0;
       if (!apply || precedence <= weakest) return left;
       position++;
       const right = expression(precedence, live && text !== (left ? '||' : '&&'), depth + 1);

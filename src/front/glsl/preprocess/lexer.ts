@@ -1,28 +1,14 @@
 // Cuts a file into tokens, one at a time. Comments and line continuations vanish, and nothing but an unclosed comment
 // is an error here: a stray character may stand in a skipped branch or an unused macro.
 
-import type { Report, SourceFile, Span } from '../../../ir/diagnostics.ts';
-
-export interface Token extends Span {
-  /** An `inert` token is a macro's name met inside that macro, which is never expanded again. */
-  readonly kind: 'name' | 'inert' | 'number' | 'string' | 'symbol' | 'end';
-  readonly text: string;
-  /** What separates it from the token before. */
-  readonly gap: 'none' | 'space' | 'line';
-}
-
-export const isName = ({ kind }: Token): boolean => kind === 'name' || kind === 'inert';
-
-export function makeToken(
-  kind: Token['kind'],
-  text: string,
-  { file, offset }: Span,
-  gap: Token['gap'] = 'space',
-): Token {
-  return { kind, text, file, offset, gap };
-}
+import type { Report, SourceFile } from '../../../ir/diagnostics.ts';
+import type { Lexeme, Lexicon } from './lexemes.ts';
+import { END } from './lexemes.ts';
+import type { Gap, RawToken, TokenList } from './tokens.ts';
+import { rawToken } from './tokens.ts';
 
 const NEWLINE = 10;
+const SPACE = 32;
 const QUOTE = 34;
 const STAR = 42;
 const DOT = 46;
@@ -30,19 +16,22 @@ const SLASH = 47;
 const EQUALS = 61;
 const BACKSLASH = 92;
 
-const isBlank = (code: number): boolean => code === 32 || (code >= 9 && code <= 12);
+const isBlank = (code: number): boolean => code === SPACE || (code >= 9 && code <= 12);
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const isLetter = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || code === 95;
+
+function skipWord(text: string, start: number): number {
+  let end = start;
+  for (; end < text.length; end++) {
+    const code = text.charCodeAt(end);
+    if (!isLetter(code) && !isDigit(code)) break;
+  }
+  return end;
+}
 
 function skipDigits(text: string, start: number): number {
   let end = start;
   while (isDigit(text.charCodeAt(end))) end++;
-  return end;
-}
-
-function skipWord(text: string, start: number): number {
-  let end = start;
-  for (let code = text.charCodeAt(end); isLetter(code) || isDigit(code); ) code = text.charCodeAt(++end);
   return end;
 }
 
@@ -64,38 +53,52 @@ function skipSymbol(text: string, start: number): number {
   return (text.codePointAt(start) as number) > 0xffff ? start + 2 : start + 1;
 }
 
+/** A cursor: its `lexeme`, `offset` and `gap` are those of the token that `next` will give. */
 export class Lexer {
+  lexeme = END;
+  offset = 0;
+  gap: Gap = 'line';
   readonly file: SourceFile;
+  readonly #lexicon: Lexicon;
   readonly #report: Report;
   /** The file's text without its line continuations, and the places in it where they stood. */
   readonly #text: string;
   readonly #joins: number[] = [];
   #joinsPassed = 0;
   #position = 0;
-  /** The token that `next` will give. */
-  upcoming: Token;
-  /** Where the first line after the token before `upcoming` starts, which is the line that a `#line` numbers. */
+  /** Where the first line after the previous token starts, which is the line that a `#line` numbers. */
   nextLineOffset = 0;
 
-  constructor(file: SourceFile, report: Report) {
+  constructor(file: SourceFile, lexicon: Lexicon, report: Report) {
+    this.#lexicon = lexicon;
     this.file = file;
     this.#report = report;
     this.#text = file.text.replaceAll('\\\n', (_, offset: number) => {
       this.#joins.push(offset - 2 * this.#joins.length);
       return '';
     });
-    this.upcoming = this.#scan('line');
+    this.#scan('line');
   }
 
-  next(): Token {
-    const token = this.upcoming;
-    this.upcoming = this.#scan('none');
+  next(): RawToken {
+    const token = rawToken(this.lexeme, this, this.gap);
+    this.#scan('none');
     return token;
   }
 
-  restOfLine(): Token[] {
-    const tokens: Token[] = [];
-    while (this.upcoming.gap !== 'line') tokens.push(this.next());
+  /** Copies tokens until one needs the preprocessor, but no more than `most`. Returns how many. */
+  copyPlain(output: TokenList, most: number): number {
+    let count = 0;
+    for (; this.lexeme.isPlain && count < most; count++) {
+      output.push(this);
+      this.#scan('none');
+    }
+    return count;
+  }
+
+  restOfLine(): RawToken[] {
+    const tokens: RawToken[] = [];
+    while (this.gap !== 'line') tokens.push(this.next());
     return tokens;
   }
 
@@ -118,7 +121,7 @@ export class Lexer {
     return end;
   }
 
-  #scan(initialGap: Token['gap']): Token {
+  #scan(initialGap: Gap): void {
     const text = this.#text;
     const file = this.file;
     let gap = initialGap;
@@ -126,6 +129,7 @@ export class Lexer {
     let code = 0;
     for (; start < text.length; start++) {
       code = text.charCodeAt(start);
+      if (code > SPACE && code !== SLASH && code !== BACKSLASH) break;
       if (code === NEWLINE) {
         if (gap !== 'line') this.nextLineOffset = this.#offsetOf(start) + 1;
         gap = 'line';
@@ -144,9 +148,14 @@ export class Lexer {
       } else if (!isBlank(code)) break;
       if (gap === 'none') gap = 'space';
     }
-    if (start >= text.length) return makeToken('end', '', { file, offset: file.text.trimEnd().length }, 'line');
+    if (start >= text.length) {
+      this.lexeme = END;
+      this.offset = file.text.trimEnd().length;
+      this.gap = 'line';
+      return;
+    }
 
-    let kind: Token['kind'] = 'symbol';
+    let kind: Lexeme['kind'] = 'symbol';
     let end = start + 1;
     if (isLetter(code)) {
       kind = 'name';
@@ -162,6 +171,8 @@ export class Lexer {
       }
     } else end = skipSymbol(text, start);
     this.#position = end;
-    return { kind, text: text.slice(start, end), file, offset: this.#offsetOf(start), gap };
+    this.lexeme = this.#lexicon.lexeme(kind, text.slice(start, end));
+    this.offset = this.#offsetOf(start);
+    this.gap = gap;
   }
 }

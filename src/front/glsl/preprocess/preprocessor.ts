@@ -7,8 +7,11 @@ import { limits } from '../../../ir/limits.ts';
 import { WEBGL, WEBGL1 } from '../../opengl/availability.ts';
 import type { Dialect } from '../dialect/dialect.ts';
 import { evaluateDirective } from './directive-expression.ts';
-import { isName, Lexer, type Token } from './lexer.ts';
+import { END, Lexicon } from './lexemes.ts';
+import { Lexer } from './lexer.ts';
 import { Macros, spell } from './macros.ts';
+import type { RawToken } from './tokens.ts';
+import { isName, TokenList } from './tokens.ts';
 
 interface Conditional {
   readonly span: Span;
@@ -24,17 +27,15 @@ interface OpenFile {
   number: number;
 }
 
-const UNDERSCORE = 95;
-const CAPITAL_G = 71;
-
 export class Preprocessor {
   readonly report: Report;
   readonly dialect: Dialect;
   readonly macros: Macros;
+  readonly lexicon = new Lexicon();
   /** Where `#pragma STDGL invariant(all)` stands, if it does. */
   invariantAll: Span | undefined;
   readonly #options: Partial<Options>;
-  readonly #output: Token[] = [];
+  readonly #output = new TokenList();
   readonly #files: OpenFile[] = [];
   readonly #includedOnce = new Set<string | undefined>();
   #length = 0;
@@ -47,21 +48,25 @@ export class Preprocessor {
     this.report = report;
     this.dialect = dialect;
     this.#options = options;
-    this.macros = new Macros(report, dialect, (name) => this.#predefined(name));
+    this.macros = new Macros(report, dialect, this.lexicon, (name) => this.#predefined(name));
   }
 
   /** Defines a macro as `-D` does. The name may have parameters. */
   define(name: string, value: string): void {
-    const lexer = new Lexer(new SourceFile(`${name} ${`${value}`.replaceAll('\n', ' ')}`, 'defines'), this.report);
+    const lexer = new Lexer(
+      new SourceFile(`${name} ${`${value}`.replaceAll('\n', ' ')}`, 'defines'),
+      this.lexicon,
+      this.report,
+    );
     const first = lexer.next();
     if (!isName(first)) this.report.fail(first, `'${name}' in the 'defines' option is not a macro's name`);
     this.macros.define(first, lexer.restOfLine());
   }
 
-  run(file: SourceFile): Token[] {
+  run(file: SourceFile): TokenList {
     const { lexer } = this.#open(file, { file, offset: 0 });
-    this.macros.expand(() => this.#read(), this.#output);
-    this.#output.push(lexer.upcoming);
+    this.macros.expand({ read: () => this.#read(), copyPlain: () => this.#copyPlain() }, this.#output);
+    this.#output.push(lexer);
     return this.#output;
   }
 
@@ -73,15 +78,12 @@ export class Preprocessor {
     this.#length += file.text.length;
     if (this.#length > limits.sourceLength)
       this.report.fail(span, `the shader is longer than the limit of ${limits.sourceLength} characters`);
-    this.#files.push({ lexer: new Lexer(file, this.report), conditionals: [], number: 0 });
+    this.#files.push({ lexer: new Lexer(file, this.lexicon, this.report), conditionals: [], number: 0 });
     return this.#current;
   }
 
-  #predefined(name: Token): number | undefined {
+  #predefined(name: RawToken): number | undefined {
     const { text } = name;
-    // This runs for every name in the shader, so most must leave at once.
-    const first = text.charCodeAt(0);
-    if (first !== UNDERSCORE && first !== CAPITAL_G) return undefined;
     const { dialect } = this;
     if (text === '__LINE__') return name.file.locate(name.offset).line;
     if (text === '__FILE__') return this.#current.number;
@@ -95,14 +97,24 @@ export class Preprocessor {
     return defined ? 1 : undefined;
   }
 
+  get #isSkipping(): boolean {
+    const { conditionals } = this.#current;
+    return conditionals.length > 0 && conditionals[conditionals.length - 1].state !== 'taking';
+  }
+
+  #copyPlain(): void {
+    const { lexer } = this.#current;
+    if (!this.#isSkipping) this.macros.spend(lexer, lexer.copyPlain(this.#output, this.macros.allowance));
+  }
+
   /** The next token outside directives and skipped branches. */
-  #read(): Token | undefined {
+  #read(): RawToken | undefined {
     for (;;) {
       const { lexer, conditionals } = this.#current;
       const token = lexer.next();
-      const skipping = conditionals.length > 0 && conditionals[conditionals.length - 1].state !== 'taking';
+      const skipping = this.#isSkipping;
       this.macros.spend(token, 1);
-      if (token.kind === 'end') {
+      if (token.lexeme === END) {
         const unclosed = conditionals.pop();
         if (unclosed) this.report.fail(unclosed.span, "this conditional never ends; add '#endif'");
         if (this.#files.length === 1) return undefined;
@@ -117,7 +129,7 @@ export class Preprocessor {
   }
 
   /** Returns whether the directive was one of the `#if` family. */
-  #conditional(directive: Token, rest: Token[], skipping: boolean): boolean {
+  #conditional(directive: RawToken, rest: RawToken[], skipping: boolean): boolean {
     const { text } = directive;
     const { conditionals } = this.#current;
     const test = (): Conditional['state'] => {
@@ -142,22 +154,22 @@ export class Preprocessor {
     return true;
   }
 
-  #expectEnd(directive: Token, extra: Token | undefined): void {
+  #expectEnd(directive: RawToken, extra: RawToken | undefined): void {
     if (extra) this.dialect.tolerate(extra, `'${extra.text}' has no meaning in this '#${directive.text}'; remove it`);
   }
 
-  #macroName(directive: Token, name: Token | undefined): Token {
+  #macroName(directive: RawToken, name: RawToken | undefined): RawToken {
     return name && isName(name)
       ? name
       : this.report.fail(name ?? directive, `'#${directive.text}' needs a macro's name`);
   }
 
-  #onlyName(directive: Token, rest: Token[]): Token {
+  #onlyName(directive: RawToken, rest: RawToken[]): RawToken {
     this.#expectEnd(directive, rest[1]);
     return this.#macroName(directive, rest[0]);
   }
 
-  #directive(directive: Token, rest: Token[]): void {
+  #directive(directive: RawToken, rest: RawToken[]): void {
     switch (directive.text) {
       case 'define': {
         const name = this.#macroName(directive, rest[0]);
@@ -195,7 +207,7 @@ export class Preprocessor {
     }
   }
 
-  #checkOwnership(name: Token, checksPrefix: boolean): void {
+  #checkOwnership(name: RawToken, checksPrefix: boolean): void {
     const { text } = name;
     if (text === 'defined' || (text[0] === '_' && this.#predefined(name) !== undefined))
       this.report.error(name, `'${text}' is built in, and cannot be changed`);
@@ -203,9 +215,9 @@ export class Preprocessor {
       this.dialect.tolerate(name, "macro names that start with 'GL_' are reserved; choose another");
   }
 
-  #version(directive: Token, [number, profile, extra]: Token[]): void {
+  #version(directive: RawToken, [number, profile, extra]: RawToken[]): void {
     if (this.#hasVersion) this.report.fail(directive, "the shader already has a '#version'; remove one");
-    if (this.#hasDirectives || this.#output.length > 0)
+    if (this.#hasDirectives || this.#output.lexemes.length > 0)
       this.dialect.tolerate(directive, "only comments may come before '#version'; move it to the top");
     this.#hasVersion = true;
     // A preset's language already holds both of WebGL's.
@@ -216,7 +228,7 @@ export class Preprocessor {
     this.#expectEnd(directive, extra);
   }
 
-  #extension(directive: Token, rest: Token[]): void {
+  #extension(directive: RawToken, rest: RawToken[]): void {
     const { dialect, report } = this;
     const [, name, behavior] = /^(\w+) ?: ?(require|enable|warn|disable)$/.exec(spell(rest)) ?? [];
     if (!name) {
@@ -226,7 +238,7 @@ export class Preprocessor {
       );
       return;
     }
-    if (this.#output.length > 0) {
+    if (this.#output.lexemes.length > 0) {
       const message = "'#extension' comes after the first declaration; move it to the top";
       // To enable what this version does not offer is never more than a warning, wherever it is asked.
       if (behavior === 'enable' && !dialect.advertises(name.slice(3))) report.warn(directive, message);
@@ -234,7 +246,8 @@ export class Preprocessor {
     }
     // The parser sees only the final state, so a late 'disable' must not take a feature from the code above it.
     const enable = (extension: string): void => {
-      if (behavior !== 'disable' || this.#output.length === 0) dialect.enable(extension, behavior !== 'disable');
+      if (behavior !== 'disable' || this.#output.lexemes.length === 0)
+        dialect.enable(extension, behavior !== 'disable');
     };
     if (name === 'all') {
       if (behavior === 'warn' || behavior === 'disable')
@@ -252,24 +265,24 @@ export class Preprocessor {
     }
   }
 
-  #line(directive: Token, tokens: Token[]): void {
-    const name = tokens.at(-1)?.kind === 'string' ? tokens.pop()?.text.slice(1, -1) : undefined;
+  #line(directive: RawToken, tokens: RawToken[]): void {
+    const name = tokens.at(-1)?.lexeme.kind === 'string' ? tokens.pop()?.text.slice(1, -1) : undefined;
     const [line, number] = evaluateDirective(this, directive, tokens, 2);
     const { lexer } = this.#current;
     if (number !== undefined) this.#current.number = Number(number);
     // Before 3.30 the number is that of the directive's own line.
-    if (lexer.upcoming.kind !== 'end')
+    if (lexer.lexeme !== END)
       lexer.file.renumber(lexer.nextLineOffset, Number(line) + (this.dialect.has('330 100') ? 0 : 1), name);
   }
 
-  #pragma(directive: Token, text: string): void {
+  #pragma(directive: RawToken, text: string): void {
     if (text === 'once') this.#includedOnce.add(this.#identityOf(directive.file.name));
     const invariant = text === 'STDGL invariant ( all )';
     if (invariant) this.invariantAll = directive;
     if (!invariant && !/^(optimize|debug) \( (on|off) \)$/.test(text)) return;
     const braces = this.#braces;
-    for (; braces.scanned < this.#output.length; braces.scanned++) {
-      const symbol = this.#output[braces.scanned].text;
+    for (; braces.scanned < this.#output.lexemes.length; braces.scanned++) {
+      const symbol = this.#output.lexemes[braces.scanned].text;
       braces.open += symbol === '{' ? 1 : symbol === '}' ? -1 : 0;
     }
     if (braces.open > 0)
@@ -280,7 +293,7 @@ export class Preprocessor {
     return fileName && (this.#options.identifyFile?.(fileName) ?? fileName);
   }
 
-  #include(directive: Token, rest: Token[]): void {
+  #include(directive: RawToken, rest: RawToken[]): void {
     const { report } = this;
     const span = rest[0] ?? directive;
     const written = spell(isName(span) ? this.macros.expandList(rest) : rest);

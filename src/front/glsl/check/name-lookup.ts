@@ -9,34 +9,36 @@ import { EVERYWHERE, LEGACY } from '../../opengl/availability.ts';
 import { builtinStruct, builtinVariables } from '../../opengl/variables.ts';
 import { builtinConstant, MOST_BUILTIN_ELEMENTS, MOST_DRAW_BUFFERS } from '../built-ins/constants.ts';
 import type { BuiltinType } from '../dialect/keywords.ts';
-import { builtinType, findBuiltinType, isKeyword } from '../dialect/keywords.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Context, Meaning, VariableMeaning } from './context.ts';
+import { findBuiltinType, isKeyword } from '../dialect/keywords.ts';
+import type { Token } from '../parse/syntax.ts';
+import type { CheckContext, NameMeaning, VariableMeaning } from './context.ts';
+import { meaningOf } from './context.ts';
 import { isUnsized, trackImplicitArray } from './implicit-arrays.ts';
 
 export function variableMeaning(
-  context: Context,
+  context: CheckContext,
   variable: Variable,
+  isConst = false,
   most: number = limits.arrayLength,
 ): VariableMeaning {
   if (isUnsized(variable.type)) trackImplicitArray(context, variable, most);
-  return { kind: 'variable', variable, member: undefined, isConst: false, uses: 0 };
+  return meaningOf(variable, isConst);
 }
 
 function declareImplicitly(
-  context: Context,
+  context: CheckContext,
   use: Token,
   name: string,
   type: Type,
   storage: Storage,
   builtIn?: BuiltIn,
-): Meaning {
+): NameMeaning {
   const variable: Variable = { name, type, storage, qualifiers: {}, span: use, builtIn };
   context.module.variables.push(variable);
-  return variableMeaning(context, variable, MOST_BUILTIN_ELEMENTS);
+  return variableMeaning(context, variable, false, MOST_BUILTIN_ELEMENTS);
 }
 
-function declareBuiltin(context: Context, use: Token): Meaning | undefined {
+function declareBuiltin(context: CheckContext, use: Token): NameMeaning | undefined {
   const { b, dialect, stage, module, redeclared } = context;
   if (use.text === 'gl_WorkGroupSize' && stage === 'compute') {
     const size =
@@ -61,27 +63,27 @@ function declareBuiltin(context: Context, use: Token): Meaning | undefined {
   if (stage === 'vertex' && storage === 'output' && redeclared.has('gl_PerVertex') && !redeclared.has(name))
     context.report.error(use, `'${name}' is not in the redeclared gl_PerVertex; add it there`);
   const type = builtIn === 'fragData' ? arrayType(vec4Type, drawBuffers) : entry.type;
-  const meaning = context.globals.get(name) ?? declareImplicitly(context, use, name, type, storage, builtIn);
-  context.globals.set(name, meaning);
+  const meaning = context.scopes.globals.get(name) ?? declareImplicitly(context, use, name, type, storage, builtIn);
+  context.scopes.globals.set(name, meaning);
   return meaning;
 }
 
-function declareFromPrelude(context: Context, use: Token): Meaning | undefined {
+function declareFromPrelude(context: CheckContext, use: Token): NameMeaning | undefined {
   const declaration = context.prelude?.get(use.text);
   if (!declaration) return undefined;
   return declareImplicitly(context, use, use.text, declaration.type, declaration.storage);
 }
 
-export function resolveName(context: Context, name: Token): Meaning {
+export function resolveName(context: CheckContext, name: Token): NameMeaning {
   const { text } = name;
-  let meaning = context.lookUp(text);
+  let meaning = context.scopes.lookUp(text);
   if (!meaning) {
     meaning = text.startsWith('gl_') ? declareBuiltin(context, name) : declareFromPrelude(context, name);
     if (!meaning) {
       if (isKeyword(context.dialect, text)) context.rejectUnknown(name, `'${text}' is a reserved word, not a value`);
       context.rejectUnknown(name, `'${text}' is not declared`, '; declare it before this use');
     }
-    context.globals.set(text, meaning);
+    context.scopes.globals.set(text, meaning);
   }
   if (meaning.kind !== 'broken') return meaning;
   return meaning.reason ? context.reject(name, meaning.reason) : context.abandon();
@@ -93,14 +95,15 @@ function findBuiltinStruct(name: string): BuiltinType | undefined {
 }
 
 /** The type that `name` stands for, if it is a type's name. One that this version lacks is reported. */
-export function findType(context: Context, name: Token, meaning: Meaning | undefined): Type | undefined {
-  const { dialect } = context;
+export function findType(context: CheckContext, name: Token, meaning: NameMeaning | undefined): Type | undefined {
+  const { text } = name;
   if (meaning?.kind === 'broken') context.abandon();
   if (meaning) return meaning.kind === 'type' ? meaning.type : undefined;
-  const usable = builtinType(dialect, name.text);
-  const found = usable ? undefined : (findBuiltinType(name.text) ?? findBuiltinStruct(name.text));
-  const missing = found?.needs.find((need) => !dialect.has(need));
-  if (missing && !context.doubtful.has(name.text)) dialect.require(missing, name, `the type ${name.text}`);
-  if (missing) context.doubtful.add(name.text);
-  return usable ?? found?.type;
+  const found = findBuiltinType(text) ?? findBuiltinStruct(text);
+  for (let index = 0; found && index < found.needs.length; index++) {
+    if (context.dialect.has(found.needs[index]) || context.doubtful.has(text)) continue;
+    context.dialect.require(found.needs[index], name, `the type ${text}`);
+    context.doubtful.add(text);
+  }
+  return found?.type;
 }

@@ -7,6 +7,10 @@ import type { Variable } from './variable.ts';
 /** Whether a parameter is `out` or `inout`, so that a call writes its argument. */
 export const isHandedBack = ({ direction = 'in' }: Variable): boolean => direction !== 'in';
 
+/** Whether the node only computes a value from its arguments, or reads one. */
+export const isValue = ({ kind }: Node): boolean =>
+  kind === 'load' || kind === 'operation' || kind === 'swizzle' || kind === 'extract' || kind === 'construct';
+
 const NOTHING: readonly Variable[] = [];
 
 /** The variables that the node itself names and writes. */

@@ -10,6 +10,7 @@ import {
   type Procedure,
   rootVariable,
 } from './module.ts';
+import { isIndexedAtRunTime } from './queries.ts';
 import { type Type, voidType } from './types.ts';
 import type { Variable } from './variable.ts';
 
@@ -20,6 +21,9 @@ export interface Summary {
   readonly intrinsics: readonly NodeOf<'intrinsic'>[];
   readonly calls: readonly NodeOf<'call'>[];
   readonly declarations: readonly NodeOf<'declare'>[];
+  readonly stores: readonly NodeOf<'store'>[];
+  /** The nodes that take a reference with an index that is not constant. */
+  readonly indexers: readonly Node[];
   readonly loops: readonly NodeOf<'loop'>[];
   readonly switches: readonly NodeOf<'switch'>[];
   readonly discards: readonly Node[];
@@ -41,6 +45,8 @@ class Survey implements Summary {
   readonly intrinsics: NodeOf<'intrinsic'>[] = [];
   readonly calls: NodeOf<'call'>[] = [];
   readonly declarations: NodeOf<'declare'>[] = [];
+  readonly stores: NodeOf<'store'>[] = [];
+  readonly indexers: Node[] = [];
   readonly loops: NodeOf<'loop'>[] = [];
   readonly switches: NodeOf<'switch'>[] = [];
   readonly discards: Node[] = [];
@@ -75,6 +81,11 @@ class Survey implements Summary {
         if (argument.kind === 'constant') {
           if (argument.type !== lastType) types.add(argument.type);
         } else if (isReference(argument)) {
+          if (argument.kind === 'access') {
+            // A pass may give a node a new reference, and leave it its id.
+            if (argument.id >= this.nextId) this.nextId = argument.id + 1;
+            if (isIndexedAtRunTime(argument) && this.indexers.at(-1) !== node) this.indexers.push(node);
+          }
           const variable = rootVariable(argument);
           const { storage } = variable;
           if (storage !== 'local' && storage !== 'parameter' && !globals.has(variable)) globals.set(variable, node);
@@ -82,8 +93,10 @@ class Survey implements Summary {
       }
       switch (node.kind) {
         case 'load':
-        case 'store':
         case 'swizzle':
+          break;
+        case 'store':
+          this.stores.push(node);
           break;
         case 'operation':
           this.operations.push(node);

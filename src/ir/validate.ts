@@ -95,7 +95,9 @@ function isTyped(node: Node, procedure: Procedure): boolean {
     case 'intrinsic':
       return intrinsicIsTyped(node);
     case 'texture':
-      return isReference(first) && first.type.kind === 'sampler';
+      return (
+        isReference(first) && (node.data.action === 'size' ? isTexture(first.type) : first.type.kind === 'sampler')
+      );
     case 'if':
       return first.type === boolType;
     case 'switch':

@@ -28,8 +28,8 @@ function checkStage({ stage, span }: Module, { profile, report }: Compilation): 
 }
 
 /** A library has no entry point, so the passes that add code around one do not apply to it. */
-const isLibrary = ({ options }: Compilation): boolean => options.exports !== undefined;
-const isProgram = (compilation: Compilation): boolean => !isLibrary(compilation);
+export const isLibrary = ({ options }: Compilation): boolean => options.exports !== undefined;
+export const isProgram = (compilation: Compilation): boolean => !isLibrary(compilation);
 const isProgramWith =
   (option: keyof Options) =>
   (compilation: Compilation): boolean =>

@@ -1,7 +1,9 @@
 // Makes a small change to a module's code without building it again. Only the nodes that change, and those that hold
 // or use them, are made anew, with the ids that they had. The result shares all others with the original.
 
+import { Builder } from '../ir/builder.ts';
 import type { Block, Module, Node, Procedure } from '../ir/module.ts';
+import { summaryOf } from '../ir/summary.ts';
 import type { Variable } from '../ir/variable.ts';
 
 export interface Patch {
@@ -9,7 +11,12 @@ export interface Patch {
   readonly variables?: ReadonlyMap<Variable, Variable>;
   /** By id, the nodes to keep. No node that is kept may use one that is not. */
   readonly kept?: Uint8Array;
+  /** See `rewriteNodes`. */
+  readonly rewriting?: { readonly nodes: ReadonlySet<Node>; readonly b: Builder; readonly rewrite: Rewrite };
 }
+
+/** Emits what takes the node's place, and gives its value if it has one. The node's arguments and blocks are up to date. */
+export type Rewrite<Kind extends Node = Node> = (b: Builder, node: Kind) => Node | undefined;
 
 /** The same fields in the same order as the Builder's nodes. */
 export const changedNode = ({ kind, id, type, span }: Node, args: readonly Node[], data: unknown): Node =>
@@ -37,10 +44,12 @@ class Patcher {
   readonly procedures = new Map<Procedure, Procedure>();
   readonly #variables: Patch['variables'];
   readonly #kept: Patch['kept'];
+  readonly #rewriting: Patch['rewriting'];
   /** What stands for each value that has changed. */
   readonly #values = new Map<Node, Node>();
 
-  constructor({ variables, kept }: Patch) {
+  constructor({ variables, kept, rewriting }: Patch) {
+    this.#rewriting = rewriting;
     this.#variables = variables;
     this.#kept = kept;
   }
@@ -56,15 +65,31 @@ class Patcher {
 
   readonly #block = (block: Block): Block => {
     const kept = this.#kept;
+    const rewritten = this.#rewriting?.nodes;
     let result: Node[] | undefined;
     for (let index = 0; index < block.length; index++) {
       const node = block[index];
       const patched = kept && !kept[node.id] ? undefined : this.#node(node);
+      if (patched && rewritten?.has(node)) {
+        result ??= block.slice(0, index);
+        this.#rewrite(node, patched, result);
+        continue;
+      }
       if (patched !== node) result ??= block.slice(0, index);
       if (patched) result?.push(patched);
     }
     return result ?? block;
   };
+
+  #rewrite(original: Node, patched: Node, result: Node[]): void {
+    const { b, rewrite } = this.#rewriting as NonNullable<Patch['rewriting']>;
+    b.span = original.span;
+    const block = b.body(() => {
+      const value = rewrite(b, patched);
+      if (value) this.#values.set(original, value);
+    });
+    for (let index = 0; index < block.length; index++) result.push(block[index]);
+  }
 
   #node(node: Node): Node {
     const args = this.#variables || this.#values.size ? this.#arguments(node.args) : node.args;
@@ -113,4 +138,25 @@ export function patchCode(module: Module, patch: Patch): Module {
   const procedures = module.procedures.map((procedure) => patcher.procedure(procedure));
   if (patcher.procedures.size === 0) return module;
   return { ...module, procedures, entries: module.entries.map((entry) => patcher.procedures.get(entry) ?? entry) };
+}
+
+/**
+ * Builds some nodes of a module's code anew. Their users are not simplified again, and the values that only they used
+ * stay behind.
+ */
+export function rewriteNodes<Kind extends Node>(
+  module: Module,
+  nodes: readonly Kind[],
+  rewrite: Rewrite<Kind>,
+): Module {
+  if (nodes.length === 0) return module;
+  const b = new Builder(summaryOf(module).nextId);
+  return patchCode(module, { rewriting: { nodes: new Set(nodes), b, rewrite: rewrite as Rewrite } });
+}
+
+/** For a `Rewrite`: emits the node as it is, but for its arguments. */
+export function emitWithArguments(b: Builder, node: Node, args: readonly Node[]): Node {
+  const changed = changedNode(node, args, node.data);
+  b.splice([changed]);
+  return changed;
 }

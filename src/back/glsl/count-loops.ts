@@ -10,7 +10,7 @@ import { intType, type NumericType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { countTurns } from '../source/count-turns.ts';
-import { type Counter, findCounter } from '../source/counters.ts';
+import { type Counter, findCounter } from './counters.ts';
 
 const DEFAULT_LOOP_LIMIT = 1024;
 

@@ -13,7 +13,7 @@ import type { GlslDialect } from '../../targets/glsl.ts';
 import { atom, binding, type Code, call, enclosed, laneNames, postfix, prefix } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import type { InlineRule } from '../source/placement.ts';
-import { looksSwapped, OPERATORS, Printer } from '../source/printer.ts';
+import { logicalOperator, looksSwapped, OPERATORS, Printer } from '../source/printer.ts';
 import { has } from './dialect.ts';
 
 const FUNCTIONS = new Map(
@@ -115,10 +115,9 @@ export abstract class ExpressionPrinter extends Printer {
 
   protected operation(node: NodeOf<'operation'>): Code {
     const { operation, scalar } = node.data;
-    const { name } = operation;
     const [x, y, z] = node.args;
     const isVector = x.type.kind === 'vector';
-    const operator = OPERATORS.get(name);
+    const operator = OPERATORS.get(operation);
     if (operation.derivative && !has(this.dialect, 'modern')) this.extensions.add('OES_standard_derivatives');
     if (operation === op.select) {
       const condition = isVector ? this.repeated(x) : this.code(x);
@@ -130,7 +129,7 @@ export abstract class ExpressionPrinter extends Printer {
     if (operation === op.not && !(isVector && scalar === 'bool'))
       return prefix(scalar === 'bool' ? '!' : '~', this.code(x));
     if (operator && node.data.result !== 'bool') return this.binary(node, operator, true);
-    if (operator && !isVector) return this.binary(node, operator.replace(/[&|]/, '$&$&').replace('^', '!='), false);
+    if (operator && !isVector) return this.binary(node, logicalOperator(operator), false);
     if (operator?.[0] === '<' && looksSwapped(node)) {
       return call(`greaterThan${operator === '<' ? '' : 'Equal'}`, this.codes([y, x]));
     }

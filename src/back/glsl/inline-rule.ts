@@ -3,9 +3,9 @@
 import { type Module, type Node, walkModule } from '../../ir/module.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import type { Machine } from '../../targets/profile.ts';
-import { countersOf, indexExpression } from '../source/counters.ts';
 import type { InlineRule } from '../source/placement.ts';
 import { holdsArray } from './copy-arrays.ts';
+import { countersOf, indexExpression } from './counters.ts';
 import { has } from './dialect.ts';
 
 /** In ES these give less than highp, which the expression around them would take on. */

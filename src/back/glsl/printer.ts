@@ -1,10 +1,9 @@
 // Prints a module that has been reshaped for its dialect: the declarations, and the statements that are GLSL's own.
 
-import { Builder } from '../../ir/builder.ts';
 import { hasMovedOrigin } from '../../ir/conventions.ts';
 import { packingOf } from '../../ir/layout.ts';
 import { type Loop, type Module, type Node, type Procedure, type Switch, shapeOf } from '../../ir/module.ts';
-import { alwaysReturns, isExit } from '../../ir/queries.ts';
+import { isExit } from '../../ir/queries.ts';
 import { contains, elementType, isTexture, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { extensionFor } from '../../lower/settle-extensions.ts';
@@ -194,13 +193,6 @@ export class GlslPrinter extends ExpressionPrinter {
     return `${head}(${parameters.map(parameter).join(', ')})`;
   }
 
-  protected override body(procedure: Procedure): void {
-    const { result, body } = procedure;
-    super.body(procedure);
-    if (result.kind === 'void' || alwaysReturns(body)) return;
-    this.out.line(`return ${this.code(new Builder().zero(result)).text};`);
-  }
-
   protected generalLoop({ data: { body, step }, span }: Loop): void {
     const { out } = this;
     const steps = this.statementsOf(step);
@@ -210,13 +202,13 @@ export class GlslPrinter extends ExpressionPrinter {
     } else if (!this.#summaries.ofBlock(body).continue) this.braced('for (;;)', [...body, ...step], span);
     else {
       // `continue` goes to the top, so that is where the step must stand.
-      this.names.scope(() => {
-        const again = this.names.declare('again');
-        out.line(`for (bool ${again} = false;; ${again} = true) {`, span);
-        this.braced(`if (${again})`, step, span);
-        this.block(body);
-        out.line('}');
-      });
+      const scope = this.names.startScope();
+      const again = this.names.declare('again');
+      out.line(`for (bool ${again} = false;; ${again} = true) {`, span);
+      this.braced(`if (${again})`, step, span);
+      this.block(body);
+      out.line('}');
+      this.names.endScope(scope);
     }
   }
 

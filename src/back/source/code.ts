@@ -3,12 +3,40 @@
 
 export const binding = { conditional: 0, logical: 1, bitwise: 2, compare: 3, sum: 4, product: 5, unary: 6, atom: 7 };
 
+const { logical, bitwise, compare, sum, product } = binding;
+
+/** How tightly each binary operator binds. */
+const OPERATOR_BINDINGS = {
+  '&&': logical,
+  '||': logical,
+  '&': bitwise,
+  '|': bitwise,
+  '^': bitwise,
+  '<<': bitwise,
+  '>>': bitwise,
+  '<': compare,
+  '<=': compare,
+  '>': compare,
+  '>=': compare,
+  '==': compare,
+  '!=': compare,
+  '+': sum,
+  '-': sum,
+  '*': product,
+  '/': product,
+  '%': product,
+};
+
+export type Operator = keyof typeof OPERATOR_BINDINGS;
+
 export interface Code {
   readonly text: string;
   /** How tightly the outermost operator binds. */
   readonly binds: number;
-  /** Set for a binary operator. */
-  readonly parts?: readonly [left: Code, operator: string, right: Code];
+  /** Set for a binary operator, with the text of its operands. */
+  readonly operator?: Operator;
+  readonly left?: string;
+  readonly right?: string;
 }
 
 /** A name, a call or a literal, which may be negative. */
@@ -34,21 +62,22 @@ export const prefix = (operator: string, operand: Code): Code => ({
   binds: binding.unary,
 });
 
-function bindingOf(operator: string): number {
-  if (operator === '+' || operator === '-') return binding.sum;
-  if (operator === '*' || operator === '/' || operator === '%') return binding.product;
-  if (operator === '&&' || operator === '||') return binding.logical;
-  return /^([&|^]|<<|>>)$/.test(operator) ? binding.bitwise : binding.compare;
-}
-
-export function infix(left: Code, operator: string, right: Code): Code {
-  const binds = bindingOf(operator);
+export function infix(left: Code, operator: Operator, right: Code): Code {
+  const binds = OPERATOR_BINDINGS[operator];
   // How tightly an operand must bind, unless it goes on with a chain.
-  const least = binds === binding.bitwise ? binding.unary : binds === binding.logical ? binding.compare : binds + 1;
-  const chains = binds >= binding.sum ? left.binds >= binds : left.parts?.[1] === operator && /[&|^]/.test(operator);
+  const least = binds === bitwise ? binding.unary : binds === logical ? compare : binds + 1;
+  const chains =
+    binds >= sum ? left.binds >= binds : left.operator === operator && binds !== compare && !isShift(operator);
   const text = `${chains ? left.text : enclosed(left, least)} ${operator} ${enclosed(right, least)}`;
-  const parts = [left, operator, right] as const;
-  return { text, binds, parts };
+  return { text, binds, operator, left: left.text, right: right.text };
 }
 
-export const laneNames = (lanes: readonly number[]): string => lanes.reduce((text, lane) => text + 'xyzw'[lane], '');
+export const isShift = (operator: Operator): boolean => operator === '<<' || operator === '>>';
+
+export const isArithmetic = (operator: Operator): boolean => OPERATOR_BINDINGS[operator] >= sum;
+
+export function laneNames(lanes: readonly number[]): string {
+  let text = '';
+  for (let index = 0; index < lanes.length; index++) text += 'xyzw'[lanes[index]];
+  return text;
+}

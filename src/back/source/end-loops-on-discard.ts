@@ -4,12 +4,12 @@
 // set, and discards when `main` returns.
 
 import { Copier } from '../../ir/copy.ts';
-import { type Block, blocksOf, type Module, type Node, nodesOfKind, type Procedure } from '../../ir/module.ts';
-import { isExit } from '../../ir/queries.ts';
+import { type Block, blocksOf, type Module, type Node, type Procedure } from '../../ir/module.ts';
+import { isExit, isValue } from '../../ir/queries.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { boolType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { countTurns } from './count-turns.ts';
-import { isValue } from './counters.ts';
 
 /**
  * A loop runs on after a discard if it is sure to end within this many turns, counting those of the loops inside it.
@@ -126,7 +126,8 @@ class LoopEnder extends Copier {
 }
 
 export function endLoopsOnDiscard(module: Module): Module {
-  if (!nodesOfKind(module, 'discard').length) return module;
+  const summary = summaryOf(module);
+  if (!summary.discards.length || !summary.loops.length) return module;
   const loops = longLoops(module, loopsAfterDiscard(module));
   if (!loops.size) return module;
   const { span } = module;

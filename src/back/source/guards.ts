@@ -20,13 +20,14 @@ const areInOrder = (low: Node, high: Node): boolean =>
 
 /** A driver's `clamp` may give either bound when they cross, or the median. WGSL rejects crossed constants. */
 const crossedBounds: Guard = {
-  isNeeded: (_, [, low, high]) => !areInOrder(low, high),
+  isNeeded: (_, args) => !areInOrder(args[1], args[2]),
   rewrite: (b, _, [x, low, high]) => b.min(b.max(x, low), high),
 };
 
 /** `resultFor` gives what the operation makes of a dividend when the divisor is zero. */
 const zeroDivisor = (resultFor: (dividend: Node) => Node | number): Guard => ({
-  isNeeded: ({ scalar }, [, divisor]) => !isReal(scalar) && (divisor.kind !== 'constant' || divisor.data.includes(0)),
+  isNeeded: ({ scalar }, { 1: divisor }) =>
+    !isReal(scalar) && (divisor.kind !== 'constant' || divisor.data.includes(0)),
   selects: true,
   rewrite(b, overload, [dividend, divisor]) {
     const isZero = b.equal(divisor, 0);
@@ -36,7 +37,7 @@ const zeroDivisor = (resultFor: (dividend: Node) => Node | number): Guard => ({
   },
 });
 
-const GUARDS = new Map<Operation, Guard>([
+export const GUARDS = new Map<Operation, Guard>([
   [op.clamp, crossedBounds],
   [op.divide, zeroDivisor(() => -1)],
   [op.remainder, zeroDivisor((dividend) => dividend)],

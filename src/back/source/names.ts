@@ -1,7 +1,8 @@
 // Chooses the names of the output. A user's name stays unless the language reserves it or it would hide, or be hidden
 // by, something that the code needs; then it gets a number. The compiler's own names give way to the user's.
 
-import { type Module, nodesOfKind, type Procedure } from '../../ir/module.ts';
+import type { Module, Procedure } from '../../ir/module.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { elementType, type StructType, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { linkName } from '../../link/match.ts';
@@ -15,7 +16,12 @@ export interface Naming {
   readonly overloads: boolean;
   /** What the host declares around the output. */
   readonly globals?: readonly string[];
+  /** What to name a global after, or undefined if the output never names it. Without this, a built-in port keeps its name. */
+  hintFor?(variable: Variable): NameHint | undefined;
 }
+
+/** A `synthetic` name gives way to the user's. */
+export type NameHint = Pick<Variable, 'name' | 'synthetic'>;
 
 type Named = Variable | Procedure | StructType;
 
@@ -48,61 +54,47 @@ const isPublic = (variable: Variable, { emittedNameOf }: Naming): boolean =>
 
 export class Names {
   readonly #naming: Naming;
-  readonly #minify: boolean;
-  readonly #names: Map<Named, string>;
-  readonly #fields: Map<StructType, readonly string[]>;
-  readonly #globals: Set<string>;
+  #minify = false;
+  #names = new Map<Named, string>();
+  #fields = new Map<StructType, readonly string[]>();
+  #globals: Set<string>;
   /** Every name of the user's, in any scope. */
   readonly #wanted = new Set<string>();
-  /** The parameter lists of the functions that have each name. */
+  /** The parameter lists of the functions that have each name, in a language with overloads. */
   readonly #signatures = new Map<string, Set<string>>();
   /** The names that no local may hide: types, and what `fresh` gave. */
-  readonly #pinned: Set<string>;
+  #pinned = new Set<string>();
   /** The names that the open scopes declare, and the global ones that their procedure uses. */
-  #visible = new Set<string>();
-  #declared: string[] = [];
+  readonly #visible = new Set<string>();
+  /** The names that the open scopes declare, outermost first. */
+  readonly #declared: string[] = [];
   /** Where the search for a free number goes on, for each name. */
   readonly #numbers = new Map<string, number>();
 
-  private constructor(naming: Naming, minify: boolean, program?: Names) {
+  private constructor(naming: Naming) {
     this.#naming = naming;
-    this.#minify = minify;
-    this.#names = new Map(program ? program.#names : []);
-    this.#fields = new Map(program ? program.#fields : []);
-    this.#globals = new Set(program ? program.#globals : naming.globals);
-    this.#pinned = new Set(program ? program.#pinned : []);
+    this.#globals = new Set(naming.globals);
   }
 
   /** The names for each stage of a program. What the stages share has the same name in all. */
   static of(modules: readonly Module[], naming: Naming, minify = false): Names[] {
-    const program = new Names(naming, false);
-    const shared = modules.flatMap(({ variables }) => variables.filter((variable) => isPublic(variable, naming)));
-    for (const variable of shared) {
-      const name = naming.emittedNameOf?.(variable);
-      if (name) program.#keep(variable, name);
-    }
-    for (const { entries } of modules) for (const entry of entries) program.#nameProcedure(entry);
-    // A pass that retypes a uniform makes a variable and structs for each stage.
-    const firsts = new Map<string, Variable>();
-    const firstOf = (variable: Variable): Variable => {
-      const key = `${variable.storage} ${linkName(variable)} ${variable.type.name}`;
-      const first = firsts.get(key) ?? variable;
-      firsts.set(key, first);
-      return first;
-    };
-    const models = shared.map(firstOf);
-    program.#nameAll(models);
-    for (let index = 0; index < shared.length; index++) {
-      const variable = shared[index];
-      const first = models[index];
-      program.#names.set(variable, program.get(first));
-      program.#nameStructs(variable.type, first.type, variable.block?.hasInstanceName === false);
-    }
-    return modules.map((module) => {
-      const names = new Names(naming, minify, program);
-      names.#nameModule(module);
+    const program = new Names(naming);
+    program.#nameShared(modules);
+    // The last stage can go on with the program's own tables.
+    return modules.map((module, index) => {
+      const names = index < modules.length - 1 ? program.#copy() : program;
+      names.#nameModule(module, minify);
       return names;
     });
+  }
+
+  #copy(): Names {
+    const copy = new Names(this.#naming);
+    copy.#names = new Map(this.#names);
+    copy.#fields = new Map(this.#fields);
+    copy.#globals = new Set(this.#globals);
+    copy.#pinned = new Set(this.#pinned);
+    return copy;
   }
 
   /** A local must have been declared. A struct is named when it is first asked for. */
@@ -110,7 +102,7 @@ export class Names {
     const known = this.#names.get(named);
     if (known) return known;
     if (!('fields' in named)) throw new Error(`'${named.name}' is not declared`);
-    const name = this.#keep(named, this.#choose(named.name, false, this.#isGlobalOrVisible));
+    const name = this.#keep(named, this.#chooseGlobal(named.name, false));
     this.#pinned.add(name);
     return name;
   }
@@ -118,11 +110,14 @@ export class Names {
   field(struct: StructType, index: number): string {
     let fields = this.#fields.get(struct);
     if (!fields) {
-      const own = new Set(struct.fields.map(({ name }) => name));
+      // A field's own name is free for it alone.
+      const own = new Set<string>();
       const given = new Set<string>();
+      for (const { name } of struct.fields) own.add(name);
       fields = struct.fields.map(({ name }) => {
-        const isTaken = (other: string): boolean => given.has(other) || (other !== name && own.has(other));
-        const chosen = this.#choose(name, false, isTaken);
+        own.delete(name);
+        const chosen = this.#choose(name, false, given, own);
+        own.add(name);
         given.add(chosen);
         return chosen;
       });
@@ -133,40 +128,43 @@ export class Names {
 
   /** A global name for something that only the printer knows of. It is the user's own, such as a block's, or a hint. */
   fresh(hint: string, isSynthetic = true): string {
-    const name = this.#choose(hint, isSynthetic, this.#isGlobalOrVisible);
+    const name = this.#chooseGlobal(hint, isSynthetic);
     this.#globals.add(name);
     this.#pinned.add(name);
     return name;
   }
 
-  /** Runs `print` in the outermost scope of a procedure that names these globals. */
-  procedure(globals: Iterable<Variable | Procedure>, print: () => void): void {
-    this.#visible = new Set(Array.from(globals, (named) => this.get(named)));
+  /** Opens the outermost scope of a procedure that names these globals. `endScope(0)` closes it. */
+  startProcedure(globals: ReadonlySet<Variable | Procedure>): void {
+    this.#visible.clear();
     this.#numbers.clear();
-    this.scope(print);
+    globals.forEach(this.keepVisible, this);
   }
 
-  /** The names that `print` declares are free again afterwards. */
-  scope(print: () => void): void {
-    const outer = this.#declared;
-    this.#declared = [];
-    print();
-    for (const name of this.#declared) this.#visible.delete(name);
-    this.#declared = outer;
+  /** Keeps the open procedure's locals from hiding a global. */
+  keepVisible(named: Variable | Procedure): void {
+    const name = this.#names.get(named);
+    if (name) this.#visible.add(name);
+  }
+
+  startScope(): number {
+    return this.#declared.length;
+  }
+
+  /** Takes what `startScope` gave. The names declared since then are free again. */
+  endScope(scope: number): void {
+    while (this.#declared.length > scope) this.#visible.delete(this.#declared.pop() as string);
   }
 
   /** Names a local or a parameter, or from a hint a temporary, in the open scope. */
-  declare(local: Variable | string): string {
+  declare(local: Variable | string, isSynthetic = typeof local === 'string' || local.synthetic === true): string {
     const hint = typeof local === 'string' ? local : local.name;
-    const name = this.#choose(hint, typeof local === 'string' || local.synthetic, this.#isPinnedOrVisible);
+    const name = this.#choose(hint, isSynthetic, this.#visible, this.#pinned);
     this.#visible.add(name);
     this.#declared.push(name);
     if (typeof local !== 'string') this.#names.set(local, name);
     return name;
   }
-
-  readonly #isPinnedOrVisible = (name: string): boolean => this.#visible.has(name) || this.#pinned.has(name);
-  readonly #isGlobalOrVisible = (name: string): boolean => this.#globals.has(name) || this.#visible.has(name);
 
   #keep(named: Named, name: string): string {
     this.#names.set(named, name);
@@ -174,14 +172,21 @@ export class Names {
     return name;
   }
 
-  #choose(hint: string, isSynthetic: boolean | undefined, isTaken: (name: string) => boolean): string {
+  #chooseGlobal(hint: string, isSynthetic: boolean | undefined): string {
+    return this.#choose(hint, isSynthetic, this.#globals, this.#visible);
+  }
+
+  #choose(hint: string, isSynthetic: boolean | undefined, taken: Set<string>, alsoTaken: Set<string>): string {
     const stem = this.#minify ? '' : spell(hint);
-    const isOwn = stem === hint && !isSynthetic;
-    if (stem && !isTaken(stem) && (isOwn || !this.#wanted.has(stem)) && !this.#naming.isReserved(stem)) return stem;
+    if (stem && !taken.has(stem) && !alsoTaken.has(stem)) {
+      const isOwn = stem === hint && !isSynthetic;
+      if ((isOwn || !this.#wanted.has(stem)) && !this.#naming.isReserved(stem)) return stem;
+    }
     const start = stem.endsWith('_') ? stem : `${stem}_`;
     for (let number = this.#numbers.get(stem) ?? 1; ; number++) {
       const name = stem ? start + number : shortName(number - 1);
-      if (isTaken(name) || this.#wanted.has(name) || (!stem && this.#naming.isReserved(name))) continue;
+      if (taken.has(name) || alsoTaken.has(name) || this.#wanted.has(name)) continue;
+      if (!stem && this.#naming.isReserved(name)) continue;
       this.#numbers.set(stem, number + 1);
       return name;
     }
@@ -202,35 +207,88 @@ export class Names {
     });
   }
 
-  #nameAll(variables: readonly Variable[]): void {
-    for (const { name, synthetic } of variables) if (!synthetic && !this.#minify) this.#wanted.add(name);
-    for (const variable of variables) {
-      if (this.#names.has(variable)) continue;
-      const { name, synthetic, storage, block } = variable;
-      const isBuiltIn = (storage === 'input' || storage === 'output') && name.startsWith('gl_');
-      // A block with no instance name goes by its block's name, which its struct needs.
-      const hint = block?.hasInstanceName === false ? `${name}_block` : name;
-      this.#keep(variable, isBuiltIn ? name : this.#choose(hint, synthetic, this.#isGlobalOrVisible));
-    }
+  #want({ name, synthetic }: NameHint): void {
+    if (!synthetic) this.#wanted.add(name);
+  }
+
+  #nameGlobal(variable: Variable): void {
+    if (this.#names.has(variable)) return;
+    const { storage, block, builtIn } = variable;
+    const naming = this.#naming;
+    const hint = naming.hintFor ? naming.hintFor(variable) : variable;
+    if (!hint) return;
+    const isGiven = builtIn && !naming.hintFor && (storage === 'input' || storage === 'output');
+    // A block with no instance name goes by its block's name, which its struct needs.
+    const name = block?.hasInstanceName === false ? `${hint.name}_block` : hint.name;
+    this.#keep(variable, isGiven ? name : this.#chooseGlobal(name, hint.synthetic));
   }
 
   #nameProcedure(procedure: Procedure): void {
     const { name, synthetic, parameters } = procedure;
+    if (!this.#naming.overloads) {
+      this.#keep(procedure, this.#chooseGlobal(name, synthetic));
+      return;
+    }
     const signature = parameters.map(({ type }) => type.name).join();
     const others = this.#signatures.get(name);
-    // Each stage has its own `main`.
-    const shares = others && (name === 'main' || (this.#naming.overloads && !synthetic && !others.has(signature)));
-    const chosen = this.#keep(procedure, shares ? name : this.#choose(name, synthetic, this.#isGlobalOrVisible));
+    const shares = others && !synthetic && !others.has(signature);
+    const chosen = this.#keep(procedure, shares ? name : this.#chooseGlobal(name, synthetic));
     if (chosen === name) this.#signatures.set(name, (others ?? new Set<string>()).add(signature));
   }
 
-  #nameModule(module: Module): void {
-    if (!this.#minify) {
-      const want = ({ name, synthetic }: Variable | Procedure): unknown => synthetic || this.#wanted.add(name);
-      for (const procedure of module.procedures) [procedure, ...procedure.parameters].forEach(want);
-      for (const { data } of nodesOfKind(module, 'declare')) want(data);
+  #nameShared(modules: readonly Module[]): void {
+    const naming = this.#naming;
+    const shared: Variable[] = [];
+    for (const { variables } of modules) {
+      for (let index = 0; index < variables.length; index++) {
+        const variable = variables[index];
+        if (!isPublic(variable, naming) || (naming.hintFor && !naming.hintFor(variable))) continue;
+        shared.push(variable);
+        const name = naming.emittedNameOf?.(variable);
+        if (name) this.#keep(variable, name);
+      }
     }
-    this.#nameAll(module.variables);
-    for (const procedure of module.procedures) if (!this.#names.has(procedure)) this.#nameProcedure(procedure);
+    for (const { entries } of modules) {
+      for (const entry of entries) {
+        // Each stage is a text of its own, so their entry points may have one name.
+        if (entries !== modules[0].entries && modules[0].entries.some((other) => this.get(other) === entry.name))
+          this.#keep(entry, entry.name);
+        else this.#nameProcedure(entry);
+      }
+    }
+    if (!shared.length) return;
+    // A pass that retypes a uniform makes a variable and structs for each stage.
+    const firsts = new Map<string, Variable>();
+    const firstOf = (variable: Variable): Variable => {
+      const key = `${variable.storage} ${linkName(variable)} ${variable.type.name}`;
+      const first = firsts.get(key) ?? variable;
+      firsts.set(key, first);
+      return first;
+    };
+    const models = modules.length > 1 ? shared.map(firstOf) : shared;
+    models.forEach(this.#want, this);
+    models.forEach(this.#nameGlobal, this);
+    shared.forEach((variable, index) => {
+      this.#names.set(variable, this.get(models[index]));
+      this.#nameStructs(variable.type, models[index].type, variable.block?.hasInstanceName === false);
+    });
+  }
+
+  #nameModule(module: Module, minify: boolean): void {
+    const { variables, procedures } = module;
+    this.#minify = minify;
+    this.#signatures.clear();
+    if (minify) this.#wanted.clear();
+    else {
+      const { declarations } = summaryOf(module);
+      for (let index = 0; index < declarations.length; index++) this.#want(declarations[index].data);
+      variables.forEach(this.#want, this);
+      for (const procedure of procedures) {
+        this.#want(procedure);
+        procedure.parameters.forEach(this.#want, this);
+      }
+    }
+    variables.forEach(this.#nameGlobal, this);
+    for (const procedure of procedures) if (!this.#names.has(procedure)) this.#nameProcedure(procedure);
   }
 }

@@ -2,42 +2,45 @@
 // source's `else if`, `for` and `while` again. A subclass spells the rest, and takes IR that its language can say.
 
 import type { Options } from '../../api/options.ts';
+import { Builder } from '../../ir/builder.ts';
 import type { Span } from '../../ir/diagnostics.ts';
 import type { Block, Constant, If, Loop, Module, Node, NodeOf, Procedure, Switch } from '../../ir/module.ts';
-import type { Lane } from '../../ir/operation.ts';
+import type { Lane, Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { isExit, isRepeated } from '../../ir/queries.ts';
+import { alwaysReturns, isExit, isRepeated } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
 import { isScalarOrVector, type StructType, type Type, vectorCount } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import type { Emitted } from '../../pipeline/parts.ts';
-import { atom, binding, type Code, call, infix, laneNames, postfix, prefix } from './code.ts';
+import { atom, binding, type Code, call, infix, isShift, laneNames, type Operator, postfix, prefix } from './code.ts';
 import type { Names } from './names.ts';
 import { type InlineRule, Placement } from './placement.ts';
 import { Writer } from './writer.ts';
 
-export const OPERATORS = new Map(
-  Object.entries({
-    add: '+',
-    subtract: '-',
-    multiply: '*',
-    matrixTimesVector: '*',
-    vectorTimesMatrix: '*',
-    matrixTimesMatrix: '*',
-    divide: '/',
-    remainder: '%',
-    and: '&',
-    or: '|',
-    xor: '^',
-    shiftLeft: '<<',
-    shiftRight: '>>',
-    less: '<',
-    lessEqual: '<=',
-    equal: '==',
-    notEqual: '!=',
-  }),
-);
+export const OPERATORS = new Map<Operation, Operator>([
+  [op.add, '+'],
+  [op.subtract, '-'],
+  [op.multiply, '*'],
+  [op.matrixTimesVector, '*'],
+  [op.vectorTimesMatrix, '*'],
+  [op.matrixTimesMatrix, '*'],
+  [op.divide, '/'],
+  [op.remainder, '%'],
+  [op.and, '&'],
+  [op.or, '|'],
+  [op.xor, '^'],
+  [op.shiftLeft, '<<'],
+  [op.shiftRight, '>>'],
+  [op.less, '<'],
+  [op.lessEqual, '<='],
+  [op.equal, '=='],
+  [op.notEqual, '!='],
+]);
+
+/** What a bitwise operator is between two single bools. */
+export const logicalOperator = (operator: Operator): Operator =>
+  operator === '&' ? '&&' : operator === '|' ? '||' : operator === '^' ? '!=' : operator;
 
 /** Whether a comparison was most likely written with `>` or `>=`, which swap their operands. */
 export const looksSwapped = ({ args: [left, right] }: Node): boolean =>
@@ -53,8 +56,10 @@ export abstract class Printer {
   protected readonly structs = new Set<StructType>();
   /** How many statements the third part of a `for` can hold. */
   protected abstract readonly longestStep: number;
+  // Both for the procedure being printed.
   readonly #temporaries = new Map<Node, Code>();
-  readonly #stats = { instructions: 0, temporaries: 0, constants: 0 };
+  readonly #variables = new Map<Variable, Code>();
+  protected readonly stats = { instructions: 0, temporaries: 0, constants: 0 };
 
   constructor(module: Module, names: Names, rule?: InlineRule) {
     this.module = module;
@@ -76,25 +81,34 @@ export abstract class Printer {
   protected abstract switch(node: Switch): void;
 
   protected procedure(procedure: Procedure): void {
-    this.names.procedure(this.placement.globalsOf(procedure), () => {
-      for (const parameter of procedure.parameters) this.names.declare(parameter);
-      this.out.gap();
-      this.out.line(`${this.signature(procedure)} {`, procedure.span);
-      this.body(procedure);
-      this.out.line('}');
-    });
+    const { names, out } = this;
+    const { parameters } = procedure;
+    names.startProcedure(this.placement.globalsOf(procedure));
+    for (let index = 0; index < parameters.length; index++) names.declare(parameters[index]);
+    out.gap();
+    out.line(`${this.signature(procedure)} {`, procedure.span);
+    this.body(procedure);
+    out.line('}');
+    names.endScope(0);
+    this.#temporaries.clear();
+    this.#variables.clear();
   }
 
-  protected body({ body }: Procedure): void {
+  /** Both languages want a result on every path, even after a `discard` or a loop that never ends. */
+  protected body({ body, result }: Procedure): void {
     this.block(body);
+    if (result.kind === 'void' || alwaysReturns(body)) return;
+    this.out.line(`return ${this.code(new Builder().zero(result)).text};`);
   }
 
   /** The whole text: `head`, and then the procedures. */
   protected finish(head: Writer, options: Options): Emitted {
     head.append(this.out);
-    const uniforms = this.module.variables.filter(({ storage }) => storage === 'uniform');
-    const constants = uniforms.reduce((sum, { type }) => sum + vectorCount(type), 0);
-    return { ...head.finish(options), stats: { ...this.#stats, constants } };
+    const { stats } = this;
+    for (const { storage, type } of this.module.variables)
+      if (storage === 'uniform') stats.constants += vectorCount(type);
+    const { code, map } = head.finish(options);
+    return map ? { code, map, stats } : { code, stats };
   }
 
   protected structName(struct: StructType): string {
@@ -107,6 +121,8 @@ export abstract class Printer {
 
   /** An argument: a constant, a reference, a temporary or an expression. */
   protected code(node: Node): Code {
+    if (node.kind === 'variable') return this.#variables.get(node.data) ?? this.#firstMention(node.data);
+    if (node.kind === 'constant') return this.constant(node);
     return this.#temporaries.get(node) ?? this.expression(node);
   }
 
@@ -114,30 +130,43 @@ export abstract class Printer {
     return nodes.map(this.code, this);
   }
 
+  #firstMention(variable: Variable): Code {
+    const code = this.variable(variable);
+    this.#variables.set(variable, code);
+    return code;
+  }
+
+  /** How the procedure being printed names the variable. It is asked once in each procedure. */
+  protected variable(variable: Variable): Code {
+    return atom(this.names.get(variable));
+  }
+
+  protected call({ data, args }: NodeOf<'call'>): Code {
+    return call(this.names.get(data), this.codes(args));
+  }
+
   /** The node's own computation. */
   protected expression(node: Node): Code {
-    const { 0: first, 1: second } = node.args;
+    const first = node.args[0];
     switch (node.kind) {
-      case 'constant':
-        return this.constant(node);
-      case 'variable':
-        return atom(this.names.get(node.data));
-      case 'access':
-        if (second.kind === 'constant') return this.member(first, Number(second.data[0]));
-        return postfix(this.code(first), `[${this.code(second).text}]`);
-      case 'extract':
-        return this.member(first, node.data);
       case 'load':
         return this.code(first);
+      case 'operation':
+        return this.operation(node);
+      case 'access': {
+        const index = node.args[1];
+        if (index.kind === 'constant') return this.member(first, Number(index.data[0]));
+        return postfix(this.code(first), `[${this.code(index).text}]`);
+      }
+      case 'extract':
+        return this.member(first, node.data);
       case 'swizzle':
         if (first.type.kind === 'vector') return postfix(this.code(first), `.${laneNames(node.data)}`);
         return call(this.typeName(node.type), [this.code(first)]);
       case 'construct':
         return call(this.typeName(node.type), this.codes(node.args));
       case 'call':
-        return call(this.names.get(node.data), this.codes(node.args));
-      case 'operation':
-        return this.operation(node);
+        return this.call(node);
       case 'texture':
         return this.texture(node);
       case 'intrinsic':
@@ -150,7 +179,7 @@ export abstract class Printer {
   protected member(base: Node, index: number): Code {
     const { type } = base;
     if (type.kind === 'struct') return postfix(this.code(base), `.${this.names.field(type, index)}`);
-    return postfix(this.code(base), type.kind === 'vector' ? `.${laneNames([index])}` : `[${index}]`);
+    return postfix(this.code(base), type.kind === 'vector' ? `.${'xyzw'[index]}` : `[${index}]`);
   }
 
   protected constant(node: Constant): Code {
@@ -165,18 +194,18 @@ export abstract class Printer {
   protected repeated(node: Node): Code | undefined {
     if (node.type.kind !== 'vector' || !isRepeated(node) || this.#temporaries.has(node)) return undefined;
     if (node.kind !== 'swizzle') return this.literal(node.type.scalar, uniformLane(node) as Lane);
-    const [source] = node.args;
+    const source = node.args[0];
     return source.type.kind === 'scalar' ? this.code(source) : this.member(source, node.data[0]);
   }
 
   /** A binary operator. With `mixes`, one vector operand may be written as the scalar that it repeats. */
-  protected binary(node: Node, operator: string, mixes: boolean): Code {
+  protected binary(node: Node, operator: Operator, mixes: boolean): Code {
     const { 0: x, 1: y } = node.args;
     if ((operator === '<' || operator === '<=') && looksSwapped(node))
-      return infix(this.code(y), operator.replace('<', '>'), this.code(x));
-    const isShift = operator === '<<' || operator === '>>';
-    const right = mixes && (isShift || y.type === x.type) ? this.repeated(y) : undefined;
-    const left = mixes && y.type === x.type && !right && !isShift ? this.repeated(x) : undefined;
+      return infix(this.code(y), operator === '<' ? '>' : '>=', this.code(x));
+    if (!mixes || x.type.kind !== 'vector') return infix(this.code(x), operator, this.code(y));
+    const right = y.type === x.type || isShift(operator) ? this.repeated(y) : undefined;
+    const left = y.type === x.type && !right && !isShift(operator) ? this.repeated(x) : undefined;
     return infix(left ?? this.code(x), operator, right ?? this.code(y));
   }
 
@@ -196,20 +225,26 @@ export abstract class Printer {
   }
 
   protected block(block: Block): void {
+    const { placement, names } = this;
+    const scope = names.startScope();
+    // A declaration waits for the next statement, which may be a loop that takes it into its header.
+    let waiting: NodeOf<'declare'> | undefined;
     for (let index = 0; index < block.length; index++) {
-      const { kind } = block[index];
-      if (kind !== 'load' && kind !== 'swizzle' && kind !== 'extract') this.#stats.instructions++;
-    }
-    this.names.scope(() => {
-      const statements = this.statementsOf(block);
-      for (let index = 0; index < statements.length; index++) {
-        const node = statements[index];
-        const next = statements[index + 1];
-        const opensLoop = node.kind === 'declare' && next?.kind === 'loop' && this.placement.endsWith(node.data, next);
-        if (opensLoop && this.#fitsHeader(next)) this.#loop(statements[++index] as Loop, node);
-        else this.statement(node);
+      const node = block[index];
+      const { kind } = node;
+      if (kind !== 'load' && kind !== 'swizzle' && kind !== 'extract' && placement.isPrinted(node))
+        this.stats.instructions++;
+      if (placement.isInline(node)) continue;
+      if (waiting && kind === 'loop' && placement.endsWith(waiting.data, node) && this.#fitsHeader(node))
+        this.#loop(node, waiting);
+      else {
+        if (waiting) this.statement(waiting);
+        if (kind !== 'declare') this.statement(node);
       }
-    });
+      waiting = kind === 'declare' ? node : undefined;
+    }
+    if (waiting) this.statement(waiting);
+    names.endScope(scope);
   }
 
   /** A block between braces, after `opening`. */
@@ -229,9 +264,10 @@ export abstract class Printer {
 
   /** A statement with no block, less its semicolon. */
   protected simpleStatement(node: Node): string {
-    const { 0: first, 1: second } = node.args;
+    const first = node.args[0];
     switch (node.kind) {
       case 'store': {
+        const second = node.args[1];
         const target = this.code(first);
         return assignment(
           node.data ? postfix(target, `.${laneNames(node.data)}`) : target,
@@ -240,23 +276,27 @@ export abstract class Printer {
         );
       }
       case 'declare': {
-        this.#stats.temporaries++;
+        this.stats.temporaries++;
         const initial = first && this.code(first);
         return this.declaration(this.names.declare(node.data), node.data.type, initial, node.data);
       }
       case 'return':
-        return first ? `return ${this.code(first).text}` : 'return';
+        return first ? `return ${this.code(first).text}` : this.emptyReturn();
       case 'break':
       case 'continue':
       case 'discard':
         return node.kind;
     }
     const value = this.expression(node);
-    if (!this.placement.isUsed(node)) return this.unused(value, node);
-    this.#stats.temporaries++;
+    if (!this.placement.hasTemporary(node)) return this.unused(value, node);
+    this.stats.temporaries++;
     const name = this.names.declare('t');
     this.#temporaries.set(node, atom(name));
     return this.declaration(name, node.type, value);
+  }
+
+  protected emptyReturn(): string {
+    return 'return';
   }
 
   /** A call or an intrinsic that runs only for its effect. */
@@ -268,13 +308,14 @@ export abstract class Printer {
     let opening = 'if';
     for (let node: If | undefined = first; node; opening = '} else if') {
       const { args, span, data }: If = node;
-      const [accept, reject] = data.accept.length ? [data.accept, data.reject] : [data.reject, data.accept];
+      const accept = data.accept.length ? data.accept : data.reject;
+      const reject: Block = data.accept.length ? data.reject : data.accept;
       const condition = accept === data.accept ? this.code(args[0]) : this.negation(args[0]);
       this.out.line(`${opening} (${condition.text}) {`, span);
       this.block(accept);
-      const others = this.statementsOf(reject);
+      const others: Block = reject.length ? this.statementsOf(reject) : reject;
       node = others.length === 1 && others[0].kind === 'if' ? others[0] : undefined;
-      if (node) this.#stats.instructions++;
+      if (node) this.stats.instructions++;
       else if (others.length) {
         this.out.line('} else {');
         this.block(reject);
@@ -292,25 +333,25 @@ export abstract class Printer {
   }
 
   #loop({ data: { body, step }, span }: Loop, counter?: Node): void {
-    this.names.scope(() => {
-      const start = counter ? this.simpleStatement(counter) : '';
-      const first = body.find((node) => !this.placement.isInline(node));
-      const exit = isExit(first) ? first : undefined;
-      const test = exit ? this.continuation(exit).text : '';
-      const steps = this.statementsOf(step).map((node) => this.simpleStatement(node));
-      this.#stats.instructions += steps.length + 1;
-      const header =
-        start || steps.length || !exit ? `for (${start}; ${test}; ${steps.join(', ')})` : `while (${test})`;
-      this.braced(header.replace(/; (?=[;)])/g, ';'), exit ? body.filter((node) => node !== exit) : body, span);
-    });
+    const scope = this.names.startScope();
+    const start = counter ? this.simpleStatement(counter) : '';
+    const first = body.find((node) => !this.placement.isInline(node));
+    const exit = isExit(first) ? first : undefined;
+    const test = exit ? this.continuation(exit).text : '';
+    const steps = this.statementsOf(step).map((node) => this.simpleStatement(node));
+    this.stats.instructions += steps.length + 1;
+    const advance = steps.join(', ');
+    const header =
+      start || advance || !exit
+        ? `for (${start};${test && ` ${test}`};${advance && ` ${advance}`})`
+        : `while (${test})`;
+    this.braced(header, exit ? body.filter((node) => node !== exit) : body, span);
+    this.names.endScope(scope);
   }
 }
 
-function assignment(target: Code, value: Code, type: Type): string {
-  if (!value.parts) return `${target.text} = ${value.text}`;
-  const { 0: left, 1: operator, 2: right } = value.parts;
-  const isCompound = left.text === target.text && value.binds !== binding.compare && value.binds > binding.logical;
-  if (!isCompound) return `${target.text} = ${value.text}`;
-  const counts = type.kind === 'scalar' && value.binds === binding.sum && /^1[iu]?$/.test(right.text);
-  return counts ? `${target.text}${operator}${operator}` : `${target.text} ${operator}= ${right.text}`;
+function assignment({ text: target }: Code, { text, binds, operator, left, right }: Code, type: Type): string {
+  if (left !== target || binds === binding.compare || binds === binding.logical) return `${target} = ${text}`;
+  const counts = type.kind === 'scalar' && binds === binding.sum && (right === '1' || right === '1u');
+  return counts ? `${target}${operator}${operator}` : `${target} ${operator}= ${right}`;
 }

@@ -3,12 +3,6 @@
 import type { Options, SourceMap } from '../../api/options.ts';
 import { nowhere, type Span } from '../../ir/diagnostics.ts';
 
-interface Line {
-  readonly text: string;
-  readonly depth: number;
-  readonly span: Span;
-}
-
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
 /** A signed number as a source map's variable-length quantity. */
@@ -53,28 +47,36 @@ class Mappings {
 }
 
 export class Writer {
-  #lines: Line[] = [];
-  #depth = 0;
+  /** Each with its indentation. */
+  #lines: string[] = [];
+  #spans: Span[] = [];
+  #indentation = '';
 
   /** A line that ends in `{` indents those after it, up to the one that starts with its `}`. */
   line(text: string, span: Span = nowhere): void {
-    if (text[0] === '}') this.#depth--;
-    this.#lines.push({ text, depth: this.#depth, span });
-    if (text.endsWith('{')) this.#depth++;
+    // Reading a character also makes the engine join the text's pieces, which take several times the memory.
+    if (text[0] === '}') this.#indentation = this.#indentation.slice(2);
+    this.#lines.push(this.#indentation + text);
+    this.#spans.push(span);
+    if (text[text.length - 1] === '{') this.#indentation += '  ';
   }
 
   /** A blank line, unless there is one already or nothing comes before it. */
   gap(): void {
-    if (this.#lines.at(-1)?.text) this.line('');
+    if (!this.#lines.at(-1)) return;
+    this.#lines.push('');
+    this.#spans.push(nowhere);
   }
 
   /** Adds the lines of another writer, so that parts can be written in any order. */
   append(other: Writer): void {
     if (other.#lines.length) this.gap();
     this.#lines = this.#lines.concat(other.#lines);
+    this.#spans = this.#spans.concat(other.#spans);
   }
 
   finish({ minify, sourceMap }: Pick<Options, 'minify' | 'sourceMap'>): { code: string; map?: SourceMap } {
+    if (!minify && !sourceMap) return { code: `${this.#lines.join('\n')}\n` };
     const mappings = sourceMap ? new Mappings() : undefined;
     let code = '';
     let lineStart = 0;
@@ -83,14 +85,16 @@ export class Writer {
       lineStart = code.length;
       mappings?.endLine();
     };
-    for (const { text, depth, span } of this.#lines) {
+    this.#lines.forEach((line, index) => {
+      const text = line.trimStart();
+      const span = this.#spans[index];
       const standsAlone = !minify || text[0] === '#';
       if (standsAlone && code.length > lineStart) endLine();
-      if (!minify) code += '  '.repeat(depth);
+      if (!minify) code += line.slice(0, line.length - text.length);
       if (span !== nowhere) mappings?.add(code.length - lineStart, span);
       code += standsAlone ? text : squeeze(text);
       if (standsAlone) endLine();
-    }
+    });
     if (code.length > lineStart) endLine();
     return mappings ? { code, map: mappings.map } : { code };
   }

@@ -7,6 +7,7 @@ import { endsInJump } from '../../ir/emitter.ts';
 import {
   type Block,
   blocksOf,
+  hasBlocks,
   isReference,
   type Module,
   type Node,
@@ -16,7 +17,7 @@ import {
 import { alwaysReturns } from '../../ir/queries.ts';
 import { contains, memberCount, range, type Type } from '../../ir/types.ts';
 import type { Storage, Variable } from '../../ir/variable.ts';
-import { maskOf } from '../../optimize/demand.ts';
+import { derive } from '../../ir/variable.ts';
 
 /** For each variable, a bit for each lane, column, element or field that is written on every path to here. */
 type Written = Map<Variable, number>;
@@ -63,18 +64,19 @@ class Exposure {
       if (this.#tracks(variable)) written.set(variable, (written.get(variable) ?? 0) | bits);
     };
     this.#scopes.push(written);
-    for (const node of block) {
-      const [first] = node.args;
+    for (let index = 0; index < block.length; index++) {
+      const node = block[index];
+      const first = node.args[0];
       if (node.kind === 'load') this.#read(rootVariable(first));
       else if (node.kind === 'store') write(rootVariable(first), bitsStored(first, node.data));
       else if (node.kind === 'declare' && first) write(node.data, ALL);
       else if (node.kind === 'return') for (const result of this.#results) this.#read(result);
       else if (node.kind === 'call') {
-        node.args.forEach((argument, index) => {
-          if (node.data.parameters[index].direction === 'out') write(rootVariable(argument), ALL);
+        node.args.forEach((argument, place) => {
+          if (node.data.parameters[place].direction === 'out') write(rootVariable(argument), ALL);
           else if (isReference(argument)) this.#read(rootVariable(argument));
         });
-      } else {
+      } else if (hasBlocks(node)) {
         const arms = blocksOf(node).map((inner) => ({ inner, wrote: this.#block(inner) }));
         const [one, other = one] = node.kind === 'if' ? arms.filter(({ inner }) => !endsInJump(inner)) : [];
         for (const [variable, bits] of one?.wrote ?? []) write(variable, bits & (other.wrote.get(variable) ?? 0));
@@ -86,7 +88,7 @@ class Exposure {
 }
 
 function bitsStored({ kind, args: [base, index] }: Node, lanes: readonly number[] | undefined): number {
-  if (kind === 'variable') return lanes ? maskOf(lanes) : ALL;
+  if (kind === 'variable') return lanes ? lanes.reduce((bits, lane) => bits | (1 << lane), 0) : ALL;
   const isMember = !lanes && base.kind === 'variable' && index.kind === 'constant' && index.data[0] < MOST_MEMBERS;
   return isMember ? 1 << Number(index.data[0]) : 0;
 }
@@ -129,11 +131,14 @@ class Zeroer extends Copier {
   }
 }
 
+const hasOutParameter = ({ parameters }: Procedure): boolean => parameters.some(({ direction }) => direction === 'out');
+
 /**
  * `unset` is the storage that the language does not zero; none zeroes an `out` parameter. A library has no `main`, so
  * its private variables get an initializer. Gives `module` itself if nothing shows.
  */
 export function zeroVariables(module: Module, unset: readonly Storage[], isLibrary: boolean): Module {
+  if (!unset.length && !module.procedures.some(hasOutParameter)) return module;
   const tracks = ({ storage, direction, initializer }: Variable): boolean =>
     direction === 'out' || (unset.includes(storage) && !(storage === 'private' && initializer));
   const exposure = new Exposure(tracks);
@@ -143,6 +148,7 @@ export function zeroVariables(module: Module, unset: readonly Storage[], isLibra
       ? [...globals, ...procedure.parameters.filter(tracks)]
       : procedure.parameters.filter(tracks);
   for (const procedure of module.procedures) {
+    if (!unset.length && !hasOutParameter(procedure)) continue;
     exposure.procedure(
       procedure,
       starts(procedure).filter(({ storage }) => storage !== 'private'),
@@ -151,7 +157,8 @@ export function zeroVariables(module: Module, unset: readonly Storage[], isLibra
   if (exposure.exposed.size === 0) return module;
   const zeroer = new Zeroer(exposure.exposed, starts);
   for (const variable of isLibrary ? module.variables : []) {
-    if (variable.storage === 'private' && tracks(variable)) variable.initializer = zeroer.b.zero(variable.type);
+    if (variable.storage === 'private' && tracks(variable))
+      zeroer.variables.set(variable, derive(variable, { initializer: zeroer.b.zero(variable.type) }));
   }
   return zeroer.module(module);
 }

@@ -1,60 +1,83 @@
-// The WGSL back end. A pass that finds nothing to do gives its module back, so most shaders are copied only by `reshape`.
+// The WGSL back end. Each pass asks the module's summary whether it has work, and most give their module back as it is.
 
 import { warnOfIncoherence, warnOfVariance } from '../../interface/lost-qualifiers.ts';
 import { type InterfaceDialect, settleInterface } from '../../interface/settle-interface.ts';
-import { commonPasses } from '../../lower/common-passes.ts';
-import { legalise } from '../../lower/legalise.ts';
+import type { Module } from '../../ir/module.ts';
+import { summaryOf } from '../../ir/summary.ts';
+import type { NumericType } from '../../ir/types.ts';
+import { commonPasses, isLibrary, isProgram } from '../../lower/common-passes.ts';
+import { legalisePasses } from '../../lower/legalise.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 import type { BackEnd } from '../../pipeline/parts.ts';
+import { checkPass, type Pass, programPass, stagePass } from '../../pipeline/pass.ts';
+import { removeDeadCode } from '../../transform/remove-dead-code.ts';
+import { checkLimits } from '../source/check-limits.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
-import { checkLimits } from '../source/limits.ts';
-import { Names } from '../source/names.ts';
-import { bindResources } from './bind.ts';
-import { layOutBuffers } from './lay-out.ts';
-import { checkFragment } from './limits.ts';
-import { WgslPrinter } from './printer.ts';
-import { reshape } from './reshape.ts';
+import { zeroVariables } from '../source/zero-variables.ts';
+import { accessAtomically } from './access-atomically.ts';
+import { bindResources } from './bind-resources.ts';
+import { checkFragment } from './check-fragment.ts';
+import { convertPorts } from './convert-ports.ts';
+import { emitWgsl } from './emit.ts';
+import { fitLoops } from './fit-loops.ts';
+import { guardOperations } from './guard-operations.ts';
+import { layOutBuffers } from './lay-out-buffers.ts';
+import { raiseIndices } from './raise-indices.ts';
+import { separateCases } from './separate-cases.ts';
 import { settleBarriers } from './settle-barriers.ts';
-import { isReserved, spellInterfaceType } from './spelling.ts';
+import { isReservedInWgsl, spellNumeric } from './spelling.ts';
 import { splitResources } from './split-resources.ts';
-import { surveyUsage } from './usage.ts';
+import { storeNonFiniteInitializers } from './store-non-finite-initializers.ts';
+import { translateIntrinsics } from './translate-intrinsics.ts';
+import { translateLookups } from './translate-lookups.ts';
+import { widenStores } from './widen-stores.ts';
 
 const dialect: InterfaceDialect = {
   keeps: () => false,
   legalName(name) {
     const plain = name.replace(/^gl_/, '').replace(/_+/g, '_');
-    return plain === '_' || isReserved(plain) ? `x${plain}` : plain;
+    return plain === '_' || isReservedInWgsl(plain) ? `x${plain}` : plain;
   },
-  spell: spellInterfaceType,
+  spell: (type) => spellNumeric(type as NumericType),
 };
 
-const emitWgsl: BackEnd['emit'] = (linked, compilation) => {
-  const { report, options } = compilation;
-  for (const module of linked) {
-    warnOfVariance(module, compilation);
-    warnOfIncoherence(module, compilation);
+/** Only an entry point has inputs and outputs. */
+function checkLibraryPorts(module: Module, { report }: Compilation): void {
+  for (const [{ storage, name }, { span }] of summaryOf(module).globals) {
+    if (storage === 'input' || storage === 'output')
+      report.fail(span, `a WGSL library cannot use '${name}'; make it a parameter`);
   }
+}
+
+const passes: readonly Pass[] = [
+  ...commonPasses,
+  checkPass('check-invariance', warnOfVariance),
+  checkPass('check-coherence', warnOfIncoherence),
+  programPass('settle-interface', (modules, compilation) => settleInterface(modules, compilation, dialect)),
+  programPass('split-resources', splitResources),
   // Buffers are laid out from the source's types, so before those are lowered.
-  const placed = layOutBuffers(splitResources(settleInterface(linked, compilation, dialect), report));
+  programPass('lay-out-buffers', layOutBuffers),
+  stagePass('remove-disconnected-code', removeDeadCode),
+  ...legalisePasses,
   // Barriers and loops are judged after the legaliser has added its routines.
-  const modules = placed.map((module) =>
-    reshape(endLoopsOnDiscard(settleBarriers(legalise(module, compilation), report)), compilation),
-  );
-  for (const module of modules) {
-    checkLimits(module, compilation);
-    checkFragment(module, compilation);
-  }
-  const names = Names.of(modules, { isReserved, overloads: false }, options.minify);
-  for (const entry of modules[0].entries.filter((entry) => names[0].get(entry) !== entry.name)) {
-    report.error(
-      entry.span,
-      `WGSL cannot export '${entry.name}' under that name, which is reserved or overloaded; rename it`,
-    );
-  }
-  const usages = modules.map((module) => surveyUsage(module, report));
-  const bindings = bindResources(modules, usages, names, compilation);
-  return modules.map((module, index) =>
-    new WgslPrinter(module, names[index], usages[index], bindings, compilation).print(),
-  );
-};
+  stagePass('settle-barriers', settleBarriers),
+  stagePass('end-loops-on-discard', endLoopsOnDiscard),
+  // An `out` parameter is a pointer, and would show what the caller's variable held.
+  stagePass('zero-variables', (module) => zeroVariables(module, [], false)),
+  stagePass('convert-ports', convertPorts, isProgram),
+  stagePass('store-non-finite-initializers', storeNonFiniteInitializers),
+  stagePass('raise-indices', raiseIndices),
+  stagePass('guard-operations', guardOperations),
+  stagePass('access-atomically', accessAtomically),
+  stagePass('translate-intrinsics', translateIntrinsics),
+  stagePass('translate-lookups', translateLookups),
+  stagePass('widen-stores', widenStores),
+  stagePass('fit-loops', fitLoops),
+  stagePass('separate-cases', separateCases),
+  checkPass('check-limits', checkLimits),
+  checkPass('check-fragment', checkFragment),
+  checkPass('check-library-ports', checkLibraryPorts, isLibrary),
+  programPass('bind-resources', bindResources),
+];
 
-export const wgslBackEnd: BackEnd = { output: 'wgsl', passes: commonPasses, emit: emitWgsl };
+export const wgslBackEnd: BackEnd = { output: 'wgsl', passes, emit: emitWgsl };

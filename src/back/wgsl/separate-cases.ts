@@ -3,7 +3,10 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { endsInJump } from '../../ir/emitter.ts';
-import { type Block, type Case, type Node, shapeOf } from '../../ir/module.ts';
+import { type Block, type Case, type Module, type Node, type Switch, shapeOf } from '../../ir/module.ts';
+import { summaryOf } from '../../ir/summary.ts';
+import { rewriteNodes } from '../../transform/patch.ts';
+import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 
 /** For each case of a run but the last: whether the selector enters the run there or earlier. */
 function guards(b: Builder, selector: Node, run: readonly Case[]): Node[] {
@@ -27,9 +30,8 @@ function guards(b: Builder, selector: Node, run: readonly Case[]): Node[] {
   ];
 }
 
-/** Emits a switch with a default, in which no case runs on. `copy` emits the nodes of an original body. */
-export function separateCases(b: Builder, selector: Node, cases: readonly Case[], copy: (body: Block) => void): void {
-  const { span } = b;
+/** Emits a switch with a default, in which no case runs on. */
+function emitSeparate(b: Builder, { args: [selector], data: cases }: Switch): undefined {
   const merge = (run: readonly Case[], body: Block): Case => ({
     values: run.flatMap(({ values }) => values),
     isDefault: run.some(({ isDefault }) => isDefault),
@@ -48,8 +50,8 @@ export function separateCases(b: Builder, selector: Node, cases: readonly Case[]
     const body = b.block(() => {
       const entered = guards(b, selector, run);
       run.forEach(({ body }, index) => {
-        if (entered[index]) b.if(entered[index], () => copy(body));
-        else copy(body);
+        if (entered[index]) b.if(entered[index], () => b.splice(body));
+        else b.splice(body);
       });
       b.jump('break');
     });
@@ -57,6 +59,12 @@ export function separateCases(b: Builder, selector: Node, cases: readonly Case[]
     run = [];
   }
   if (!cases.some(({ isDefault }) => isDefault)) separate.push({ values: [], isDefault: true, body: [] });
-  b.span = span;
   b.switch(selector, separate);
+}
+
+export function separateCases(module: Module): Module {
+  const { switches } = summaryOf(module);
+  const separate = rewriteNodes(module, switches, emitSeparate);
+  // The tests of a constant selector fold, and take bodies with them.
+  return switches.some(({ args }) => args[0].kind === 'constant') ? removeDeadCode(separate) : separate;
 }

@@ -3,21 +3,26 @@
 // depends on. If all invocations take it alike but WGSL cannot tell, its condition goes through `workgroupUniformLoad`.
 // If they may really part, that is an error.
 
+import type { BuiltIn } from '../../ir/built-ins.ts';
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
-import { ensureGlobal } from '../../ir/globals.ts';
 import { type Block, blocksOf, isJump, type Module, type Node, type Procedure, shapeOf } from '../../ir/module.ts';
 import { isHandedBack } from '../../ir/queries.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { uintType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { isOwnedByCall } from '../../ir/variable.ts';
-import { workgroupUniformLoad } from './intrinsics.ts';
-import { isAtomicCall } from './memory.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import { Edit } from '../../transform/edit.ts';
+import { isAtomicCall } from './atomics.ts';
+import { workgroupUniformLoad } from './own-intrinsics.ts';
 
 // How far the invocations of a workgroup are known to agree on something.
 const PROVEN = 0;
 const UNPROVEN = 1;
 const VARYING = 2;
+
+const PER_INVOCATION: readonly BuiltIn[] = ['localInvocationId', 'globalInvocationId', 'localInvocationIndex'];
 
 /** A value, what a variable holds, or whether a place in the code is reached. */
 class Fact {
@@ -94,12 +99,12 @@ class Uniformity {
   #read(node: Node): Fact {
     if (node.kind === 'access') return new Fact(...node.args.map((part) => this.#read(part)));
     if (node.kind !== 'variable') return this.#fact(node);
-    const { name, storage, qualifiers } = node.data;
+    const { builtIn, storage, qualifiers } = node.data;
     if (isOwnedByCall(node.data)) return this.#fact(node.data);
     const fact = new Fact(this.#fact(node.data));
     // Only the entry point has the built-ins as parameters. Other procedures read copies.
     const isParameter = storage === 'input' && this.#module.entries.includes(this.#procedure);
-    if (storage === 'input' && name.includes('Invocation')) fact.raise(VARYING);
+    if (builtIn && PER_INVOCATION.includes(builtIn)) fact.raise(VARYING);
     else if (!isParameter && storage !== 'uniform' && !qualifiers.memory?.includes('readonly')) fact.raise(UNPROVEN);
     this.#fact(this.#procedure).dependOn(fact);
     return fact;
@@ -218,11 +223,12 @@ class Broadcaster extends Copier {
   }
 }
 
-export function settleBarriers(module: Module, report: Report): Module {
-  if (module.stage !== 'compute') return module;
+export function settleBarriers(module: Module, { report }: Compilation): Module {
+  if (module.stage !== 'compute' || !summaryOf(module).intrinsics.some(({ data }) => data.waits)) return module;
   const branches = unprovenBranches(module, report);
   if (!branches.size) return module;
-  const invocation = ensureGlobal(module, { name: 'gl_LocalInvocationIndex', type: uintType, storage: 'input' });
-  const slot = ensureGlobal(module, { name: 'agreed condition', type: uintType, storage: 'shared', synthetic: true });
-  return new Broadcaster(branches, invocation, slot).module(module);
+  const edit = new Edit(module);
+  const invocation = edit.builtIn('localInvocationIndex', uintType, 'input');
+  const slot = edit.ensure({ name: 'agreed condition', type: uintType, storage: 'shared', synthetic: true });
+  return new Broadcaster(branches, invocation, slot).module(edit.finish());
 }

@@ -1,52 +1,99 @@
 // WGSL's words: the names of types, functions and texel formats, and the names that a user's may not take.
 
-import type { NumericType, TextureType, Type } from '../../ir/types.ts';
-
-const pairs = (text: string): Map<string, string> =>
-  new Map(text.split(/\s+/).map((pair) => pair.split(':') as [string, string]));
+import type { BuiltIn } from '../../ir/built-ins.ts';
+import type { Operation } from '../../ir/operation.ts';
+import * as op from '../../ir/operations.ts';
+import type { ScalarKind } from '../../ir/scalars.ts';
+import type { Dimension, NumericType, TextureType } from '../../ir/types.ts';
 
 /** The operations whose WGSL function has another name. */
-const FUNCTIONS = pairs(
-  `roundEven:round faceforward:faceForward dot2:dot dot3:dot dot4:dot bitCount:countOneBits bitfieldReverse:reverseBits
-  findLSB:firstTrailingBit findMSB:firstLeadingBit bitfieldExtract:extractBits bitfieldInsert:insertBits`,
-);
+export const FUNCTION_NAMES = new Map<Operation, string>([
+  [op.roundEven, 'round'],
+  [op.faceforward, 'faceForward'],
+  [op.dot2, 'dot'],
+  [op.dot3, 'dot'],
+  [op.dot4, 'dot'],
+  [op.bitCount, 'countOneBits'],
+  [op.bitfieldReverse, 'reverseBits'],
+  [op.findLSB, 'firstTrailingBit'],
+  [op.findMSB, 'firstLeadingBit'],
+  [op.bitfieldExtract, 'extractBits'],
+  [op.bitfieldInsert, 'insertBits'],
+  [op.unpackUnorm2x16, 'unpack2x16unorm'],
+  [op.unpackSnorm2x16, 'unpack2x16snorm'],
+  [op.unpackUnorm4x8, 'unpack4x8unorm'],
+  [op.unpackSnorm4x8, 'unpack4x8snorm'],
+  [op.dFdx, 'dpdx'],
+  [op.dFdy, 'dpdy'],
+  [op.dFdxFine, 'dpdxFine'],
+  [op.dFdyFine, 'dpdyFine'],
+  [op.dFdxCoarse, 'dpdxCoarse'],
+  [op.dFdyCoarse, 'dpdyCoarse'],
+]);
 
-/** Also `dFdxFine` as `dpdxFine`, and `unpackUnorm4x8` as `unpack4x8unorm`. */
-export function functionName(operation: string): string {
-  if (operation.startsWith('dF')) return `dp${operation.slice(2)}`;
-  if (!operation.startsWith('unpack')) return FUNCTIONS.get(operation) ?? operation;
-  return operation.replace(
-    /^unpack(\D+)(.+)/,
-    (_, kind: string, shape: string) => `unpack${shape}${kind.toLowerCase()}`,
-  );
-}
+export const BUILT_IN_NAMES: Partial<Record<BuiltIn, string>> = {
+  position: 'position',
+  vertexIndex: 'vertex_index',
+  instanceIndex: 'instance_index',
+  fragCoord: 'position',
+  frontFacing: 'front_facing',
+  fragDepth: 'frag_depth',
+  sampleIndex: 'sample_index',
+  sampleMaskIn: 'sample_mask',
+  sampleMask: 'sample_mask',
+  workgroupCount: 'num_workgroups',
+  workgroupId: 'workgroup_id',
+  localInvocationId: 'local_invocation_id',
+  globalInvocationId: 'global_invocation_id',
+  localInvocationIndex: 'local_invocation_index',
+};
+
+/** Each kind's name, and how the name of a vector or a matrix of it ends. The legaliser leaves no other kind. */
+const SCALARS = {
+  bool: { name: 'bool', suffix: '<bool>' },
+  int: { name: 'i32', suffix: 'i' },
+  uint: { name: 'u32', suffix: 'u' },
+  float: { name: 'f32', suffix: 'f' },
+} satisfies Partial<Record<ScalarKind, unknown>>;
 
 export function spellNumeric({ scalar, rows, columns }: NumericType): string {
-  if (scalar === 'bool') return rows > 1 ? `vec${rows}<bool>` : 'bool';
-  if (rows === 1) return `${scalar[0]}32`;
-  return `${columns > 1 ? `mat${columns}x` : 'vec'}${rows}${scalar[0]}`;
+  const { name, suffix } = SCALARS[scalar as keyof typeof SCALARS];
+  return rows === 1 ? name : `${columns > 1 ? `mat${columns}x` : 'vec'}${rows}${suffix}`;
 }
+
+/** A buffer texture has become another kind, or has been refused, before anything is spelt. */
+const DIMENSIONS: Partial<Record<Dimension, string>> = {
+  '1D': '1d',
+  '2D': '2d',
+  '2DRect': '2d',
+  '3D': '3d',
+  Cube: 'cube',
+  '2DMS': 'multisampled_2d',
+};
+
+export const STORAGE_DIMENSIONS: readonly Dimension[] = ['1D', '2D', '2DRect', '3D'];
 
 /** `storage` is an image's format and access. */
 export function spellTexture({ dimension, arrayed, shadow, scalar }: TextureType, storage?: string): string {
-  const shape =
-    dimension === '2DMS' ? 'multisampled_2d' : dimension.replace('Rect', '').toLowerCase() + (arrayed ? '_array' : '');
+  const shape = `${DIMENSIONS[dimension]}${arrayed ? '_array' : ''}`;
   if (storage) return `texture_storage_${shape}<${storage}>`;
-  return shadow ? `texture_depth_${shape}` : `texture_${shape}<${scalar[0]}32>`;
+  return shadow ? `texture_depth_${shape}` : `texture_${shape}<${SCALARS[scalar].name}>`;
 }
 
-export const spellInterfaceType = (type: Type): string => spellNumeric(type as NumericType);
-
-const TEXEL_KINDS = pairs(':unorm _snorm:snorm ui:uint i:sint f:float');
-
-/** WebGPU's name for a GLSL image format, if every device can store to it. */
-export function texelFormat(format: string): string | undefined {
-  const [, channels, kind] = /^(\D+\d+)(.*)/.exec(format) ?? [];
-  const isCore = channels === 'rgba8' || (/^(rgba16|r(g|gba)?32)$/.test(channels) && /^(u?i|f)$/.test(kind));
-  return isCore ? channels + TEXEL_KINDS.get(kind) : undefined;
+/** By GLSL's name, the image formats that every device can store to. */
+export const TEXEL_FORMATS = new Map<string | undefined, { name: string; isReadWrite?: boolean }>([
+  ['rgba8', { name: 'rgba8unorm' }],
+  ['rgba8_snorm', { name: 'rgba8snorm' }],
+]);
+for (const channels of ['rgba8', 'rgba16', 'r32', 'rg32', 'rgba32']) {
+  const isReadWrite = channels === 'r32';
+  TEXEL_FORMATS.set(`${channels}ui`, { name: `${channels}uint`, isReadWrite });
+  TEXEL_FORMATS.set(`${channels}i`, { name: `${channels}sint`, isReadWrite });
+  if (channels !== 'rgba8') TEXEL_FORMATS.set(`${channels}f`, { name: `${channels}float`, isReadWrite });
 }
 
-// WGSL's keywords and reserved words, and then the predeclared names that the output may use.
+// WGSL's keywords and reserved words, and then the predeclared names that the output may use. Braces hold
+// alternatives, as in a shell.
 const RESERVED = `alias break case const const_assert continue continuing default diagnostic discard do else enable false
   fn for if let loop override requires return struct switch true var while
   NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become binding_array cast
@@ -61,14 +108,24 @@ const RESERVED = `alias break case const const_assert continue continuing defaul
   typename typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with writeonly yield
   array atomic ptr bool f16 f32 i32 u32 sampler sampler_comparison function private workgroup uniform storage read write
   read_write bitcast select arrayLength abs sign min max clamp saturate floor ceil trunc fract mix step sqrt inverseSqrt
-  fma any all cross length distance normalize reflect refract transpose determinant radians degrees pow atan2`;
+  fma any all cross length distance normalize reflect refract transpose determinant radians degrees pow atan2
+  vec{2,3,4}{,f,i,u,h} mat{2,3,4}x{2,3,4}{,f,h} {,a}{sin,cos,tan}{,h} {exp,log}{,2} fwidth{,Fine,Coarse}
+  {workgroup,storage,texture}Barrier workgroupUniformLoad atomic{Load,Store,Add,Min,Max,And,Or,Xor,Exchange,CompareExchangeWeak}
+  texture_{,depth_,storage_,multisampled_}{1d,2d,3d,cube}{,_array} textureSample{,Compare}{,Bias,Level,Grad}
+  texture{Gather,GatherCompare,Load,Store,Dimensions,NumLayers,NumLevels,NumSamples}`;
 
-const RESERVED_FAMILIES =
-  /^((vec\d|mat\dx\d)[fiuh]?|a?(sin|cos|tan)h?|(exp|log)2?|(dpd[xy]|fwidth)(Fine|Coarse)?|unpack\dx\d+[su]norm|r(g|gba)?\d+([su](norm|int)|float)|(workgroup|storage|texture)Barrier|workgroupUniformLoad|atomic(Load|Store|Add|Min|Max|And|Or|Xor|Exchange|CompareExchangeWeak)|texture(_(depth_|storage_|multisampled_)?([123]d|cube)(_array)?|Sample(Compare)?(Bias|Level|Grad)?|Gather(Compare)?|Load|Store|Dimensions|Num(Layers|Levels|Samples)))$/;
+function expandBraces(word: string): string[] {
+  const [, start, choices, rest] = /(.*?)\{(.*?)\}(.*)/.exec(word) ?? [];
+  return choices ? choices.split(',').flatMap((choice) => expandBraces(start + choice + rest)) : [word];
+}
 
 let reserved: Set<string> | undefined;
 
-export function isReserved(name: string): boolean {
-  reserved ??= new Set([...RESERVED.split(/\s+/), ...FUNCTIONS.values()]);
-  return reserved.has(name) || RESERVED_FAMILIES.test(name);
+export function isReservedInWgsl(name: string): boolean {
+  reserved ??= new Set([
+    ...RESERVED.split(/\s+/).flatMap(expandBraces),
+    ...FUNCTION_NAMES.values(),
+    ...Array.from(TEXEL_FORMATS.values(), (format) => format.name),
+  ]);
+  return reserved.has(name);
 }

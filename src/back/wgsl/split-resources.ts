@@ -5,13 +5,17 @@
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Module, Node, NodeOf, Procedure } from '../../ir/module.ts';
+import { isReference, rootVariable } from '../../ir/module.ts';
 import { findRunTimeAccess } from '../../ir/queries.ts';
-import { contains, isTexture, memberCount, memberType, range, type Type } from '../../ir/types.ts';
+import { summaryOf } from '../../ir/summary.ts';
+import { contains, elementType, isTexture, memberCount, memberType, range, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { sourceOf } from '../../ir/variable.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import { emitWithArguments, rewriteNodes } from '../../transform/patch.ts';
 
 /** What stands for a variable: itself, or one part for each of its elements or fields. */
-type Part = Variable | Part[];
+type Split = Variable | Split[];
 
 /** Each run-time index multiplies the code that uses it, so a few of them can ask for more than any browser takes. */
 const MOST_COPIES = 20000;
@@ -19,12 +23,14 @@ const MOST_COPIES = 20000;
 /** An image's format and access are part of its WGSL type, so a parameter could serve only some images. */
 const cannotBePassed = ({ type }: Variable): boolean => type.kind !== 'sampler' && contains(type, isTexture);
 
-const isGroup = ({ type, block }: Variable): boolean =>
-  block ? type.kind === 'array' : !isTexture(type) && contains(type, isTexture);
+const takesGroup = ({ parameters }: Procedure): boolean => parameters.some(cannotBePassed);
 
-function split(whole: Variable): Part {
+const isGroup = ({ type, block }: Variable): boolean =>
+  block ? type.kind === 'array' : (type.kind === 'array' || type.kind === 'struct') && contains(type, isTexture);
+
+function split(whole: Variable): Split {
   let { binding } = whole.qualifiers;
-  const part = (type: Type, declared: Type, path: string): Part => {
+  const part = (type: Type, declared: Type, path: string): Split => {
     const block = whole.block && { ...whole.block, name: whole.block.name + path };
     const variable = { ...whole, name: whole.name + path, type, block, origin: undefined };
     if (isGroup(variable)) {
@@ -41,17 +47,15 @@ function split(whole: Variable): Part {
   return part(whole.type, sourceOf(whole).type, '');
 }
 
-const variablesOf = (part: Part): Variable[] => (Array.isArray(part) ? part.flatMap(variablesOf) : [part]);
-
 class Splitter extends Copier {
-  readonly #parts: Map<Variable, Part>;
+  readonly #parts: Map<Variable, Split>;
   readonly #report: Report;
   /** The element that each run-time index stands for, in the case being emitted. */
   readonly #chosen = new Map<Node, number>();
-  readonly #variants = new Map<Procedure, { parts: Part[]; variant: Procedure }[]>();
+  readonly #variants = new Map<Procedure, { parts: Split[]; variant: Procedure }[]>();
   #copies = 0;
 
-  constructor(parts: Map<Variable, Part>, report: Report) {
+  constructor(parts: Map<Variable, Split>, report: Report) {
     super();
     this.#parts = parts;
     this.#report = report;
@@ -70,7 +74,20 @@ class Splitter extends Copier {
     return node.kind === 'call' && node.data.parameters.some(cannotBePassed) ? this.#call(node) : super.node(node);
   }
 
-  #part(node: Node): Part | undefined {
+  /** Takes a module whose groups are arrays of textures, which no procedure takes. Only constant indices can be patched. */
+  patch(module: Module): Module | undefined {
+    const { lookups, intrinsics, calls, indexers } = summaryOf(module);
+    const isSplit = (argument: Node): boolean => isReference(argument) && this.#parts.has(rootVariable(argument));
+    const usesGroup = ({ args }: Node): boolean => args.some(isSplit);
+    if (indexers.some(usesGroup)) return undefined;
+    return rewriteNodes(module, [...lookups, ...intrinsics, ...calls].filter(usesGroup), (b, node) => {
+      const part = (argument: Node): Node =>
+        isSplit(argument) ? b.reference(this.#part(argument) as Variable) : argument;
+      return emitWithArguments(b, node, node.args.map(part));
+    });
+  }
+
+  #part(node: Node): Split | undefined {
     if (node.kind === 'variable') return this.#parts.get(node.data);
     const group = node.kind === 'access' && this.#part(node.args[0]);
     if (!Array.isArray(group)) return undefined;
@@ -131,19 +148,28 @@ class Splitter extends Copier {
 }
 
 /** Stages that shared a variable share its parts. */
-export function splitResources(modules: readonly Module[], report: Report): Module[] {
-  const parts = new Map<Variable, Part>();
+export function splitResources(modules: readonly Module[], { report }: Compilation): Module[] {
+  const parts = new Map<Variable, Split>();
   return modules.map((module) => {
+    const passesGroups = module.procedures.some(takesGroup);
+    const groups = module.variables.filter(isGroup);
+    if (!groups.length && !passesGroups) return module;
     for (const parameter of module.entries.flatMap(({ parameters }) => parameters.filter(cannotBePassed))) {
       report.fail(
         parameter.span,
         `an exported WGSL function cannot take the ${parameter.type.name} '${parameter.name}'; pass each sampler on its own, and make an image a uniform`,
       );
     }
-    const groups = module.variables.filter(isGroup);
-    if (!groups.length && !module.procedures.some(({ parameters }) => parameters.some(cannotBePassed))) return module;
     for (const group of groups) if (!parts.has(group)) parts.set(group, split(group));
-    const copy = new Splitter(parts, report).module(module);
-    return { ...copy, variables: copy.variables.flatMap((variable) => variablesOf(parts.get(variable) ?? variable)) };
+    const splitter = new Splitter(parts, report);
+    const isSimple = !passesGroups && groups.every(({ type }) => isTexture(elementType(type)));
+    const copy = (isSimple && splitter.patch(module)) || splitter.module(module);
+    const variables: Variable[] = [];
+    const add = (part: Split): void => {
+      if (Array.isArray(part)) part.forEach(add);
+      else variables.push(part);
+    };
+    for (const variable of copy.variables) add(parts.get(variable) ?? variable);
+    return { ...copy, variables };
   });
 }

@@ -2,10 +2,12 @@
 
 import { layOut, roundUp } from '../../ir/layout.ts';
 import { type Block, blocksOf, hasBlocks, type Module, type Node } from '../../ir/module.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 
 /** Chromium counts a statement and each block or case inside it as one level. */
 const LEVELS: Partial<Record<Node['kind'], number>> = { if: 2, loop: 2, switch: 3 };
+const MOST_LEVELS = 3;
 
 function checkDepth(block: Block, room: number, compilation: Compilation): void {
   const { report, profile } = compilation;
@@ -29,10 +31,13 @@ export function checkLimits(module: Module, compilation: Compilation): void {
     if (limit === undefined || need <= limit) return;
     report.fail(span, `this needs ${need} ${what}, and ${profile.name} has ${limit}; make it smaller`);
   };
+  const { statementDepth = Infinity } = limits;
+  const mayBeTooDeep = summaryOf(module).depth * MOST_LEVELS + 1 >= statementDepth;
   for (const { parameters, body, span } of module.procedures) {
     check(parameters.length, limits.parameters, 'parameters', span);
-    if (limits.statementDepth) checkDepth(body, limits.statementDepth - 1, compilation);
+    if (mayBeTooDeep) checkDepth(body, statementDepth - 1, compilation);
   }
+  if (module.stage !== 'compute') return;
   const [x = 1, y = 1, z = 1] = module.settings.workgroupSize ?? [];
   check(x * y * z, limits.invocations, 'invocations in a workgroup');
   check(z, limits.workgroupDepth, 'invocations along z');

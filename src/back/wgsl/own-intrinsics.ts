@@ -1,9 +1,7 @@
-// The intrinsics that only WGSL has, under WGSL's names. Reshaping makes them, and the printer calls them as they are.
+// The intrinsics that only WGSL has, under WGSL's names. The passes make them, and the printer calls them as they are.
 
 import { defineIntrinsic } from '../../ir/intrinsic.ts';
 
-/** WGSL's `discard` ends nothing, so it is no jump. */
-export const demote = defineIntrinsic('discard', { hasEffect: true });
 /** `bool()`: a false that the Builder does not fold. */
 export const opaqueFalse = defineIntrinsic('bool', {});
 

@@ -1,4 +1,4 @@
-// Gives each lookup the operands of one WGSL function, in its order: the layer stands apart, a stage without
+// Gives each lookup the operands of one WGSL function: the layer stands apart, a stage without
 // derivatives names its level, and sizes are unsigned. Image functions become intrinsics with WGSL's names.
 // A texel outside its texture or image reads as zero, as WebGL 2 and GLSL ES 3.10 define; WGSL may give any texel.
 
@@ -18,9 +18,9 @@ import {
   type Type,
   uintType,
 } from '../../ir/types.ts';
-import { textureLoad, textureNumLayers, textureStore } from './intrinsics.ts';
+import { textureLoad, textureNumLayers, textureStore } from './own-intrinsics.ts';
 
-interface Place {
+interface TexelPlace {
   coordinate: Node;
   layer: Node | undefined;
 }
@@ -77,7 +77,7 @@ export class TextureCalls {
   }
 
   /** Indices are compared as unsigned numbers, so a negative one is beyond every count. */
-  #hasTexel({ coordinate, layer }: Place, { lod, sampleIndex }: Partial<TextureOperands>): Node {
+  #hasTexel({ coordinate, layer }: TexelPlace, { lod, sampleIndex }: Partial<TextureOperands>): Node {
     const b = this.#b;
     const isBelow = (index: Node, count: Node): Node => b.less(b.toUint(index), b.toUint(count));
     const axes = isBelow(coordinate, this.#dimensions(lod));
@@ -128,7 +128,7 @@ export class TextureCalls {
     return this.#type.arrayed ? this.#b.vector(size, this.#count('layers')) : size;
   }
 
-  #gather(result: Type, place: Place, { offset, shadowReference, component }: TextureOperands): Node {
+  #gather(result: Type, place: TexelPlace, { offset, shadowReference, component }: TextureOperands): Node {
     const b = this.#b;
     const operands = {
       component: shadowReference ? undefined : (component ?? b.zero(intType)),
@@ -141,7 +141,7 @@ export class TextureCalls {
     return this.#look('gather', result, { ...operands, coordinate });
   }
 
-  #sampleIntegers(result: Type, { coordinate, layer }: Place, operands: TextureOperands): Node {
+  #sampleIntegers(result: Type, { coordinate, layer }: TexelPlace, operands: TextureOperands): Node {
     const b = this.#b;
     if (this.#type.dimension === 'Cube') this.#refuse('WebGPU cannot sample a cube map of integers; use textureGather');
     this.#warn(
@@ -161,7 +161,7 @@ export class TextureCalls {
     });
   }
 
-  #sample(result: Type, place: Place, operands: TextureOperands): Node {
+  #sample(result: Type, place: TexelPlace, operands: TextureOperands): Node {
     const { shadowReference, bias, lod, gradientX, gradientY, offset } = operands;
     if (offset && !isNativeOffset(offset)) {
       this.#refuse(

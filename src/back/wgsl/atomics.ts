@@ -1,23 +1,21 @@
-// Atomics and barriers. WGSL has atomic types where GLSL has atomic functions, so whatever one of those functions
+// WGSL has atomic types where GLSL has atomic functions, so whatever one of those functions
 // touches is declared atomic, and all its other uses are atomic too.
 
 import type { Builder } from '../../ir/builder.ts';
-import type { Intrinsic } from '../../ir/intrinsic.ts';
-import * as intrinsics from '../../ir/intrinsics.ts';
 import { type Module, type Node, rootVariable, walkModule } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import { boolType, elementType, type Field, type StructType, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { atomicCompareExchangeWeak, storageBarrier, textureBarrier, workgroupBarrier } from './intrinsics.ts';
+import { atomicCompareExchangeWeak } from './own-intrinsics.ts';
 
 /** What is declared atomic: a shared variable, or a member of a block. */
-export type Cell = Variable | Field;
+export type AtomicCell = Variable | Field;
 
 export const isAtomicCall = (node: Node): boolean =>
   node.kind === 'intrinsic' && node.data.subject === 'memory' && node.data.update !== undefined;
 
 /** The cell that a reference leads into, if it leads into buffer or shared memory. */
-export function cellOf(reference: Node): Cell | undefined {
+export function cellOf(reference: Node): AtomicCell | undefined {
   if (reference.kind === 'variable') return reference.data.storage === 'shared' ? reference.data : undefined;
   if (reference.kind !== 'access') return undefined;
   const [base, index] = reference.args;
@@ -25,11 +23,9 @@ export function cellOf(reference: Node): Cell | undefined {
   return (base.type as StructType).fields[Number(index.data[0])];
 }
 
-export function atomicCells(module: Module): Set<Cell | undefined> {
-  const cells = new Set<Cell | undefined>();
-  if (module.variables.some(({ storage }) => storage === 'buffer' || storage === 'shared')) {
-    walkModule(module, (node) => isAtomicCall(node) && cells.add(cellOf(node.args[0])));
-  }
+export function atomicCells(module: Module): Set<AtomicCell | undefined> {
+  const cells = new Set<AtomicCell | undefined>();
+  for (const node of summaryOf(module).intrinsics) if (isAtomicCall(node)) cells.add(cellOf(node.args[0]));
   return cells;
 }
 
@@ -41,7 +37,7 @@ export function mixedWithAtomics(module: Module): Variable[] {
   walkModule(module, (node) => {
     const [reference] = node.args;
     const cell = reference && cellOf(reference);
-    if (!cell || !cells.has(cell) || (node.kind === 'intrinsic' && node.data === intrinsics.length)) return;
+    if (!cell || !cells.has(cell) || (node.kind === 'intrinsic' && !node.data.reads)) return;
     if (elementType(cell.type) !== reference.type || reference.type.kind !== 'scalar')
       mixed.push(rootVariable(reference));
   });
@@ -71,19 +67,4 @@ export function compareAndSwap(b: Builder, [reference, expected, wanted]: readon
     }),
   );
   return b.load(found);
-}
-
-/**
- * The WGSL barriers that stand for `barrier()`. GLSL's memory barriers may stand anywhere and WGSL's may not, so each
- * kind of memory that the shader ever orders is ordered at every `barrier()`.
- */
-export function barriersOf(module: Module): Intrinsic[] {
-  const barriers = new Set<Intrinsic>();
-  const hasImages = module.variables.some(({ type }) => type.kind === 'image');
-  for (const { data } of summaryOf(module).intrinsics) {
-    if (data.waits) barriers.add(workgroupBarrier);
-    if (data.orders.includes('buffer')) barriers.add(storageBarrier);
-    if (data.orders.includes('image') && hasImages) barriers.add(textureBarrier);
-  }
-  return [...barriers];
 }

@@ -3,7 +3,7 @@
 
 import { type Layout, layOut, layOutBlock, roundUp } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
-import { isWide } from '../../ir/scalars.ts';
+import { bitsOf, isWide } from '../../ir/scalars.ts';
 import {
   contains,
   isNumeric,
@@ -14,9 +14,10 @@ import {
   type Type,
 } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
+import { sourceOf } from '../../ir/variable.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import { Retyping, retype } from '../../transform/retype.ts';
-import { mixedWithAtomics } from './memory.ts';
+import { mixedWithAtomics } from './atomics.ts';
 
 /** For each field of a struct, the `@size` that moves what follows to its place. 0 where it gets there unaided. */
 export type Padding = Map<StructType, readonly number[]>;
@@ -33,15 +34,16 @@ export function fitLayout({ type, size, stride, members }: Layout, padding: Padd
     return stride === roundUp(layout.size, alignmentOf(layout.type));
   }
   const sizes = members.map(({ offset, layout }, index) => {
-    const next = members.at(index + 1);
+    const next = members[index + 1] as Layout['members'][number] | undefined;
     const end = next?.offset ?? size;
     const unaided = roundUp(offset + layout.size, alignmentOf(next?.layout.type ?? type));
     // A run-time sized array has no size, and takes no padding.
     return end === unaided || !layout.size ? 0 : end < unaided ? -1 : end - offset;
   });
   if (members[0].offset > 0 || sizes.includes(-1)) return false;
-  if (!padding.has(type)) padding.set(type, sizes);
-  return `${padding.get(type)}` === `${sizes}`;
+  const known = padding.get(type);
+  if (!known) padding.set(type, sizes);
+  return !known || known.every((size, index) => size === sizes[index]);
 }
 
 const isInBuffer = ({ storage, type }: Variable): boolean =>
@@ -49,15 +51,28 @@ const isInBuffer = ({ storage, type }: Variable): boolean =>
 
 const isBool = (type: Type): boolean => isNumeric(type) && type.scalar === 'bool';
 
+/** Most uniforms are like this. A matrix of two rows is not, since std140 pads its columns. */
+const isNative = (type: Type): boolean =>
+  isNumeric(type) && type.scalar !== 'bool' && bitsOf(type.scalar) === 32 && (type.columns === 1 || type.rows > 2);
+
+const needsCheck = (variable: Variable): boolean =>
+  variable.storage === 'shared' ||
+  (isInBuffer(variable) && !(isNative(sourceOf(variable).type) && !variable.qualifiers.rowMajor));
+
+const holdsBool = (variable: Variable): boolean => isInBuffer(variable) && contains(variable.type, isBool);
+
 /** Takes modules whose resources are split. Stages that shared a variable share what it becomes. */
-export function layOutBuffers(modules: readonly Module[]): Module[] {
+export function layOutBuffers(modules: readonly Module[]): readonly Module[] {
+  if (!modules.some(({ variables }) => variables.some(needsCheck))) return modules;
   const padding: Padding = new Map();
   const mixed = new Set(modules.flatMap(mixedWithAtomics));
   const raw = makeBuffersRaw(
     modules,
-    (variable) => mixed.has(variable) || (isInBuffer(variable) && !fitLayout(layOutBlock(variable), padding)),
+    (variable) =>
+      mixed.has(variable) ||
+      (isInBuffer(variable) && needsCheck(variable) && !fitLayout(layOutBlock(variable), padding)),
   );
-  const holdsBool = (variable: Variable): boolean => isInBuffer(variable) && contains(variable.type, isBool);
+  if (!raw.some(({ variables }) => variables.some(holdsBool))) return raw;
   const bools = new Retyping({
     type: (type) => (isNumeric(type) && isBool(type) ? numericType('uint', type.rows) : type),
     pack: (b, value) => b.toUint(value),

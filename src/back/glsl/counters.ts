@@ -3,7 +3,7 @@
 import { type Block, type Loop, type Module, type Node, rootVariable, walk, walkModule } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { isExit, writtenBy } from '../../ir/queries.ts';
+import { isExit, isValue, writtenBy } from '../../ir/queries.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { floatType, intType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
@@ -33,8 +33,6 @@ const variableIn = (node: Node | undefined): Variable | undefined =>
 
 const loads = (node: Node, variable: Variable): boolean =>
   node.kind === 'load' && variableIn(node.args[0]) === variable;
-
-export const isValue = ({ kind }: Node): boolean => /^(load|operation|swizzle|extract|construct)$/.test(kind);
 
 function writesIn(block: Block, variable: Variable): Node[] {
   const writes: Node[] = [];

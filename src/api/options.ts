@@ -14,6 +14,8 @@ export interface Source {
   fileName?: string;
   /** If absent, taken from the text's header. */
   language?: 'glsl' | 'tgsi' | 'arb';
+  /** For a language whose sources name their entry points: the one to compile. Needed where the stage has several. */
+  entryPoint?: string;
 }
 
 export interface Options {

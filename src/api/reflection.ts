@@ -80,6 +80,11 @@ export interface SamplerInfo {
   group?: number;
   textureBinding?: number;
   samplerBinding?: number;
+  /** The group of the sampler, if that is not the texture's `group`. */
+  samplerGroup?: number;
+  /** If the source keeps textures and samplers apart: the two that this entry combines. A texture that is only fetched from or measured has no sampler. */
+  textureName?: string;
+  samplerName?: string;
   stages: Stage[];
 }
 

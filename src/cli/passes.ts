@@ -16,7 +16,10 @@ const ALL = 'all';
 
 function passNames(options: Options): string[] {
   const compilation = startCompilation(everything, options);
-  return compilation.backEnd.passes.filter((pass) => pass.applies?.(compilation) !== false).map(({ name }) => name);
+  const ofLanguages = new Set(everything.languages.flatMap(({ passes = [] }) => passes));
+  return [...ofLanguages, ...compilation.backEnd.passes]
+    .filter((pass) => pass.applies?.(compilation) !== false)
+    .map(({ name }) => name);
 }
 
 export function listPasses(flags: Flags): boolean {

@@ -5,11 +5,12 @@ import { CompileError, Report } from '../ir/diagnostics.ts';
 import type { Parts } from '../pipeline/parts.ts';
 import { buildProgram, checkSource } from './build-program.ts';
 
-const describeSource = (source: string, { stage, fileName, language }: Omit<Source, 'source'>): Source => ({
+const describeSource = (source: string, { stage, fileName, language, entryPoint }: Omit<Source, 'source'>): Source => ({
   source,
   stage,
   fileName,
   language,
+  entryPoint,
 });
 
 export function compilerOf(parts: Parts): Compiler {

@@ -65,7 +65,10 @@ export function withDialect<Result>(
   return result;
 }
 
-/** `fallback` is the stage to assume if nothing gives one. `program` is every source that is linked with this one. */
+/**
+ * `fallback` is the stage to assume if nothing gives one. `program` is every source that is linked with this one.
+ * A source with entry points comes back whole, and `unitFor` then takes the part to link.
+ */
 export function readSource(
   parts: Parts,
   source: Source,
@@ -77,17 +80,22 @@ export function readSource(
   if (source.source.slice(0, 8).includes('\0')) {
     report.fail(startOf(source), 'the text has zero bytes, as UTF-16 and binary files do; save it as UTF-8');
   }
+  const language = languageOf(source);
+  const reader = parts.languages.find(({ name }) => name === language);
+  if (source.entryPoint !== undefined && source.entryPoint !== 'main' && reader && !reader.sliceEntryPoint) {
+    report.warn(startOf(source), `a ${language} source has no named entry points; leave \`entryPoint\` out`);
+  }
   const stage =
     stageOf(source, report) ??
     fallback ??
+    // Its entry points have their own stages, and the module's means nothing.
+    (reader?.sliceEntryPoint && 'fragment') ??
     // Empty assembly lacks its header, as its parser will say, and no stage would help it.
     (languageOf(source) === 'glsl' || source.source.trim() ? undefined : 'fragment') ??
     report.fail(
       startOf(source),
       'the stage is not known; set `stage` (--stage), or end the file name in .vert, .frag or .comp',
     );
-  const language = languageOf(source);
-  const reader = parts.languages.find(({ name }) => name === language);
   if (!reader) {
     const names = parts.languages.map(({ name }) => name).join(', ');
     return report.fail(startOf(source), `there is no language '${language}'; choose one of ${names}`);
@@ -98,4 +106,18 @@ export function readSource(
       !!options.target && profileFor(parts, options.target, report)[stage]?.registers?.syntax === language,
     otherStage: other && { ...other, language: languageOf(other) },
   });
+}
+
+/** What the linker takes of a module that `source` was read into: the entry point that it asks for, or for a library all. */
+export function unitFor(
+  { languages }: Parts,
+  source: Source,
+  module: Module,
+  options: Partial<Options>,
+  report: Report,
+): Module {
+  if (!module.entryPoints) return module;
+  const slice = languages.find(({ name }) => name === module.settings.language)?.sliceEntryPoint;
+  if (!slice || options.exports) return { ...module, entryPoints: undefined };
+  return slice(module, { stage: stageOf(source, report), entryPoint: source.entryPoint }, report);
 }

@@ -11,6 +11,7 @@ import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
 import { linkName } from '../link/match.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
+import { samplerOrigins } from '../transform/sampler-origins.ts';
 
 export interface Entry<Info> {
   readonly leaf: Leaf;
@@ -116,5 +117,6 @@ export function describeResources(modules: readonly Module[], compilation: Compi
       resources.set(variable, resource);
     }
   }
+  for (const info of reflection.samplers) Object.assign(info, samplerOrigins(compilation).get(info.name));
   return resources;
 }

@@ -11,6 +11,7 @@ import {
   type Node,
   type Procedure,
   rootVariable,
+  type SeparateOperands,
   shapeOf,
   type TextureAction,
   type TextureOperands,
@@ -269,12 +270,13 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
     return this.emit('call', callee.result, args, callee);
   }
 
-  texture(action: TextureAction, type: Type, operands: TextureOperands): Node {
-    const roles = ['sampler'];
-    const args = [operands.sampler];
+  texture(action: TextureAction, type: Type, given: TextureOperands | SeparateOperands): Node {
+    const operands = given as TextureOperands;
+    const roles = [operands.separateTexture ? 'separateTexture' : 'sampler'];
+    const args = [operands.separateTexture ?? operands.sampler];
     for (const role in operands) {
       const operand = operands[role as keyof TextureOperands];
-      if (!operand || role === 'sampler') continue;
+      if (!operand || role === 'sampler' || role === 'separateTexture') continue;
       roles.push(role);
       args.push(operand);
     }

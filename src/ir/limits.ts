@@ -12,6 +12,8 @@ export const limits = {
   inlinedOperations: 2_000_000,
   /** Nodes that any one pass may make or look up, each with its arguments. */
   passWork: 8_000_000,
+  /** Further copies of procedures that a stage needs, one for each variable that a reference, texture or sampler parameter is given. */
+  specialisedCopies: 4096,
   /** Scalars, vectors, matrices and samplers in a stage's uniforms, buffers, inputs and outputs. */
   interfaceLeaves: 131_072,
   /** Variables that a stage declares as inputs and outputs. */

@@ -47,6 +47,8 @@ export type WebGlExtension = (typeof webGlExtensions)[number];
 
 export interface Settings {
   language: 'glsl' | 'tgsi' | 'arb';
+  /** The name of the entry point that this stage was sliced for. */
+  readonly entryPoint?: string;
   /** The GLSL version, such as 330. */
   version?: number;
   es?: boolean;
@@ -62,7 +64,16 @@ export interface Settings {
   views?: { count: number; span: Span };
 }
 
-/** One stage, or before linking one source of a stage. */
+/** One of the ways into a source that has several. entry-points.ts says what its procedure takes and gives. */
+export interface EntryPoint {
+  /** What `Source.entryPoint` asks for. No two in a module are the same. */
+  readonly name: string;
+  readonly stage: Stage;
+  /** For the compute stage, and no other. */
+  readonly workgroupSize?: [number, number, number];
+}
+
+/** One stage, or before linking one source of a stage, or a whole source with its `entryPoints`. */
 export interface Module {
   stage: Stage;
   settings: Settings;
@@ -74,6 +85,12 @@ export interface Module {
   procedures: Procedure[];
   /** `main` alone, or a library's exports. Empty before linking. */
   entries: Procedure[];
+  /**
+   * Set by a front end whose sources name their entry points, even if there are none. The procedure of
+   * `entryPoints[i]` is `entries[i]`, so that a pass has only one list to keep true. Such a module is whole: `stage`
+   * means nothing, callees come before their callers, and no global is an input or an output.
+   */
+  readonly entryPoints?: readonly EntryPoint[];
   /** Runs the global initializers that are not constant. Linking moves it to the start of `main`. */
   setup?: Procedure;
   /** The global `const`s, with their initializers. Code uses their values; the linker checks that sources agree. */
@@ -115,7 +132,12 @@ export type Reference = Shape<'variable', Variable> | Shape<'access', undefined>
 export type TextureAction = 'sample' | 'fetch' | 'gather' | 'size' | 'levels' | 'samples' | 'queryLod';
 
 export interface TextureOperands {
+  /** A combined sampler. A lookup that has a `separateTexture` has no such operand, and `textureOperands` repeats that one here. */
   sampler: Node;
+  /** In place of `sampler`. The other operands and the result are the same as with a combined sampler. */
+  separateTexture?: Node;
+  /** Goes with a separate texture for `sample`, `gather` and `queryLod`, and for no other action. */
+  separateSampler?: Node;
   /** An array's layer is its last lane. It holds neither the projector nor the shadow reference. */
   coordinate?: Node;
   /** The layer as an int, once a back end has taken it out of the coordinate. */
@@ -132,6 +154,8 @@ export interface TextureOperands {
   component?: Node;
   sampleIndex?: Node;
 }
+
+export type SeparateOperands = Omit<TextureOperands, 'sampler'> & { separateTexture: Node };
 
 /** A case without `break` at its end runs on into the next. */
 export interface Case {
@@ -168,7 +192,8 @@ export type Node =
   | Shape<'store', readonly number[] | undefined>
   /**
    * An `out` or `inout` argument is a `variable` reference to a local that no other argument names. An argument that
-   * holds a sampler or an image is a reference of any kind, and is not written. Every other argument is a value.
+   * holds a sampler or an image is a reference of any kind, and is not written. So is a separate texture or sampler.
+   * A parameter with `refersTo` takes a reference too. Every other argument is a value.
    */
   | Shape<'call', Procedure>
   /** `roles` names `args`. A shadow `sample` gives one float, or where registers are kept the whole texel. `size` gives as many ints as GLSL does. */

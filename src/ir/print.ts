@@ -1,6 +1,7 @@
 // The IR as text, for people: in tests, and between two passes while debugging.
 
-import type { Block, Module, Node, Procedure } from './module.ts';
+import type { Block, EntryPoint, Module, Node, Procedure } from './module.ts';
+import type { Qualifiers } from './types.ts';
 import type { Variable } from './variable.ts';
 
 function operand(node: Node): string {
@@ -54,14 +55,27 @@ function lines(block: Block, indent: string): string[] {
   });
 }
 
-function declaration({ storage, direction, type, name, initializer }: Variable): string {
-  return `${direction ?? storage} ${type.name} ${name}${initializer ? ` = ${operand(initializer)}` : ''}`;
+/** Where an entry point's parameter or result meets the pipeline. */
+const placeOf = ({ builtIn, location }: Qualifiers = {}): string =>
+  builtIn ? ` @${builtIn}` : location === undefined ? '' : ` @${location}`;
+
+function declaration({ storage, direction, refersTo, type, name, initializer, qualifiers }: Variable): string {
+  const kind = refersTo
+    ? `${refersTo.writable ? '' : 'read-only '}${refersTo.storage} reference`
+    : (direction ?? storage);
+  const place = storage === 'parameter' ? placeOf(qualifiers) : '';
+  return `${kind} ${type.name} ${name}${place}${initializer ? ` = ${operand(initializer)}` : ''}`;
 }
 
-function printProcedure({ result, name, parameters, body }: Procedure): string {
-  return [`${result.name} ${name}(${parameters.map(declaration).join(', ')})`, ...lines(body, '  ')].join('\n');
+function printProcedure({ result, resultQualifiers, name, parameters, body }: Procedure): string {
+  const signature = `${result.name} ${name}(${parameters.map(declaration).join(', ')})${placeOf(resultQualifiers)}`;
+  return [signature, ...lines(body, '  ')].join('\n');
 }
 
-export function printModule({ variables, procedures }: Module): string {
-  return `${[...variables.map(declaration), ...procedures.map(printProcedure)].join('\n')}\n`;
+const printEntryPoint = ({ stage, name, workgroupSize }: EntryPoint): string =>
+  `${stage} entry point ${name}${workgroupSize ? ` ${workgroupSize.join(' x ')}` : ''}`;
+
+export function printModule({ entryPoints = [], variables, procedures }: Module): string {
+  const parts = [...entryPoints.map(printEntryPoint), ...variables.map(declaration), ...procedures.map(printProcedure)];
+  return `${parts.join('\n')}\n`;
 }

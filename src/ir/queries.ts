@@ -7,6 +7,10 @@ import type { Variable } from './variable.ts';
 /** Whether a parameter is `out` or `inout`, so that a call writes its argument. */
 export const isHandedBack = ({ direction = 'in' }: Variable): boolean => direction !== 'in';
 
+/** Whether a call may write the argument of this parameter, by handing a value back or through a reference. */
+export const mayWriteArgument = (parameter: Variable): boolean =>
+  parameter.refersTo?.writable ?? isHandedBack(parameter);
+
 /** Whether the node only computes a value from its arguments, or reads one. */
 export const isValue = ({ kind }: Node): boolean =>
   kind === 'load' || kind === 'operation' || kind === 'swizzle' || kind === 'extract' || kind === 'construct';
@@ -18,8 +22,12 @@ export function writtenBy(node: Node): readonly Variable[] {
   if (node.kind === 'store') return [rootVariable(node.args[0])];
   if (node.kind !== 'call') return NOTHING;
   const { parameters } = node.data;
-  return node.args.filter((_, index) => isHandedBack(parameters[index])).map(rootVariable);
+  return node.args.filter((_, index) => mayWriteArgument(parameters[index])).map(rootVariable);
 }
+
+/** The `access` nodes of a reference, from its variable outward. */
+export const stepsOf = (reference: Node): Node[] =>
+  reference.kind === 'access' ? [...stepsOf(reference.args[0]), reference] : [];
 
 export const isIndexedAtRunTime = (reference: Node): boolean =>
   reference.kind === 'access' && (reference.args[1].kind !== 'constant' || isIndexedAtRunTime(reference.args[0]));

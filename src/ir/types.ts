@@ -1,5 +1,6 @@
 // The IR's types. All but structs are interned, so `===` compares them. `name` is the GLSL spelling.
 
+import type { BuiltIn } from './built-ins.ts';
 import type { ScalarKind } from './scalars.ts';
 import { scalarKinds, scalarTraits } from './scalars.ts';
 
@@ -29,6 +30,8 @@ export interface Qualifiers {
   /** An image's texel format, such as `rgba8`. */
   format?: string;
   memory?: readonly MemoryQualifier[];
+  /** In place of a location: the built-in that an entry point receives or gives here. See entry-points.ts. */
+  builtIn?: BuiltIn;
 }
 
 /** A scalar is 1 by 1, and a vector has one column. */
@@ -62,12 +65,26 @@ export interface StructType {
   readonly blockOf?: 'uniform' | 'buffer';
 }
 
+/**
+ * A texture, a sampler or both, which the host binds. Code names one by reference, and never loads or stores it.
+ * - `sampler`: a combined sampler, which is a texture together with the way to filter it, as GLSL's `sampler2D` is.
+ * - `separateTexture`: the texels alone, as WGSL's `texture_2d<f32>` and Vulkan's `texture2D` are.
+ * - `separateSampler`: the way to filter alone, as `sampler` is in both. There are just two, which are constants below.
+ * - `image`: one level that is read and written without filtering, as `image2D` and `texture_storage_2d` are.
+ *
+ * A separate texture or sampler is a uniform or an `in` parameter, by itself or in an array, and never in a struct.
+ * The pass combine-samplers takes both away.
+ */
 export interface TextureType {
-  readonly kind: 'sampler' | 'image';
+  readonly kind: 'sampler' | 'separateTexture' | 'separateSampler' | 'image';
   readonly name: string;
   readonly scalar: 'float' | 'int' | 'uint';
   readonly dimension: Dimension;
   readonly arrayed: boolean;
+  /**
+   * A combined sampler compares depths. A separate texture or sampler is only declared for that (`texture_depth_2d`,
+   * `sampler_comparison`): a lookup compares if it has a `shadowReference`, and otherwise reads the depth in lane 0.
+   */
   readonly shadow: boolean;
 }
 
@@ -131,11 +148,25 @@ const textureTypes = new Map<string, TextureType>();
 
 export function textureType(description: Omit<TextureType, 'name'>): TextureType {
   const { kind, scalar, dimension, arrayed, shadow } = description;
-  const name = `${scalarTraits[scalar].prefix}${kind}${dimension}${arrayed ? 'Array' : ''}${shadow ? 'Shadow' : ''}`;
+  const stem = kind === 'separateTexture' ? 'texture' : kind;
+  const name = `${scalarTraits[scalar].prefix}${stem}${dimension}${arrayed ? 'Array' : ''}${shadow ? 'Shadow' : ''}`;
   const type = textureTypes.get(name) ?? { kind, name, scalar, dimension, arrayed, shadow };
   textureTypes.set(name, type);
   return type;
 }
+
+const separateSampler = (name: string, shadow: boolean): TextureType => ({
+  kind: 'separateSampler',
+  name,
+  scalar: 'float',
+  dimension: '2D',
+  arrayed: false,
+  shadow,
+});
+
+/** Each serves every texture, so its scalar and its dimension mean nothing. */
+export const separateSamplerType = separateSampler('sampler', false);
+export const separateComparisonSamplerType = separateSampler('samplerShadow', true);
 
 /** How many coordinates name a place in one layer. */
 export function coordinateCount({ dimension }: TextureType): number {
@@ -152,7 +183,17 @@ export const isNumeric = (type: Type): type is NumericType =>
 
 export const isScalarOrVector = (type: Type): type is NumericType => type.kind === 'scalar' || type.kind === 'vector';
 
-export const isTexture = (type: Type): type is TextureType => type.kind === 'sampler' || type.kind === 'image';
+export const isTexture = (type: Type): type is TextureType =>
+  type.kind === 'sampler' ||
+  type.kind === 'image' ||
+  type.kind === 'separateTexture' ||
+  type.kind === 'separateSampler';
+
+/** Whether it is a separate texture or sampler, or an array of them. */
+export function isSeparate(type: Type): boolean {
+  const { kind } = elementType(type);
+  return kind === 'separateTexture' || kind === 'separateSampler';
+}
 
 /** How many lanes, columns, elements or fields one step of indexing chooses from. */
 export function memberCount(type: Type): number {

@@ -18,13 +18,15 @@ import {
   contains,
   intType,
   isScalarOrVector,
+  isSeparate,
   isTexture,
   memberCount,
   memberType,
   numericType,
   uintType,
 } from './types.ts';
-import type { Variable } from './variable.ts';
+import { validateForms } from './validate-forms.ts';
+import type { Storage, Variable } from './variable.ts';
 import { isOwnedByCall } from './variable.ts';
 
 interface Place {
@@ -33,6 +35,13 @@ interface Place {
 }
 
 const isIndex = ({ type }: Node): boolean => type === intType || type === uintType;
+
+/** The memory that a variable is, or that it refers to. */
+const referentOf = ({ storage, refersTo }: Variable): { storage: Storage; writable: boolean } =>
+  refersTo ?? {
+    storage: storage === 'parameter' ? 'local' : storage,
+    writable: storage !== 'uniform' && storage !== 'input',
+  };
 
 function operationIsTyped({ data: overload, args, type }: NodeOf<'operation'>): boolean {
   const types = args.map(shapeOf);
@@ -55,19 +64,38 @@ function constructIsTyped({ type, args }: Node): boolean {
 
 function callIsTyped({ data: { parameters, result }, args, type }: NodeOf<'call'>): boolean {
   const matches = (argument: Node, index: number): boolean => {
-    const { type, direction = 'in' } = parameters[index];
+    const { type, direction = 'in', refersTo } = parameters[index];
     if (argument.type !== type) return false;
+    if (refersTo) {
+      if (!isReference(argument)) return false;
+      const given = referentOf(rootVariable(argument));
+      return given.storage === refersTo.storage && (given.writable || !refersTo.writable);
+    }
     if (direction === 'in') return isReference(argument) === contains(type, isTexture);
-    const isLocal = argument.kind === 'variable' && isOwnedByCall(argument.data);
+    const isLocal = argument.kind === 'variable' && isOwnedByCall(argument.data) && !argument.data.refersTo;
     return isLocal && args.indexOf(argument) === args.lastIndexOf(argument);
   };
   return type === result && args.length === parameters.length && args.every(matches);
 }
 
-function intrinsicIsTyped({ data: { subject, values }, args }: NodeOf<'intrinsic'>): boolean {
+function intrinsicIsTyped({ data: { subject, values, writes }, args }: NodeOf<'intrinsic'>): boolean {
   const given = args.slice(subject ? 1 : 0);
   if (subject && (!isReference(args[0]) || (subject === 'image' && !isTexture(args[0].type)))) return false;
+  if (writes && subject === 'memory' && !referentOf(rootVariable(args[0])).writable) return false;
   return given.length >= values[0] && given.length <= values[1] && !given.some(isReference);
+}
+
+function lookupIsTyped({ args, data: { action, roles } }: NodeOf<'texture'>): boolean {
+  const [first] = args;
+  const isApart = roles[0] === 'separateTexture';
+  const { kind } = first.type;
+  const isReadable = isApart
+    ? kind === 'separateTexture'
+    : kind === 'sampler' || (kind === 'image' && action === 'size');
+  if (!isReference(first) || !isReadable) return false;
+  const sampler: Node | undefined = args[roles.indexOf('separateSampler')];
+  const filters = action === 'sample' || action === 'gather' || action === 'queryLod';
+  return isApart && filters ? sampler?.type.kind === 'separateSampler' && isReference(sampler) : !sampler;
 }
 
 function isTyped(node: Node, procedure: Procedure): boolean {
@@ -82,12 +110,17 @@ function isTyped(node: Node, procedure: Procedure): boolean {
     case 'swizzle':
       return isScalarOrVector(first.type) && !isReference(first) && Math.max(...node.data) < first.type.rows;
     case 'declare':
-      return node.data.storage === 'local' && (!first || first.type === node.data.type);
+      return (
+        node.data.storage === 'local' &&
+        !node.data.refersTo &&
+        !isSeparate(node.data.type) &&
+        (!first || first.type === node.data.type)
+      );
     case 'load':
-      return isReference(first) && node.type === first.type;
+      return isReference(first) && node.type === first.type && !isSeparate(node.type);
     case 'store': {
       const stored = node.data ? numericType(shapeOf(first).scalar, node.data.length) : first.type;
-      const isWritable = isReference(first) && !['uniform', 'input'].includes(rootVariable(first).storage);
+      const isWritable = isReference(first) && referentOf(rootVariable(first)).writable;
       return isWritable && !isReference(second) && second.type === stored;
     }
     case 'call':
@@ -95,9 +128,7 @@ function isTyped(node: Node, procedure: Procedure): boolean {
     case 'intrinsic':
       return intrinsicIsTyped(node);
     case 'texture':
-      return (
-        isReference(first) && (node.data.action === 'size' ? isTexture(first.type) : first.type.kind === 'sampler')
-      );
+      return lookupIsTyped(node);
     case 'if':
       return first.type === boolType;
     case 'switch':
@@ -170,4 +201,5 @@ export function validate(module: Module): void {
   for (const procedure of module.setup ? [...module.procedures, module.setup] : module.procedures) {
     new Validator(procedure, module.variables).block(procedure.body, { canBreak: false, canContinue: false });
   }
+  validateForms(module);
 }

@@ -12,6 +12,24 @@ import type { Qualifiers, Type } from './types.ts';
  */
 export type Storage = 'local' | 'parameter' | 'private' | 'uniform' | 'buffer' | 'shared' | 'input' | 'output';
 
+/**
+ * What a reference parameter, such as a pointer of WGSL, may be given. The parameter's `type` is that of the memory, and
+ * the code uses it like any other variable. Its argument is a reference to a variable or to any part of one, whose
+ * indices keep the values that they had at the call. It holds no texture, sampler or image.
+ *
+ * As in WGSL, a call never gives a second name to memory that it writes:
+ * - if it writes through a parameter, no other argument leads into the same variable;
+ * - if it reaches a global both by name and through a parameter, it only reads it.
+ *
+ * So a pass may treat the parameter as a variable of its own. The pass remove-reference-parameters takes them away.
+ */
+export interface Referent {
+  /** `local` also covers the caller's own value parameters. */
+  readonly storage: 'local' | 'private' | 'shared' | 'uniform' | 'buffer';
+  /** Whether the procedure is allowed to write through it. It need not do so. */
+  readonly writable: boolean;
+}
+
 export interface Variable {
   /** As the user spelt it. Not unique, and never what decides its meaning. */
   name: string;
@@ -30,6 +48,8 @@ export interface Variable {
   block?: { name: string; hasInstanceName: boolean };
   /** A parameter's direction. */
   direction?: 'in' | 'out' | 'inout';
+  /** Makes a parameter a reference parameter, which has no `direction`. */
+  readonly refersTo?: Referent;
   /** Made by the compiler, so its name is only a hint. */
   synthetic?: boolean;
   /** The variable as the source declared it, if this one stands in for it. Tables about variables are keyed by that one. */

@@ -98,8 +98,11 @@ export function memberPrecisions(type: Type): string {
 }
 
 /** Only Vulkan has descriptor sets, and its clip space is not OpenGL's. Takes a source before it is linked. */
-export function checkDepthConvention({ stage, variables }: Module, report: Report): void {
-  const sign = stage === 'vertex' && variables.find(({ qualifiers }) => qualifiers.set !== undefined);
+export function checkDepthConvention({ stage, settings, variables }: Module, report: Report): void {
+  const sign =
+    stage === 'vertex' &&
+    settings.language === 'glsl' &&
+    variables.find(({ qualifiers }) => qualifiers.set !== undefined);
   if (!sign) return;
   const cause = "'set' suggests a Vulkan shader, but lowbeam assumes OpenGL's depth range, with z from -w to w";
   report.warn(

@@ -83,6 +83,7 @@ function checkOverlaps(module: Module, report: Report): void {
 }
 
 function checkPair(output: Variable, input: Variable, [vertex, fragment]: readonly Module[], report: Report): void {
+  // A language without versions gets the strictest rules, which are also WebGPU's.
   const { version = 0, es } = fragment.settings;
   // Matched by location, two structs or blocks need only the same members.
   const members = ({ type }: Variable): string => structureOf(type).replace(/^\w+\{/, '{');
@@ -140,9 +141,9 @@ function checkPosition(vertex: Module, report: Report): void {
 export function linkVaryings(modules: Module[], report: Report): Module[] {
   for (const module of modules) checkOverlaps(module, report);
   const { 0: vertex, 1: fragment } = modules;
-  if (vertex.stage !== 'vertex' || vertex.settings.language !== 'glsl') return modules;
+  if (vertex.stage !== 'vertex' || vertex.assembly) return modules;
   checkPosition(vertex, report);
-  if (fragment?.settings.language !== 'glsl') return modules;
+  if (!fragment || fragment.assembly) return modules;
   const edit = new Edit(vertex);
   const outputs = varyingsOf(vertex);
   for (const input of varyingsOf(fragment)) {

@@ -5,13 +5,15 @@ import type { Reflection } from '../api/reflection.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import type { Module } from '../ir/module.ts';
 import type { Machine, TargetProfile } from '../targets/profile.ts';
-import type { BackEnd } from './parts.ts';
+import type { BackEnd, Language } from './parts.ts';
 import type { Rule } from './rule.ts';
 
 export interface Compilation {
   readonly options: Options;
   readonly profile: TargetProfile;
   readonly backEnd: BackEnd;
+  /** All that the compiler reads. */
+  readonly languages: readonly Language[];
   /** The rule table: the rows that the compiler's languages and targets bring. */
   readonly rules: readonly Rule[];
   readonly report: Report;

@@ -20,6 +20,9 @@ export interface Surroundings {
 
 export type Attempt<Result> = (options: Partial<Options>, report: Report) => Result;
 
+/** What the IR can say beyond the forms that every pass and back end takes. Only some front ends make these. */
+export type Form = 'entryPoints' | 'referenceParameters' | 'separateSamplers';
+
 export interface Language {
   readonly name: LanguageName;
   /** Reports as many errors as it can, so the module is sound only if `report` has not failed. */
@@ -34,6 +37,13 @@ export interface Language {
     report: Report,
     attempt: Attempt<Result>,
   ): Result;
+  /**
+   * Set by a language whose modules have `entryPoints`, to the function of this name in transform/slice-entry-point.ts.
+   * Its `read` gives the whole source, whatever the stage.
+   */
+  sliceEntryPoint?(module: Module, wanted: Pick<Source, 'stage' | 'entryPoint'>, report: Report): Module;
+  /** Take its own forms into the common ones. They run before the back end's passes, if a source is in this language. */
+  readonly passes?: readonly Pass[];
   /** The lowerings of operations that only this language makes. */
   readonly rules?: readonly Rule[];
 }
@@ -43,6 +53,8 @@ export type Emitted = Omit<Shader, 'lowerings'>;
 /** Serves every profile of one kind of output. */
 export interface BackEnd {
   readonly output: TargetProfile['output'];
+  /** The forms that its passes and its printer take as they are, so that nothing removes them first. */
+  readonly keeps?: readonly Form[];
   /** Everything between linking and printing, in order. Together they also fill the reflection. */
   readonly passes: readonly Pass[];
   /** Gives the code of each stage that the passes leave, in the same order. */

@@ -10,6 +10,7 @@ import {
   type Procedure,
   rootVariable,
 } from '../ir/module.ts';
+import { mayWriteArgument } from '../ir/queries.ts';
 import type { Variable } from '../ir/variable.ts';
 import { isOwnedByCall } from '../ir/variable.ts';
 import { patchCode } from './patch.ts';
@@ -17,8 +18,8 @@ import { patchCode } from './patch.ts';
 /** By GLSL's names, and by those that they have once a module is reshaped for WGSL. */
 
 /** Whether something outside the module's code, or the caller, sees what is written to the variable. */
-const isObserved = ({ storage, direction = 'in' }: Variable): boolean =>
-  direction !== 'in' || storage === 'output' || storage === 'buffer' || storage === 'shared';
+const isObserved = ({ storage, direction = 'in', refersTo }: Variable): boolean =>
+  direction !== 'in' || refersTo !== undefined || storage === 'output' || storage === 'buffer' || storage === 'shared';
 
 class Liveness {
   readonly called = new Set<Procedure>();
@@ -71,7 +72,6 @@ class Liveness {
           break;
         case 'store':
           this.#write(node.args[0], node, procedure);
-          if (!isOwnedByCall(rootVariable(node.args[0]))) this.#impure.add(procedure);
           break;
         case 'call':
           this.#call(node, procedure);
@@ -86,8 +86,8 @@ class Liveness {
   }
 
   #call(node: NodeOf<'call'>, procedure: Procedure): void {
-    node.data.parameters.forEach(({ direction = 'in' }, index) => {
-      if (direction !== 'in') this.#write(node.args[index], node, procedure);
+    node.data.parameters.forEach((parameter, index) => {
+      if (mayWriteArgument(parameter)) this.#write(node.args[index], node, procedure);
     });
     if (this.#impure.has(node.data)) this.#effect(node, procedure);
   }
@@ -95,6 +95,7 @@ class Liveness {
   #write(reference: Node, node: Node, procedure: Procedure): void {
     const variable = rootVariable(reference);
     this.#follow(isObserved(variable) ? procedure : variable, node);
+    if (!isOwnedByCall(variable)) this.#impure.add(procedure);
   }
 
   #effect(node: Node, procedure: Procedure): void {

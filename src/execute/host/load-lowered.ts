@@ -10,6 +10,7 @@ import type { Variable } from '../../ir/variable.ts';
 import { commonPasses } from '../../lower/common-passes.ts';
 import { legalisePasses } from '../../lower/legalise.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
+import { languagePasses } from '../../pipeline/language-passes.ts';
 import { type Pass, programPass } from '../../pipeline/pass.ts';
 import { runPasses } from '../../pipeline/run-passes.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
@@ -29,6 +30,10 @@ export function loadLowered(linked: readonly Module[], options: Options, running
   const started = startCompilation(everything, options);
   // The rasteriser has OpenGL's conventions, whatever the target has.
   const compilation = { ...started, profile: { ...started.profile, conventions: openGlConventions } };
-  const modules = runPasses(passesToRun(compilation.backEnd.passes), linked, compilation);
+  const modules = runPasses(
+    [...languagePasses(linked, compilation), ...passesToRun(compilation.backEnd.passes)],
+    linked,
+    compilation,
+  );
   return loadModules(modules, running, cargoOf(compilation));
 }

@@ -10,9 +10,10 @@ import { ExecutionError } from '../error.ts';
 import { compileImageAccess } from '../textures/images.ts';
 import { compileLookup } from '../textures/lookup.ts';
 import { type Action, type Batch, Group, type Slots } from './batch.ts';
-import { type Frame, isInMemory } from './frame.ts';
+import type { Frame } from './frame.ts';
 import { compileAtomic, compileLength, loadMemory, storeMemory } from './memory.ts';
 import { compileOperation, operationCount } from './operations.ts';
+import { Routines } from './routines.ts';
 import { scalarCount, scalarOffset } from './scalars.ts';
 
 export interface Routine {
@@ -43,31 +44,27 @@ export class Compiler {
   readonly #batch: Batch;
   readonly #poison: boolean;
   readonly #stepLimit: number;
-  readonly #routines = new Map<Procedure, Routine>();
+  readonly #routines: Routines<Routine>;
 
   constructor(frame: Frame, poison: boolean, stepLimit: number) {
     this.#frame = frame;
     this.#batch = frame.batch;
     this.#poison = poison;
     this.#stepLimit = stepLimit;
+    this.#routines = new Routines(frame, (procedure) => this.routine(procedure));
   }
 
   routine(procedure: Procedure): Routine {
-    let routine = this.#routines.get(procedure);
-    if (!routine) {
-      const { active } = this.#batch;
-      const exits = { result: this.#batch.reserve(scalarCount(procedure.result)), return: this.#group() };
-      const body = this.#block(procedure.body, exits);
-      const run = (): void => {
-        exits.return.size = 0;
-        this.#checkSteps(procedure.span);
-        body();
-        active.take(exits.return);
-      };
-      routine = { run, result: exits.result };
-      this.#routines.set(procedure, routine);
-    }
-    return routine;
+    const { active } = this.#batch;
+    const exits = { result: this.#batch.reserve(scalarCount(procedure.result)), return: this.#group() };
+    const body = this.#block(procedure.body, exits);
+    const run = (): void => {
+      exits.return.size = 0;
+      this.#checkSteps(procedure.span);
+      body();
+      active.take(exits.return);
+    };
+    return { run, result: exits.result };
   }
 
   #group(): Group {
@@ -130,10 +127,10 @@ export class Compiler {
         return frame.alias(node, this.#argument(first, actions));
       case 'store': {
         const stored = [first, frame.value(second), node.data] as const;
-        return actions.push(isInMemory(first) ? storeMemory(frame, ...stored) : frame.store(...stored));
+        return actions.push(frame.isInMemory(first) ? storeMemory(frame, ...stored) : frame.store(...stored));
       }
       case 'call':
-        return this.#call(node, values(), actions);
+        return this.#call(node, actions);
       case 'texture':
         return actions.push(compileLookup(batch, node, frame.result(node), values()));
       case 'intrinsic':
@@ -158,7 +155,7 @@ export class Compiler {
   #argument(node: Node, actions: Action[]): Slots {
     const frame = this.#frame;
     if (!isReference(node)) return frame.value(node);
-    return isInMemory(node) ? loadMemory(frame, node, actions) : frame.load(node, actions);
+    return frame.isInMemory(node) ? loadMemory(frame, node, actions) : frame.load(node, actions);
   }
 
   /** It runs on as a helper, as on a GPU, so that a lookup after the discard still has its derivatives. */
@@ -167,13 +164,15 @@ export class Compiler {
     this.#batch.helpers[invocation] = 1;
   }
 
-  #call(node: NodeOf<'call'>, values: readonly Slots[], actions: Action[]): void {
+  #call(node: NodeOf<'call'>, actions: Action[]): void {
     const frame = this.#frame;
     const { parameters } = node.data;
-    const { run, result } = this.routine(node.data);
     parameters.forEach((parameter, index) => {
-      actions.push(frame.copy(frame.variable(parameter), parameter.direction === 'out' ? undefined : values[index]));
+      if (parameter.refersTo) return;
+      const value = parameter.direction === 'out' ? undefined : this.#argument(node.args[index], actions);
+      actions.push(frame.copy(frame.variable(parameter), value));
     });
+    const { run, result } = this.#routines.prepare(node, actions);
     actions.push(run, frame.copy(frame.result(node), result));
     parameters.forEach((parameter, index) => {
       if (parameter.direction?.endsWith('out')) actions.push(frame.store(node.args[index], frame.variable(parameter)));

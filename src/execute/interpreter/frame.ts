@@ -2,6 +2,7 @@
 
 import { type Node, type Procedure, rootVariable, shapeOf, walk } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
+import { writtenBy } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { memberCount } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
@@ -21,23 +22,20 @@ interface Place {
   indices: readonly Index[];
 }
 
-/** Whether a reference leads to bytes that all invocations share, and not to slots. */
-export const isInMemory = (reference: Node): boolean => ['buffer', 'shared'].includes(rootVariable(reference).storage);
-
 export class Frame {
   readonly batch: Batch;
   readonly #values = new Map<Node, Slots>();
   readonly #variables = new Map<Variable, Slots>();
   readonly #constants: { slot: number; scalar: ScalarKind; lane: Lane }[] = [];
   readonly #changing = new Set<Variable>();
+  /** What each reference parameter stands for, in the routine that is being compiled. */
+  readonly referents = new Map<Variable, Node>();
 
   constructor(batch: Batch, procedures: readonly Procedure[]) {
     this.batch = batch;
     for (const { body } of procedures) {
       walk(body, (node) => {
-        if (node.kind === 'store') this.#changing.add(rootVariable(node.args[0]));
-        if (node.kind !== 'call') return;
-        for (const argument of node.args) if (argument.kind === 'variable') this.#changing.add(argument.data);
+        for (const variable of writtenBy(node)) this.#changing.add(variable);
       });
     }
   }
@@ -50,6 +48,19 @@ export class Frame {
       const view = batch.view(scalar);
       for (let invocation = 0; invocation < batch.width; invocation++) view[slot + invocation] = lane;
     }
+  }
+
+  /** The same place, reached from the variable itself and not through a reference parameter. */
+  resolve(reference: Node): Node {
+    if (reference.kind === 'variable') return this.referents.get(reference.data) ?? reference;
+    const [base, index] = reference.args;
+    const resolved = this.resolve(base);
+    return resolved === base ? reference : { ...reference, args: [resolved, index] };
+  }
+
+  /** Whether a reference leads to bytes that all invocations share, and not to slots. */
+  isInMemory(reference: Node): boolean {
+    return ['buffer', 'shared'].includes(rootVariable(this.resolve(reference)).storage);
   }
 
   variable(variable: Variable): Slots {
@@ -86,8 +97,9 @@ export class Frame {
   /** The value that a reference holds at this point, with what must run to fetch it. */
   load(reference: Node, actions: Action[]): Slots {
     const { batch } = this;
-    const { slots, indices } = this.#place(reference);
-    if (indices.length === 0 && !this.#changing.has(rootVariable(reference))) return slots;
+    const resolved = this.resolve(reference);
+    const { slots, indices } = this.#place(resolved);
+    if (indices.length === 0 && !this.#changing.has(rootVariable(resolved))) return slots;
     const result = batch.reserve(slots.length);
     const gather = (invocation: number): void => {
       const from = this.#displace(indices, invocation);
@@ -99,7 +111,7 @@ export class Frame {
 
   store(reference: Node, value: Slots, lanes?: readonly number[]): Action {
     const { batch } = this;
-    const { slots: all, indices } = this.#place(reference);
+    const { slots: all, indices } = this.#place(this.resolve(reference));
     const slots = lanes?.map((lane) => all[lane]) ?? all;
     if (indices.length === 0) return this.assign(slots, value);
     return batch.forActive((invocation) => {

@@ -5,6 +5,7 @@ import { type Layout, layOut, memberAt, packingOf } from '../../ir/layout.ts';
 import { leavesOf } from '../../ir/leaves.ts';
 import { type Node, type NodeOf, rootVariable, shapeOf } from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
+import { stepsOf } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isWide } from '../../ir/scalars.ts';
 import { elementType, memberCount, range } from '../../ir/types.ts';
@@ -75,9 +76,9 @@ export function blockNames(variable: Variable): string[] {
 
 function addressOf(frame: Frame, reference: Node): Address {
   const { batch } = frame;
-  const variable = rootVariable(reference);
-  const steps: Node[] = [];
-  for (let node = reference; node.kind === 'access'; node = node.args[0]) steps.unshift(node);
+  const resolved = frame.resolve(reference);
+  const variable = rootVariable(resolved);
+  const steps = stepsOf(resolved);
   let layout = layOutVariable(variable);
   const moves = steps.map(({ type, args: [base, index] }) => {
     const [slot] = frame.value(index);

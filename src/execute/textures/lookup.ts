@@ -38,7 +38,11 @@ export function compileLookup(batch: Batch, node: NodeOf<'texture'>, result: Slo
 
   function answer(invocation: number): number[] {
     const scalar = (role: keyof TextureOperands): number => operand(role, invocation)?.[0] ?? 0;
-    const texture = batch.textures[scalar('sampler')] ?? missing;
+    const texels = batch.textures[scalar(roles[0])] ?? missing;
+    // A separate sampler is bound as a texture is, and gives everything but the texels.
+    const texture = operands.has('separateSampler')
+      ? { ...batch.textures[scalar('separateSampler')], levels: texels.levels }
+      : texels;
     if (action === 'size') return sizeQuery(texture, type, scalar('lod'));
     if (action === 'levels') return [texture.levels.length];
     if (action === 'samples') return [texture.samples ?? 1];

@@ -75,7 +75,7 @@ export function compileRoutines(path: string): { code: string; included: string[
 export default {
   words: ${JSON.stringify(packed.words)},
   routines: ${JSON.stringify(packed.routines)},
-  includes: [${included.map((_, index) => `included${index}`)}],
+  ${included.length ? `includes: [${included.map((_, index) => `included${index}`)}],` : ''}
 };`;
   return { code, included };
 }

@@ -2,7 +2,9 @@
 
 import type { Report, Span } from '../../src/ir/diagnostics.ts';
 import { type Block, isReference, type Node, type Procedure, shapeOf } from '../../src/ir/module.ts';
-import { isNumeric, isScalarOrVector, type Type, voidType } from '../../src/ir/types.ts';
+import type { Lane } from '../../src/ir/operation.ts';
+import { isInteger, type ScalarKind } from '../../src/ir/scalars.ts';
+import { isNumeric, isScalarOrVector, range, type Type, voidType } from '../../src/ir/types.ts';
 import { isOwnedByCall, type Variable } from '../../src/ir/variable.ts';
 import { marks } from '../../src/pipeline/routines.ts';
 
@@ -39,6 +41,14 @@ function treesOf(block: Block): Tree[] {
 /** Whether the tree makes the value. */
 const holds = ({ node, branches }: Tree, value: Node): boolean =>
   node === value || branches.some((branch) => branch && holds(branch, value));
+
+/** Large integers are mostly masks, which compress better in hexadecimal. A float needs only its own digits. */
+function spellLane(lane: Lane, scalar: ScalarKind): string {
+  if (Object.is(lane, -0)) return '-0';
+  if (isInteger(scalar)) return lane >= 0xffff ? `0x${lane.toString(16)}` : String(lane);
+  const rounded = scalar === 'float' ? range(9).map((more) => Number(Number(lane).toPrecision(more + 1))) : [];
+  return String(rounded.find((value) => Math.fround(value) === lane) ?? lane);
+}
 
 class RoutineWriter {
   readonly words: string[] = [];
@@ -204,7 +214,7 @@ class RoutineWriter {
 
   #constant(node: Node): void {
     if (node.kind === 'constant' && isScalarOrVector(node.type)) {
-      const lanes = node.data.map((lane) => (Object.is(lane, -0) ? '-0' : String(lane)));
+      const lanes = node.data.map((lane) => spellLane(lane, shapeOf(node).scalar));
       this.words.push(marks.constant + [shapeOf(node).scalar, ...lanes].join());
       return;
     }

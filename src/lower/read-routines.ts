@@ -27,7 +27,9 @@ function wordsOfRoutine(library: RoutineLibrary, name: string): string[] {
 }
 
 const ownerOf = (library: RoutineLibrary, name: string): RoutineLibrary | undefined =>
-  Object.hasOwn(library.routines, name) ? library : library.includes.map((other) => ownerOf(other, name)).find(Boolean);
+  Object.hasOwn(library.routines, name)
+    ? library
+    : library.includes?.map((other) => ownerOf(other, name)).find(Boolean);
 
 /** Brings routines into one Builder, each once, with the tables and the structs that they share. */
 export class RoutineImporter {

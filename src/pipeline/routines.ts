@@ -14,7 +14,7 @@ export interface RoutineLibrary {
   /** By name, each routine's code. A word is written as its place in `words`, in the digits below. */
   readonly routines: Readonly<Record<string, string>>;
   /** The files that this one includes, whose routines it may call. */
-  readonly includes: readonly RoutineLibrary[];
+  readonly includes?: readonly RoutineLibrary[];
 }
 
 /** A place is the sum of its digits' values. The highest digit says that another follows. */

@@ -9,7 +9,7 @@ import { numericType } from '../../ir/types.ts';
 import { type Accuracy, exact, padding, type Rule, rule } from '../../pipeline/rule.ts';
 import { negateIf, scalarOf } from './common.ts';
 import { everyOperand, floatRule } from './float-terms.ts';
-import { multiplyAdd, walkedRules } from './walks.ts';
+import { productPlus, walkedRules } from './walks.ts';
 
 const dotRules = (operation: Operation): Rule[] =>
   walkedRules(operation, (_, walk, x, y) => {
@@ -31,9 +31,9 @@ const turned = (b: Builder, x: Node, turns: number): Node => b.swizzle(x, turns 
 function refraction(b: Builder, incident: Node, normal: Node, ratio: Node): [k: Node, refracted: Node] {
   const one = b.literal(shapeOf(ratio), 1);
   const cosine = b.dot(normal, incident);
-  const k = multiplyAdd(b, b.negate(b.multiply(ratio, ratio)), multiplyAdd(b, b.negate(cosine), cosine, one), one);
-  const scale = multiplyAdd(b, ratio, cosine, b.sqrt(b.abs(k)));
-  return [k, multiplyAdd(b, b.negate(scale), normal, b.multiply(ratio, incident))];
+  const k = productPlus(b, b.negate(b.multiply(ratio, ratio)), productPlus(b, b.negate(cosine), cosine, one), one);
+  const scale = productPlus(b, ratio, cosine, b.sqrt(b.abs(k)));
+  return [k, productPlus(b, b.negate(scale), normal, b.multiply(ratio, incident))];
 }
 
 const small: Accuracy = {
@@ -46,7 +46,7 @@ export const geometryRules: Rule[] = [
   ...[op.dot2, op.dot3].map(paddedDot).map(padding),
 
   rule('cross-by-swizzles', op.cross, reals, exact, (b, x, y) =>
-    multiplyAdd(b, b.negate(turned(b, x, 2)), turned(b, y, 1), b.multiply(turned(b, x, 1), turned(b, y, 2))),
+    productPlus(b, b.negate(turned(b, x, 2)), turned(b, y, 1), b.multiply(turned(b, x, 1), turned(b, y, 2))),
   ),
 
   rule('length-from-dot', op.length, reals, exact, (b, x) => b.sqrt(b.dot(x, x))),
@@ -65,7 +65,7 @@ export const geometryRules: Rule[] = [
   ),
 
   rule('reflect-by-formula', op.reflect, reals, exact, (b, incident, normal) =>
-    multiplyAdd(b, b.multiply(b.dot(normal, incident), -2), normal, incident),
+    productPlus(b, b.multiply(b.dot(normal, incident), -2), normal, incident),
   ),
 
   rule('refract-by-choosing', op.refract, reals, exact, (b, incident, normal, ratio) => {

@@ -7,7 +7,7 @@ import * as op from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { negateIf, scalarOf } from './common.ts';
-import { multiplyAdd, type Walk, walkedRules } from './walks.ts';
+import { productPlus, type Walk, walkedRules } from './walks.ts';
 
 const without = <Item>(items: readonly Item[], place: number): Item[] => items.filter((_, index) => index !== place);
 
@@ -20,7 +20,7 @@ function lanewiseDeterminant(b: Builder, [first, ...others]: Node[][]): Node {
       others.map((column) => without(column, row)),
     );
   const addTerm = (total: Node, entry: Node, row: number): Node =>
-    row ? multiplyAdd(b, row % 2 ? b.negate(entry) : entry, minor(row), total) : total;
+    row ? productPlus(b, row % 2 ? b.negate(entry) : entry, minor(row), total) : total;
   return first.reduce(addTerm, b.multiply(first[0], minor(0)));
 }
 

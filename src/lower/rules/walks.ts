@@ -20,7 +20,7 @@ export interface Walk {
 }
 
 /** Rounds twice. A float's is one instruction on a four-component machine. */
-export const multiplyAdd = (b: Builder, x: Node, y: Node, z: Node): Node =>
+export const productPlus = (b: Builder, x: Node, y: Node, z: Node): Node =>
   scalarOf(x) === 'float' ? b.multiplyAdd(x, y, z) : b.add(z, b.multiply(x, y));
 
 function writtenOut(b: Builder): Walk {
@@ -31,7 +31,7 @@ function writtenOut(b: Builder): Walk {
     collect: (type, member) => b.construct(type, indices(memberCount(type)).map(member)),
     sum(_, count, factors) {
       const [first, ...others] = indices(count).map(factors);
-      return others.reduce((total, [x, y]) => multiplyAdd(b, x, y, total), b.multiply(...first));
+      return others.reduce((total, [x, y]) => productPlus(b, x, y, total), b.multiply(...first));
     },
   };
 }

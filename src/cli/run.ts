@@ -6,7 +6,7 @@ import { PNG } from 'pngjs';
 import { linkToRun, loadLinked } from '../execute/host/load.ts';
 import { type Picture, renderLoaded } from '../execute/render.ts';
 import { checkDestinations, writeOutputs, writeStandardOutput } from '../files/write.ts';
-import type { Scalar } from '../runtime/words.ts';
+import type { Scalar } from '../runtime/encode-lanes.ts';
 import { type Flags, inputsOf, optionsOf, sourceOf, splitSetting } from './flags.ts';
 import { clearProgress, showDiagnostics, showProgress, UsageError } from './terminal.ts';
 

@@ -1,15 +1,15 @@
 // The TypeScript declaration of an imported shader, with its uniforms by name.
 
 import type { Reflection } from '../api/reflection.ts';
-import { shapeOf } from '../runtime/words.ts';
+import { parseTypeName } from '../runtime/encode-lanes.ts';
 
 function laneType(type: string): string {
-  const { kind } = shapeOf(type);
+  const { kind } = parseTypeName(type);
   return kind === 'b' ? 'boolean | number' : kind.endsWith('64') ? 'bigint | number' : 'number';
 }
 
 function valueType(type: string): string {
-  const { rows, columns } = shapeOf(type);
+  const { rows, columns } = parseTypeName(type);
   return rows * columns === 1 ? laneType(type) : `ArrayLike<${laneType(type)}> | MathObject`;
 }
 

@@ -5,15 +5,24 @@
 
 import type { Place, Reflection } from '../api/reflection.ts';
 import { indexOfName, unknownName } from '../support/nearest.ts';
+import {
+  allocateLanes,
+  checkCount,
+  type Lanes,
+  laneOffset,
+  type NumericShape,
+  parseTypeName,
+  STORAGE,
+  writeLane,
+} from './encode-lanes.ts';
 import { type NumericValue, scalarsIn } from './values.ts';
-import { checkCount, type Lanes, laneOffset, lanesOf, type Shape, STORAGE, shapeOf, writeLane } from './words.ts';
 
 /** A bool is 0 or 1. */
 export type BufferValues = Record<string, number | bigint | Lanes>;
 
 /** The leaves that one key stands for, within one element of a run-time sized array. */
 interface Column {
-  readonly shape: Shape;
+  readonly shape: NumericShape;
   readonly places: Place[];
 }
 
@@ -31,7 +40,7 @@ function contentsOf(
     const place = places?.find(({ buffer }) => members || buffer === index);
     if (!place) continue;
     const key = name.replace(/\[\d+/g, '[');
-    const column = columns.get(key) ?? { shape: shapeOf(type), places: [] };
+    const column = columns.get(key) ?? { shape: parseTypeName(type), places: [] };
     columns.set(key, column);
     column.places.push(place);
     if (!place.arrayStride) continue;
@@ -88,7 +97,7 @@ export function decodeBuffer(reflection: Reflection, block: string, bytes: Array
   const entries = [...columns].map(([key, column]) => {
     const { kind } = column.shape;
     const elements = column.places[0].arrayStride ? Math.floor((bytes.byteLength - start) / stride) : 1;
-    const lanes = lanesOf(kind, elements * lanesPerElement(column));
+    const lanes = allocateLanes(kind, elements * lanesPerElement(column));
     for (let lane = 0; lane < lanes.length; lane++)
       lanes[lane] = view[`get${STORAGE[kind]}`](offsetOf(column, lane), true);
     return [key, lanes.length === 1 && !key.includes('[') ? lanes[0] : lanes];

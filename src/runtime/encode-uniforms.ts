@@ -1,11 +1,11 @@
 // Turns values, keyed by the names in the source, into what the graphics API takes.
 
 import type { Reflection } from '../api/reflection.ts';
-import { type Call, UniformStore, type UniformValues } from './uniform-store.ts';
+import { type EncodedCall, UniformStore, type UniformValues } from './uniform-store.ts';
 
 export interface EncodedUniforms {
   /** GLSL: one `gl.uniform*` call each, by emitted name and type. */
-  calls: Call[];
+  calls: EncodedCall[];
   /** GLSL: a block, by its emitted name. WGSL: a `var<uniform>`. Register machines: a stage's constant registers. */
   buffers: { name?: string; group?: number; binding?: number; bytes: ArrayBuffer }[];
 }

@@ -1,6 +1,7 @@
 // The host side. It imports only types from the compiler, and everything exported here is kept in every later release.
 
 export { type BufferValues, decodeBuffer, encodeBuffer } from './buffers.ts';
+export type { Scalar } from './encode-lanes.ts';
 export { type EncodedUniforms, encodeUniforms } from './encode-uniforms.ts';
 export { type CompiledProgram, pairStages } from './pair-stages.ts';
 export { type ThreeUniforms, threeUniforms } from './three.ts';
@@ -14,4 +15,3 @@ export {
   type WebGPUResource,
   workgroupCounts,
 } from './webgpu.ts';
-export type { Scalar } from './words.ts';

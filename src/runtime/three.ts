@@ -2,7 +2,7 @@
 // a struct, a list for an array of structs, and one flat list for an array of anything else.
 
 import type { Reflection } from '../api/reflection.ts';
-import { type Call, type Leaf, UniformStore, type UniformValues } from './uniform-store.ts';
+import { type EncodedCall, type StoredUniform, UniformStore, type UniformValues } from './uniform-store.ts';
 import { scalarsIn } from './values.ts';
 
 export type ThreeUniforms = Record<string, { value: unknown }>;
@@ -30,7 +30,7 @@ export function threeUniforms(
   uniforms: ThreeUniforms = {},
 ): ThreeUniforms {
   const store = new UniformStore(reflection);
-  const given = new Set<Leaf>();
+  const given = new Set<StoredUniform>();
   store.set(values, (leaf) => given.add(leaf));
   const calls = [...store.leaves.values()].flatMap((leaf) =>
     leaf.calls.map(({ name, data }) => ({ leaf, data, path: name.match(/\w+/g) as string[] })),
@@ -45,7 +45,7 @@ export function threeUniforms(
   }
   // For each struct and list that has been copied, how many numbers of it are done. The leaves come in order.
   const filled = new Map<unknown, number>();
-  const put = ([root, ...steps]: string[], data: Call['data'], overwrites: boolean): void => {
+  const put = ([root, ...steps]: string[], data: EncodedCall['data'], overwrites: boolean): void => {
     if (!Object.hasOwn(uniforms, root)) uniforms[root] = { value: undefined };
     // three.js keeps a reference to each entry, so only its `value` may be replaced.
     let holder: Branch = uniforms[root];

@@ -3,25 +3,33 @@
 
 import type { Reflection, UniformInfo } from '../api/reflection.ts';
 import { unknownName } from '../support/nearest.ts';
+import {
+  allocateLanes,
+  checkCount,
+  laneOffset,
+  type NumericShape,
+  parseTypeName,
+  type Scalar,
+  writeLane,
+} from './encode-lanes.ts';
 import { isList, isObject, scalarsIn, type UniformValue } from './values.ts';
-import { checkCount, laneOffset, lanesOf, type Scalar, type Shape, shapeOf, writeLane } from './words.ts';
 
 /** Keys are source names, such as `lights[1].pos` or `lights`. Matrices are flat, column by column. */
 export type UniformValues<Uniforms = unknown> = unknown extends Uniforms
   ? Readonly<Record<string, UniformValue | undefined>>
   : Readonly<Uniforms>;
 
-export interface Call {
+export interface EncodedCall {
   name: string;
   type: string;
   data: Float32Array | Int32Array | Uint32Array;
 }
 
-export interface Leaf {
+export interface StoredUniform {
   readonly info: UniformInfo;
-  readonly shape: Shape;
+  readonly shape: NumericShape;
   readonly words: Uint32Array;
-  readonly calls: readonly Call[];
+  readonly calls: readonly EncodedCall[];
 }
 
 /** A uniform buffer. The bytes from `start` to `end` have changed since they were last sent. */
@@ -32,7 +40,7 @@ interface Block {
 }
 
 /** Hears of each leaf that is given a value, and whether its bits differ from before. */
-type Listener = (leaf: Leaf, differs: boolean) => void;
+type Listener = (leaf: StoredUniform, differs: boolean) => void;
 
 /** Room for a dmat4. */
 const scratch = new DataView(new ArrayBuffer(128));
@@ -43,7 +51,7 @@ function numberIn(word: number, kind: string): number {
   return kind === 'f' ? scratch.getFloat32(0) : kind === 'i' ? word | 0 : word;
 }
 
-const laneCount = ({ shape }: Leaf): number => shape.rows * shape.columns;
+const laneCount = ({ shape }: StoredUniform): number => shape.rows * shape.columns;
 
 /** Holds a scalar, so that it can be read as a list. */
 const single: Scalar[] = [0];
@@ -54,13 +62,13 @@ function heldInFloat(name: string, value: number): number {
 }
 
 export class UniformStore {
-  readonly leaves = new Map<string, Leaf>();
+  readonly leaves = new Map<string, StoredUniform>();
   /** One for each of the reflection's buffers. That of a storage buffer is empty. */
   readonly blocks: Block[];
   readonly #reflection: Reflection;
   /** For each array and struct: the character that follows its name in those of its leaves. */
   readonly #aggregates = new Map<string, string>();
-  readonly #elements = new Map<string, Leaf[]>();
+  readonly #elements = new Map<string, StoredUniform[]>();
 
   constructor(reflection: Reflection) {
     this.#reflection = reflection;
@@ -70,11 +78,11 @@ export class UniformStore {
       return { view: new DataView(bytes), start: 0, end: bytes.byteLength };
     });
     for (const info of reflection.uniforms) {
-      const shape = shapeOf(info.type);
+      const shape = parseTypeName(info.type);
       const calls = (info.calls ?? []).map(({ name, type, words }) => {
         // `gl.uniform*` takes a bool as an int.
-        const { kind } = shapeOf(type);
-        return { name, type, data: lanesOf(kind === 'b' ? 'i' : kind, words) as Call['data'] };
+        const { kind } = parseTypeName(type);
+        return { name, type, data: allocateLanes(kind === 'b' ? 'i' : kind, words) as EncodedCall['data'] };
       });
       const leaf = {
         info,
@@ -123,7 +131,7 @@ export class UniformStore {
   }
 
   /** The leaves of an array of any depth, in order. An array of structs has none. */
-  #elementsOf(name: string): Leaf[] {
+  #elementsOf(name: string): StoredUniform[] {
     let elements = this.#elements.get(name);
     if (elements) return elements;
     elements = [];
@@ -148,7 +156,7 @@ export class UniformStore {
     for (let index = 0; index < count; index++) this.#write(elements[index], lanes, index * size, listener);
   }
 
-  #write(leaf: Leaf, lanes: ArrayLike<Scalar>, start: number, listener?: Listener): void {
+  #write(leaf: StoredUniform, lanes: ArrayLike<Scalar>, start: number, listener?: Listener): void {
     const { shape, words } = leaf;
     for (let lane = 0; lane < laneCount(leaf); lane++)
       writeLane(scratch, lane * shape.width * 4, shape.kind, lanes[start + lane]);
@@ -162,7 +170,7 @@ export class UniformStore {
     listener?.(leaf, differs);
   }
 
-  #spread({ info: { name, places }, shape, words, calls }: Leaf): void {
+  #spread({ info: { name, places }, shape, words, calls }: StoredUniform): void {
     let next = 0;
     for (const { data } of calls) {
       // Each typed array converts the number to its own kind, which is how WebGL 1 gets a uint as a float.

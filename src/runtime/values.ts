@@ -1,6 +1,6 @@
 // The forms in which a host can give a value, and the scalars that each stands for.
 
-import type { Scalar } from './words.ts';
+import type { Scalar } from './encode-lanes.ts';
 
 /** A vector, a colour or a matrix of three.js or a like library. It is known by its shape, so none is imported. */
 export type MathObject =

@@ -2,8 +2,8 @@
 
 import type { AttributeInfo, Reflection } from '../api/reflection.ts';
 import { indexOfName } from '../support/nearest.ts';
+import { checkCount, type NumericShape, parseTypeName, writeLane } from './encode-lanes.ts';
 import { type NumericValue, scalarsIn } from './values.ts';
-import { checkCount, type Shape, shapeOf, writeLane } from './words.ts';
 
 /** A `GPUVertexBufferLayout`, which `setVertexLayout` applies in WebGL. */
 export interface VertexLayout {
@@ -12,10 +12,10 @@ export interface VertexLayout {
 }
 
 /** An array's elements count as more columns. */
-function attributeNamed({ attributes }: Reflection, name: string): AttributeInfo & Shape {
+function attributeNamed({ attributes }: Reflection, name: string): AttributeInfo & NumericShape {
   const attribute = attributes[indexOfName('attribute', name, attributes)];
   const [element, ...lengths] = attribute.type.split('[');
-  const shape = shapeOf(element);
+  const shape = parseTypeName(element);
   const columns = lengths.reduce((count, length) => count * Number.parseInt(length, 10), shape.columns);
   return { ...attribute, ...shape, columns };
 }
@@ -26,7 +26,7 @@ function* slotsOf({
   rows,
   columns,
   width,
-}: AttributeInfo & Shape): Generator<[location: number, words: number]> {
+}: AttributeInfo & NumericShape): Generator<[location: number, words: number]> {
   for (let column = 0; column < columns; column++) {
     for (let left = rows * width; left > 0; left -= 4) yield [location++, Math.min(left, 4)];
   }

@@ -1,11 +1,11 @@
 // Makes a WebGL 1 or 2 program from lowbeam's output, and feeds it by the names in the source.
 
+import { parseTypeName } from './encode-lanes.ts';
 import type { CompiledProgram } from './pair-stages.ts';
-import { type Call, type Leaf, UniformStore, type UniformValues } from './uniform-store.ts';
+import { type EncodedCall, type StoredUniform, UniformStore, type UniformValues } from './uniform-store.ts';
 import type { VertexLayout } from './vertices.ts';
-import { shapeOf } from './words.ts';
 
-type Context = WebGLRenderingContext | WebGL2RenderingContext;
+type EitherWebGl = WebGLRenderingContext | WebGL2RenderingContext;
 
 export interface WebGLBindings<Uniforms = unknown> {
   readonly program: WebGLProgram;
@@ -17,7 +17,7 @@ export interface WebGLBindings<Uniforms = unknown> {
   destroy(): void;
 }
 
-function linkProgram(gl: Context, { vertex, fragment, reflection }: CompiledProgram): WebGLProgram {
+function linkProgram(gl: EitherWebGl, { vertex, fragment, reflection }: CompiledProgram): WebGLProgram {
   const program = gl.createProgram();
   const shaders = [vertex, fragment].map((stage, index) => {
     // A missing stage fails to link, and the browser's log says why.
@@ -42,8 +42,8 @@ function linkProgram(gl: Context, { vertex, fragment, reflection }: CompiledProg
   throw new Error(log);
 }
 
-function senderOf(gl: Context, program: WebGLProgram, { name, type, data }: Call): () => void {
-  const { kind, rows, columns } = shapeOf(type);
+function senderOf(gl: EitherWebGl, program: WebGLProgram, { name, type, data }: EncodedCall): () => void {
+  const { kind, rows, columns } = parseTypeName(type);
   const location = gl.getUniformLocation(program, name);
   if (columns > 1) {
     const method = `uniformMatrix${columns}${rows === columns ? '' : `x${rows}`}fv` as 'uniformMatrix2fv';
@@ -55,7 +55,7 @@ function senderOf(gl: Context, program: WebGLProgram, { name, type, data }: Call
 
 /** Every uniform starts at its initializer, or at zero. The new program is left current. */
 export function createProgram<Uniforms>(
-  context: Context,
+  context: EitherWebGl,
   compiled: CompiledProgram<Uniforms>,
 ): WebGLBindings<Uniforms> {
   // Only output for WebGL 2 has blocks.
@@ -66,8 +66,8 @@ export function createProgram<Uniforms>(
     return { name, type: 'int', initial: [unit], calls: [{ name: emittedName, type: 'int', words: 1 }] };
   });
   const store = new UniformStore({ ...compiled.reflection, uniforms: [...uniforms, ...units] });
-  const senders = new Map<Leaf, (() => void)[]>();
-  const send = (leaf: Leaf, differs: boolean): void => {
+  const senders = new Map<StoredUniform, (() => void)[]>();
+  const send = (leaf: StoredUniform, differs: boolean): void => {
     if (differs) for (const sender of senders.get(leaf) as (() => void)[]) sender();
   };
   gl.useProgram(program);
@@ -107,7 +107,7 @@ export function createProgram<Uniforms>(
 }
 
 /** Points the attributes at the buffer that is bound to `ARRAY_BUFFER`. */
-export function setVertexLayout(context: Context, { arrayStride, attributes }: VertexLayout): void {
+export function setVertexLayout(context: EitherWebGl, { arrayStride, attributes }: VertexLayout): void {
   const gl = context as WebGL2RenderingContext;
   for (const { shaderLocation, offset, format } of attributes) {
     const size = Number(format.split('x')[1] ?? 1);

@@ -22,7 +22,7 @@ export interface WebGPUBindings<Uniforms = unknown> {
 }
 
 /** One binding. A buffer has its index in the reflection. */
-interface Slot {
+interface BindGroupSlot {
   readonly name: string;
   readonly entry: GPUBindGroupLayoutEntry;
   readonly buffer?: number;
@@ -35,8 +35,8 @@ const UNIFORM_AND_COPY_DESTINATION = 64 | 8;
 const dimensionOf = (emittedType: string): GPUTextureViewDimension =>
   /(\dd|cube)(_array)?/.exec(emittedType)?.[0].replace('_', '-') as GPUTextureViewDimension;
 
-function slotsByGroup({ buffers, samplers, images }: Reflection): Slot[][] {
-  const groups: Slot[][] = [];
+function slotsByGroup({ buffers, samplers, images }: Reflection): BindGroupSlot[][] {
+  const groups: BindGroupSlot[][] = [];
   const add = (
     { name, group, stages }: { name: string; group?: number; stages: Stage[] },
     binding: number | undefined,
@@ -74,7 +74,7 @@ export function bindGroupLayouts(reflection: Reflection): { entries: GPUBindGrou
   return slotsByGroup(reflection).map((slots) => ({ entries: slots.map(({ entry }) => entry) }));
 }
 
-function resourceFor({ name, entry }: Slot, given: WebGPUResource | undefined): GPUBindingResource {
+function resourceFor({ name, entry }: BindGroupSlot, given: WebGPUResource | undefined): GPUBindingResource {
   const whole = (given ?? {}) as Partial<GPUBufferBinding> & { view?: GPUTextureView; sampler?: GPUSampler };
   const resource = entry.sampler
     ? whole.sampler

@@ -9,7 +9,7 @@ import { isWide } from '../../ir/scalars.ts';
 import { contains, isNumeric, isTexture, type Type } from '../../ir/types.ts';
 import type { Storage, Variable } from '../../ir/variable.ts';
 import { sourceOf } from '../../ir/variable.ts';
-import type { Scalar, Value } from '../../runtime/words.ts';
+import type { Scalar, Value } from '../../runtime/encode-lanes.ts';
 import { type Interpreter, toLane } from '../interpreter/interpreter.ts';
 import { scalarsOf } from '../interpreter/scalars.ts';
 

@@ -5,10 +5,10 @@ import type { Place } from '../api/reflection.ts';
 export type Scalar = number | bigint | boolean;
 export type Value = Scalar | ArrayLike<Scalar>;
 
-export type Kind = keyof typeof STORAGE;
+export type LaneKind = keyof typeof STORAGE;
 
-export interface Shape {
-  readonly kind: Kind;
+export interface NumericShape {
+  readonly kind: LaneKind;
   readonly rows: number;
   readonly columns: number;
   /** Words in one lane. */
@@ -16,9 +16,9 @@ export interface Shape {
 }
 
 /** Reads a GLSL type name, such as `uint64_t` or `dmat2x3`. */
-export function shapeOf(type: string): Shape {
+export function parseTypeName(type: string): NumericShape {
   const [, size, rows = size] = /(?:vec|mat)(\d)(?:x(\d))?/.exec(type) ?? ['', '1'];
-  const kind = ((/^[dbiu]/.exec(type)?.[0] ?? 'f') + (type.includes('64') ? '64' : '')) as Kind;
+  const kind = ((/^[dbiu]/.exec(type)?.[0] ?? 'f') + (type.includes('64') ? '64' : '')) as LaneKind;
   return {
     kind,
     rows: Number(rows),
@@ -38,11 +38,11 @@ export const STORAGE = {
   u64: 'BigUint64',
 } as const;
 
-export type Lanes = InstanceType<(typeof globalThis)[`${(typeof STORAGE)[Kind]}Array`]>;
+export type Lanes = InstanceType<(typeof globalThis)[`${(typeof STORAGE)[LaneKind]}Array`]>;
 
-export const lanesOf = (kind: Kind, count: number): Lanes => new globalThis[`${STORAGE[kind]}Array`](count);
+export const allocateLanes = (kind: LaneKind, count: number): Lanes => new globalThis[`${STORAGE[kind]}Array`](count);
 
-export function writeLane(view: DataView, offset: number, kind: Kind, lane: Scalar): void {
+export function writeLane(view: DataView, offset: number, kind: LaneKind, lane: Scalar): void {
   if (kind === 'f') view.setFloat32(offset, Number(lane), true);
   else if (kind === 'd') view.setFloat64(offset, Number(lane), true);
   else if (kind === 'b') view.setUint32(offset, lane ? 1 : 0, true);
@@ -57,7 +57,7 @@ export function checkCount(name: string, given: number, wanted: number): void {
 
 export function laneOffset(
   { offset, columnStride = 0, rowStride }: Place,
-  { rows, width }: Shape,
+  { rows, width }: NumericShape,
   lane: number,
 ): number {
   return offset + Math.floor(lane / rows) * columnStride + (lane % rows) * (rowStride ?? width * 4);

@@ -5,14 +5,17 @@ import type { Builder } from '../../ir/builder.ts';
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { isReference, type Module, type Node, type Procedure } from '../../ir/module.ts';
-import { contains, memberCount, type Type, voidType } from '../../ir/types.ts';
+import { summaryOf } from '../../ir/summary.ts';
+import { memberCount, voidType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
+import { derive } from '../../ir/variable.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { Placement } from '../source/placement.ts';
+import { holdsArray } from './type-measures.ts';
 
 /** A longer array is copied in a loop. */
 const LONGEST_UNROLLED = 4;
-
-export const holdsArray = (type: Type): boolean => contains(type, ({ kind }) => kind === 'array');
 
 /** `source` is a constant, a construct, or a load of memory that still holds the value. */
 function assign(b: Builder, target: Node, source: Node): void {
@@ -43,7 +46,7 @@ class ArrayCopier extends Copier {
       ({ storage, type, initializer }) => storage === 'private' && initializer && holdsArray(type),
     );
     for (const table of this.#tables) {
-      this.variables.set(table, { ...table, initializer: undefined });
+      this.variables.set(table, derive(table, { initializer: undefined }));
       if (module.entries[0].name === 'main' || !this.#placement.isWritten(table)) continue;
       report.error(table.span, `a library for GLSL ES 1.00 cannot initialise the array '${table.name}'; make it const`);
     }
@@ -117,4 +120,12 @@ class ArrayCopier extends Copier {
   }
 }
 
-export const copyArrays = (module: Module, report: Report): Module => new ArrayCopier(module, report).module(module);
+export function copyArrays(module: Module, { report }: Compilation): Module {
+  const isNeeded =
+    module.variables.some(({ type }) => holdsArray(type)) ||
+    module.procedures.some(
+      ({ parameters, result }) => holdsArray(result) || parameters.some(({ type }) => holdsArray(type)),
+    ) ||
+    [...summaryOf(module).types].some(holdsArray);
+  return isNeeded ? removeDeadCode(new ArrayCopier(module, report).module(module)) : module;
+}

@@ -6,9 +6,12 @@
 import { Copier } from '../../ir/copy.ts';
 import { nowhere } from '../../ir/diagnostics.ts';
 import { type Block, blocksOf, type Loop, type Module, type Node, type NodeOf } from '../../ir/module.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { intType, type NumericType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
+import { machineFor } from '../../pipeline/compilation.ts';
+import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { countTurns } from '../source/count-turns.ts';
 import { type Counter, findCounter } from './counters.ts';
 
@@ -110,9 +113,11 @@ class LoopCounter extends Copier {
 }
 
 export function countLoops(module: Module, compilation: Compilation): Module {
+  if (machineFor(module, compilation).control.loops !== 'counted') return module;
   const { loopLimit = DEFAULT_LOOP_LIMIT } = compilation.options;
   if (!Number.isInteger(loopLimit) || loopLimit < 1) {
     compilation.report.fail(nowhere, `\`loopLimit\` cannot be ${loopLimit}; give a whole number, 1 or more`);
   }
-  return new LoopCounter(module, compilation).module(module);
+  if (summaryOf(module).loops.length === 0) return module;
+  return removeDeadCode(new LoopCounter(module, compilation).module(module));
 }

@@ -2,7 +2,7 @@
 
 import * as intrinsics from '../../ir/intrinsics.ts';
 import { type Constant, type Module, type Node, type NodeOf, shapeOf, textureOperands } from '../../ir/module.ts';
-import type { Lane } from '../../ir/operation.ts';
+import type { Lane, Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isRepeated } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
@@ -16,39 +16,49 @@ import type { InlineRule } from '../source/placement.ts';
 import { logicalOperator, looksSwapped, OPERATORS, Printer } from '../source/printer.ts';
 import { has } from './dialect.ts';
 
-const FUNCTIONS = new Map(
-  Object.entries({
-    inverseSqrt: 'inversesqrt',
-    isNan: 'isnan',
-    isInf: 'isinf',
-    atan2: 'atan',
-    dot2: 'dot',
-    dot3: 'dot',
-    dot4: 'dot',
-    smoothstepRising: 'smoothstep',
-    less: 'lessThan',
-    lessEqual: 'lessThanEqual',
-    xor: 'notEqual',
-  }),
-);
+/** The functions that GLSL does not call by their operation's name. */
+const FUNCTIONS = new Map<Operation, string>([
+  [op.inverseSqrt, 'inversesqrt'],
+  [op.isNan, 'isnan'],
+  [op.isInf, 'isinf'],
+  [op.atan2, 'atan'],
+  [op.dot2, 'dot'],
+  [op.dot3, 'dot'],
+  [op.dot4, 'dot'],
+  [op.smoothstepRising, 'smoothstep'],
+  [op.less, 'lessThan'],
+  [op.lessEqual, 'lessThanEqual'],
+  [op.xor, 'notEqual'],
+]);
 
 /** The operands that may be scalars beside a vector, if all of them are. */
-const SCALAR_OPERANDS = new Map(
-  Object.entries({
-    min: [1],
-    max: [1],
-    mod: [1],
-    clamp: [1, 2],
-    mix: [2],
-    step: [0],
-    smoothstep: [0, 1],
-    smoothstepRising: [0, 1],
-    bitfieldExtract: [1, 2],
-    bitfieldInsert: [2, 3],
-  }),
-);
+const SCALAR_OPERANDS = new Map<Operation, readonly number[]>([
+  [op.min, [1]],
+  [op.max, [1]],
+  [op.mod, [1]],
+  [op.clamp, [1, 2]],
+  [op.mix, [2]],
+  [op.step, [0]],
+  [op.smoothstep, [0, 1]],
+  [op.smoothstepRising, [0, 1]],
+  [op.bitfieldExtract, [1, 2]],
+  [op.bitfieldInsert, [2, 3]],
+]);
 
-const isConversion = (name: string): boolean => /^(to[A-Z]|held|hold)/.test(name);
+/** These are written as the constructor of their result's type. */
+const CONVERSIONS: ReadonlySet<Operation> = new Set([
+  op.toBool,
+  op.toInt,
+  op.toUint,
+  op.toFloat,
+  op.toInt64,
+  op.toUint64,
+  op.toDouble,
+  op.held,
+  op.holdBool,
+  op.holdInt,
+  op.holdUint,
+]);
 
 /** Masks and hashes read better in hexadecimal, and counts in decimal. */
 const uintText = (value: number): string => (value > 0xfff && value % 100 ? `0x${value.toString(16)}u` : `${value}u`);
@@ -70,7 +80,7 @@ export abstract class ExpressionPrinter extends Printer {
 
   protected typeName(type: Type): string {
     // Without uints, all that is left of one is an index.
-    if (type === uintType && !has(this.dialect, 'modern')) return 'int';
+    if (type === uintType && !has(this.dialect, 'unsignedIntegers')) return 'int';
     const element = elementType(type);
     return (element.kind === 'struct' ? this.structName(element) : element.name) + dimensionsOf(type);
   }
@@ -83,7 +93,7 @@ export abstract class ExpressionPrinter extends Printer {
     if (scalar === 'int') return atom(value === -0x80000000 ? '(-2147483647 - 1)' : `${value}`);
     if (Number.isFinite(value)) return atom(floatText(value));
     const sign = Math.sign(value) || 0;
-    if (this.#needsConstant || !has(this.dialect, 'modern')) return atom(`(${sign}.0 / 0.0)`);
+    if (this.#needsConstant || !has(this.dialect, 'unsignedIntegers')) return atom(`(${sign}.0 / 0.0)`);
     return atom(`uintBitsToFloat(0x${['ff8', '7fc', '7f8'][sign + 1]}00000u)`);
   }
 
@@ -118,7 +128,7 @@ export abstract class ExpressionPrinter extends Printer {
     const [x, y, z] = node.args;
     const isVector = x.type.kind === 'vector';
     const operator = OPERATORS.get(operation);
-    if (operation.derivative && !has(this.dialect, 'modern')) this.extensions.add('OES_standard_derivatives');
+    if (operation.derivative && !has(this.dialect, 'derivatives')) this.extensions.add('OES_standard_derivatives');
     if (operation === op.select) {
       const condition = isVector ? this.repeated(x) : this.code(x);
       if (!condition) return call('mix', this.codes([z, y, x]));
@@ -137,11 +147,12 @@ export abstract class ExpressionPrinter extends Printer {
   }
 
   #functionName({ data: { operation }, type }: NodeOf<'operation'>): string {
-    return isConversion(operation.name) ? this.typeName(type) : (FUNCTIONS.get(operation.name) ?? operation.name);
+    return CONVERSIONS.has(operation) ? this.typeName(type) : (FUNCTIONS.get(operation) ?? operation.name);
   }
 
   #operands({ data: { operation }, args }: NodeOf<'operation'>): Code[] {
-    const places = SCALAR_OPERANDS.get(operation.name) ?? [];
+    const places = SCALAR_OPERANDS.get(operation);
+    if (!places) return this.codes(args);
     const mixes = places.every((place) => isRepeated(args[place]));
     return args.map(
       (operand, place) => (mixes && places.includes(place) && this.repeated(operand)) || this.code(operand),
@@ -185,7 +196,7 @@ export abstract class ExpressionPrinter extends Printer {
     const level = isFlat ? [zero, zero] : codes(lod, gradientX, gradientY);
     const middle = `${projector ? 'Proj' : ''}${['', 'Lod', 'Grad'][level.length]}${ending}`;
     let name = `texture${middle}`;
-    if (!has(this.dialect, 'modern')) {
+    if (!has(this.dialect, 'overloadedLookups')) {
       const isExtended = level.length > 0 && this.module.stage === 'fragment';
       if (isExtended) this.extensions.add('EXT_shader_texture_lod');
       name = `texture${texture.dimension}${middle}${isExtended ? 'EXT' : ''}`;

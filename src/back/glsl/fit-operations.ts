@@ -4,15 +4,17 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { Copier } from '../../ir/copy.ts';
-import { type Module, type Node, shapeOf, walkModule } from '../../ir/module.ts';
+import { type Module, type Node, shapeOf } from '../../ir/module.ts';
 import type { Overload } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isRepeated } from '../../ir/queries.ts';
 import { isOperation } from '../../ir/simplify.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { range } from '../../ir/types.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import { guardFor } from '../source/guards.ts';
-import { has } from './dialect.ts';
+import { dialectOf, has } from './dialect.ts';
 
 type Rewrite = (b: Builder, overload: Overload, args: Node[]) => Node;
 
@@ -47,14 +49,14 @@ function rewriteFor(node: Node, dialect: GlslDialect): Rewrite | undefined {
   const guard = guardFor(data, args);
   if (guard?.selects) {
     // GLSL ES 1.00 takes only a plain expression of loop counters as an index, and the guard may need a temporary.
-    if (!has(dialect, 'modern')) return undefined;
+    if (!has(dialect, 'anyIndex')) return undefined;
     return has(dialect, 'integerMix') ? guard.rewrite : byLanes(guard.rewrite);
   }
   if (guard) return guard.rewrite;
   if (node.type.kind !== 'vector') return undefined;
   if (operation === op.and || operation === op.or) return scalar === 'bool' ? throughIntegers : undefined;
   if (operation === op.select) {
-    const isSpelt = isRepeated(args[0]) || has(dialect, scalar === 'float' ? 'modern' : 'integerMix');
+    const isSpelt = isRepeated(args[0]) || has(dialect, scalar === 'float' ? 'floatMix' : 'integerMix');
     return isSpelt ? undefined : byLanes(asItIs);
   }
   const isField = operation === op.bitfieldExtract || operation === op.bitfieldInsert;
@@ -75,11 +77,8 @@ class OperationFitter extends Copier {
   }
 }
 
-/** Gives `module` itself if every operation fits. */
-export function fitOperations(module: Module, dialect: GlslDialect): Module {
-  let isNeeded = false;
-  walkModule(module, (node) => {
-    isNeeded ||= rewriteFor(node, dialect) !== undefined;
-  });
+export function fitOperations(module: Module, compilation: Compilation): Module {
+  const dialect = dialectOf(compilation);
+  const isNeeded = summaryOf(module).operations.some((node) => rewriteFor(node, dialect));
   return isNeeded ? new OperationFitter(dialect).module(module) : module;
 }

@@ -8,14 +8,14 @@
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { type Constant, isReference, type Module, type Node, type Procedure, rootVariable } from '../../ir/module.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { arrayType, elementType, intType, memberCount, memberType, range, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { sourceOf } from '../../ir/variable.ts';
-import type { GlslDialect } from '../../targets/glsl.ts';
-import { typesInCode } from '../../transform/retype.ts';
-
-/** A cell is what lies under all the dimensions of an array. Any other type is one cell. */
-const cellCount = (type: Type): number => (type.kind === 'array' ? type.length * cellCount(type.element) : 1);
+import { derive } from '../../ir/variable.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import { machineFor } from '../../pipeline/compilation.ts';
+import { dialectOf } from './dialect.ts';
+import { cellCount } from './type-measures.ts';
 
 class FlatTypes {
   readonly #deepest: number;
@@ -60,7 +60,7 @@ class FlatTypes {
 }
 
 /** A reference into a flattened variable. With `start` it is a row: the cells of that array from this index on. */
-interface Place {
+interface FlatReference {
   readonly reference: Node;
   readonly start?: Node;
 }
@@ -80,13 +80,13 @@ class ArrayFlattener extends Copier {
     for (const variable of module.variables.filter(({ type }) => this.#changes(type))) {
       const initializer = variable.initializer && (this.value(variable.initializer) as Constant);
       const type = this.#types.kept(variable.type);
-      this.variables.set(variable, { ...variable, type, initializer, origin: sourceOf(variable) });
+      this.variables.set(variable, derive(variable, { type, initializer }));
     }
     return super.module(module);
   }
 
   protected override local(original: Variable): Variable {
-    return Object.assign(super.local(original), { type: this.#types.kept(original.type) });
+    return super.local(original, { type: this.#types.kept(original.type) });
   }
 
   protected override signature(original: Procedure): Procedure {
@@ -121,7 +121,7 @@ class ArrayFlattener extends Copier {
     return isReference(node) && this.#changes(rootVariable(node).type);
   }
 
-  #place(reference: Node): Place {
+  #place(reference: Node): FlatReference {
     const { b } = this;
     if (reference.kind !== 'access') return { reference: super.value(reference) };
     const [base, index] = reference.args;
@@ -141,13 +141,13 @@ class ArrayFlattener extends Copier {
     return this.#report.fail(this.b.span, `${cause}, so this part of it cannot be passed; pass each sampler by itself`);
   }
 
-  #load({ reference, start }: Place, type: Type): Node {
+  #load({ reference, start }: FlatReference, type: Type): Node {
     const { b } = this;
     if (!start) return this.#fromFlat(b.load(reference), type);
     return this.#fromCells(type, (index) => b.load(b.access(reference, b.add(start, index))));
   }
 
-  #store({ reference, start }: Place, value: Node, type: Type): void {
+  #store({ reference, start }: FlatReference, value: Node, type: Type): void {
     const { b } = this;
     if (!start) b.store(reference, this.#toFlat(value, type));
     else
@@ -194,12 +194,13 @@ class ArrayFlattener extends Copier {
   }
 }
 
-/** Gives `module` itself if none of its types is too deep. */
-export function flattenArrays(module: Module, { deepestStruct = Infinity }: GlslDialect, report: Report): Module {
-  const types = new FlatTypes(module, deepestStruct);
-  const variables = [...module.variables, ...module.procedures.flatMap(({ parameters }) => parameters)];
-  const isNeeded = [...variables.map(({ type }) => type), ...typesInCode(module)].some(
-    (type) => types.kept(type) !== type,
-  );
-  return isNeeded ? new ArrayFlattener(types, report).module(module) : module;
+export function flattenArrays(module: Module, compilation: Compilation): Module {
+  if (machineFor(module, compilation).features.includes('arraysOfArrays')) return module;
+  const types = new FlatTypes(module, dialectOf(compilation).deepestStruct ?? Infinity);
+  const changes = (type: Type): boolean => types.kept(type) !== type;
+  const isNeeded =
+    module.variables.some(({ type }) => changes(type)) ||
+    module.procedures.some(({ parameters }) => parameters.some(({ type }) => changes(type))) ||
+    [...summaryOf(module).types].some(changes);
+  return isNeeded ? new ArrayFlattener(types, compilation.report).module(module) : module;
 }

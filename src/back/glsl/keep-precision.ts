@@ -1,12 +1,16 @@
 // In GLSL ES an operation runs at the highest precision among its operands. A lowering relies on all 32 bits, and so
 // does a constant too large for mediump, which may have been a highp `const`. So where either would meet a mediump or
-// lowp value, that value first goes through a highp temporary. Comes before `legalise`.
+// lowp value, that value first goes through a highp temporary. Comes before `lower-operations`.
 
 import { Copier } from '../../ir/copy.ts';
 import { type Module, type Node, rootVariable, shapeOf, walkModule } from '../../ir/module.ts';
 import type { Overload } from '../../ir/operation.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import { contains, type Qualifiers } from '../../ir/types.ts';
-import type { Capabilities } from '../../lower/capabilities.ts';
+import type { Variable } from '../../ir/variable.ts';
+import { planFor } from '../../lower/plan.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import { machineFor } from '../../pipeline/compilation.ts';
 
 const LARGEST_MEDIUMP = 2 ** 15;
 
@@ -15,8 +19,7 @@ const isLow = ({ precision = 'highp' }: Qualifiers = {}): boolean => precision !
 const isLarge = (node: Node): boolean =>
   node.kind === 'constant' && node.data.some((lane) => Math.abs(Number(lane)) > LARGEST_MEDIUMP);
 
-function readsLow(reference: Node): boolean {
-  const { qualifiers, type } = rootVariable(reference);
+function holdsLow({ qualifiers, type }: Variable): boolean {
   return (
     isLow(qualifiers) ||
     contains(type, (part) => part.kind === 'struct' && part.fields.some((field) => isLow(field.qualifiers)))
@@ -37,13 +40,20 @@ class PrecisionKeeper extends Copier {
   }
 }
 
-export function keepPrecision(module: Module, capabilities: Capabilities): Module {
+const declaresLow = (module: Module): boolean =>
+  module.variables.some(holdsLow) ||
+  module.procedures.some(({ parameters, resultQualifiers }) => isLow(resultQualifiers) || parameters.some(holdsLow)) ||
+  summaryOf(module).declarations.some(({ data }) => holdsLow(data));
+
+export function keepPrecision(module: Module, compilation: Compilation): Module {
+  if (!declaresLow(module)) return module;
+  const { capabilities } = planFor(machineFor(module, compilation), compilation.options, compilation.rules);
   const keeper = new PrecisionKeeper();
   const { low, endangered } = keeper;
   walkModule(module, (node) => {
     const { kind, args } = node;
     if (kind === 'load' || kind === 'texture' || kind === 'call') {
-      if (node.kind === 'call' ? isLow(node.data.resultQualifiers) : readsLow(args[0])) low.add(node);
+      if (node.kind === 'call' ? isLow(node.data.resultQualifiers) : holdsLow(rootVariable(args[0]))) low.add(node);
     } else if (low.size && args.some((operand) => low.has(operand))) {
       const needsAll =
         kind === 'operation' && (args.some(isLarge) || capabilities.cost(node.data, args.map(shapeOf)) === undefined);

@@ -6,21 +6,20 @@ import { type Loop, type Module, type Node, type Procedure, type Switch, shapeOf
 import { isExit } from '../../ir/queries.ts';
 import { contains, elementType, isTexture, type Qualifiers, type StructType, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { extensionFor } from '../../lower/settle-extensions.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { Emitted } from '../../pipeline/parts.ts';
-import type { GlslDialect } from '../../targets/glsl.ts';
 import { Summaries } from '../../transform/statement-effects.ts';
 import { atom, type Code } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import { Writer } from '../source/writer.ts';
-import { holdsArray } from './copy-arrays.ts';
-import { has } from './dialect.ts';
+import { dialectOf, has } from './dialect.ts';
 import { dimensionsOf, ExpressionPrinter } from './expressions.ts';
 import { inlineRule } from './inline-rule.ts';
-import { declaredByThree } from './three.ts';
+import { predeclarations } from './predeclared.ts';
+import { preludeOf } from './prelude.ts';
+import { holdsArray } from './type-measures.ts';
 
-const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+const spaced = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 
 function layout(...parts: (string | false | undefined)[]): string {
   const list = parts.filter(Boolean).join(', ');
@@ -36,7 +35,7 @@ export class GlslPrinter extends ExpressionPrinter {
   readonly #summaries = new Summaries([]);
 
   constructor(module: Module, names: Names, compilation: Compilation) {
-    const dialect = compilation.profile.glsl as GlslDialect;
+    const dialect = dialectOf(compilation);
     super(module, names, dialect, inlineRule(module, dialect, machineFor(module, compilation)));
     this.#compilation = compilation;
   }
@@ -49,7 +48,7 @@ export class GlslPrinter extends ExpressionPrinter {
     for (const variable of module.variables) this.#global(globals, variable);
     for (const procedure of module.procedures) this.procedure(procedure);
     for (const struct of this.structs) this.#members(structs, `struct ${this.names.get(struct)}`, struct, '');
-    if (!options.exports && options.preset !== 'three') {
+    if (!options.exports && !preludeOf(options)) {
       head.line(`#version ${dialect.version}${dialect.es && dialect.version > 100 ? ' es' : ''}`);
     }
     for (const extension of this.extensions) head.line(`#extension GL_${extension} : enable`);
@@ -68,7 +67,7 @@ export class GlslPrinter extends ExpressionPrinter {
   }
 
   #typed(name: string, type: Type, qualifiers?: Qualifiers): string {
-    return words(this.#precision(type, qualifiers), this.typeName(elementType(type)), name + dimensionsOf(type));
+    return spaced(this.#precision(type, qualifiers), this.typeName(elementType(type)), name + dimensionsOf(type));
   }
 
   /** As `#typed`, for what the shader itself may write: a local, a parameter, a private variable or a struct's field. */
@@ -91,9 +90,9 @@ export class GlslPrinter extends ExpressionPrinter {
       const order = isRowMajor && contains(type, ({ kind }) => kind === 'matrix') && layout('row_major');
       const name = this.names.field(struct, index);
       const member = block ? this.#typed(name, type, qualifiers) : this.#typedOwn(name, type, qualifiers);
-      out.line(`${words(block && order, ...(qualifiers.memory ?? []), member)};`);
+      out.line(`${spaced(block && order, ...(qualifiers.memory ?? []), member)};`);
     });
-    out.line(`${words('}', instance)};`);
+    out.line(`${spaced('}', instance)};`);
   }
 
   #settings(out: Writer): void {
@@ -103,7 +102,7 @@ export class GlslPrinter extends ExpressionPrinter {
     const inputs = layout(
       ...sizes,
       setting('num_views', views?.count),
-      earlyFragmentTests && has(this.dialect, 'bindings') && 'early_fragment_tests',
+      earlyFragmentTests && has(this.dialect, 'earlyFragmentTests') && 'early_fragment_tests',
     );
     const origin = layout(
       hasMovedOrigin(conventions) && 'origin_upper_left',
@@ -118,43 +117,35 @@ export class GlslPrinter extends ExpressionPrinter {
   #global(out: Writer, variable: Variable): void {
     const { storage, type, qualifiers, initializer, block, span } = variable;
     const name = this.names.get(variable);
-    const byThree = this.#compilation.options.preset === 'three' && declaredByThree(this.module, variable);
-    if (byThree === true) return;
-    if (name.startsWith('gl_')) {
-      const extension = extensionFor(this.module, variable);
-      // three.js enables it, since the output comes too late in three's text to do so.
-      if (extension && this.#compilation.options.preset !== 'three') this.extensions.add(extension);
-      this.#builtIn(out, variable, name);
-      return;
-    }
+    const given = predeclarations(this.#compilation)[this.module.stage].get(variable);
+    if (given?.extension) this.extensions.add(given.extension);
+    if (given?.builtInName) this.#redeclare(out, variable, given.builtInName);
+    if (given && !given.macro) return;
     const binding = has(this.dialect, 'bindings') && setting('binding', qualifiers.binding);
     const memory = qualifiers.memory ?? [];
     if (block && (storage === 'uniform' || storage === 'buffer')) {
       const struct = elementType(type) as StructType;
-      const opening = words(layout(packingOf(variable), binding), ...memory, storage, this.names.get(struct));
+      const opening = spaced(layout(packingOf(variable), binding), ...memory, storage, this.names.get(struct));
       this.#members(out, opening, struct, block.hasInstanceName ? name + dimensionsOf(type) : '', variable);
       return;
     }
     let text = storage === 'private' ? this.#typedOwn(name, type, qualifiers) : this.#typed(name, type, qualifiers);
-    if (storage === 'uniform') text = words(layout(qualifiers.format, binding), ...memory, storage, text);
-    else if (storage === 'shared') text = words(storage, text);
-    else if (storage !== 'private') text = words(this.#portQualifiers(variable), text);
-    else if (initializer) text = words(this.#isTable(variable) && 'const', text, '=', this.initializer(initializer));
-    if (byThree) out.line(`#ifndef ${byThree}`);
+    if (storage === 'uniform') text = spaced(layout(qualifiers.format, binding), ...memory, storage, text);
+    else if (storage === 'shared') text = spaced(storage, text);
+    else if (storage !== 'private') text = spaced(this.#portQualifiers(variable), text);
+    else if (initializer) text = spaced(this.#isTable(variable) && 'const', text, '=', this.initializer(initializer));
+    if (given) out.line(`#ifndef ${given.macro}`);
     out.line(`${text};`, span);
-    if (byThree) out.line('#endif');
+    if (given) out.line('#endif');
     // Before GLSL 4.20, `invariant` cannot stand beside a colour's layout.
     if (qualifiers.invariant && storage === 'output' && this.module.stage === 'fragment')
       out.line(`invariant ${name};`, span);
   }
 
-  #builtIn(out: Writer, { type, storage, qualifiers, span }: Variable, name: string): void {
-    if (name === 'gl_FragDepthEXT') this.extensions.add('EXT_frag_depth');
-    if (/^gl_FragData\[[^0]/.test(name)) this.extensions.add('EXT_draw_buffers');
+  #redeclare(out: Writer, { type, storage, qualifiers, span }: Variable, name: string): void {
     if (this.#compilation.options.exports) return;
     if (type.kind === 'array') out.line(`${storage === 'input' ? 'in' : 'out'} ${this.#typed(name, type)};`, span);
-    // In GLSL ES 1.00 a colour's name may end in an index or in lanes.
-    if (qualifiers.invariant && storage === 'output') out.line(`invariant ${name.split(/[.[]/)[0]};`, span);
+    if (qualifiers.invariant && storage === 'output') out.line(`invariant ${name};`, span);
   }
 
   #portQualifiers({ storage, qualifiers }: Variable): string {
@@ -163,14 +154,17 @@ export class GlslPrinter extends ExpressionPrinter {
     const isVertex = this.module.stage === 'vertex';
     const direction = storage === 'input' ? 'in' : 'out';
     if (isVertex === (storage === 'input')) {
-      if (!has(dialect, 'modern')) return 'attribute';
-      // three.js gives out the locations of attributes.
-      const isLocated = !isVertex || this.#compilation.options.preset !== 'three';
-      return words(isLocated && layout(setting('location', location), !!index && setting('index', index)), direction);
+      if (!has(dialect, 'inAndOut')) return 'attribute';
+      return spaced(layout(setting('location', location), !!index && setting('index', index)), direction);
     }
     // ES 3 forbids an invariant input, and the other versions want it in both stages.
-    const isInvariant = invariant && (isVertex || !dialect.es || !has(dialect, 'modern'));
-    return words(isInvariant && 'invariant', interpolation, sampling, has(dialect, 'modern') ? direction : 'varying');
+    const isInvariant = invariant && (isVertex || !dialect.es || !has(dialect, 'inAndOut'));
+    return spaced(
+      isInvariant && 'invariant',
+      interpolation,
+      sampling,
+      has(dialect, 'inAndOut') ? direction : 'varying',
+    );
   }
 
   protected override member(base: Node, index: number): Code {
@@ -187,9 +181,9 @@ export class GlslPrinter extends ExpressionPrinter {
     const parameter = (variable: Variable): string => {
       const { direction, qualifiers, type } = variable;
       const typed = this.#typedOwn(this.names.get(variable), type, qualifiers);
-      return words(direction !== 'in' && direction, ...(qualifiers.memory ?? []), typed);
+      return spaced(direction !== 'in' && direction, ...(qualifiers.memory ?? []), typed);
     };
-    const head = words(this.#precision(result, resultQualifiers), this.typeName(result), this.names.get(procedure));
+    const head = spaced(this.#precision(result, resultQualifiers), this.typeName(result), this.names.get(procedure));
     return `${head}(${parameters.map(parameter).join(', ')})`;
   }
 
@@ -217,7 +211,7 @@ export class GlslPrinter extends ExpressionPrinter {
     out.line(`switch (${this.code(selector).text}) {`, span);
     for (const branch of cases) {
       const labels = branch.values.map((value) => `case ${this.literal(shapeOf(selector).scalar, value).text}:`);
-      this.braced(words(...labels, branch.isDefault && 'default:'), branch.body, span);
+      this.braced(spaced(...labels, branch.isDefault && 'default:'), branch.body, span);
     }
     // Drivers reject a last label that has no statement after it.
     if (!cases.at(-1)?.body.length) out.line('break;');

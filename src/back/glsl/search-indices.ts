@@ -4,12 +4,16 @@
 
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
-import { type Module, type Node, walkModule } from '../../ir/module.ts';
+import { type Module, type Node, rootVariable, walkModule } from '../../ir/module.ts';
 import { findRunTimeAccess } from '../../ir/queries.ts';
-import { intType, memberCount } from '../../ir/types.ts';
+import { contains, intType, isTexture, memberCount } from '../../ir/types.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
+import type { GlslDialect } from '../../targets/glsl.ts';
+import { countersOf, indexExpression } from './counters.ts';
+import { dialectOf, has } from './dialect.ts';
 
 /** What an `access` with a run-time index needs in its place, if anything. */
-export type IndexDemand = (access: Node) => 'counter' | 'constant' | undefined;
+type IndexDemand = (access: Node) => 'counter' | 'constant' | undefined;
 
 /** Arrays of arrays of samplers multiply the copies. */
 const MOST_COPIES = 20000;
@@ -66,12 +70,25 @@ class IndexSearcher extends Copier {
   }
 }
 
-/** Gives `module` itself if it has no such index. */
-export function searchIndices(module: Module, demand: IndexDemand, report: Report): Module {
-  const searcher = new IndexSearcher(demand, report);
+function indexDemand(module: Module, dialect: GlslDialect): IndexDemand {
+  const counters = has(dialect, 'anyIndex') ? undefined : countersOf(module);
+  return ({ args: [base, index] }) => {
+    const isResource = contains(base.type, isTexture) || (base.kind === 'variable' && base.data.block);
+    if (isResource) return has(dialect, 'indexedResources') ? undefined : 'constant';
+    if (module.stage === 'fragment' && rootVariable(base).storage === 'output') return 'constant';
+    // Section 5 of GLSL ES 1.00's Appendix A lets a vertex shader index its uniforms freely.
+    const isFree = module.stage === 'vertex' && base.kind === 'variable' && base.data.storage === 'uniform';
+    return !counters || isFree || indexExpression(index, counters) ? undefined : 'counter';
+  };
+}
+
+export function searchIndices(module: Module, compilation: Compilation): Module {
+  const searcher = new IndexSearcher(indexDemand(module, dialectOf(compilation)), compilation.report);
   let isNeeded = false;
   walkModule(module, ({ args }) => {
-    for (const argument of args) isNeeded ||= searcher.openStep(argument) !== undefined;
+    for (let place = 0; place < args.length; place++) {
+      if (args[place].kind === 'access' && searcher.openStep(args[place])) isNeeded = true;
+    }
   });
   return isNeeded ? searcher.module(module) : module;
 }

@@ -189,3 +189,8 @@ describe('what a target cannot do is a located error', () => {
     );
   });
 });
+
+test('a library for WebGL 1 keeps the name of gl_FragData', () => {
+  const source = 'void paint() { gl_FragData[0] = vec4(0.5); }';
+  expect(compile(source, { target: 'webgl1', exports: ['paint'] }).code).toContain('gl_FragData[0] = vec4(0.5);');
+});

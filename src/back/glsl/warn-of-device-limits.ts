@@ -3,17 +3,16 @@
 import { layOutBlock } from '../../ir/layout.ts';
 import { describe, leavesOf } from '../../ir/leaves.ts';
 import type { Module } from '../../ir/module.ts';
-import { elementType, isNumeric, type Type, vectorCount } from '../../ir/types.ts';
+import { elementType, isNumeric, vectorCount } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
-
-const instanceCount = (type: Type): number => (type.kind === 'array' ? type.length * instanceCount(type.element) : 1);
+import { cellCount } from './type-measures.ts';
 
 /** Each element of an array of blocks counts as a block, and so does a block that nothing reads. */
 const uniformBlocksOf = ({ variables }: Module): Variable[] =>
   variables
     .filter(({ storage, block }) => storage === 'uniform' && block)
-    .flatMap((variable) => Array.from({ length: instanceCount(variable.type) }, () => variable));
+    .flatMap((variable) => Array.from({ length: cellCount(variable.type) }, () => variable));
 
 function checkBlocks(module: Module, compilation: Compilation): void {
   const { report, profile } = compilation;
@@ -98,11 +97,12 @@ function checkColors(module: Module, compilation: Compilation): void {
   );
 }
 
-export function warnOfDeviceLimits(modules: readonly Module[], compilation: Compilation): void {
+export function warnOfDeviceLimits(modules: readonly Module[], compilation: Compilation): readonly Module[] {
   for (const module of modules) {
     checkBlocks(module, compilation);
     checkLooseUniforms(module, compilation);
     checkColors(module, compilation);
   }
   checkCombinedBlocks(modules, compilation);
+  return modules;
 }

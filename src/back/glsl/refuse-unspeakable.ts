@@ -1,12 +1,16 @@
 // What a dialect has no way to say, beyond the missing features that every target refuses alike.
 
+import type { BuiltIn } from '../../ir/built-ins.ts';
 import type { Span } from '../../ir/diagnostics.ts';
+import type { Intrinsic } from '../../ir/intrinsic.ts';
 import * as intrinsics from '../../ir/intrinsics.ts';
 import { layOutBlock } from '../../ir/layout.ts';
 import { describe, leavesOf } from '../../ir/leaves.ts';
-import { type Module, type Node, type NodeOf, textureOperands, walkModule } from '../../ir/module.ts';
+import { type Module, type NodeOf, textureOperands } from '../../ir/module.ts';
 import { uniformLane } from '../../ir/simplify.ts';
-import { contains, elementType, isTexture, type TextureType, type Type } from '../../ir/types.ts';
+import { summaryOf } from '../../ir/summary.ts';
+import type { Dimension } from '../../ir/types.ts';
+import { contains, elementType, isTexture, type TextureType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { checkVariableSizes } from '../../link/check-size.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
@@ -14,41 +18,50 @@ import { extensionFor } from '../../lower/settle-extensions.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import type { GlslDialect } from '../../targets/glsl.ts';
 import type { Limits } from '../../targets/profile.ts';
-import { has } from './dialect.ts';
+import { dialectOf, has } from './dialect.ts';
 import { lacksLod } from './expressions.ts';
+import { structDepth } from './type-measures.ts';
 
-const ES_IMAGE_FORMATS = /^(rgba(32f|16f|8|8_snorm|(32|16|8)u?i)|r32(f|u?i))$/;
+/** The image formats of OpenGL ES. Only those of one word can be both read and written. */
+const ONE_WORD_FORMATS = ['r32f', 'r32i', 'r32ui'];
+const ES_IMAGE_FORMATS = [
+  ...ONE_WORD_FORMATS,
+  ...'rgba32f rgba16f rgba8 rgba8_snorm rgba32i rgba16i rgba8i rgba32ui rgba16ui rgba8ui'.split(' '),
+];
+const ES_IMAGE_DIMENSIONS: readonly Dimension[] = ['2D', '3D', 'Cube'];
+
+/** No dialect has these without an extension. */
+const MISSING_BUILT_INS: readonly BuiltIn[] = [
+  'baseVertex',
+  'baseInstance',
+  'drawIndex',
+  'cullDistance',
+  'layer',
+  'viewportIndex',
+];
 
 /** Each check gives what the target lacks and what would work, or nothing. */
 type Complaint = string | false | undefined;
 
-/** A block counts as a struct, as it does in Chromium. */
-export function structDepth(type: Type): number {
-  const element = elementType(type);
-  return element.kind === 'struct'
-    ? 1 + element.fields.reduce((most, field) => Math.max(most, structDepth(field.type)), 0)
-    : 0;
-}
-
 function checkImage({ name, type, qualifiers: { format = '', memory = [] }, storage }: Variable): Complaint {
   const { dimension, arrayed } = elementType(type) as TextureType;
-  if (!/^(2D|3D|Cube)$/.test(dimension) || (arrayed && dimension === 'Cube')) {
+  if (!ES_IMAGE_DIMENSIONS.includes(dimension) || (arrayed && dimension === 'Cube')) {
     return `has no ${elementType(type).name}; use an image2D`;
   }
   if (storage !== 'uniform') return undefined;
-  if (!ES_IMAGE_FORMATS.test(format))
+  if (!ES_IMAGE_FORMATS.includes(format))
     return `needs a four-channel or an r32 format for '${name}'; use one such as rgba8`;
   const isOneWay = memory.includes('readonly') || memory.includes('writeonly');
   return (
     !isOneWay &&
-    !format.startsWith('r32') &&
+    !ONE_WORD_FORMATS.includes(format) &&
     `can both read and write only r32 images; declare '${name}' readonly or writeonly`
   );
 }
 
 function checkVariable(variable: Variable, { es, deepestStruct = Infinity }: GlslDialect): Complaint {
-  const { name, type, block } = variable;
-  if (/^gl_(Base|DrawID|Cull|Layer|Viewport)/.test(name)) return `has no ${name}; use a uniform or a varying instead`;
+  const { name, type, block, builtIn } = variable;
+  if (builtIn && MISSING_BUILT_INS.includes(builtIn)) return `has no ${name}; use a uniform or a varying instead`;
   if (structDepth(type) > deepestStruct) {
     return `nests structs at most ${deepestStruct} deep; flatten the type of '${name}'`;
   }
@@ -73,20 +86,17 @@ function checkLookup(node: NodeOf<'texture'>, { es }: GlslDialect): Complaint {
   return isLimited && lacksForm && `has no such lookup in a ${texture.name}; use textureGrad or textureGradOffset`;
 }
 
-function checkNode(node: Node, dialect: GlslDialect): Complaint {
-  if (node.kind === 'declare') return checkVariable(node.data, dialect);
-  if (node.kind === 'texture') return checkLookup(node, dialect);
-  const isMissing =
-    node.kind === 'intrinsic' &&
-    dialect.es &&
-    (node.data === intrinsics.imageSamples || (node.data.subject === 'image' && node.data.update !== undefined));
-  return isMissing && `has no ${node.data.name}; use a storage buffer`;
+function checkIntrinsic(intrinsic: Intrinsic, { es }: GlslDialect): Complaint {
+  const isImageAtomic = intrinsic.subject === 'image' && intrinsic.update !== undefined;
+  return (
+    es && (isImageAtomic || intrinsic === intrinsics.imageSamples) && `has no ${intrinsic.name}; use a storage buffer`
+  );
 }
 
 /** A library has no `main` in which to stand in for an input or an output that the dialect lacks. */
 function checkLibraryPort(variable: Variable, dialect: GlslDialect): Complaint {
-  const { name, storage } = variable;
-  const isOwn = name.startsWith('gl_') ? isSystemValue(variable) : has(dialect, 'modern') || storage === 'input';
+  const { name, storage, builtIn } = variable;
+  const isOwn = builtIn ? isSystemValue(variable) : has(dialect, 'inAndOut') || storage === 'input';
   return (
     (storage === 'input' || storage === 'output') &&
     !isOwn &&
@@ -115,7 +125,7 @@ function checkBlockSize(variable: Variable, { uniformBytes = Infinity }: Limits)
 
 export function refuseUnspeakable(module: Module, compilation: Compilation): void {
   const { report, profile, options } = compilation;
-  const dialect = profile.glsl as GlslDialect;
+  const dialect = dialectOf(compilation);
   const refuse = (span: Span, complaint: Complaint): void => {
     if (complaint) report.error(span, `${profile.name} ${complaint}`);
   };
@@ -128,5 +138,8 @@ export function refuseUnspeakable(module: Module, compilation: Compilation): voi
   checkSamplers(module, compilation);
   // A 64-bit vector has become an array since the pipeline measured it.
   checkVariableSizes(module, compilation);
-  walkModule(module, (node) => refuse(node.span, checkNode(node, dialect)));
+  const summary = summaryOf(module);
+  for (const { span, data } of summary.declarations) refuse(span, checkVariable(data, dialect));
+  for (const node of summary.lookups) refuse(node.span, checkLookup(node, dialect));
+  for (const { span, data } of summary.intrinsics) refuse(span, checkIntrinsic(data, dialect));
 }

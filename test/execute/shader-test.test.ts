@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { wgslBackEnd } from '../../src/back/wgsl/index.ts';
+import { STAND_INS } from '../../src/execute/host/load-lowered.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
 
 const PASS = { outcome: 'pass' };
@@ -171,4 +173,8 @@ describe('a source is read once', () => {
     expect(runShaderTest(text, { target, include }).outcome).toBe(outcome);
     expect(reads).toBe(1);
   });
+});
+
+test('every pass that the executor stands in for is one of the WGSL back end', () => {
+  expect(wgslBackEnd.passes.map(({ name }) => name)).toEqual(expect.arrayContaining([...STAND_INS.keys()]));
 });

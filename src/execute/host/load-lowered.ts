@@ -7,7 +7,6 @@ import { cargoOf } from '../../interface/join-components.ts';
 import { openGlConventions } from '../../ir/conventions.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { commonPasses } from '../../lower/common-passes.ts';
 import { legalisePasses } from '../../lower/legalise.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import { languagePasses } from '../../pipeline/language-passes.ts';
@@ -23,7 +22,21 @@ const holdsWideValues = ({ storage, type }: Variable): boolean => storage === 'b
 
 const keepWideBuffers = programPass('keep-wide-buffers', (modules) => makeBuffersRaw(modules, holdsWideValues));
 
-const passesToRun = (_: readonly Pass[]): Pass[] => [...commonPasses, keepWideBuffers, ...legalisePasses];
+/**
+ * By name, the passes that shape the interface for WebGPU's host, and what runs in their place. The executor reaches
+ * variables as the source declares them.
+ */
+export const STAND_INS: ReadonlyMap<string, readonly Pass[]> = new Map([
+  ['settle-interface', []],
+  ['split-resources', []],
+  ['lay-out-buffers', [keepWideBuffers]],
+]);
+
+/** The passes after legalising restate the code in WGSL's own forms, which the interpreter does not know. */
+function passesToRun(passes: readonly Pass[]): Pass[] {
+  const end = passes.findLastIndex((pass) => legalisePasses.includes(pass)) + 1;
+  return passes.slice(0, end).flatMap((pass) => STAND_INS.get(pass.name) ?? pass);
+}
 
 /** Takes a program that the target has accepted. */
 export function loadLowered(linked: readonly Module[], options: Options, running: InterpreterOptions): Executable {

@@ -10,7 +10,7 @@ import { numericType, range } from '../../ir/types.ts';
 import { isMask, type LaneValue, scalarOfLane, splitLanes } from './lane-values.ts';
 import type { LiftContext } from './lift-context.ts';
 import { interpolate, lookUp } from './lift-lookups.ts';
-import { meaningOf } from './meanings.ts';
+import { opcodeMeaning } from './meanings.ts';
 import { lanesOfMask } from './register-values.ts';
 
 const takesPairs = ({ scalar }: OperandShape): boolean => scalar !== undefined && isWide(scalar);
@@ -116,7 +116,9 @@ function resultsOf(
   if (masked) return [masked];
   const values = lanes.map((operand, place) => registers.value(operand, kinds[place]));
   const result =
-    meaningOf(name, language)?.(b, ...values) ?? timesMatrix(context, instruction, values) ?? apply(b, opcode, values);
+    opcodeMeaning(name, language)?.(b, ...values) ??
+    timesMatrix(context, instruction, values) ??
+    apply(b, opcode, values);
   return [result].flat().map((value, place) => spread(value, opcode.results[place], targets[place]));
 }
 

@@ -80,7 +80,10 @@ const withLaneY = (b: Builder, vector: Node, other: Node): Node =>
   b.vector(b.extract(vector, 0), b.extract(other, 1), b.swizzle(vector, [2, 3]));
 
 /** Absent if the opcode's own operation says it all. */
-export function meaningOf(opcode: string, { keepsRegisters, zeroWins }: AssemblyDialect): OpcodeMeaning | undefined {
+export function opcodeMeaning(
+  opcode: string,
+  { keepsRegisters, zeroWins }: AssemblyDialect,
+): OpcodeMeaning | undefined {
   const spelledOut = keepsRegisters
     ? undefined
     : ((zeroWins ? ZERO_WINS.get(opcode) : undefined) ?? GUARDED.get(opcode));

@@ -3,9 +3,9 @@
 
 import type { SamplerInfo } from '../../../api/reflection.ts';
 import { describeBlock } from '../../../interface/describe-block.ts';
-import { placeOf } from '../../../interface/place-of.ts';
 import type { Resource } from '../../../interface/describe-resources.ts';
 import { describeResources } from '../../../interface/describe-resources.ts';
+import { placeOf } from '../../../interface/place-of.ts';
 import type { SourceRegister } from '../../../ir/assembly.ts';
 import { layOutBlock, roundUp } from '../../../ir/layout.ts';
 import type { Module } from '../../../ir/module.ts';

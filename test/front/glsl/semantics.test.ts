@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { accepted, compute, nodesOf } from './support.ts';
+import { accepted, compute, messages, nodesOf } from './support.ts';
 
 const COUNTER = 'int calls; int next() { return ++calls; }';
 
@@ -137,4 +137,28 @@ test.each([
 ])('__LINE__ in %j, which starts on line 100', (call, line) => {
   const macros = `#define HERE(x) __LINE__\n#define SAME(x) x\n#define INDIRECT(x) HERE(x)\n#define PASSED(x) SAME(__LINE__)`;
   expect(compute(`\n#line 100\nresult = vec4(${call});`, macros)[0]).toBe(line);
+});
+
+describe("a function's statements are checked as they are parsed", () => {
+  test('a body that never ends is one error, whatever it holds', () => {
+    expect(messages('void main() { missing = 1; { int x;')).toEqual(["expected '}', but the shader ends"]);
+  });
+
+  test('the declarations after a body that is passed over are still read', () => {
+    expect(messages('Unknown f() { { missing; } } float x = true;')).toEqual([
+      expect.stringContaining("'Unknown' is not a type"),
+      expect.stringContaining("cannot initialize 'x'"),
+    ]);
+  });
+
+  test('a name means its outer declaration again once a scope ends', () => {
+    expect(compute('int x = one; { int x = two; for (int x = 7; x < 8; x++); result.y = x; } result.x = x;')).toEqual([
+      1, 2, 0, 0,
+    ]);
+  });
+
+  test('an extension holds for the code above it', () => {
+    const source = '#version 330\nvoid main() { double x; }\n#extension GL_ARB_gpu_shader_fp64 : enable';
+    expect(messages(source, { lenient: true })).toEqual([]);
+  });
 });

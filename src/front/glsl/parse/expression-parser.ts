@@ -51,15 +51,13 @@ export class ExpressionParser {
   }
 
   protected token(position = this.position): Token {
-    const { lexemes, files, places } = this.#tokens;
-    return { text: lexemes[position].text, file: files[position], offset: places[position] >> 1 };
+    return this.#tokens.token(position);
   }
 
   /** Must not be called at the end. */
   protected take(): Token {
-    const token = this.token();
     this.current = this.lexemes[++this.position];
-    return token;
+    return this.#tokens.token(this.position - 1);
   }
 
   protected at(text: string): boolean {
@@ -89,7 +87,7 @@ export class ExpressionParser {
       throw new Malformed(this.token(), `the character ${name} may stand only in a comment; use ASCII`);
     }
     // A forgotten semicolon belongs to the line above.
-    const startsLine = this.#tokens.places[position] & 1;
+    const startsLine = this.#tokens.startsLine(position);
     throw new Malformed(
       this.token(wanted === "';'" && startsLine ? position - 1 : position),
       `expected ${wanted}, but ${current === END ? 'the shader ends' : `found '${current.text}'`}`,

@@ -11,7 +11,7 @@ import type { Form, Parts } from '../pipeline/parts.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
 import { runPasses } from '../pipeline/run-passes.ts';
 import { checkOptions } from './check-options.ts';
-import { readSource, stageOf, unitFor, withDialect } from './read-source.ts';
+import { partToLink, readSource, stageOf, withDialect } from './read-source.ts';
 import { backEndFor, profileFor, rulesFor } from './resolve-target.ts';
 
 const asksForAll = ([source, other]: readonly Source[], { exports }: Partial<Options>, report: Report): boolean =>
@@ -37,7 +37,7 @@ export function linkSources(
     own.throwIfFailed();
     onRead?.();
     if (modules[0].entryPoints && keeps?.includes('entryPoints') && asksForAll(sources, settled, own)) return modules;
-    const units = modules.map((module, index) => unitFor(parts, sources[index], module, settled, own));
+    const units = modules.map((module, index) => partToLink(parts, sources[index], module, settled, own));
     return linkProgram(units, settled, own);
   });
 }
@@ -88,7 +88,7 @@ function linkEachEntryPoint(
   report: Report,
 ): Module[][] {
   const link = (entryPoint?: string): Module[] =>
-    linkProgram([unitFor(parts, { ...source, entryPoint }, whole, options, report)], options, report);
+    linkProgram([partToLink(parts, { ...source, entryPoint }, whole, options, report)], options, report);
   if (source.entryPoint !== undefined || options.exports) return [link(source.entryPoint)];
   const wanted = stageOf(source, report);
   const checked = options.target ? whole.entryPoints : undefined;

@@ -67,7 +67,7 @@ export function withDialect<Result>(
 
 /**
  * `fallback` is the stage to assume if nothing gives one. `program` is every source that is linked with this one.
- * A source with entry points comes back whole, and `unitFor` then takes the part to link.
+ * A source with entry points comes back whole, and `partToLink` then takes the part to link.
  */
 export function readSource(
   parts: Parts,
@@ -109,7 +109,7 @@ export function readSource(
 }
 
 /** What the linker takes of a module that `source` was read into: the entry point that it asks for, or for a library all. */
-export function unitFor(
+export function partToLink(
   { languages }: Parts,
   source: Source,
   module: Module,

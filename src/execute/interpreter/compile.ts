@@ -10,10 +10,10 @@ import { ExecutionError } from '../error.ts';
 import { compileImageAccess } from '../textures/images.ts';
 import { compileLookup } from '../textures/lookup.ts';
 import { type Action, type Batch, Group, type Slots } from './batch.ts';
+import { Callees } from './callees.ts';
 import type { Frame } from './frame.ts';
 import { compileAtomic, compileLength, loadMemory, storeMemory } from './memory.ts';
 import { compileOperation, operationCount } from './operations.ts';
-import { Routines } from './routines.ts';
 import { scalarCount, scalarOffset } from './scalars.ts';
 
 export interface Routine {
@@ -44,14 +44,14 @@ export class Compiler {
   readonly #batch: Batch;
   readonly #poison: boolean;
   readonly #stepLimit: number;
-  readonly #routines: Routines<Routine>;
+  readonly #callees: Callees<Routine>;
 
   constructor(frame: Frame, poison: boolean, stepLimit: number) {
     this.#frame = frame;
     this.#batch = frame.batch;
     this.#poison = poison;
     this.#stepLimit = stepLimit;
-    this.#routines = new Routines(frame, (procedure) => this.routine(procedure));
+    this.#callees = new Callees(frame, (procedure) => this.routine(procedure));
   }
 
   routine(procedure: Procedure): Routine {
@@ -172,7 +172,7 @@ export class Compiler {
       const value = parameter.direction === 'out' ? undefined : this.#argument(node.args[index], actions);
       actions.push(frame.copy(frame.variable(parameter), value));
     });
-    const { run, result } = this.#routines.prepare(node, actions);
+    const { run, result } = this.#callees.prepare(node, actions);
     actions.push(run, frame.copy(frame.result(node), result));
     parameters.forEach((parameter, index) => {
       if (parameter.direction?.endsWith('out')) actions.push(frame.store(node.args[index], frame.variable(parameter)));

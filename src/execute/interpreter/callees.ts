@@ -18,7 +18,7 @@ interface Variant<Routine> {
 /** Any step but one to a field can differ from call to call. */
 const isIndexed = ({ args: [base] }: Node): boolean => base.type.kind !== 'struct';
 
-export class Routines<Routine> {
+export class Callees<Routine> {
   readonly #frame: Frame;
   readonly #compile: (procedure: Procedure) => Routine;
   readonly #variants = new Map<Procedure, Map<string, Variant<Routine>>>();

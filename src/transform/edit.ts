@@ -9,6 +9,7 @@ import { summaryOf } from '../ir/summary.ts';
 import type { Type } from '../ir/types.ts';
 import { derive, plainName, type Storage, type Variable } from '../ir/variable.ts';
 import { mapBlocks, patchCode } from './patch.ts';
+import { keepClean } from './remove-dead-code.ts';
 
 export type Snippet = (b: Builder) => void;
 
@@ -35,6 +36,8 @@ export class Edit {
   readonly after: Snippet[] = [];
   /** From each variable that has been replaced to the one that stands for it now. */
   readonly #replacements = new Map<Variable, Variable>();
+  /** An output that becomes private can leave code dead. A mere change of name or qualifiers cannot. */
+  #keepsStorage = true;
 
   constructor(module: Module) {
     this.module = module;
@@ -69,6 +72,7 @@ export class Edit {
     for (const [earlier, later] of this.#replacements)
       if (later === current) this.#replacements.set(earlier, replacement);
     this.#replacements.set(current, replacement);
+    if (replacement.storage !== current.storage) this.#keepsStorage = false;
     this.variables = this.variables.map((other) => (other === current ? replacement : other));
     return replacement;
   }
@@ -97,6 +101,7 @@ export class Edit {
     const { variables } = this;
     let { module } = this;
     if (this.#replacements.size) module = patchCode(module, { variables: this.#replacements });
+    if (this.#keepsStorage) keepClean(this.module, module);
     if (variables !== module.variables) module = { ...module, variables };
     return this.before.length || this.after.length ? this.#wrap(module) : module;
   }

@@ -15,8 +15,6 @@ import type { Variable } from '../ir/variable.ts';
 import { isOwnedByCall } from '../ir/variable.ts';
 import { patchCode } from './patch.ts';
 
-/** By GLSL's names, and by those that they have once a module is reshaped for WGSL. */
-
 /** Whether something outside the module's code, or the caller, sees what is written to the variable. */
 const isObserved = ({ storage, direction = 'in', refersTo }: Variable): boolean =>
   direction !== 'in' || refersTo !== undefined || storage === 'output' || storage === 'buffer' || storage === 'shared';
@@ -145,6 +143,11 @@ class Liveness {
 
 /** Code that has been cleaned, with the entries that it was cleaned for. */
 const cleaned = new WeakMap<Module['procedures'], Module['entries']>();
+
+/** For a change that cannot have made anything dead: spares `changed` a second search if `original` has had one. */
+export function keepClean(original: Module, changed: Module): void {
+  if (cleaned.get(original.procedures) === original.entries) cleaned.set(changed.procedures, changed.entries);
+}
 
 /** Gives `module` itself if nothing is dead. Variables of the interface stay, used or not. */
 export function removeDeadCode(module: Module): Module {

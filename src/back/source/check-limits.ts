@@ -1,4 +1,4 @@
-// Refuses a reshaped module that is too deep or too large for its language or for the device.
+// Refuses a module that is too deep or too large for its language or for the device.
 
 import { layOut, roundUp } from '../../ir/layout.ts';
 import { type Block, blocksOf, hasBlocks, type Module, type Node } from '../../ir/module.ts';

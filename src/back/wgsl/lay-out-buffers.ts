@@ -4,6 +4,7 @@
 import { type Layout, layOut, layOutBlock, roundUp } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import { bitsOf, isWide } from '../../ir/scalars.ts';
+import { summaryOf } from '../../ir/summary.ts';
 import {
   contains,
   isNumeric,
@@ -64,13 +65,19 @@ const holdsBool = (variable: Variable): boolean => isInBuffer(variable) && conta
 /** Takes modules whose resources are split. Stages that shared a variable share what it becomes. */
 export function layOutBuffers(modules: readonly Module[]): readonly Module[] {
   if (!modules.some(({ variables }) => variables.some(needsCheck))) return modules;
+  // A loose uniform that no code names gets no place in the buffer.
+  const isPlaced = (variable: Variable): boolean =>
+    variable.block !== undefined || modules.some((module) => summaryOf(module).globals.has(variable));
   const padding: Padding = new Map();
   const mixed = new Set(modules.flatMap(mixedWithAtomics));
   const raw = makeBuffersRaw(
     modules,
     (variable) =>
       mixed.has(variable) ||
-      (isInBuffer(variable) && needsCheck(variable) && !fitLayout(layOutBlock(variable), padding)),
+      (isInBuffer(variable) &&
+        needsCheck(variable) &&
+        isPlaced(variable) &&
+        !fitLayout(layOutBlock(variable), padding)),
   );
   if (!raw.some(({ variables }) => variables.some(holdsBool))) return raw;
   const bools = new Retyping({

@@ -25,5 +25,5 @@ export const entrySize = (entry: 'index' | 'runtime'): number => bundleSize(`exp
 /** A compiler from `lowbeam/core`. Takes the names under which that exports the languages and the targets. */
 export const coreSize = (languages: readonly string[], targets: readonly string[]): number =>
   bundleSize(`
-    import { createCompiler, ${[...languages, ...targets]} } from './dist/core.js';
+    import { createCompiler, ${[...languages, ...targets]} } from 'lowbeam/core';
     export const { compile, link, check } = createCompiler({ languages: [${languages}], targets: [${targets}] });`);

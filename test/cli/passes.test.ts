@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+
+const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+const SOURCE = `#version 400
+uniform uint bits;
+out vec4 color;
+void main() { float unused = 1.0; color = vec4(findMSB(bits)); }`;
+
+const lowbeam = (line) => spawnSync(process.execPath, [CLI, ...line.split(' ')], { input: SOURCE, encoding: 'utf8' });
+const compile = (flags) => lowbeam(`compile - --stage fragment ${flags}`);
+
+test('--print-after shows the IR on standard error, and leaves the code as it is', () => {
+  const { status, stdout, stderr } = compile('-t webgl2 --print-after link,remove-dead-code,lower-operations');
+  expect([status, stdout]).toEqual([0, compile('-t webgl2').stdout]);
+  const [, linked, live, lowered] = stderr.split(/^== fragment stage after .* ==$/m);
+  expect([linked, live, lowered].map((text) => text.includes('unused'))).toEqual([true, false, false]);
+  expect([linked, live, lowered].map((text) => text.includes('= findMSB '))).toEqual([true, true, false]);
+});
+
+test.each(['webgl1', 'webgl2', 'webgpu', 'tgsi', 'r500'])('the passes that %s lists are those that run', (target) => {
+  const listed = lowbeam(`passes -t ${target}`).stdout.trim().split('\n');
+  const { stderr } = spawnSync(
+    process.execPath,
+    [CLI, 'compile', '-', '--stage=fragment', '-t', target, '--print-after=all'],
+    {
+      input: 'void main() { gl_FragColor = vec4(1); }',
+      encoding: 'utf8',
+    },
+  );
+  expect(Array.from(stderr.matchAll(/^== fragment stage after (.*) ==$/gm), ([, name]) => name)).toEqual(listed);
+  expect(new Set(listed).size).toBe(listed.length);
+});
+
+test('a pass that does not exist is a wrong call', () => {
+  const { status, stderr } = compile('-t webgpu --print-after remove-dead');
+  expect(status).toBe(2);
+  expect(stderr).toContain("did you mean 'remove-dead-code'?");
+});

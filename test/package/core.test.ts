@@ -1,0 +1,63 @@
+// `lowbeam/core` as it is built: what a bundler keeps of it, and that it compiles as `lowbeam` does.
+
+import { readFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
+import * as lowbeam from 'lowbeam';
+import * as core from 'lowbeam/core';
+import { expect, test } from 'vitest';
+import { projectRoot } from '../support/browser.ts';
+
+const { createCompiler, glsl, webgpu, webgl2 } = core;
+const example = (name) => ({ source: readFileSync(`${projectRoot}/examples/${name}`, 'utf8'), fileName: name });
+const TARGETS = ['webgl2', 'webgl1', 'glsl330', 'essl310', 'webgpu', 'tgsi', 'arb', 'r300', 'r500'];
+
+function outcome({ link }, source, options) {
+  try {
+    return link([source], options);
+  } catch (error) {
+    if (!(error instanceof lowbeam.CompileError)) throw error;
+    return error.diagnostics;
+  }
+}
+
+test.each(TARGETS)('a compiler with only %s gives what the whole one does', (target) => {
+  const compiler = createCompiler({ languages: [glsl, core.tgsi, core.arbInput], targets: [core[target]] });
+  for (const source of ['hash.frag', 'mandelbrot.frag', 'rings.tgsi', 'sphere.fp'].map(example))
+    expect(outcome(compiler, source, { target })).toEqual(outcome(lowbeam, source, { target }));
+});
+
+test('what a compiler was not given is refused by name', () => {
+  const { compile, check } = createCompiler({ languages: [glsl], targets: [webgpu, webgl2] });
+  const { source } = example('hash.frag');
+  expect(() => compile(source, { stage: 'fragment', target: 'r500' })).toThrow(/no target 'r500'.*webgpu, webgl2/);
+  expect(() => compile(source, { stage: 'fragment', target: lowbeam.profileOf('r500') })).toThrow(/createCompiler/);
+  expect(check(example('rings.tgsi').source)[0].message).toMatch(/no language 'tgsi'/);
+  expect(compile(source, { stage: 'fragment', target: lowbeam.profileOf('essl310') }).code).toMatch(/^#version 310 es/);
+  expect(() => createCompiler({ languages: ['glsl'], targets: [webgpu] })).toThrow(/`languages` takes/);
+});
+
+test("either entry's CompileError catches the other's, and no other error", () => {
+  const errors = [new core.CompileError([]), new lowbeam.CompileError([]), new WebAssembly.CompileError(), new Error()];
+  for (const { CompileError } of [core, lowbeam])
+    expect(errors.map((error) => error instanceof CompileError)).toEqual([true, true, false, false]);
+  class Own extends core.CompileError {}
+  expect([new Own([]), errors[0]].map((error) => error instanceof Own)).toEqual([true, false]);
+});
+
+function bundledFolders(language, target) {
+  const contents = `import { createCompiler, ${language}, ${target} } from 'lowbeam/core';
+    export default createCompiler({ languages: [${language}], targets: [${target}] });`;
+  const stdin = { contents, resolveDir: projectRoot };
+  const { metafile, warnings } = buildSync({ stdin, bundle: true, format: 'esm', write: false, metafile: true });
+  expect(warnings).toEqual([]);
+  const files = Object.entries(Object.values(metafile.outputs)[0].inputs).filter(([, file]) => file.bytesInOutput > 0);
+  return [...new Set(files.flatMap(([path]) => /(front|back)\/\w+/.exec(path)?.[0] ?? []))].sort();
+}
+
+test.each([
+  ['glsl', 'webgpu', ['back/source', 'back/wgsl', 'front/glsl', 'front/opengl']],
+  ['tgsiInput', 'webgl2', ['back/glsl', 'back/source', 'front/assembly', 'front/opengl', 'front/tgsi']],
+  ['arbInput', 'r300', ['back/registers', 'front/arb', 'front/assembly', 'front/opengl']],
+])('a bundle of %s and %s holds no other front end or back end', (language, target, folders) => {
+  expect(bundledFolders(language, target)).toEqual(folders);
+});

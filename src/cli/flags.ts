@@ -109,7 +109,7 @@ export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Par
     identifyFile: identityOf,
     clampCoords: clamp,
   };
-  asUsage((report) => checkOptions(options, report));
+  asUsage((report) => checkOptions(everything, options, report));
   return options;
 }
 

@@ -44,7 +44,7 @@ export function linkSources(
 
 export function startCompilation(parts: Parts, options: Options, report = new Report()): Compilation {
   const profile = profileFor(parts, options.target, report);
-  checkOptions(options, report);
+  checkOptions(parts, options, report);
   return {
     options,
     profile,

@@ -1,9 +1,9 @@
 // Refuses the values of options that a caller could get wrong without types.
 
 import type { Options } from '../api/options.ts';
-import { readDefaultVersion } from '../front/glsl/dialect/dialect.ts';
 import { nowhere, type Report } from '../ir/diagnostics.ts';
 import { knownNames, operationsCalled, overloadsCalled } from '../lower/operation-names.ts';
+import type { Parts } from '../pipeline/parts.ts';
 import { nearest } from '../support/nearest.ts';
 
 const PROJECTION = /^TXP(:(SHADOW)?(1D|2D|3D|CUBE|RECT)(_?ARRAY)?)?$/;
@@ -14,7 +14,7 @@ export const CHOICES = {
   shadowCompare: ['never', 'less', 'equal', 'lequal', 'greater', 'notequal', 'gequal', 'always'],
 };
 
-export function checkOptions(options: Partial<Options>, report: Report): void {
+export function checkOptions({ languages }: Parts, options: Partial<Options>, report: Report): void {
   for (const name of options.lower ?? []) {
     if (PROJECTION.test(name) || operationsCalled(name).length === 0 || overloadsCalled(name).length) continue;
     report.error(
@@ -27,6 +27,6 @@ export function checkOptions(options: Partial<Options>, report: Report): void {
     if (value !== undefined && !choices.includes(value))
       report.error(nowhere, `\`${option}\` cannot be '${value}'; choose one of ${choices.join(', ')}`);
   }
-  if (options.defaultVersion !== undefined) readDefaultVersion(options.defaultVersion, report);
+  for (const { checkOptions } of languages) checkOptions?.(options, report);
   report.throwIfFailed();
 }

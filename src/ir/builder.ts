@@ -62,7 +62,7 @@ const REPEATS = range(5).map((rows) => range(rows).map(() => 0));
 /** The base class is typed with a method for each operation, so `b.add(x, 1)` is `b.apply(op.add, x, 1)`. */
 export class Builder extends (Emitter as new (firstId?: number) => Emitter & OperationMethods) {
   /** The globals that a lowering rule may use and add to. Whoever runs rules puts them in the module. */
-  variables: Variable[] = [];
+  variables: readonly Variable[] = [];
   readonly #references = new Map<Variable, Node>();
   readonly #zeros = new Map<Type, Constant>();
   /** The int constants that stand for members, by their value. */

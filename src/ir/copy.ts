@@ -1,5 +1,6 @@
 // A pass is a subclass of Copier: it copies a module through a Builder, and overrides what it changes.
 
+import type { Mutable } from '../support/mutable.ts';
 import { Builder } from './builder.ts';
 import { type Block, type Module, type Node, type Procedure, textureOperands } from './module.ts';
 import type { Variable } from './variable.ts';
@@ -27,15 +28,14 @@ export class Copier<Target extends Builder = Builder> {
 
   /** The copy of a procedure, made when it is first asked for. */
   procedure(original: Procedure): Procedure {
-    let copy = this.procedures.get(original);
-    if (!copy) {
-      const { span } = this.b;
-      copy = this.signature(original);
-      this.procedures.set(original, copy);
-      copy.body = this.b.body(() => this.body(original));
-      this.finished.push(copy);
-      this.b.span = span;
-    }
+    const known = this.procedures.get(original);
+    if (known) return known;
+    const { span } = this.b;
+    const copy: Mutable<Procedure> = this.signature(original);
+    this.procedures.set(original, copy);
+    copy.body = this.b.body(() => this.body(original));
+    this.finished.push(copy);
+    this.b.span = span;
     return copy;
   }
 

@@ -7,7 +7,7 @@ import type { Type } from './types.ts';
 import { voidType } from './types.ts';
 
 interface Scope {
-  readonly block: Block;
+  readonly block: Node[];
   /** Tells the procedures apart. */
   readonly body: number;
   open: boolean;
@@ -168,7 +168,7 @@ export class Emitter {
 
   #collect(emit: () => void, body: number): Block {
     const outer = this.#scope;
-    const block: Block = [];
+    const block: Node[] = [];
     const scope: Scope = { block, body, open: true, reachable: true, entries: 0 };
     this.#scope = scope;
     try {

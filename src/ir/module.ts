@@ -11,6 +11,7 @@
 // Nothing in a module changes once a front end has finished it. A pass gives a new module, which shares with the old
 // one whatever it leaves alone: it patches the code (transform/patch.ts), or copies it through a Builder (copy.ts).
 
+import type { Mutable } from '../support/mutable.ts';
 import type { Assembly } from './assembly.ts';
 import type { ShaderConventions } from './conventions.ts';
 import type { Span } from './diagnostics.ts';
@@ -27,17 +28,17 @@ export const STAGES: readonly Stage[] = ['vertex', 'fragment', 'compute'];
 /** The name shadows no global, unlike `Function`. */
 export interface Procedure {
   /** Overloads share a name. */
-  name: string;
-  parameters: Variable[];
-  result: Type;
-  resultQualifiers?: Qualifiers;
+  readonly name: string;
+  readonly parameters: readonly Variable[];
+  readonly result: Type;
+  readonly resultQualifiers?: Qualifiers;
   /** Empty for a prototype. */
-  body: Block;
-  span: Span;
+  readonly body: Block;
+  readonly span: Span;
   /** Declared and called here, and defined in another source of the stage. None is left after linking. */
-  prototype?: boolean;
+  readonly prototype?: boolean;
   /** A routine of lowbeam's own, so its name gives way to the user's. */
-  synthetic?: boolean;
+  readonly synthetic?: boolean;
 }
 
 /** The extensions that only WebGL has, by their names in GLSL without the `GL_`. */
@@ -46,22 +47,22 @@ export const webGlExtensions = ['ANGLE_multi_draw', 'ANGLE_clip_cull_distance', 
 export type WebGlExtension = (typeof webGlExtensions)[number];
 
 export interface Settings {
-  language: 'glsl' | 'tgsi' | 'arb';
+  readonly language: 'glsl' | 'tgsi' | 'arb';
   /** The name of the entry point that this stage was sliced for. */
   readonly entryPoint?: string;
   /** The GLSL version, such as 330. */
-  version?: number;
-  es?: boolean;
-  workgroupSize?: [number, number, number];
-  earlyFragmentTests?: boolean;
+  readonly version?: number;
+  readonly es?: boolean;
+  readonly workgroupSize?: [number, number, number];
+  readonly earlyFragmentTests?: boolean;
   /** The members of `gl_PerVertex`, if the source declares that block again. */
-  perVertex?: readonly string[];
+  readonly perVertex?: readonly string[];
   /** Where the source first asks that arithmetic be neither fused nor reordered. */
-  precise?: Span;
+  readonly precise?: Span;
   /** Those that the source enables, and after `settleExtensions` those that the output may enable. */
-  extensions?: readonly WebGlExtension[];
+  readonly extensions?: readonly WebGlExtension[];
   /** From `layout(num_views = N) in;`. */
-  views?: { count: number; span: Span };
+  readonly views?: { count: number; span: Span };
 }
 
 /** One of the ways into a source that has several. entry-points.ts says what its procedure takes and gives. */
@@ -75,16 +76,16 @@ export interface EntryPoint {
 
 /** One stage, or before linking one source of a stage, or a whole source with its `entryPoints`. */
 export interface Module {
-  stage: Stage;
-  settings: Settings;
+  readonly stage: Stage;
+  readonly settings: Settings;
   /** What the code assumes: the source's, until `convert-conventions` has made them the target's. */
-  conventions: ShaderConventions;
+  readonly conventions: ShaderConventions;
   /** Every global variable, in the order of declaration. A built-in is here only if the source names it. */
-  variables: Variable[];
+  readonly variables: readonly Variable[];
   /** After linking, a callee comes before its callers, and there is no recursion. */
-  procedures: Procedure[];
+  readonly procedures: readonly Procedure[];
   /** `main` alone, or a library's exports. Empty before linking. */
-  entries: Procedure[];
+  readonly entries: readonly Procedure[];
   /**
    * Set by a front end whose sources name their entry points, even if there are none. The procedure of
    * `entryPoints[i]` is `entries[i]`, so that a pass has only one list to keep true. Such a module is whole: `stage`
@@ -92,22 +93,30 @@ export interface Module {
    */
   readonly entryPoints?: readonly EntryPoint[];
   /** Runs the global initializers that are not constant. Linking moves it to the start of `main`. */
-  setup?: Procedure;
+  readonly setup?: Procedure;
   /** The global `const`s, with their initializers. Code uses their values; the linker checks that sources agree. */
-  constants?: Variable[];
+  readonly constants?: readonly Variable[];
   /** For the linker: the arrays whose length comes from their highest constant index, which another source may raise. */
-  implicitlySized?: ReadonlySet<Variable>;
+  readonly implicitlySized?: ReadonlySet<Variable>;
   /** For the linker: the built-ins that the source declares again, to qualify or to size them. */
-  redeclared?: ReadonlySet<Variable>;
+  readonly redeclared?: ReadonlySet<Variable>;
   /** Read it through the functions of mentions.ts. */
-  mentions?: ReadonlyMap<Variable, Mention>;
+  readonly mentions?: ReadonlyMap<Variable, Mention>;
   /** Present if the source is TGSI or ARB assembly. */
-  assembly?: Assembly;
+  readonly assembly?: Assembly;
   /** The start of the source. */
-  span: Span;
+  readonly span: Span;
 }
 
-export type Block = Node[];
+/** A module that a front end is still building. */
+export interface ModuleDraft extends Mutable<Module> {
+  settings: Mutable<Settings>;
+  variables: Variable[];
+  procedures: Procedure[];
+  constants?: Variable[];
+}
+
+export type Block = readonly Node[];
 
 /** Every node has these fields in this order, which keeps the passes' property accesses monomorphic. */
 interface Shape<Kind extends string, Data> {
@@ -250,24 +259,6 @@ export function walk(block: Block, visit: (node: Node) => void): void {
     visit(node);
     if (hasBlocks(node)) for (const inner of blocksOf(node)) walk(inner, visit);
   }
-}
-
-function gather(block: Block, kind: Node['kind'], found: Node[]): void {
-  for (let index = 0; index < block.length; index++) {
-    const node = block[index];
-    if (node.kind === kind) found.push(node);
-    if (hasBlocks(node)) for (const inner of blocksOf(node)) gather(inner, kind, found);
-  }
-}
-
-/** The nodes of one kind, in the order of `walkModule`. It calls nothing for the others, so it is much quicker. */
-export function nodesOfKind<Kind extends Node['kind']>(
-  { procedures }: Pick<Module, 'procedures'>,
-  kind: Kind,
-): NodeOf<Kind>[] {
-  const found: NodeOf<Kind>[] = [];
-  for (const { body } of procedures) gather(body, kind, found);
-  return found;
 }
 
 export function walkModule(module: Module, visit: (node: Node) => void): void {

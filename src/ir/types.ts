@@ -11,27 +11,27 @@ export type Dimension = '1D' | '2D' | '3D' | 'Cube' | '2DRect' | 'Buffer' | '2DM
 
 /** What a declaration says beside its type. A field is absent unless the source sets it or inherits it. */
 export interface Qualifiers {
-  precision?: Precision;
-  interpolation?: Interpolation;
-  sampling?: 'centroid' | 'sample';
-  invariant?: boolean;
-  precise?: boolean;
-  location?: number;
-  component?: number;
+  readonly precision?: Precision;
+  readonly interpolation?: Interpolation;
+  readonly sampling?: 'centroid' | 'sample';
+  readonly invariant?: boolean;
+  readonly precise?: boolean;
+  readonly location?: number;
+  readonly component?: number;
   /** Which input of dual-source blending a fragment output feeds. */
-  index?: number;
-  binding?: number;
-  set?: number;
-  offset?: number;
-  align?: number;
-  packing?: 'std140' | 'std430' | 'shared' | 'packed';
+  readonly index?: number;
+  readonly binding?: number;
+  readonly set?: number;
+  readonly offset?: number;
+  readonly align?: number;
+  readonly packing?: 'std140' | 'std430' | 'shared' | 'packed';
   /** On a block's member, with the block's own default already applied. */
-  rowMajor?: boolean;
+  readonly rowMajor?: boolean;
   /** An image's texel format, such as `rgba8`. */
-  format?: string;
-  memory?: readonly MemoryQualifier[];
+  readonly format?: string;
+  readonly memory?: readonly MemoryQualifier[];
   /** In place of a location: the built-in that an entry point receives or gives here. See entry-points.ts. */
-  builtIn?: BuiltIn;
+  readonly builtIn?: BuiltIn;
 }
 
 /** A scalar is 1 by 1, and a vector has one column. */

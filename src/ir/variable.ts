@@ -32,30 +32,30 @@ export interface Referent {
 
 export interface Variable {
   /** As the user spelt it. Not unique, and never what decides its meaning. */
-  name: string;
-  type: Type;
-  storage: Storage;
-  qualifiers: Qualifiers;
-  span: Span;
+  readonly name: string;
+  readonly type: Type;
+  readonly storage: Storage;
+  readonly qualifiers: Qualifiers;
+  readonly span: Span;
   /** What it is to the GPU or to the graphics API, if it is not the user's own. */
-  builtIn?: BuiltIn;
+  readonly builtIn?: BuiltIn;
   /** For a `private` or a `uniform`. A global initializer that is not constant is a store in `Module.setup`. */
-  initializer?: Constant;
+  readonly initializer?: Constant;
   /**
    * An interface block is one variable. Its type is a struct with the block's name, or an array of that struct. Its
    * `name` is the instance name, or the block's name when there is none.
    */
-  block?: { name: string; hasInstanceName: boolean };
+  readonly block?: { name: string; hasInstanceName: boolean };
   /** A parameter's direction. */
-  direction?: 'in' | 'out' | 'inout';
+  readonly direction?: 'in' | 'out' | 'inout';
   /** Makes a parameter a reference parameter, which has no `direction`. */
   readonly refersTo?: Referent;
   /** Made by the compiler, so its name is only a hint. */
-  synthetic?: boolean;
+  readonly synthetic?: boolean;
   /** The variable as the source declared it, if this one stands in for it. Tables about variables are keyed by that one. */
-  origin?: Variable;
+  readonly origin?: Variable;
   /** What the host calls the elements of a uniform array, where that is not the array's name and an index. An empty name is not the host's to set. */
-  elementNames?: readonly string[];
+  readonly elementNames?: readonly string[];
 }
 
 export const isOwnedByCall = ({ storage }: Variable): boolean => storage === 'local' || storage === 'parameter';

@@ -47,13 +47,14 @@ class ParameterCopier extends Copier {
 
   protected override signature(original: Procedure): Procedure {
     const copy = super.signature(original);
+    const parameters = [...copy.parameters];
     for (const parameter of original.parameters.filter(({ type }) => isMixed(type))) {
       const { name, type } = parameter;
       const companion = { ...parameter, name: `${name}Data`, type: this.#dataType(type), synthetic: true };
       this.#companions.set(parameter, companion);
-      copy.parameters.push(companion);
+      parameters.push(companion);
     }
-    return copy;
+    return { ...copy, parameters };
   }
 
   /** The place in a companion that stands for this reference into its parameter. */

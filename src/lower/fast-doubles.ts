@@ -12,7 +12,7 @@ const ZERO_NAME = 'hiddenZero_';
 const isHiddenZero = ({ name, storage, synthetic }: Variable): boolean =>
   Boolean(synthetic) && storage === 'uniform' && name === ZERO_NAME;
 
-const withHiddenZero = ({ variables, span }: Module | Builder): Variable[] =>
+const withHiddenZero = ({ variables, span }: Module | Builder): readonly Variable[] =>
   variables.some(isHiddenZero)
     ? variables
     : [...variables, { name: ZERO_NAME, type: floatType, storage: 'uniform', qualifiers: {}, span, synthetic: true }];

@@ -27,6 +27,8 @@ export interface Language {
   readonly name: LanguageName;
   /** Reports as many errors as it can, so the module is sound only if `report` has not failed. */
   read(source: Source & { stage: Stage }, options: Partial<Options>, report: Report, around: Surroundings): Module;
+  /** Reports what is wrong with the options that only this language reads. */
+  checkOptions?(options: Partial<Options>, report: Report): void;
   /**
    * For a language whose text may leave its dialect open. Runs `attempt`, which reads and links `texts`, under the
    * options that suit them, and throws if it reports an error.

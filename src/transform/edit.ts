@@ -31,7 +31,7 @@ export class Edit {
   /** As it was before any change. */
   readonly module: Module;
   /** The globals as they stand now. */
-  variables: Variable[];
+  variables: readonly Variable[];
   readonly before: Snippet[] = [];
   readonly after: Snippet[] = [];
   /** From each variable that has been replaced to the one that stands for it now. */

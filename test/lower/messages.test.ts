@@ -8,9 +8,10 @@ import { operandTypes } from '../../src/explain/chain.ts';
 import { builtinNames, builtinSignatures } from '../../src/front/glsl/built-ins/functions.ts';
 import { nowhere } from '../../src/ir/diagnostics.ts';
 import { opcodes } from '../../src/ir/instruction-set.ts';
-import { nodesOfKind, shapeOf } from '../../src/ir/module.ts';
+import { shapeOf } from '../../src/ir/module.ts';
 import * as op from '../../src/ir/operations.ts';
 import { scalarKinds } from '../../src/ir/scalars.ts';
+import { summaryOf } from '../../src/ir/summary.ts';
 import { isNumeric, numericType } from '../../src/ir/types.ts';
 import { explainRefusal } from '../../src/lower/explain-missing.ts';
 import { targets } from '../../src/targets/index.ts';
@@ -98,7 +99,7 @@ function diagnosticsOf(source, options) {
 
 const uses = [...calls(), ...operators(), ...instructions()].map((use) => {
   const [module] = linkSources(everything, [{ source: use.source, stage: 'fragment' }], {});
-  return { ...use, operations: nodesOfKind(module, 'operation') };
+  return { ...use, operations: summaryOf(module).operations };
 });
 
 describe.each(targets.map((target) => [target.name, target] as const))('on %s', (name, target) => {

@@ -33,7 +33,7 @@ vi.mock('../../src/pipeline/run-passes.ts', async (importOriginal) => {
       } catch (cause) {
         throw new Error(`after the pass ${pass}: ${cause.message}`, { cause });
       }
-      if (process.env.FREEZE) freeze(module);
+      freeze(module);
     }
   }
 

@@ -3,7 +3,8 @@
 import type { Builder } from '../../ir/builder.ts';
 import type { BuiltIn } from '../../ir/built-ins.ts';
 import { builtInNamed } from '../../ir/built-ins.ts';
-import { type Module, type Node, shapeOf } from '../../ir/module.ts';
+import type { ModuleDraft } from '../../ir/module.ts';
+import { type Node, shapeOf } from '../../ir/module.ts';
 import { arrayType, floatType, type Qualifiers, vec4Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { builtinVariables } from '../opengl/variables.ts';
@@ -22,13 +23,13 @@ export const builtInsIn = (parts = ''): BuiltIn[] =>
 
 export class BuiltIns {
   readonly #b: Builder;
-  readonly #module: Module;
+  readonly #module: ModuleDraft;
   readonly #variables = new Map<string, Variable>();
   /** For arrays such as gl_TexCoord, which are as long as their use. */
   readonly #lengths = new Map<string, number>();
 
   /** Takes the parts of every register. */
-  constructor(b: Builder, module: Module, everyParts: readonly string[]) {
+  constructor(b: Builder, module: ModuleDraft, everyParts: readonly string[]) {
     this.#b = b;
     this.#module = module;
     for (const [name, index] of everyParts.flatMap((parts) => parts.split(' ').map(stepsOf))) {

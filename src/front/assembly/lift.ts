@@ -5,10 +5,11 @@
 
 import { Builder } from '../../ir/builder.ts';
 import type { Report } from '../../ir/diagnostics.ts';
-import type { Block, Case, Module, Node, Procedure } from '../../ir/module.ts';
+import type { Block, Case, Module, ModuleDraft, Node, Procedure } from '../../ir/module.ts';
 import type { Instruction, RegisterProgram } from '../../ir/registers.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { voidType } from '../../ir/types.ts';
+import type { Mutable } from '../../support/mutable.ts';
 import type { AssemblyDialect } from './assembly-dialect.ts';
 import { Declarations } from './declared-registers.ts';
 import type { BitFlow } from './lane-values.ts';
@@ -173,7 +174,7 @@ export function lift(program: RegisterProgram, language: AssemblyDialect, report
 
   const attempt = (holdsBits: HoldsBits): [Module, BitFlow] => {
     const b = new Builder();
-    const module: Module = {
+    const module: ModuleDraft = {
       stage,
       settings,
       conventions: language.conventions,
@@ -206,7 +207,8 @@ export function lift(program: RegisterProgram, language: AssemblyDialect, report
       const isMain = procedure === main;
       const registers = new RegisterValues(b, declarations, variables, isMain, spend);
       const flow = new Flow({ ...shared, registers }, structure, subroutines, isMain);
-      procedure.body = b.body(() => {
+      const draft: Mutable<Procedure> = procedure;
+      draft.body = b.body(() => {
         b.span = procedure.span;
         if (isMain) variables.begin();
         flow.run(statements);

@@ -3,10 +3,12 @@
 
 import type { SourceRegister } from '../../ir/assembly.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { type Module, type Node, rootVariable, shapeOf } from '../../ir/module.ts';
+import type { ModuleDraft } from '../../ir/module.ts';
+import { type Node, rootVariable, shapeOf } from '../../ir/module.ts';
 import type { Register, RegisterFile, RegisterProgram } from '../../ir/registers.ts';
 import { arrayType, type NumericType, numericType, range, type Type, vec4Type } from '../../ir/types.ts';
 import type { Storage, Variable } from '../../ir/variable.ts';
+import type { Mutable } from '../../support/mutable.ts';
 import { type AssemblyDialect, hostName, type RegisterBinding } from './assembly-dialect.ts';
 import { BuiltIns } from './built-in-registers.ts';
 import { type Declarations, type Extent, registersOf } from './declared-registers.ts';
@@ -30,7 +32,7 @@ export class RegisterVariables {
   readonly registers = new Map<Variable, SourceRegister>();
   readonly builtIns: BuiltIns;
   readonly #b: Builder;
-  readonly #module: Module;
+  readonly #module: ModuleDraft;
   readonly #program: RegisterProgram;
   readonly #declarations: Declarations;
   readonly #language: AssemblyDialect;
@@ -42,7 +44,7 @@ export class RegisterVariables {
 
   constructor(
     b: Builder,
-    module: Module,
+    module: ModuleDraft,
     program: RegisterProgram,
     declarations: Declarations,
     language: AssemblyDialect,
@@ -160,7 +162,8 @@ export class RegisterVariables {
       return joinLanes(b, lanes, scalar);
     });
     const contents = b.construct(type, values);
-    if (contents.kind === 'constant') rootVariable(reference).initializer = contents;
+    const variable: Mutable<Variable> = rootVariable(reference);
+    if (contents.kind === 'constant') variable.initializer = contents;
     else b.store(reference, contents);
     return { reference, key };
   }

@@ -4,6 +4,7 @@
 import type { Options, Source } from '../../api/options.ts';
 import { openGlConventions, shaderConventions } from '../../ir/conventions.ts';
 import { type Report, SourceFile } from '../../ir/diagnostics.ts';
+import type { ModuleDraft } from '../../ir/module.ts';
 import { type Block, type Module, type Stage, walk } from '../../ir/module.ts';
 import { voidType } from '../../ir/types.ts';
 import type { Language } from '../../pipeline/parts.ts';
@@ -38,26 +39,28 @@ function readDeclarations(context: CheckContext, tokens: TokenList): void {
       context.recover(error);
     }
   };
+  const setup = [...(module.setup?.body ?? [])];
   for (let next = parser.next(); next; next = parser.next()) {
     declaration = next;
     const code = b.body(check);
     if (!code.length || !hasEffect(code)) continue;
-    module.setup ??= {
+    for (const node of code) setup.push(node);
+    module.setup = {
       name: 'setup',
       parameters: [],
       result: voidType,
-      body: [],
-      span: declaration.token,
+      body: setup,
+      span: module.setup?.span ?? declaration.token,
       synthetic: true,
     };
-    for (const node of code) module.setup.body.push(node);
   }
 }
 
 function makeOutputsInvariant({ module, dialect, report }: CheckContext, { invariantAll }: Preprocessor): void {
   if (!invariantAll || !dialect.has('120 100')) return;
   if (module.stage === 'vertex') {
-    for (const { storage, qualifiers } of module.variables) if (storage === 'output') qualifiers.invariant = true;
+    for (const { storage, qualifiers } of module.variables)
+      if (storage === 'output') Object.assign(qualifiers, { invariant: true });
   } else if (dialect.has('- 300')) report.error(invariantAll, "only a vertex shader can use 'invariant(all)'");
 }
 
@@ -78,7 +81,7 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
 
   const settings = { language: 'glsl', version: dialect.version, es: dialect.es } as const;
   const conventions = shaderConventions(openGlConventions);
-  const module: Module = {
+  const module: ModuleDraft = {
     stage,
     settings,
     conventions,
@@ -106,4 +109,11 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
   return { ...module, mentions, implicitlySized, redeclared: adjusted };
 }
 
-export const glslLanguage: Language = { name: 'glsl', read: readGlsl, settleDialect: settleDefaultVersion };
+export const glslLanguage: Language = {
+  name: 'glsl',
+  read: readGlsl,
+  checkOptions({ defaultVersion }, report) {
+    if (defaultVersion !== undefined) readDefaultVersion(defaultVersion, report);
+  },
+  settleDialect: settleDefaultVersion,
+};

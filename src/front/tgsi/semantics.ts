@@ -4,6 +4,7 @@ import { traitsOf } from '../../ir/built-ins.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import type { Declaration, Register, RegisterProgram } from '../../ir/registers.ts';
 import { type Qualifiers, range } from '../../ir/types.ts';
+import type { Mutable } from '../../support/mutable.ts';
 import type { RegisterBinding } from '../assembly/assembly-dialect.ts';
 import { builtInsIn, SIDE } from '../assembly/built-in-registers.ts';
 import { registerName } from '../assembly/structure.ts';
@@ -79,8 +80,8 @@ function partsOf(program: RegisterProgram, file: string, name: string, number: n
   return table[name + number] ?? numbered?.replace('#', String(number));
 }
 
-function qualifiersOf(words: readonly string[]): Qualifiers {
-  const qualifiers: Qualifiers = {};
+function qualifiersOf(words: readonly string[]): Mutable<Qualifiers> {
+  const qualifiers: Mutable<Qualifiers> = {};
   if (words.includes('CONSTANT')) qualifiers.interpolation = 'flat';
   if (words.includes('LINEAR')) qualifiers.interpolation = 'noperspective';
   if (words.includes('CENTROID')) qualifiers.sampling = 'centroid';

@@ -3,7 +3,7 @@
 import { Builder } from '../../../ir/builder.ts';
 import type { Report, Span } from '../../../ir/diagnostics.ts';
 import type { Mention } from '../../../ir/mentions.ts';
-import type { Constant, Module, Node, Procedure, Stage } from '../../../ir/module.ts';
+import type { Constant, ModuleDraft, Node, Procedure, Stage } from '../../../ir/module.ts';
 import type { Field, Precision, Qualifiers, Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { nearest } from '../../../support/nearest.ts';
@@ -98,7 +98,7 @@ export class CheckContext {
   readonly report: Report;
   readonly dialect: Dialect;
   readonly stage: Stage;
-  readonly module: Module;
+  readonly module: ModuleDraft;
   readonly scopes = new Scopes<NameMeaning>();
   prelude: Prelude | undefined;
   /** Names from text that did not parse, which may have declared them. */
@@ -122,7 +122,7 @@ export class CheckContext {
   /** Counts stores and calls, so that a caller can tell whether an expression had any. */
   effects = 0;
 
-  constructor(module: Module, dialect: Dialect, report: Report) {
+  constructor(module: ModuleDraft, dialect: Dialect, report: Report) {
     this.module = module;
     this.stage = module.stage;
     this.dialect = dialect;

@@ -3,6 +3,7 @@
 import type { Block, Node, Stage } from '../../../ir/module.ts';
 import { arrayType, memberCount, memberType, type Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
+import type { Mutable } from '../../../support/mutable.ts';
 import { ARRAY_VALUES, COMPUTE, IMAGES, MULTIVIEW, PACK420, WEBGL1 } from '../../opengl/availability.ts';
 import type { Declarator, Initializer, StatementOf, Token, VariablesSyntax } from '../parse/syntax.ts';
 import { type CheckContext, type Term, valueTerm } from './context.ts';
@@ -78,7 +79,7 @@ function checkRunTimeInitializer(
 /** Gives nothing if the initializer is faulty. */
 function initialize(
   context: CheckContext,
-  variable: Variable,
+  variable: Mutable<Variable>,
   name: Token,
   initializer: Initializer,
 ): Term | undefined {
@@ -114,7 +115,7 @@ function initializeApart(
   return { value, code };
 }
 
-function setInitialValue({ b }: CheckContext, variable: Variable, value: Node): void {
+function setInitialValue({ b }: CheckContext, variable: Mutable<Variable>, value: Node): void {
   if (variable.storage !== 'local' && value.kind === 'constant') variable.initializer = value;
   else b.store(b.reference(variable), value);
 }

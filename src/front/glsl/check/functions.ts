@@ -4,6 +4,7 @@ import { limits } from '../../../ir/limits.ts';
 import type { Procedure } from '../../../ir/module.ts';
 import { elementType, type Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
+import type { Mutable } from '../../../support/mutable.ts';
 import { ARRAY_VALUES, WEBGL } from '../../opengl/availability.ts';
 import { builtinSignatures } from '../built-ins/functions.ts';
 import { takesExactly } from '../built-ins/signature.ts';
@@ -126,7 +127,8 @@ export function declareFunction(context: CheckContext, statement: StatementOf<'f
   const declared = context.attempt(() => declareSignature(context, statement));
   if (!declared) context.doubtful.add(token.text);
   if (!declared || !body) return;
-  const { procedure, parameters } = declared;
+  const { parameters } = declared;
+  const procedure: Mutable<Procedure> = declared.procedure;
   procedure.parameters = parameters.map(({ variable }) => variable);
   procedure.prototype = false;
   procedure.span = token;

@@ -1,6 +1,7 @@
 // Reads a list of qualifiers, and checks their order and that each may stand where it does.
 
 import type { Interpolation, MemoryQualifier, Precision, Qualifiers } from '../../../ir/types.ts';
+import type { Mutable } from '../../../support/mutable.ts';
 import type { Availability } from '../../opengl/availability.ts';
 import { ENHANCED_LAYOUTS } from '../../opengl/availability.ts';
 import { QUALIFIERS, type QualifierGroup } from '../dialect/keywords.ts';
@@ -10,7 +11,7 @@ import { constantInteger } from './expressions.ts';
 
 export interface Qualified {
   /** All but the precision and the layout, which depend on what is declared. */
-  readonly qualifiers: Qualifiers;
+  readonly qualifiers: Mutable<Qualifiers>;
   readonly words: Readonly<Partial<Record<QualifierGroup, Token>>>;
   readonly precision: Precision | undefined;
   readonly layout: readonly LayoutItem[];
@@ -38,7 +39,7 @@ export function readQualifiers(
 ): Qualified {
   if (list.length === 0) return UNQUALIFIED;
   const { dialect, report } = context;
-  const qualifiers: Qualifiers = {};
+  const qualifiers: Mutable<Qualifiers> = {};
   const words: Partial<Record<QualifierGroup, Token>> = {};
   let { layout } = UNQUALIFIED;
   let latestRank = -1;
@@ -147,7 +148,7 @@ export function layoutQualifiers(
   subject: string,
   rules: LayoutRules,
 ): Qualifiers {
-  const qualifiers: Qualifiers = {};
+  const qualifiers: Mutable<Qualifiers> = {};
   for (const [id, value] of readLayout(context, qualified, subject, rules)) {
     if (TAKES_VALUE.test(id)) qualifiers[id as 'location'] = value;
     else if (id.endsWith('_major')) qualifiers.rowMajor = id === 'row_major';

@@ -12,6 +12,7 @@ import {
   type Type,
 } from '../../../ir/types.ts';
 import type { Storage } from '../../../ir/variable.ts';
+import type { Mutable } from '../../../support/mutable.ts';
 import { EVERYWHERE, INTEGERS } from '../../opengl/availability.ts';
 import type { Token } from '../parse/syntax.ts';
 import type { CheckContext } from './context.ts';
@@ -87,7 +88,7 @@ export function checkStageType(
   name: Token,
   type: Type,
   storage: Storage,
-  qualifiers: Qualifiers,
+  qualifiers: Mutable<Qualifiers>,
 ): void {
   const { dialect, stage, report } = context;
   const subject = describeStorage(context, storage);
@@ -138,7 +139,7 @@ export function checkComponent(
   name: Token,
   type: Type,
   storage: Storage,
-  qualifiers: Qualifiers,
+  qualifiers: Mutable<Qualifiers>,
 ): void {
   const { component } = qualifiers;
   if (component === undefined) return;
@@ -187,7 +188,7 @@ export function checkGlobal(
   type: Type,
   storage: Storage,
   qualified: Qualified,
-  qualifiers: Qualifiers,
+  qualifiers: Mutable<Qualifiers>,
 ): void {
   const subject = describeStorage(context, storage);
   const element = elementType(type);

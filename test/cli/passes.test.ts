@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
@@ -37,4 +38,17 @@ test('a pass that does not exist is a wrong call', () => {
   const { status, stderr } = compile('-t webgpu --print-after remove-dead');
   expect(status).toBe(2);
   expect(stderr).toContain("did you mean 'remove-dead-code'?");
+});
+
+test('the shader traced in docs/architecture.md goes through the passes as shown', () => {
+  const page = readFileSync(new URL('../../docs/architecture.md', import.meta.url), 'utf8');
+  const [, input] = /```glsl\n([^`]*)```/.exec(page);
+  const steps = [...page.matchAll(/```ir (\S+)\n([^`]*)```/g)];
+  expect(steps).toHaveLength(3);
+  for (const [, pass, shown] of steps) {
+    const flags = ['compile', '-', '--stage=fragment', '-t', 'webgl2', '--print-after', pass];
+    const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...flags], { input, encoding: 'utf8' });
+    expect(stderr).toBe(`== fragment stage after ${pass} ==\n${shown}\n`);
+    expect(page).toContain(`\`${/color = .*/.exec(stdout)[0]}\``);
+  }
 });

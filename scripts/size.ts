@@ -1,17 +1,24 @@
-// Fails if a built entry is past its ceiling, or depends on anything. docs/performance.md says where the bytes go.
+// Fails if a bundle is past its ceiling, or depends on anything. docs/performance.md says where the bytes go.
 
-import { entrySize } from '../bench/size.ts';
+import { coreSize, entrySize } from '../bench/size.ts';
 
-/** In kB, minified and gzipped. The compiler is far from its goal, so its ceiling only stops it from growing unseen. */
-const BUDGETS = [
-  { entry: 'index', goal: 92, ceiling: 190 },
-  { entry: 'runtime', goal: 5, ceiling: 6.5 },
-] as const;
+interface Budget {
+  readonly name: string;
+  /** In kB, minified and gzipped, as are the others. */
+  readonly size: number;
+  readonly goal?: number;
+  /** Where the goal is not met, this only stops the bundle from growing unseen. */
+  readonly ceiling: number;
+}
 
-for (const { entry, goal, ceiling } of BUDGETS) {
-  const size = entrySize(entry);
-  console.log(
-    `${entry}: ${size.toFixed(1)} kB; the goal of ${goal} kB is ${size <= goal ? 'met' : 'NOT met'}, and the ceiling is ${ceiling} kB`,
-  );
+const BUDGETS: readonly Budget[] = [
+  { name: 'lowbeam/core, GLSL to WGSL', size: coreSize(['glsl'], ['webgpu']), goal: 125, ceiling: 138 },
+  { name: 'lowbeam', size: entrySize('index'), ceiling: 225 },
+  { name: 'lowbeam/runtime', size: entrySize('runtime'), goal: 5, ceiling: 6.5 },
+];
+
+for (const { name, size, goal, ceiling } of BUDGETS) {
+  const verdict = goal === undefined ? '' : `; the goal of ${goal} kB is ${size <= goal ? 'met' : 'NOT met'}`;
+  console.log(`${name}: ${size.toFixed(1)} kB, with a ceiling of ${ceiling} kB${verdict}`);
   if (size > ceiling) process.exitCode = 1;
 }

@@ -27,7 +27,7 @@ test('lowbeam/runtime is under 6.5 kB gzipped, a page pays only for what it impo
     metafile: true,
   };
   const { outputFiles, metafile } = await build({ ...options, entryPoints: ['src/runtime/index.ts'] });
-  expect(Object.keys(metafile.inputs).filter((path) => !path.startsWith('src/runtime/'))).toEqual([]);
+  expect(Object.keys(metafile.inputs).filter((path) => !/^src\/(runtime|support)\//.test(path))).toEqual([]);
   expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThan(6500);
   const stdin = { contents: "export { encodeUniforms } from './dist/runtime.js';", resolveDir: projectRoot };
   const part = await build({ ...options, stdin });

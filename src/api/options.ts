@@ -36,6 +36,8 @@ export interface Options {
   preset?: 'shadertoy' | 'three';
   /** Makes a library: these functions are emitted under their own names, and no `main` is needed. */
   exports?: string[];
+  /** Fixes the values of WGSL overrides and Vulkan specialization constants, by name or id. */
+  overrides?: Record<string, number | bigint | boolean>;
   /** WGSL: stores the bottom row first, so that `gl_FragCoord`, `dFdy` and render-to-texture agree with OpenGL. */
   flipY?: boolean;
   twoSidedColor?: boolean;

@@ -356,7 +356,7 @@ const withScalar = (type: NumericType, scalar: ScalarKind): NumericType =>
 
 function isReadOnly(reference: Node): boolean {
   const { storage } = reference.kind === 'variable' ? reference.data : rootVariable(reference);
-  return storage === 'uniform' || storage === 'input';
+  return storage === 'uniform' || storage === 'input' || storage === 'override';
 }
 
 /** The first node from the principal operand on decides. Literals alone can only pick an operation's sole overload. */

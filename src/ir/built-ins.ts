@@ -53,6 +53,10 @@ export const builtIns = {
   localInvocationId: system('gl_LocalInvocationID'),
   globalInvocationId: system('gl_GlobalInvocationID'),
   localInvocationIndex: system('gl_LocalInvocationIndex'),
+  subgroupInvocationId: system('gl_SubgroupInvocationID'),
+  subgroupSize: system('gl_SubgroupSize'),
+  subgroupId: system('gl_SubgroupID'),
+  subgroupCount: system('gl_NumSubgroups'),
 
   vertex: carried('gl_Vertex'),
   normal: carried('gl_Normal'),

@@ -7,6 +7,12 @@ import { add, and, max, min, or, xor } from './operations.ts';
 /** The number of elements in a run-time sized array, as an int. */
 export const length = defineIntrinsic('length', { subject: 'memory' });
 
+/**
+ * WGSL's `discard`. The fragment is dropped and writes no more memory, but its code runs on, so that its neighbours'
+ * derivatives stay right. The jump `discard` is GLSL's, which stops.
+ */
+export const demote = defineIntrinsic('demote', { hasEffect: true });
+
 export const barrier = defineIntrinsic('barrier', { waits: true, orders: ['shared'] });
 export const memoryBarrier = defineIntrinsic('memoryBarrier', { orders: ['shared', 'buffer', 'image'] });
 export const groupMemoryBarrier = defineIntrinsic('groupMemoryBarrier', { orders: ['shared', 'buffer', 'image'] });

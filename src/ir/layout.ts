@@ -1,4 +1,5 @@
-// Where the members of a block lie, by the std140 and std430 rules of the OpenGL specification, section 7.6.2.2.
+// Where the members of a block lie, by the std140 and std430 rules of the OpenGL specification, section 7.6.2.2,
+// or by WGSL's. Those are std430's, except that the alignment which a field asks for is its struct's too.
 // It always works on the types that the source declared.
 
 import { bytesOf } from './scalars.ts';
@@ -14,7 +15,7 @@ import {
 import type { Variable } from './variable.ts';
 import { sourceOf } from './variable.ts';
 
-export type Packing = 'std140' | 'std430';
+export type Packing = 'std140' | 'std430' | 'wgsl';
 
 /** In bytes. */
 export interface Layout {
@@ -73,8 +74,8 @@ function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): La
   const members = type.fields.map(({ type, qualifiers }) => {
     const layout = layOut(type, packing, qualifiers.rowMajor ?? rowMajor);
     const offset = roundUp(qualifiers.offset ?? end, Math.max(layout.alignment, qualifiers.align ?? 0));
-    end = offset + layout.size;
-    alignment = Math.max(alignment, layout.alignment);
+    end = offset + (qualifiers.size ?? layout.size);
+    alignment = Math.max(alignment, layout.alignment, packing === 'wgsl' ? (qualifiers.align ?? 0) : 0);
     return { offset, layout };
   });
   return { type, size: roundUp(end, alignment), alignment, stride: 0, members };
@@ -89,7 +90,7 @@ export function layOut(type: Type, packing: Packing, rowMajor = false): Layout {
 
 /** `shared` and `packed` leave the layout to the implementation, and lowbeam's is std140, or std430 for storage. */
 export function packingOf({ storage, qualifiers: { packing } }: Variable): Packing {
-  if (packing === 'std140' || packing === 'std430') return packing;
+  if (packing === 'std140' || packing === 'std430' || packing === 'wgsl') return packing;
   return storage === 'uniform' ? 'std140' : 'std430';
 }
 

@@ -61,6 +61,9 @@ export interface Settings {
   readonly precise?: Span;
   /** Those that the source enables, and after `settleExtensions` those that the output may enable. */
   readonly extensions?: readonly WebGlExtension[];
+  /** The names in WGSL's `enable` and `requires` directives. */
+  readonly enables?: readonly string[];
+  readonly requires?: readonly string[];
   /** From `layout(num_views = N) in;`. */
   readonly views?: { count: number; span: Span };
 }
@@ -70,8 +73,13 @@ export interface EntryPoint {
   /** What `Source.entryPoint` asks for. No two in a module are the same. */
   readonly name: string;
   readonly stage: Stage;
-  /** For the compute stage, and no other. */
-  readonly workgroupSize?: [number, number, number];
+  /** For the compute stage, and no other. Each is a number, or the override that gives it. */
+  readonly workgroupSize?: readonly [number | Variable, number | Variable, number | Variable];
+  /**
+   * The globals that its text names, or that of a function which it calls, even in code that can never run. WebGPU
+   * derives a pipeline's layout from these. If absent, they are those that its code reaches.
+   */
+  readonly uses?: ReadonlySet<Variable>;
 }
 
 /** One stage, or before linking one source of a stage, or a whole source with its `entryPoints`. */

@@ -3,6 +3,7 @@
 import type { BuiltIn } from './built-ins.ts';
 import type { ScalarKind } from './scalars.ts';
 import { scalarKinds, scalarTraits } from './scalars.ts';
+import type { Variable } from './variable.ts';
 
 export type Precision = 'lowp' | 'mediump' | 'highp';
 export type Interpolation = 'smooth' | 'flat' | 'noperspective';
@@ -14,6 +15,8 @@ export interface Qualifiers {
   readonly precision?: Precision;
   readonly interpolation?: Interpolation;
   readonly sampling?: 'centroid' | 'sample';
+  /** A flat varying may take its value from the first vertex or the last, as the device prefers. */
+  readonly eitherVertex?: boolean;
   readonly invariant?: boolean;
   readonly precise?: boolean;
   readonly location?: number;
@@ -24,12 +27,21 @@ export interface Qualifiers {
   readonly set?: number;
   readonly offset?: number;
   readonly align?: number;
-  readonly packing?: 'std140' | 'std430' | 'shared' | 'packed';
+  /** The bytes that a field takes, where that is more than its type needs. */
+  readonly size?: number;
+  readonly packing?: 'std140' | 'std430' | 'wgsl' | 'shared' | 'packed';
   /** On a block's member, with the block's own default already applied. */
   readonly rowMajor?: boolean;
   /** An image's texel format, such as `rgba8`. */
   readonly format?: string;
   readonly memory?: readonly MemoryQualifier[];
+  /**
+   * On a variable, a field or a reference parameter that is an int, a uint or arrays of one: only atomic intrinsics
+   * touch those integers, as with WGSL's `atomic<u32>`.
+   */
+  readonly atomic?: boolean;
+  /** The number by which the host sets an override. */
+  readonly id?: number;
   /** In place of a location: the built-in that an entry point receives or gives here. See entry-points.ts. */
   readonly builtIn?: BuiltIn;
 }
@@ -49,6 +61,8 @@ export interface ArrayType {
   readonly element: Type;
   /** 0 for the run-time sized end of a storage buffer, and for an array whose size the linker has yet to settle. */
   readonly length: number;
+  /** The override that gives the length, which is then 0. Only the whole of a shared variable has such a type. */
+  readonly lengthOverride?: Variable;
 }
 
 export interface Field {
@@ -86,6 +100,8 @@ export interface TextureType {
    * `sampler_comparison`): a lookup compares if it has a `shadowReference`, and otherwise reads the depth in lane 0.
    */
   readonly shadow: boolean;
+  /** A separate 2D texture that may be a frame of video: WGSL's `texture_external`. */
+  readonly external?: boolean;
 }
 
 export interface VoidType {
@@ -131,14 +147,19 @@ export const floatType = numericType('float');
 export const vec4Type = numericType('float', 4);
 
 // Held weakly, so that a long-running process does not collect every array type that it has ever compiled.
-const arrayTypes = new WeakMap<Type, Map<number, WeakRef<ArrayType>>>();
+const arrayTypes = new WeakMap<Type, Map<number | Variable, WeakRef<ArrayType>>>();
 
-export function arrayType(element: Type, length: number): ArrayType {
-  const byLength = arrayTypes.get(element) ?? new Map<number, WeakRef<ArrayType>>();
+/** `length` is a number or an override. */
+export function arrayType(element: Type, length: number | Variable): ArrayType {
+  const byLength = arrayTypes.get(element) ?? new Map<number | Variable, WeakRef<ArrayType>>();
   let type = byLength.get(length)?.deref();
   if (!type) {
+    const isFixed = typeof length === 'number';
     // GLSL writes the outermost size first.
-    type = { kind: 'array', name: element.name.replace(/\[|$/, `[${length || ''}]$&`), element, length };
+    const name = element.name.replace(/\[|$/, `[${isFixed ? length || '' : length.name}]$&`);
+    type = isFixed
+      ? { kind: 'array', name, element, length }
+      : { kind: 'array', name, element, length: 0, lengthOverride: length };
     arrayTypes.set(element, byLength.set(length, new WeakRef(type)));
   }
   return type;
@@ -154,6 +175,16 @@ export function textureType(description: Omit<TextureType, 'name'>): TextureType
   textureTypes.set(name, type);
   return type;
 }
+
+export const externalTextureType: TextureType = {
+  kind: 'separateTexture',
+  name: 'textureExternal',
+  scalar: 'float',
+  dimension: '2D',
+  arrayed: false,
+  shadow: false,
+  external: true,
+};
 
 const separateSampler = (name: string, shadow: boolean): TextureType => ({
   kind: 'separateSampler',

@@ -40,7 +40,7 @@ const isIndex = ({ type }: Node): boolean => type === intType || type === uintTy
 const referentOf = ({ storage, refersTo }: Variable): { storage: Storage; writable: boolean } =>
   refersTo ?? {
     storage: storage === 'parameter' ? 'local' : storage,
-    writable: storage !== 'uniform' && storage !== 'input',
+    writable: storage !== 'uniform' && storage !== 'input' && storage !== 'override',
   };
 
 function operationIsTyped({ data: overload, args, type }: NodeOf<'operation'>): boolean {

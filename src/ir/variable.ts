@@ -4,13 +4,18 @@
 import type { BuiltIn } from './built-ins.ts';
 import type { Span } from './diagnostics.ts';
 import type { Constant } from './module.ts';
+import type { Formula } from './overrides.ts';
 import type { Qualifiers, Type } from './types.ts';
 
 /**
  * `local` and `parameter` belong to one call, and `private` to one invocation. A `uniform` with a `block` is a uniform
  * block, and a `buffer` is a storage block. What is read before it is written is zero, but for `shared`.
+ * overrides.ts explains `override`.
+ *
+ * In WGSL a buffer is a variable of any type. It has no `block`, and its `packing` is `wgsl`.
  */
-export type Storage = 'local' | 'parameter' | 'private' | 'uniform' | 'buffer' | 'shared' | 'input' | 'output';
+export type Storage =
+  'local' | 'parameter' | 'private' | 'uniform' | 'buffer' | 'shared' | 'input' | 'output' | 'override';
 
 /**
  * What a reference parameter, such as a pointer of WGSL, may be given. The parameter's `type` is that of the memory, and
@@ -39,8 +44,10 @@ export interface Variable {
   readonly span: Span;
   /** What it is to the GPU or to the graphics API, if it is not the user's own. */
   readonly builtIn?: BuiltIn;
-  /** For a `private` or a `uniform`. A global initializer that is not constant is a store in `Module.setup`. */
+  /** For a `private`, a `uniform` or an `override`. A global initializer that is not constant is a store in `Module.setup`. */
   readonly initializer?: Constant;
+  /** In place of `initializer`, for a `private` or an `override` whose first value depends on overrides. */
+  readonly formula?: Formula;
   /**
    * An interface block is one variable. Its type is a struct with the block's name, or an array of that struct. Its
    * `name` is the instance name, or the block's name when there is none.

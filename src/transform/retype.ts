@@ -100,7 +100,7 @@ export class Retyping {
     }
     if (type.kind === 'array') {
       const element = this.type(type.element);
-      return arrayType(this.wraps(type) ? this.#wrapper(element) : element, type.length);
+      return arrayType(this.wraps(type) ? this.#wrapper(element) : element, type.lengthOverride ?? type.length);
     }
     if (type.kind !== 'struct' || type.fields.every((field) => this.type(field.type) === field.type)) return type;
     return { ...type, fields: type.fields.map((field) => ({ ...field, type: this.type(field.type) })) };

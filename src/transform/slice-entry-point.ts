@@ -15,7 +15,7 @@ import {
   globalTypeOf,
   type Side,
 } from '../ir/entry-points.ts';
-import { type Module, type Node, type Procedure, type Stage, walk } from '../ir/module.ts';
+import { type Module, type Node, type Procedure, type Settings, type Stage, walk } from '../ir/module.ts';
 import { summaryOf } from '../ir/summary.ts';
 import { type NumericType, type Qualifiers, type Type, voidType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
@@ -174,7 +174,7 @@ export function sliceEntryPoint(module: Module, wanted: Wanted, report: Report):
   return {
     ...whole,
     stage,
-    settings: { ...whole.settings, entryPoint: name, workgroupSize },
+    settings: { ...whole.settings, entryPoint: name, workgroupSize: workgroupSize as Settings['workgroupSize'] },
     variables: [...whole.variables.filter((variable) => globals.has(variable)), ...wrapper.variables],
     procedures: [...procedures, main],
     entries: [main],

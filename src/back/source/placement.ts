@@ -54,7 +54,8 @@ class Uses {
   }
 }
 
-const isConstantStorage = ({ storage }: Variable): boolean => storage === 'uniform' || storage === 'input';
+const isConstantStorage = ({ storage }: Variable): boolean =>
+  storage === 'uniform' || storage === 'input' || storage === 'override';
 
 export class Placement {
   readonly #rule: InlineRule | undefined;

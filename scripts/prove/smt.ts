@@ -52,11 +52,11 @@ function integerMeanings(scalar: ScalarKind): Record<string, Meaning> {
   const count = (x: string): string => `(bvand ${widened('uint', x, width - 32)} ${own(width - 1)})`;
   const atMost = (x: string, most: string): string => `(ite (bvult ${x} ${most}) ${x} ${most})`;
   const field = (offset: string, size: string): string[] => {
-    const start = atMost(offset, own(32));
-    return [start, atMost(size, `(bvsub ${own(32)} ${start})`)];
+    const start = atMost(widened('uint', offset, width - 32), own(width));
+    return [start, atMost(widened('uint', size, width - 32), `(bvsub ${own(width)} ${start})`)];
   };
   const find = (x: string, places: number[]): string =>
-    places.reduce((rest, place) => `(ite ${bit(x, place)} ${own(place)} ${rest})`, own(-1));
+    places.reduce((rest, place) => `(ite ${bit(x, place)} ${bits(place, 32)} ${rest})`, bits(-1, 32));
   const right = sign === 's' ? 'bvashr' : 'bvlshr';
   return {
     ...named({ add: 'bvadd', subtract: 'bvsub', negate: 'bvneg', multiply: 'bvmul', remainder: `bv${sign}rem` }),
@@ -67,17 +67,18 @@ function integerMeanings(scalar: ScalarKind): Record<string, Meaning> {
     sign: (x) => `(ite (bvslt ${x} ${own(0)}) ${own(-1)} (ite (= ${x} ${own(0)}) ${x} ${own(1)}))`,
     shiftLeft: (x, y) => `(bvshl ${x} ${count(y)})`,
     shiftRight: (x, y) => `(${right} ${x} ${count(y)})`,
-    carry: (x, y) => widened('uint', slice(`(bvadd ${widened('uint', x, 1)} ${widened('uint', y, 1)})`, 32, 32), 31),
+    carry: (x, y) =>
+      widened('uint', slice(`(bvadd ${widened('uint', x, 1)} ${widened('uint', y, 1)})`, width, width), width - 1),
     borrow: (x, y) => `(ite (bvult ${x} ${y}) ${own(1)} ${own(0)})`,
     multiplyHigh: (x, y) =>
       slice(`(bvmul ${widened(scalar, x, width)} ${widened(scalar, y, width)})`, 2 * width - 1, width),
-    bitCount: (x) => applying('bvadd')(...range(32).map((place) => widened('uint', slice(x, place, place), 31))),
-    bitfieldReverse: (x) => applying('concat')(...range(32).map((place) => slice(x, place, place))),
-    findLSB: (x) => find(x, range(32).reverse()),
-    findMSB: (x) => find(sign === 's' ? `(bvxor ${x} (bvashr ${x} ${own(31)}))` : x, range(32)),
+    bitCount: (x) => applying('bvadd')(...range(width).map((place) => widened('uint', slice(x, place, place), 31))),
+    bitfieldReverse: (x) => applying('concat')(...range(width).map((place) => slice(x, place, place))),
+    findLSB: (x) => find(x, range(width).reverse()),
+    findMSB: (x) => find(sign === 's' ? `(bvxor ${x} (bvashr ${x} ${own(width - 1)}))` : x, range(width)),
     bitfieldExtract(x, offset, size) {
       const [start, length] = field(offset, size);
-      const rest = `(bvsub ${own(32)} ${length})`;
+      const rest = `(bvsub ${own(width)} ${length})`;
       return `(ite (= ${length} ${own(0)}) ${own(0)} (${right} (bvshl ${x} (bvsub ${rest} ${start})) ${rest}))`;
     },
     bitfieldInsert(base, inserted, offset, size) {

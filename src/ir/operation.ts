@@ -49,6 +49,8 @@ export interface Traits {
   readonly parts?: readonly Operation[];
   /** This operation is one of some operation's `parts`. */
   readonly isPart?: boolean;
+  /** Kinds for which no GPU API has the operation. A profile has one only if it lists the key, such as `findMSB.int64`. */
+  readonly onlyByKey?: readonly ScalarKind[];
 }
 
 export interface Operation extends Traits {
@@ -81,8 +83,8 @@ function define(
   evaluators: (scalar: ScalarKind, result: ScalarKind) => Pick<Overload, 'lane' | 'whole'>,
 ): Operation {
   const overloads = new Map<ScalarKind, Overload>();
-  const { name, sizes, principal, commutative, derivative, along, parts, isPart } = base;
-  const operation = { name, overloads, sizes, principal, commutative, derivative, along, parts, isPart };
+  const { name, sizes, principal, commutative, derivative, along, parts, isPart, onlyByKey } = base;
+  const operation = { name, overloads, sizes, principal, commutative, derivative, along, parts, isPart, onlyByKey };
   for (const scalar of scalars) {
     const operands = signature.map((kind) => (kind === 'T' ? scalar : kind));
     const result = operands.pop() as ScalarKind;

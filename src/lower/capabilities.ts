@@ -91,9 +91,9 @@ export class Capabilities {
   #price(overload: Overload): Price | undefined {
     if (this.#vanishes(overload)) return { cost: 0, perLane: false };
     const { scalars, costs, costsPerLane = {} } = this.machine;
-    const { key, operation, operands, result } = overload;
+    const { key, operation, scalar, operands, result } = overload;
     if (this.withheldAs(overload) || ![result, ...operands].every((kind) => scalars.includes(kind))) return undefined;
-    for (const name of [key, operation.name]) {
+    for (const name of operation.onlyByKey?.includes(scalar) ? [key] : [key, operation.name]) {
       if (Object.hasOwn(costs, name)) return { cost: costs[name], perLane: false };
       if (Object.hasOwn(costsPerLane, name)) return { cost: costsPerLane[name], perLane: true };
     }

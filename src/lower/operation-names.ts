@@ -54,8 +54,8 @@ const OTHER_NAMES = new Map(
     frexp: 'frexp frexpExponent',
     uaddCarry: 'carry',
     usubBorrow: 'borrow',
-    umulExtended: 'multiplyHigh.uint',
-    imulExtended: 'multiplyHigh.int',
+    umulExtended: 'multiplyHigh.uint multiplyHigh.uint64',
+    imulExtended: 'multiplyHigh.int multiplyHigh.int64',
   }),
 );
 

@@ -45,7 +45,7 @@ describe.for(integers)('%s against BigInt', (scalar) => {
   const width = widthOf(scalar);
   const places = range(Number(width)).map(BigInt);
   const ones = (x: bigint) => places.filter((place) => (x >> place) & 1n);
-  const isField = (offset: bigint, size: bigint) => offset >= 0n && size >= 0n && offset + size <= 32n;
+  const isField = (offset: bigint, size: bigint) => offset >= 0n && size >= 0n && offset + size <= width;
   const meanings = {
     add: (x, y) => x + y,
     subtract: (x, y) => x - y,
@@ -66,16 +66,16 @@ describe.for(integers)('%s against BigInt', (scalar) => {
     less: (x, y) => x < y,
     lessEqual: (x, y) => x <= y,
     equal: (x, y) => x === y,
-    carry: (x, y) => (x + y) >> 32n,
-    borrow: (x, y) => -((x - y) >> 32n),
+    carry: (x, y) => (x + y) >> width,
+    borrow: (x, y) => -((x - y) >> width),
     multiplyHigh: (x, y) => (x * y) >> width,
     bitCount: (x) => BigInt(ones(x).length),
-    bitfieldReverse: (x) => ones(x).reduce((sum, place) => sum + 2n ** (31n - place), 0n),
+    bitfieldReverse: (x) => ones(x).reduce((sum, place) => sum + 2n ** (width - 1n - place), 0n),
     findLSB: (x) => ones(x)[0] ?? -1n,
     findMSB: (x) => ones(x < 0n ? ~x : x).at(-1) ?? -1n,
     bitfieldExtract: (x, offset, size) =>
       isField(offset, size)
-        ? (scalar === 'int' ? BigInt.asIntN : BigInt.asUintN)(Number(size), x >> offset)
+        ? (scalar.startsWith('int') ? BigInt.asIntN : BigInt.asUintN)(Number(size), x >> offset)
         : undefined,
     bitfieldInsert: (base, inserted, offset, size) =>
       isField(offset, size)

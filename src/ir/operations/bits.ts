@@ -1,7 +1,17 @@
 // Logic on bools and on the bits of integers.
 
-import { binary, integers, lanewise, type Operation, unary, whole, words } from '../operation.ts';
-import { isLong } from '../scalars.ts';
+import {
+  binary,
+  integers,
+  type Lane,
+  lanewise,
+  longs,
+  type Operation,
+  type Signature,
+  unary,
+  whole,
+} from '../operation.ts';
+import { isLong, isUnsigned } from '../scalars.ts';
 
 const logical = ['bool', ...integers] as const;
 const commutative = { commutative: true };
@@ -28,62 +38,107 @@ export const shiftRight = lanewise('shiftRight', integers, ['T', 'uint', 'T'], (
   return (x: number, count: number) => (scalar === 'int' ? x >> count : x >>> count);
 });
 
-const digits = (x: number): string[] => [...(x >>> 0).toString(2).padStart(32, '0')];
+const extended = { onlyByKey: longs };
 
-export const bitCount = lanewise(
-  'bitCount',
-  words,
-  ['T', 'int'],
-  () => (x: number) => digits(x).filter((digit) => digit === '1').length,
+/** A function of the bits of any integer. `meaning` takes every operand as a bigint, after the width. */
+const onBits = (
+  name: string,
+  signature: Signature,
+  meaning: (width: bigint, ...lanes: bigint[]) => bigint,
+): Operation =>
+  lanewise(
+    name,
+    integers,
+    signature,
+    (scalar) => {
+      const width = isLong(scalar) ? 64n : 32n;
+      const givesLong = isLong(scalar) && signature.at(-1) === 'T';
+      return (x: Lane, y: Lane = 0, z: Lane = 0, w: Lane = 0) => {
+        const result = meaning(width, BigInt(x), BigInt(y), BigInt(z), BigInt(w));
+        return givesLong ? result : Number(BigInt.asIntN(32, result));
+      };
+    },
+    extended,
+  );
+
+const digits = (width: bigint, x: bigint): string[] => [
+  ...BigInt.asUintN(Number(width), x).toString(2).padStart(Number(width), '0'),
+];
+
+export const bitCount = onBits('bitCount', ['T', 'int'], (width, x) =>
+  BigInt(digits(width, x).filter((digit) => digit === '1').length),
 );
 
-export const bitfieldReverse = lanewise(
-  'bitfieldReverse',
-  words,
-  unary,
-  () => (x: number) => Number.parseInt(digits(x).reverse().join(''), 2),
+export const bitfieldReverse = onBits('bitfieldReverse', unary, (width, x) =>
+  BigInt(`0b${digits(width, x).reverse().join('')}`),
 );
+
+/** Takes no negative bigint. */
+function highestOne(x: Lane): number {
+  if (typeof x === 'number') return 31 - Math.clz32(x);
+  return x ? x.toString(2).length - 1 : -1;
+}
 
 /** Index of the lowest 1, or -1 when there is none. */
-export const findLSB = lanewise('findLSB', words, ['T', 'int'], () => (x: number) => 31 - Math.clz32(x & -x));
+export const findLSB = lanewise('findLSB', integers, ['T', 'int'], () => (x: number) => highestOne(x & -x), extended);
 
 /** Index of the highest bit that differs from the sign, or -1 when there is none. */
-export const findMSB = lanewise('findMSB', words, ['T', 'int'], () => (x: number) => 31 - Math.clz32(x < 0 ? ~x : x));
+export const findMSB = lanewise(
+  'findMSB',
+  integers,
+  ['T', 'int'],
+  () => (x: number) => highestOne(x < 0 ? ~x : x),
+  extended,
+);
 
-/** A field that sticks out of the word is cut to fit, with a negative offset or size read as unsigned: WGSL's rule. */
-function field(offset: number, size: number): [start: number, length: number] {
-  const start = Math.min(offset >>> 0, 32);
-  return [start, Math.min(size >>> 0, 32 - start)];
+/** A field that sticks out of the value is cut to fit, with a negative offset or size read as unsigned: WGSL's rule. */
+function field(width: bigint, offset: bigint, size: bigint): [start: bigint, length: bigint] {
+  const start = offset < 0 || offset > width ? width : offset;
+  return [start, size < 0 || size > width - start ? width - start : size];
 }
 
 export const bitfieldExtract = lanewise(
   'bitfieldExtract',
-  words,
+  integers,
   ['T', 'int', 'int', 'T'],
-  (scalar) => (x: number, offset: number, size: number) => {
-    const [start, length] = field(offset, size);
-    if (length === 0) return 0;
-    const raised = x << (32 - start - length);
-    return scalar === 'int' ? raised >> (32 - length) : raised >>> (32 - length);
+  (scalar) => (x: Lane, offset: Lane, size: Lane) => {
+    const [start, length] = field(isLong(scalar) ? 64n : 32n, BigInt(offset), BigInt(size));
+    const bits = (isUnsigned(scalar) ? BigInt.asUintN : BigInt.asIntN)(Number(length), BigInt(x) >> start);
+    return isLong(scalar) ? bits : Number(bits);
   },
+  extended,
 );
 
-export const bitfieldInsert = lanewise(
+export const bitfieldInsert = onBits(
   'bitfieldInsert',
-  words,
   ['T', 'T', 'int', 'int', 'T'],
-  () => (base: number, inserted: number, offset: number, size: number) => {
-    const [start, length] = field(offset, size);
-    const mask = length ? (-1 >>> (32 - length)) << start : 0;
+  (width, base, inserted, offset, size) => {
+    const [start, length] = field(width, offset, size);
+    const mask = ((1n << length) - 1n) << start;
     return (base & ~mask) | ((inserted << start) & mask);
   },
 );
 
+const unsigned = ['uint', 'uint64'] as const;
+
 /** The second result of `uaddCarry`; the first is `add`. */
-export const carry = lanewise('carry', ['uint'], binary, () => (x: number, y: number) => x + y > 0xffffffff);
+export const carry = lanewise(
+  'carry',
+  unsigned,
+  binary,
+  (scalar) =>
+    isLong(scalar) ? (x: bigint, y: bigint) => (x + y) >> 64n : (x: number, y: number) => x + y > 0xffffffff,
+  extended,
+);
 
 /** The second result of `usubBorrow`; the first is `subtract`. */
-export const borrow = lanewise('borrow', ['uint'], binary, () => (x: number, y: number) => x < y);
+export const borrow = lanewise(
+  'borrow',
+  unsigned,
+  binary,
+  (scalar) => (isLong(scalar) ? (x: bigint, y: bigint) => BigInt(x < y) : (x: number, y: number) => x < y),
+  extended,
+);
 
 /** The upper half of the full product, as in `umulExtended` and `imulExtended`; the lower half is `multiply`. */
 export const multiplyHigh = lanewise(

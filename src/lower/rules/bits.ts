@@ -3,10 +3,10 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
-import { words } from '../../ir/operation.ts';
+import { integers, words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, exact, type Rule, rule } from '../../pipeline/rule.ts';
-import { alsoInPlace, like, scalarOf, signMask, unsigned } from './common.ts';
+import { alsoInPlace, bitWidthOf, like, scalarOf, signedIntegers, signMask, unsigned } from './common.ts';
 
 /** The lower half of each group of 2, 4, 8 and 16 bits. */
 const HALVES = [0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff];
@@ -17,14 +17,16 @@ function exponentOf(b: Builder, x: Node): Node {
   return b.max(b.subtract(field, 127), -1);
 }
 
-/** Where a bit field starts and how long it is, once it has been cut to fit the word. */
-function fieldOf(b: Builder, offset: Node, size: Node): [start: Node, length: Node] {
-  const start = b.min(b.toUint(offset), 32);
-  return [start, b.min(b.toUint(size), b.subtract(32, start))];
+/** Where a bit field starts and how long it is, once it has been cut to fit x. */
+function fieldOf(b: Builder, x: Node, offset: Node, size: Node): [start: Node, length: Node] {
+  const start = b.min(b.toUint(offset), bitWidthOf(x));
+  return [start, b.min(b.toUint(size), b.subtract(bitWidthOf(x), start))];
 }
 
-/** 32 less a length from 1 to 32. A length of 0 gives 0, since a shift by 32 is undefined. */
-const spare = (b: Builder, length: Node): Node => b.and(b.subtract(32, length), 31);
+/** The bits of x that a length leaves over. A length of 0 gives 0, since a shift by the whole width is undefined. */
+const spare = (b: Builder, x: Node, length: Node): Node => b.and(b.subtract(bitWidthOf(x), length), bitWidthOf(x) - 1);
+
+const unsignedIntegers = ['uint', 'uint64'] as const;
 
 const cutsField: Accuracy = { note: 'longer than the known expansion, because a field that sticks out is cut to fit' };
 
@@ -51,26 +53,30 @@ export const bitRules: Rule[] = [
     exponentOf(b, b.and(x, b.not(b.shiftRight(x, 1)))),
   ),
 
-  rule('findMSB-without-sign', op.findMSB, ['int'], exact, (b, x) => b.findMSB(b.toUint(b.xor(x, signMask(b, x))))),
+  rule('findMSB-without-sign', op.findMSB, signedIntegers, exact, (b, x) =>
+    b.findMSB(unsigned(b, b.xor(x, signMask(b, x)))),
+  ),
 
-  rule('bitfieldExtract-by-shifts', op.bitfieldExtract, words, cutsField, (b, x, offset, size) => {
-    const [start, length] = fieldOf(b, offset, size);
-    const raised = b.shiftLeft(x, spare(b, b.add(start, length)));
-    return b.select(b.equal(length, 0), 0, b.shiftRight(raised, spare(b, length)));
+  rule('bitfieldExtract-by-shifts', op.bitfieldExtract, integers, cutsField, (b, x, offset, size) => {
+    const [start, length] = fieldOf(b, x, offset, size);
+    const raised = b.shiftLeft(x, spare(b, x, b.add(start, length)));
+    return b.select(b.equal(length, 0), 0, b.shiftRight(raised, spare(b, x, length)));
   }),
 
-  rule('bitfieldInsert-by-mask', op.bitfieldInsert, words, cutsField, (b, base, inserted, offset, size) => {
-    const [start, length] = fieldOf(b, offset, size);
-    const count = b.and(start, 31);
-    const ones = b.select(b.equal(length, 0), 0, b.shiftRight(like(b, length, -1), spare(b, length)));
+  rule('bitfieldInsert-by-mask', op.bitfieldInsert, integers, cutsField, (b, base, inserted, offset, size) => {
+    const [start, length] = fieldOf(b, base, offset, size);
+    const count = b.and(start, bitWidthOf(base) - 1);
+    const ones = b.select(b.equal(length, 0), 0, b.shiftRight(like(b, unsigned(b, base), -1), spare(b, base, length)));
     const mask = b.convert(scalarOf(base), b.shiftLeft(ones, count));
     return b.xor(base, b.and(b.xor(base, b.shiftLeft(inserted, count)), mask));
   }),
 
   // An unsigned sum has wrapped exactly when it is less than an operand.
-  rule('carry-by-comparing', op.carry, ['uint'], exact, (b, x, y) => b.toUint(b.less(b.add(x, y), x))),
+  rule('carry-by-comparing', op.carry, unsignedIntegers, exact, (b, x, y) =>
+    b.convert(scalarOf(x), b.less(b.add(x, y), x)),
+  ),
 
-  rule('borrow-by-comparing', op.borrow, ['uint'], exact, (b, x, y) => b.toUint(b.less(x, y))),
+  rule('borrow-by-comparing', op.borrow, unsignedIntegers, exact, (b, x, y) => b.convert(scalarOf(x), b.less(x, y))),
 
   // The middle terms are added 16 bits at a time, so no sum overflows.
   ...alsoInPlace(

@@ -88,6 +88,18 @@ export const longRules: Rule[] = [
   byWords(op.shiftLeft, shiftLeft),
   byWords(op.shiftRight, shiftRight),
 
+  byWords(op.bitfieldReverse, (b, x) => [b.bitfieldReverse(b.high(x)), b.bitfieldReverse(b.low(x))]),
+
+  rule('bitCount-by-words', op.bitCount, longs, exact, (b, x) => b.add(b.bitCount(b.low(x)), b.bitCount(b.high(x)))),
+
+  // A word without a one gives -1, which stays -1 when 32 is joined to it by `or`.
+  rule('findLSB-by-words', op.findLSB, longs, exact, (b, x) =>
+    b.toInt(b.min(b.toUint(b.findLSB(b.low(x))), b.or(b.toUint(b.findLSB(b.high(x))), 32))),
+  ),
+  rule('findMSB-by-words', op.findMSB, ['uint64'], exact, (b, x) =>
+    b.max(b.findMSB(b.low(x)), b.or(b.findMSB(b.high(x)), 32)),
+  ),
+
   rule('sign-by-words', op.sign, ['int64'], exact, (b, x) =>
     b.joinInt64(b.or(fill(b, x), b.min(b.or(b.low(x), b.high(x)), 1)), fill(b, x)),
   ),

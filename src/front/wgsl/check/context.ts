@@ -1,0 +1,108 @@
+// What the checker knows while it reads one source, and how it goes on after an error. The passes of validate/ read
+// its tables afterwards.
+
+import { Builder } from '../../../ir/builder.ts';
+import type { Report, Span } from '../../../ir/diagnostics.ts';
+import { limits } from '../../../ir/limits.ts';
+import type { Node, Procedure } from '../../../ir/module.ts';
+import type { NumericType } from '../../../ir/types.ts';
+import type { Variable } from '../../../ir/variable.ts';
+import type {
+  Declaration,
+  ExpressionOf,
+  FunctionDeclaration,
+  ModuleSyntax,
+  ValueDeclaration,
+} from '../parse/syntax.ts';
+import { HALF, type Type } from './types.ts';
+import type { Value } from './value.ts';
+
+export type Call = ExpressionOf<'call'>;
+
+export interface Signature {
+  readonly parameters: readonly Type[];
+  readonly result: Type;
+  /** Its parameters and its result carry what their attributes say, as qualifiers. */
+  readonly procedure: Procedure;
+}
+
+/** Thrown once an error is reported, to give up the statement or the declaration that holds it. */
+const ABANDONED = Symbol('abandoned');
+
+export class Context {
+  readonly b = new Builder();
+  readonly report: Report;
+  readonly syntax: ModuleSyntax;
+  /** What each name gives, local or global: a `var` gives a reference. A faulty declaration is in none of these tables. */
+  readonly values = new Map<ValueDeclaration, Value>();
+  /** Structs and aliases. */
+  readonly types = new Map<Declaration, Type>();
+  readonly functions = new Map<FunctionDeclaration, Signature>();
+  /** The IR's variable for each global `var`. Its `set` and `binding` qualifiers are the group and the binding. */
+  readonly globals = new Map<ValueDeclaration, Variable>();
+  /** The arguments of each call that has a pointer, a texture or a sampler among them. */
+  readonly argumentsOf = new Map<Call, readonly Value[]>();
+  /** False on the right of a `&&` or `||` that a constant cuts short, where types are checked and values are not. */
+  isEvaluating = true;
+  /** Where an f16 first reaches the IR, which has no such kind. */
+  firstHalf: Span | undefined;
+  readonly #composites = new Map<Value, Node>();
+  #work = 0;
+
+  constructor(syntax: ModuleSyntax, report: Report) {
+    this.syntax = syntax;
+    this.report = report;
+  }
+
+  abandon(): never {
+    throw ABANDONED;
+  }
+
+  /** Reports an error and gives up the statement. */
+  reject(span: Span, message: string): never {
+    this.report.error(span, message);
+    this.abandon();
+  }
+
+  /** For a fault in the value of a constant. It returns if the value is never used, and the caller then gives any. */
+  rejectEvaluation(span: Span, message: string): void {
+    if (this.isEvaluating) this.reject(span, message);
+  }
+
+  /** For a `catch` that goes on after what was given up. Any other error passes through. */
+  recover(error: unknown): void {
+    if (error !== ABANDONED) throw error;
+  }
+
+  /** Counts work on constants, which the Builder never sees, and which a short text can ask for without end. */
+  spend(span: Span, steps: number): void {
+    this.#work += steps;
+    if (this.#work > limits.passWork)
+      this.report.fail(
+        span,
+        `these constants take more than the limit of ${limits.passWork} steps; use smaller arrays`,
+      );
+  }
+
+  /** Notes that the IR is to have a value or a variable of this type. */
+  use(type: Type): void {
+    if (type.holds & HALF) this.firstHalf ??= this.b.span;
+  }
+
+  /** The IR's node for any value. Convert an abstract one first. */
+  nodeOf(value: Value): Node {
+    const { type, lanes, members } = value;
+    if (type.holds & HALF) this.use(type);
+    if (lanes) return this.b.constant(type.ir as NumericType, lanes);
+    if (!members) return value.node as Node;
+    let node = this.#composites.get(value);
+    if (!node) {
+      node = this.b.construct(
+        type.ir,
+        members.map((member) => this.nodeOf(member)),
+      );
+      this.#composites.set(value, node);
+    }
+    return node;
+  }
+}

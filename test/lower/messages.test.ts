@@ -6,6 +6,7 @@ import { everything } from '../../src/compiler/everything.ts';
 import { CompileError, compile } from '../../src/compiler/index.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
 import { builtinNames, builtinSignatures } from '../../src/front/glsl/built-ins/functions.ts';
+import { WIDE_MATH } from '../../src/front/opengl/availability.ts';
 import { nowhere } from '../../src/ir/diagnostics.ts';
 import { opcodes } from '../../src/ir/instruction-set.ts';
 import { shapeOf } from '../../src/ir/module.ts';
@@ -48,7 +49,8 @@ function calls() {
   return builtinNames()
     .filter((name) => name !== 'truncate')
     .flatMap((name) => {
-      const signatures = builtinSignatures(name).filter(
+      const lowered = builtinSignatures(name).filter(({ needs }) => !needs.includes(WIDE_MATH));
+      const signatures = lowered.filter(
         ({ types, modes }) => types.length && types.every(isNumeric) && modes.every((mode) => /^(in|out)$/.test(mode)),
       );
       const oneForEachKind = new Map(signatures.map((signature) => [signature.types[0].scalar, signature]));

@@ -56,7 +56,7 @@ const PRESETS = new Map<Options['preset'], Preset>([
 /** Both hosts give ES 3.00. Desktop 3.30 reads all of that, and with these also what lowbeam is there to lower. */
 const VERSION = 330;
 const EXTENSIONS = `ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB_shading_language_packing
-  ARB_shading_language_420pack ARB_arrays_of_arrays ARB_vertex_attrib_64bit EXT_shader_integer_mix`;
+  ARB_shading_language_420pack ARB_arrays_of_arrays ARB_vertex_attrib_64bit EXT_shader_integer_mix LOWBEAM_wide_math`;
 
 /** Shadertoy's image is opaque, whatever alpha the shader leaves. */
 const SHADERTOY_MAIN =

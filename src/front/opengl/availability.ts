@@ -11,6 +11,7 @@ export const LEGACY = '110-130 - ARB_compatibility';
 export const INTEGERS = '130 300 EXT_gpu_shader4';
 export const DOUBLES = '400 - ARB_gpu_shader_fp64';
 export const INT64 = '- - ARB_gpu_shader_int64';
+export const WIDE_MATH = '- - LOWBEAM_wide_math';
 export const SHADER5 = '400 320 ARB_gpu_shader5 EXT_gpu_shader5 OES_gpu_shader5';
 export const SAMPLE_INTERPOLATION = '400 320 ARB_gpu_shader5 OES_shader_multisample_interpolation';
 export const PACK420 = '420 - ARB_shading_language_420pack';

@@ -15,6 +15,7 @@ import {
   LEGACY,
   SAMPLE_INTERPOLATION,
   SHADER5,
+  WIDE_MATH,
 } from '../../opengl/availability.ts';
 import { tableType } from '../../opengl/variables.ts';
 import { splitWords } from '../../opengl/word-lists.ts';
@@ -230,6 +231,13 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
       ['doubleBitsToUint64', 'd', 'T', bitcast('uint64')],
       ['int64BitsToDouble', 'l', 'T', bitcast('double')],
       ['uint64BitsToDouble', 'm', 'T', bitcast('double')],
+    ],
+  ],
+  [
+    WIDE_MATH,
+    [
+      ['radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp log exp2 log2', 'd', 'T'],
+      ['pow atan:atan2', 'd', 'T T'],
     ],
   ],
   [

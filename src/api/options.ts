@@ -13,7 +13,7 @@ export interface Source {
   stage?: Stage;
   fileName?: string;
   /** If absent, taken from the text's header. */
-  language?: 'glsl' | 'tgsi' | 'arb';
+  language?: 'glsl' | 'wgsl' | 'tgsi' | 'arb';
   /** For a language whose sources name their entry points: the one to compile. Needed where the stage has several. */
   entryPoint?: string;
 }

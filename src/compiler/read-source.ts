@@ -46,7 +46,7 @@ export function stageOf(source: Source, report: Report): Stage | undefined {
 }
 
 const languageOf = ({ source, language, fileName = '' }: Source): LanguageName =>
-  language ?? (/\.tgsi$/i.test(fileName) ? 'tgsi' : readHeader(source)[0]);
+  language ?? (/\.wgsl$/i.test(fileName) ? 'wgsl' : /\.tgsi$/i.test(fileName) ? 'tgsi' : readHeader(source)[0]);
 
 /** Runs `attempt` on these sources, under the dialect that suits them. Throws if it reports an error. */
 export function withDialect<Result>(

@@ -1,7 +1,5 @@
 // Places in the user's text, and the messages that point at them.
 
-import type { Type } from './types.ts';
-
 export interface Diagnostic {
   severity: 'error' | 'warning';
   /** The cause, then after a semicolon what would work. */
@@ -26,7 +24,7 @@ export interface Usage {
   /** As the source spells it. For a conversion, the type that it gives. */
   readonly name: string;
   /** Those of the operands, before any is converted. */
-  readonly types: readonly Type[];
+  readonly types: readonly { readonly name: string }[];
 }
 
 interface Renumbering {

@@ -47,7 +47,7 @@ export const webGlExtensions = ['ANGLE_multi_draw', 'ANGLE_clip_cull_distance', 
 export type WebGlExtension = (typeof webGlExtensions)[number];
 
 export interface Settings {
-  readonly language: 'glsl' | 'tgsi' | 'arb';
+  readonly language: 'glsl' | 'wgsl' | 'tgsi' | 'arb';
   /** The name of the entry point that this stage was sliced for. */
   readonly entryPoint?: string;
   /** The GLSL version, such as 330. */

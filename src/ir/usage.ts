@@ -2,15 +2,9 @@
 // must name what stands in the source.
 
 import type { Span, Usage } from './diagnostics.ts';
-import type { Type } from './types.ts';
 
 /** The span for the nodes that one operator, call, conversion or instruction makes. */
-export const using = (
-  { file, offset }: Span,
-  form: Usage['form'],
-  name: string,
-  types: readonly Type[] = [],
-): Span => ({
+export const using = ({ file, offset }: Span, form: Usage['form'], name: string, types: Usage['types'] = []): Span => ({
   file,
   offset,
   usage: { form, name, types },

@@ -2,6 +2,7 @@
 
 import type { Builder } from '../../../ir/builder.ts';
 import { type Node, shapeOf } from '../../../ir/module.ts';
+import { withinLimits } from '../../../ir/type-limits.ts';
 import {
   arrayType,
   isNumeric,
@@ -18,7 +19,7 @@ import type { Expression, Token } from '../parse/syntax.ts';
 import type { CheckContext, Term } from './context.ts';
 import { checkWidening, convert, resultOf } from './conversions.ts';
 import { checkValue } from './expressions.ts';
-import { inferSizes, withinLimits } from './type-syntax.ts';
+import { inferSizes } from './type-syntax.ts';
 
 /** `cell` gives nothing where the identity matrix shows through. */
 function matrixOf(b: Builder, type: NumericType, cell: (column: number, row: number) => Node | undefined): Node {
@@ -93,7 +94,8 @@ function constructAggregate(context: CheckContext, token: Token, declared: Type,
   let type = declared;
   if (type.kind === 'array') {
     context.dialect.require(ARRAY_VALUES, token, 'array constructors');
-    if (args.length > 0) type = withinLimits(context, token, inferSizes(type, arrayType(args[0].type, args.length)));
+    if (args.length > 0)
+      type = withinLimits(context.report, token, inferSizes(type, arrayType(args[0].type, args.length)));
   } else if (type.kind !== 'struct') context.reject(token, `${type.name} has no constructor`);
   if (args.length !== (memberCount(type) || 1))
     context.reject(token, `${type.name} takes ${memberCount(type) || 'some'} arguments, not ${args.length}`);

@@ -1,6 +1,7 @@
 // Declares variables, with their initializers, and applies the statements that only qualify.
 
 import type { Block, Node, Stage } from '../../../ir/module.ts';
+import { withinLimits } from '../../../ir/type-limits.ts';
 import { arrayType, memberCount, memberType, type Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import type { Mutable } from '../../../support/mutable.ts';
@@ -23,15 +24,7 @@ import {
   isOpaque,
   storageOf,
 } from './storage-rules.ts';
-import {
-  adviseOnInnerArrays,
-  inferSizes,
-  qualifiersFor,
-  requireSized,
-  resolveType,
-  withinLimits,
-  withSizes,
-} from './type-syntax.ts';
+import { adviseOnInnerArrays, inferSizes, qualifiersFor, requireSized, resolveType, withSizes } from './type-syntax.ts';
 
 /** One that is only declared does no harm, so this is said where it is used. */
 const NO_ATOMIC_COUNTERS = 'lowbeam has no atomic counters; use atomicAdd on a uint in a buffer block';
@@ -50,7 +43,8 @@ function checkInitializer(context: CheckContext, initializer: Initializer, type:
   let whole = type;
   const members = items.map((item, index) => {
     const member = checkInitializer(context, item, memberType(whole, index), name);
-    if (index === 0) whole = withinLimits(context, token, inferSizes(whole, arrayType(member.type, items.length)));
+    if (index === 0)
+      whole = withinLimits(context.report, token, inferSizes(whole, arrayType(member.type, items.length)));
     return member;
   });
   const nodes = members.map(({ node }) => node);

@@ -1,5 +1,6 @@
 // Checks an expression and builds its IR, with operands evaluated from left to right.
 
+import { emitChain, type Link, LONGEST_CHAIN } from '../../../ir/chains.ts';
 import { limits } from '../../../ir/limits.ts';
 import type { Block, Node } from '../../../ir/module.ts';
 import { isLong, isSigned } from '../../../ir/scalars.ts';
@@ -8,11 +9,9 @@ import { boolType, intType, isScalarOrVector, numericType, uintType, voidType } 
 import { using } from '../../../ir/usage.ts';
 import { ARRAY_VALUES } from '../../opengl/availability.ts';
 import { SCALAR_NEEDS } from '../dialect/keywords.ts';
-import type { Token } from '../parse/syntax.ts';
-import { type Expression, type ExpressionOf, LONGEST_CHAIN } from '../parse/syntax.ts';
+import type { Expression, ExpressionOf, Token } from '../parse/syntax.ts';
 import { losesDigits, readLiteral } from '../preprocess/literals.ts';
 import { checkCall } from './calls.ts';
-import { emitChain, type Link } from './chains.ts';
 import { type CheckContext, type Term, valueTerm } from './context.ts';
 import { convert, resultOf, unify } from './conversions.ts';
 import { applyBinary, applyUnary } from './operators.ts';

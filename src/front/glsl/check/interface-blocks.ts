@@ -1,6 +1,7 @@
 // Declares uniform, buffer, input and output blocks. Each is one variable, whose fields carry the block's defaults.
 
 import { limits } from '../../../ir/limits.ts';
+import { withinLimits } from '../../../ir/type-limits.ts';
 import type { Qualifiers, StructType, Type } from '../../../ir/types.ts';
 import type { Storage, Variable } from '../../../ir/variable.ts';
 import { BUFFERS, ENHANCED_LAYOUTS, EVERYWHERE, UNIFORM_BLOCKS } from '../../opengl/availability.ts';
@@ -27,7 +28,7 @@ import {
   isVarying,
   storageOf,
 } from './storage-rules.ts';
-import { qualifiersFor, readFields, requireSized, withinLimits, withSizes } from './type-syntax.ts';
+import { qualifiersFor, readFields, requireSized, withSizes } from './type-syntax.ts';
 
 const STAGE_BLOCKS = '150 320 EXT_shader_io_blocks OES_shader_io_blocks';
 const MAJOR_RULE = [EVERYWHERE, /^(row|column)_major$/] as const;
@@ -118,7 +119,7 @@ function declare(context: CheckContext, statement: StatementOf<'block'>): void {
     checkMember(context, qualified, storage, inherited, ...member),
   );
   const blockOf = storage === 'uniform' || storage === 'buffer' ? storage : undefined;
-  const struct = withinLimits<StructType>(context, token, { kind: 'struct', name: token.text, fields, blockOf });
+  const struct = withinLimits<StructType>(context.report, token, { kind: 'struct', name: token.text, fields, blockOf });
   checkComponent(context, token, struct, storage, qualifiers);
   const variable: Variable = {
     name: (instance?.name ?? token).text,

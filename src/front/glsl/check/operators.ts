@@ -6,6 +6,7 @@ import { type Node, shapeOf } from '../../../ir/module.ts';
 import type { Operation, Overload } from '../../../ir/operation.ts';
 import * as op from '../../../ir/operations.ts';
 import { isInteger, isReal } from '../../../ir/scalars.ts';
+import { measure } from '../../../ir/type-limits.ts';
 import type { Type } from '../../../ir/types.ts';
 import { boolType, isNumeric, isScalarOrVector, memberCount, range } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
@@ -15,7 +16,7 @@ import { columnwise } from '../built-ins/columnwise.ts';
 import type { Token } from '../parse/syntax.ts';
 import type { CheckContext, Term } from './context.ts';
 import { resultOf, unify } from './conversions.ts';
-import { adviseOnInnerArrays, measure } from './type-syntax.ts';
+import { adviseOnInnerArrays } from './type-syntax.ts';
 
 interface Operator {
   readonly family: 'arithmetic' | 'integer' | 'shift' | 'order' | 'equality' | 'logical';

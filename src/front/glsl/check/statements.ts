@@ -1,5 +1,6 @@
 // Checks statements and builds their IR. Code that can never run is checked like any other.
 
+import { emitChain, type Link } from '../../../ir/chains.ts';
 import { type Block, type Case, type Node, type Procedure, shapeOf } from '../../../ir/module.ts';
 import { fit } from '../../../ir/operation.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
@@ -8,7 +9,6 @@ import type { Variable } from '../../../ir/variable.ts';
 import { PACK420 } from '../../opengl/availability.ts';
 import type { Condition, Expression, StatementOf, StatementSyntax } from '../parse/syntax.ts';
 import { makeExpression } from '../parse/syntax.ts';
-import { emitChain, type Link } from './chains.ts';
 import type { CheckContext, VariableMeaning } from './context.ts';
 import { convert, INT_TO_UINT } from './conversions.ts';
 import { declareVariables, qualify } from './declarations.ts';

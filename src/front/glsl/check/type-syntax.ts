@@ -3,6 +3,7 @@
 import type { Span } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
 import { isWide } from '../../../ir/scalars.ts';
+import { withinLimits } from '../../../ir/type-limits.ts';
 import {
   arrayType,
   contains,
@@ -22,40 +23,6 @@ import { constantInteger } from './expressions.ts';
 import { findType } from './name-lookup.ts';
 import { type Qualified, readQualifiers } from './qualifiers.ts';
 
-interface Measure {
-  scalars: number;
-  fields: number;
-  depth: number;
-}
-
-const measures = new WeakMap<Type, Measure>();
-
-export function measure(type: Type): Measure {
-  if (isNumeric(type)) return { scalars: type.rows * type.columns, fields: 0, depth: 0 };
-  let total = measures.get(type);
-  if (!total) {
-    total = { scalars: 0, fields: 0, depth: 0 };
-    const members = type.kind === 'array' ? [{ type: type.element }] : type.kind === 'struct' ? type.fields : [];
-    for (const member of members) {
-      const { scalars, fields, depth } = measure(member.type);
-      total.scalars += (scalars || 1) * (type.kind === 'array' ? type.length || 1 : 1);
-      total.fields += fields + (type.kind === 'struct' ? 1 : 0);
-      total.depth = Math.max(total.depth, depth + 1);
-    }
-    measures.set(type, total);
-  }
-  return total;
-}
-
-export function withinLimits<Checked extends Type>({ report }: CheckContext, span: Span, type: Checked): Checked {
-  const { scalars, fields, depth } = measure(type);
-  if (scalars > limits.typeSize) report.fail(span, `this type holds more than the limit of ${limits.typeSize} scalars`);
-  if (fields > limits.structFields)
-    report.fail(span, `this type has more than the limit of ${limits.structFields} fields`);
-  if (depth > limits.nesting) report.fail(span, `this type nests deeper than the limit of ${limits.nesting}`);
-  return type;
-}
-
 /** `[]` gives the length 0. */
 export function withSizes(context: CheckContext, span: Span, element: Type, sizes: ArraySizes): Type {
   let type = element;
@@ -67,7 +34,7 @@ export function withSizes(context: CheckContext, span: Span, element: Type, size
     if (size && length < 1) context.reject(size.token, `an array's size must be at least 1, not ${length}`);
     if (size && length > limits.arrayLength)
       context.reject(size.token, `an array of ${length} elements is longer than the limit of ${limits.arrayLength}`);
-    type = withinLimits(context, span, arrayType(type, length));
+    type = withinLimits(context.report, span, arrayType(type, length));
   }
   return type;
 }
@@ -145,7 +112,7 @@ function defineStruct(context: CheckContext, name: Token, members: readonly Vari
     const key = context.functionKey(name.text);
     if (key !== name.text) context.define(name, { kind: 'type', type }, key);
   }
-  return withinLimits(context, name, type);
+  return withinLimits(context.report, name, type);
 }
 
 /** Which default precision covers the type, if it can have one. */

@@ -1,13 +1,14 @@
 // The lower half of the parser: a cursor over tokens, and expressions. A chain of binary operators or of `?:` is read
 // in a loop, and everything else that nests is counted against the limit.
 
+import { LONGEST_CHAIN } from '../../../ir/chains.ts';
 import type { Report } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
 import type { Lexeme } from '../preprocess/lexemes.ts';
 import { END } from '../preprocess/lexemes.ts';
 import type { TokenList } from '../preprocess/tokens.ts';
 import type { Token } from './syntax.ts';
-import { type Expression, LONGEST_CHAIN, makeExpression } from './syntax.ts';
+import { type Expression, makeExpression } from './syntax.ts';
 
 /** Thrown at a syntax error, and caught at the statement around it. */
 export class Malformed {

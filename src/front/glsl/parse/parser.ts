@@ -1,6 +1,7 @@
 // Parses declarations and statements. It never reports a syntax error itself: the error takes the place of the
 // statement, so that the checker reports all faults in the order of the text.
 
+import { LONGEST_CHAIN } from '../../../ir/chains.ts';
 import type { Report } from '../../../ir/diagnostics.ts';
 import { splitWords } from '../../opengl/word-lists.ts';
 import type { Dialect } from '../dialect/dialect.ts';
@@ -17,7 +18,6 @@ import {
   type Expression,
   type Initializer,
   type LayoutItem,
-  LONGEST_CHAIN,
   type QualifierSyntax,
   type StatementOf,
   type StatementSyntax,

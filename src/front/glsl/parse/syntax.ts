@@ -130,6 +130,3 @@ export type StatementSyntax =
   | { kind: 'malformed'; token: Token; message: string; names: string[] };
 
 export type StatementOf<Kind extends StatementSyntax['kind']> = Extract<StatementSyntax, { kind: Kind }>;
-
-/** A chain of `else if` or of `?:` nests in the IR, so a longer one than this is cut into pieces that follow one another. */
-export const LONGEST_CHAIN = 24;

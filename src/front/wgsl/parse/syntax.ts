@@ -126,7 +126,7 @@ export interface IfStatement extends Filtered {
   readonly otherwise: BlockStatement | undefined;
 }
 
-export const LONGEST_CHAIN = 24;
+export { LONGEST_CHAIN } from '../../../ir/chains.ts';
 
 export interface SwitchClause extends Span {
   /** Without `default`. */

@@ -1,11 +1,13 @@
 // Builds a chain of `else if` or of `?:`. Each link nests in the one before it, and targets limit how deep code nests,
 // so a long chain is cut into pieces that follow one another. A flag says that no link has been taken yet.
 
-import type { Builder } from '../../../ir/builder.ts';
-import type { Span } from '../../../ir/diagnostics.ts';
-import type { Block, Node } from '../../../ir/module.ts';
-import { boolType } from '../../../ir/types.ts';
-import { LONGEST_CHAIN } from '../parse/syntax.ts';
+import type { Builder } from './builder.ts';
+import type { Span } from './diagnostics.ts';
+import type { Block, Node } from './module.ts';
+import { boolType } from './types.ts';
+
+/** The most links in one piece. */
+export const LONGEST_CHAIN = 24;
 
 export interface Link {
   readonly test: Node;

@@ -21,6 +21,8 @@ export const limits = {
   /** Statements, branches, macro arguments or types inside one another. An operator or a parenthesis counts a fraction. */
   nesting: 256,
   includeDepth: 64,
+  /** Rules that WGSL's `diagnostic` sets in one place. */
+  diagnosticFilters: 256,
 
   /** Overloads of one function, and parameters of one overload. */
   overloads: 1024,

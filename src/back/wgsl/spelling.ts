@@ -5,6 +5,7 @@ import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import type { Dimension, NumericType, TextureType } from '../../ir/types.ts';
+import { WGSL_KEYWORDS, WGSL_RESERVED_WORDS } from '../../targets/wgsl-words.ts';
 
 /** The operations whose WGSL function has another name. */
 export const FUNCTION_NAMES = new Map<Operation, string>([
@@ -94,18 +95,7 @@ for (const channels of ['rgba8', 'rgba16', 'r32', 'rg32', 'rgba32']) {
 
 // WGSL's keywords and reserved words, and then the predeclared names that the output may use. Braces hold
 // alternatives, as in a shell.
-const RESERVED = `alias break case const const_assert continue continuing default diagnostic discard do else enable false
-  fn for if let loop override requires return struct switch true var while
-  NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become binding_array cast
-  catch class co_await co_return co_yield coherent column_major common compile compile_fragment concept const_cast
-  consteval constexpr constinit crate debugger decltype delete demote demote_to_helper dynamic_cast enum explicit export
-  extends extern external fallthrough filter final finally friend from fxgroup get goto groupshared highp impl
-  implements import inline instanceof interface layout lowp macro macro_rules match mediump meta mod module move mut
-  mutable namespace new nil noexcept noinline nointerpolation non_coherent noncoherent noperspective null nullptr of
-  operator package packoffset partition pass patch pixelfragment precise precision premerge priv protected pub public
-  readonly ref regardless register reinterpret_cast require resource restrict self set shared sizeof smooth snorm static
-  static_assert static_cast std subroutine super target template this thread_local throw trait try type typedef typeid
-  typename typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with writeonly yield
+const RESERVED = `${WGSL_KEYWORDS} ${WGSL_RESERVED_WORDS} binding_array
   array atomic ptr bool f16 f32 i32 u32 sampler sampler_comparison function private workgroup uniform storage read write
   read_write bitcast select arrayLength abs sign min max clamp saturate floor ceil trunc fract mix step sqrt inverseSqrt
   fma any all cross length distance normalize reflect refract transpose determinant radians degrees pow atan2

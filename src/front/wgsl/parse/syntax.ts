@@ -44,10 +44,12 @@ export type ExpressionOf<Kind extends Expression['kind']> = Extract<Expression, 
 
 /**
  * `text` has no `@`. The parser has checked that it may stand where it does, once, and with so many arguments. The
- * arguments of `builtin`, `interpolate` and `diagnostic` are words: names that stand for no declaration.
+ * arguments of `builtin` and `interpolate` are words: names that stand for no declaration.
  */
 export interface Attribute extends Token {
   readonly args: readonly Expression[];
+  /** What a `diagnostic` has in place of arguments. */
+  readonly filter: DiagnosticFilter | undefined;
 }
 
 export type Severity = 'error' | 'warning' | 'info' | 'off';
@@ -91,7 +93,7 @@ export interface FunctionDeclaration extends Token {
   readonly result: Name | undefined;
   readonly resultAttributes: readonly Attribute[];
   readonly body: BlockStatement;
-  /** Each use in it of a name that is not local, in the order of the text. */
+  /** Each use in it of a name that is not local. */
   readonly uses: readonly Name[];
   /** Its first `discard`. */
   readonly discard: Span | undefined;

@@ -41,6 +41,8 @@ export const features = [
   'textureSize',
   'textureGather',
   'textureQueries',
+  'subgroups',
+  'wgslFunctions',
 ] as const;
 
 export type Feature = (typeof features)[number];

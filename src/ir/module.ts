@@ -146,7 +146,9 @@ export type Constant = Shape<'constant', readonly Lane[]>;
  */
 export type Reference = Shape<'variable', Variable> | Shape<'access', undefined>;
 
-export type TextureAction = 'sample' | 'fetch' | 'gather' | 'size' | 'levels' | 'samples' | 'queryLod';
+/** `sampleClamped` is WGSL's `textureSampleBaseClampToEdge`, and stays only where lookups keep WGSL's form. */
+export type TextureAction =
+  'sample' | 'sampleClamped' | 'fetch' | 'gather' | 'size' | 'levels' | 'samples' | 'queryLod';
 
 export interface TextureOperands {
   /** A combined sampler. A lookup that has a `separateTexture` has no such operand, and `textureOperands` repeats that one here. */
@@ -157,7 +159,10 @@ export interface TextureOperands {
   separateSampler?: Node;
   /** An array's layer is its last lane. It holds neither the projector nor the shadow reference. */
   coordinate?: Node;
-  /** The layer as an int, once a back end has taken it out of the coordinate. */
+  /**
+   * The layer as an integer of its own. That is WGSL's form, which its reader and its back end give lookups. There,
+   * any integer operand may be unsigned, sizes are, and a lookup in a depth texture gives one float.
+   */
   layer?: Node;
   /** Divides the coordinate and the shadow reference. */
   projector?: Node;

@@ -1,6 +1,7 @@
 // How an operation is defined: a name, its types, and an evaluator with an answer for every input.
 // The folder, the executor and the rule checker all use that one evaluator.
 
+import type { Feature } from './features.ts';
 import type { ScalarKind } from './scalars.ts';
 import { type NumericType, numericType } from './types.ts';
 
@@ -51,6 +52,10 @@ export interface Traits {
   readonly isPart?: boolean;
   /** Kinds for which no GPU API has the operation. A profile has one only if it lists the key, such as `findMSB.int64`. */
   readonly onlyByKey?: readonly ScalarKind[];
+  /** A machine that has this feature has the operation, though its profile does not list it. */
+  readonly feature?: Feature;
+  /** The operation that this one is printed as. The two differ in their types, or in what they promise. */
+  readonly variantOf?: Operation;
 }
 
 export interface Operation extends Traits {
@@ -83,8 +88,21 @@ function define(
   evaluators: (scalar: ScalarKind, result: ScalarKind) => Pick<Overload, 'lane' | 'whole'>,
 ): Operation {
   const overloads = new Map<ScalarKind, Overload>();
-  const { name, sizes, principal, commutative, derivative, along, parts, isPart, onlyByKey } = base;
-  const operation = { name, overloads, sizes, principal, commutative, derivative, along, parts, isPart, onlyByKey };
+  const { name, sizes, principal, commutative, derivative, along, parts, isPart, onlyByKey, feature, variantOf } = base;
+  const operation = {
+    name,
+    overloads,
+    sizes,
+    principal,
+    commutative,
+    derivative,
+    along,
+    parts,
+    isPart,
+    onlyByKey,
+    feature,
+    variantOf,
+  };
   for (const scalar of scalars) {
     const operands = signature.map((kind) => (kind === 'T' ? scalar : kind));
     const result = operands.pop() as ScalarKind;

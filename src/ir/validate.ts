@@ -94,7 +94,7 @@ function lookupIsTyped({ args, data: { action, roles } }: NodeOf<'texture'>): bo
     : kind === 'sampler' || (kind === 'image' && action === 'size');
   if (!isReference(first) || !isReadable) return false;
   const sampler: Node | undefined = args[roles.indexOf('separateSampler')];
-  const filters = action === 'sample' || action === 'gather' || action === 'queryLod';
+  const filters = action === 'sample' || action === 'sampleClamped' || action === 'gather' || action === 'queryLod';
   return isApart && filters ? sampler?.type.kind === 'separateSampler' && isReference(sampler) : !sampler;
 }
 

@@ -58,7 +58,7 @@ export class Capabilities {
 
   /** The name by which the `lower` option takes the operation away, if it does. */
   withheldAs({ key, operation }: Overload): string | undefined {
-    return this.#withheld.get(key) ?? this.#withheld.get(operation.name);
+    return this.#withheld.get(key) ?? this.#withheld.get((operation.variantOf ?? operation).name);
   }
 
   /** What the operation costs as it is, or undefined if the machine lacks it. */
@@ -90,9 +90,10 @@ export class Capabilities {
 
   #price(overload: Overload): Price | undefined {
     if (this.#vanishes(overload)) return { cost: 0, perLane: false };
-    const { scalars, costs, costsPerLane = {} } = this.machine;
+    const { scalars, features, costs, costsPerLane = {} } = this.machine;
     const { key, operation, scalar, operands, result } = overload;
     if (this.withheldAs(overload) || ![result, ...operands].every((kind) => scalars.includes(kind))) return undefined;
+    if (operation.feature && features.includes(operation.feature)) return { cost: 1, perLane: false };
     for (const name of operation.onlyByKey?.includes(scalar) ? [key] : [key, operation.name]) {
       if (Object.hasOwn(costs, name)) return { cost: costs[name], perLane: false };
       if (Object.hasOwn(costsPerLane, name)) return { cost: costsPerLane[name], perLane: true };

@@ -6,7 +6,8 @@ import { costing, freeCasts, type Machine, type TargetProfile } from './profile.
 
 // Absent, though WGSL has a function of the name: smoothstep (reversed edges), ldexp, frexp, modf and half packing
 // (infinities, subnormals and large exponents), the normalised packs (ties round upward), asinh (its formula may
-// cancel for negative operands), and tanh (its formula may overflow to NaN).
+// cancel for negative operands), and tanh (its formula may overflow to NaN). A WGSL source asks for no more than
+// those functions give, and gets them through the feature `wgslFunctions`.
 const OPERATIONS = `add subtract negate multiply divide remainder abs sign min max clamp saturate floor ceil trunc
   round roundEven fract mix step sqrt inverseSqrt fma less lessEqual equal notEqual select and or xor not any all
   shiftLeft shiftRight bitCount bitfieldReverse findLSB findMSB bitfieldExtract bitfieldInsert toBool toInt toUint
@@ -47,6 +48,8 @@ const features: Feature[] = [
   'textureSize',
   'textureGather',
   'textureQueries',
+  'subgroups',
+  'wgslFunctions',
 ];
 
 const machine: Machine = {

@@ -6,6 +6,7 @@ import type { Node } from '../../ir/module.ts';
 import type { Operation, Overload } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isReal } from '../../ir/scalars.ts';
+import { isOperation, uniformLane } from '../../ir/simplify.ts';
 
 export interface Guard {
   /** False if the operands are plainly ones on which every driver agrees. */
@@ -24,10 +25,21 @@ const crossedBounds: Guard = {
   rewrite: (b, _, [x, low, high]) => b.min(b.max(x, low), high),
 };
 
+/** Whether a value is a constant without a zero, or has just had its zeros replaced by one. */
+function isNeverZero(node: Node): boolean {
+  if (node.kind === 'constant') return !node.data.includes(0);
+  if (!isOperation(node, op.select)) return false;
+  const [condition, replacement, original] = node.args;
+  const holdsForZero = (test: Node): boolean =>
+    isOperation(test, op.or)
+      ? test.args.some(holdsForZero)
+      : isOperation(test, op.equal) && test.args[0] === original && uniformLane(test.args[1]) === 0;
+  return isNeverZero(replacement) && holdsForZero(condition);
+}
+
 /** `resultFor` gives what the operation makes of a dividend when the divisor is zero. */
 const zeroDivisor = (resultFor: (dividend: Node) => Node | number): Guard => ({
-  isNeeded: ({ scalar }, { 1: divisor }) =>
-    !isReal(scalar) && (divisor.kind !== 'constant' || divisor.data.includes(0)),
+  isNeeded: ({ scalar }, { 1: divisor }) => !isReal(scalar) && !isNeverZero(divisor),
   selects: true,
   rewrite(b, overload, [dividend, divisor]) {
     const isZero = b.equal(divisor, 0);

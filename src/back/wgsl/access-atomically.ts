@@ -2,9 +2,9 @@
 
 import { type Module, type Node, walkModule } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
+import { atomicLoad, atomicStore } from '../../ir/wgsl-intrinsics.ts';
 import { rewriteNodes } from '../../transform/patch.ts';
 import { atomicCells, cellOf } from './atomics.ts';
-import { atomicLoad, atomicStore } from './own-intrinsics.ts';
 
 export function accessAtomically(module: Module): Module {
   if (!summaryOf(module).intrinsics.length) return module;

@@ -4,9 +4,9 @@
 import type { Builder } from '../../ir/builder.ts';
 import { type Module, type Node, rootVariable, walkModule } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
-import { boolType, elementType, type Field, type StructType, type Type } from '../../ir/types.ts';
+import { elementType, type Field, type StructType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { atomicCompareExchangeWeak } from './own-intrinsics.ts';
+import { atomicCompareExchangeWeak, exchangeType } from '../../ir/wgsl-intrinsics.ts';
 
 /** What is declared atomic: a shared variable, or a member of a block. */
 export type AtomicCell = Variable | Field;
@@ -44,20 +44,10 @@ export function mixedWithAtomics(module: Module): Variable[] {
   return mixed;
 }
 
-const exchanges = new WeakSet<Type>();
-
-/** Whether the struct is WGSL's own result of an exchange, which has no name and is never declared. */
-export const isExchange = (type: Type): type is StructType => exchanges.has(type);
-
 /** WGSL's exchange may fail though the values agree, so it is tried until it succeeds or they differ. */
 export function compareAndSwap(b: Builder, [reference, expected, wanted]: readonly Node[]): Node {
   const { type } = reference;
-  const fields = [
-    { name: 'old_value', type, qualifiers: {} },
-    { name: 'exchanged', type: boolType, qualifiers: {} },
-  ];
-  const result: StructType = { kind: 'struct', name: '', fields };
-  exchanges.add(result);
+  const result = exchangeType(type);
   const found = b.temporary('found', type);
   b.loop(
     b.block(() => {

@@ -1,17 +1,24 @@
 // WGSL's spelling of types, literals, operations, calls and texture lookups.
 
 import { floatToBits } from '../../ir/ieee.ts';
-import { type Node, type NodeOf, rootVariable, type TextureAction, type TextureOperands } from '../../ir/module.ts';
+import {
+  type Node,
+  type NodeOf,
+  rootVariable,
+  shapeOf,
+  type TextureAction,
+  type TextureOperands,
+} from '../../ir/module.ts';
 import type { Lane } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isHandedBack } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isNumeric, isTexture, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
+import { isExchange } from '../../ir/wgsl-intrinsics.ts';
 import { floatText } from '../../support/float-text.ts';
 import { atom, binding, type Code, call, enclosed, infix, isArithmetic, postfix, prefix } from '../source/code.ts';
 import { logicalOperator, OPERATORS, Printer } from '../source/printer.ts';
-import { isExchange } from './atomics.ts';
 import { FUNCTION_NAMES, spellNumeric, spellTexture } from './spelling.ts';
 
 const isZero = ({ data, args }: Node): boolean =>
@@ -23,6 +30,7 @@ const OPERAND_ORDER: readonly (keyof TextureOperands)[] = [
   'layer',
   'shadowReference',
   'lod',
+  'sampleIndex',
   'bias',
   'gradientX',
   'gradientY',
@@ -110,14 +118,16 @@ export abstract class WgslExpressionPrinter extends Printer {
 
   protected operation(node: NodeOf<'operation'>): Code {
     const { args, data, type } = node;
-    const { operation, scalar } = data;
+    const { scalar } = data;
+    const operation = data.operation.variantOf ?? data.operation;
     const operator = OPERATORS.get(operation);
     if (operator) {
       // Vectors of bools have `&` and `|`, but no `^`.
       if (scalar === 'bool' && (type.kind === 'scalar' || operator === '^'))
         return this.binary(node, logicalOperator(operator), false);
-      // Browsers compile `!=` to a comparison that is false for NaN.
-      if (operator === '!=' && scalar === 'float') return prefix('!', this.binary(node, '==', false));
+      // Browsers compile `!=` to a comparison that is false for NaN. A WGSL source means that one.
+      if (operator === '!=' && scalar === 'float' && !this.module.entryPoints)
+        return prefix('!', this.binary(node, '==', false));
       return this.binary(node, operator, isArithmetic(operator));
     }
     const x = args[0];
@@ -135,6 +145,11 @@ export abstract class WgslExpressionPrinter extends Printer {
       case op.floatBitsToUint:
       case op.uintBitsToFloat:
         return call(`bitcast<${this.typeName(type)}>`, [this.code(x)]);
+      case op.frexp:
+      case op.modf:
+        return postfix(call(operation.name, [this.code(x)]), '.fract');
+      case op.frexpExponent:
+        return postfix(call('frexp', [this.code(x)]), '.exp');
       case op.select:
         codes = shield([this.code(args[2]), this.code(args[1]), this.repeated(x) ?? this.code(x)]);
         break;
@@ -154,9 +169,8 @@ export abstract class WgslExpressionPrinter extends Printer {
   /** The offset or the size of a bit field, which is the same in every lane. */
   #fieldBound(bound: Node): Code {
     if (bound.kind === 'constant') return this.literal('uint', Number(bound.data[0]) >>> 0);
-    return call('u32', [
-      bound.type.kind === 'scalar' ? this.code(bound) : (this.repeated(bound) ?? this.member(bound, 0)),
-    ]);
+    const code = bound.type.kind === 'scalar' ? this.code(bound) : (this.repeated(bound) ?? this.member(bound, 0));
+    return shapeOf(bound).scalar === 'uint' ? code : call('u32', [code]);
   }
 
   protected texture({ args, data: { action, roles } }: NodeOf<'texture'>): Code {
@@ -164,7 +178,8 @@ export abstract class WgslExpressionPrinter extends Printer {
     const compares = roles.includes('shadowReference');
     const codes = roles.includes('component') ? [this.code(args[roles.indexOf('component')])] : [];
     codes.push(this.code(args[0]));
-    if (!unsampled) codes.push(this.#samplerFor(args[0]));
+    const sampler = roles.indexOf('separateSampler');
+    if (!unsampled) codes.push(sampler < 0 ? this.#samplerFor(args[0]) : this.code(args[sampler]));
     for (let index = 0; index < OPERAND_ORDER.length; index++) {
       const place = roles.indexOf(OPERAND_ORDER[index]);
       // A comparison at a given level is always at the first.
@@ -172,6 +187,7 @@ export abstract class WgslExpressionPrinter extends Printer {
     }
     shield(codes);
     if (unsampled) return call(unsampled, codes);
+    if (action === 'sampleClamped') return call('textureSampleBaseClampToEdge', codes);
     if (action === 'gather') return call(compares ? 'textureGatherCompare' : 'textureGather', codes);
     const level = roles.includes('lod') ? 'Level' : roles.includes('gradientX') ? 'Grad' : '';
     if (!level) this.takesDerivatives = true;

@@ -4,8 +4,8 @@ import type { Builder } from '../../ir/builder.ts';
 import { type Block, blocksOf, type Module, type Node, walk } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import { boolType } from '../../ir/types.ts';
+import { opaqueFalse } from '../../ir/wgsl-intrinsics.ts';
 import { rewriteNodes } from '../../transform/patch.ts';
-import { opaqueFalse } from './own-intrinsics.ts';
 
 /** Whether WGSL sees a way out of a loop in this block, which may stand inside a statement that `break` would leave. */
 const hasWayOut = (block: Block, isNested = false): boolean =>

@@ -5,7 +5,7 @@
 import type { Builder } from '../../ir/builder.ts';
 import { Copier } from '../../ir/copy.ts';
 import { type Module, type Node, type NodeOf, shapeOf } from '../../ir/module.ts';
-import type { Operation, Overload } from '../../ir/operation.ts';
+import type { Lane, Operation, Overload } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isRepeated } from '../../ir/queries.ts';
 import { summaryOf } from '../../ir/summary.ts';
@@ -26,8 +26,9 @@ function bitField(b: Builder, overload: Overload, args: readonly Node[]): Node {
     return b.vector(...range(shapeOf(offset).rows).map((index) => bitField(b, overload, lane(index))));
   }
   if (!isConstant(offset) || !isConstant(size)) return b.operate(overload, args);
-  const start = b.min(b.toUint(offset), 32);
-  return b.operate(overload, [...values, b.toInt(start), b.toInt(b.min(b.toUint(size), b.subtract(32, start)))]);
+  const start = b.min(b.convert('uint', offset), 32);
+  const bounds = [start, b.min(b.convert('uint', size), b.subtract(32, start))];
+  return b.operate(overload, [...values, ...bounds.map((bound) => b.convert(shapeOf(offset).scalar, bound))]);
 }
 
 const oneBitField: Guard = { isNeeded: () => true, rewrite: bitField };
@@ -45,11 +46,45 @@ const WGSL_GUARDS = new Map<Operation, Guard>([
   [op.shiftRight, shortShift],
 ]);
 
-const needsGuard = ({ data, args }: NodeOf<'operation'>): boolean =>
-  WGSL_GUARDS.get(data.operation)?.isNeeded(data, args) ?? false;
+const hasLane = (node: Node, test: (lane: Lane, index: number) => boolean): boolean =>
+  node.kind === 'constant' && node.data.some(test);
+
+const comparedConstants = (first: Node, second: Node, test: (x: Lane, y: Lane) => boolean): boolean =>
+  second.kind === 'constant' && hasLane(first, (lane, index) => test(lane, second.data[index]));
+
+/** Dividing by 1 gives what WGSL makes of a divisor that is zero at run time. */
+const constantZeroDivisor: Guard = {
+  isNeeded: ({ scalar }, { 1: divisor }) => scalar !== 'float' && hasLane(divisor, (lane) => lane === 0),
+  rewrite: (b, overload, [x, divisor]) => b.operate(overload, [x, b.select(b.equal(divisor, 0), 1, divisor)]),
+};
+
+/** A variable is never a constant expression, whatever it holds. */
+const hidingSecond = (isNeeded: Guard['isNeeded']): Guard => ({
+  isNeeded,
+  rewrite: (b, overload, args) => b.operate(overload, args.with(1, b.load(b.temporary('operand', args[1])))),
+});
+
+/**
+ * By the operation that each is a variant of, the guards of WGSL's own. Those need one only where an operand such as
+ * `x * 0` has been simplified to a constant that WGSL rejects.
+ */
+const VARIANT_GUARDS = new Map<Operation, Guard>([
+  [op.divide, constantZeroDivisor],
+  [op.remainder, constantZeroDivisor],
+  [op.bitfieldExtract, oneBitField],
+  [op.bitfieldInsert, oneBitField],
+  [op.clamp, hidingSecond((_, args) => comparedConstants(args[1], args[2], (low, high) => low > high))],
+  [op.smoothstep, hidingSecond((_, args) => comparedConstants(args[0], args[1], (start, end) => start === end))],
+  [op.ldexp, hidingSecond((_, args) => hasLane(args[1], (exponent) => exponent > 128))],
+]);
+
+const guardOf = ({ operation }: Overload): Guard | undefined =>
+  operation.variantOf ? VARIANT_GUARDS.get(operation.variantOf) : WGSL_GUARDS.get(operation);
+
+const needsGuard = ({ data, args }: NodeOf<'operation'>): boolean => guardOf(data)?.isNeeded(data, args) ?? false;
 
 function emitGuarded(b: Builder, overload: Overload, args: readonly Node[]): Node {
-  const guard = WGSL_GUARDS.get(overload.operation);
+  const guard = guardOf(overload);
   return guard?.isNeeded(overload, args) ? guard.rewrite(b, overload, args) : b.operate(overload, args);
 }
 

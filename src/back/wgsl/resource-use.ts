@@ -3,7 +3,7 @@
 import { isReference, type Module, rootVariable } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import type { Variable } from '../../ir/variable.ts';
-import { atomicLoad, textureLoad } from './own-intrinsics.ts';
+import { atomicLoad, textureLoad } from '../../ir/wgsl-intrinsics.ts';
 
 export interface ResourceUse {
   /** The textures, parameters too, that need a sampler beside them. */

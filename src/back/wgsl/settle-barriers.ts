@@ -12,10 +12,10 @@ import { summaryOf } from '../../ir/summary.ts';
 import { uintType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { isOwnedByCall } from '../../ir/variable.ts';
+import { workgroupUniformLoad } from '../../ir/wgsl-intrinsics.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { Edit } from '../../transform/edit.ts';
 import { isAtomicCall } from './atomics.ts';
-import { workgroupUniformLoad } from './own-intrinsics.ts';
 
 // How far the invocations of a workgroup are known to agree on something.
 const PROVEN = 0;

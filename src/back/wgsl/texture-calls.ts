@@ -18,7 +18,7 @@ import {
   type Type,
   uintType,
 } from '../../ir/types.ts';
-import { textureLoad, textureNumLayers, textureStore } from './own-intrinsics.ts';
+import { textureLoad, textureNumLayers, textureStore } from '../../ir/wgsl-intrinsics.ts';
 
 interface TexelPlace {
   coordinate: Node;

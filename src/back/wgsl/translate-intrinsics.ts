@@ -5,11 +5,11 @@ import * as intrinsics from '../../ir/intrinsics.ts';
 import type { Module } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import { uintType, voidType } from '../../ir/types.ts';
+import { arrayLength, storageBarrier, textureBarrier, workgroupBarrier } from '../../ir/wgsl-intrinsics.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { rewriteNodes } from '../../transform/patch.ts';
 import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { compareAndSwap } from './atomics.ts';
-import { arrayLength, storageBarrier, textureBarrier, workgroupBarrier } from './own-intrinsics.ts';
 import { TextureCalls } from './texture-calls.ts';
 
 /**

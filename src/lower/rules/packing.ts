@@ -13,13 +13,13 @@ import { notNaN } from './float-terms.ts';
 const offsets = (count: number): number[] => range(count).map((index) => (index * 32) / count);
 
 /** Takes fields that have nothing set above their width. */
-function gather(b: Builder, fields: Node): Node {
+export function gather(b: Builder, fields: Node): Node {
   const type = shapeOf(fields);
   return b.members(b.shiftLeft(fields, b.constant(type, offsets(type.rows)))).reduce((all, field) => b.or(all, field));
 }
 
 /** An int gives fields with their signs extended. */
-function scatter(b: Builder, packed: Node, count: number): Node {
+export function scatter(b: Builder, packed: Node, count: number): Node {
   const raised = b.shiftLeft(packed, b.constant(numericType('uint', count), offsets(count).reverse()));
   return b.shiftRight(raised, 32 - 32 / count);
 }

@@ -7,7 +7,7 @@ import { literal, type Source, type Word, type Words, type Writer, wordsOf } fro
 
 export type LookupWords = Partial<Record<keyof TextureOperands, Words>>;
 
-const OPCODES: Record<Exclude<TextureAction, 'sample'>, string> = {
+const OPCODES: Partial<Record<TextureAction, string>> = {
   fetch: 'TXF',
   gather: 'TG4',
   size: 'TXQ',
@@ -31,7 +31,8 @@ export function selectLookup(
   const { coordinate = [], shadowReference, projector, bias, lod, gradientX, gradientY = [], offset } = given;
   const first: (Word | undefined)[] = coordinate.filter(Boolean);
   const others: Words[] = gradientX ? [gradientX, gradientY] : [];
-  let opcode = action === 'sample' ? (projector ? 'TXP' : bias ? 'TXB' : lod ? 'TXL' : 'TEX') : OPCODES[action];
+  let opcode =
+    action === 'sample' ? (projector ? 'TXP' : bias ? 'TXB' : lod ? 'TXL' : 'TEX') : (OPCODES[action] as string);
   if (gradientX) opcode = 'TXD';
   const place = (lane: number, word: Word | undefined): void => {
     if (word && first[3]) others.push([word]);

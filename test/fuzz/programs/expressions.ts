@@ -1,5 +1,6 @@
 // Random expressions of a wanted type, with side effects wherever GLSL allows one.
 
+import { BOOL } from '../../../src/front/wgsl/check/types.ts';
 import { times } from '../random.ts';
 import { Arithmetic, OPERATORS } from './arithmetic.ts';
 import {
@@ -17,7 +18,7 @@ import {
   stepped,
   swizzle,
 } from './terms.ts';
-import { BOOL, contains, FLOAT, fill, INT, lanewise, scalarsOf, vector } from './values.ts';
+import { contains, FLOAT, fill, INT, lanewise, scalarsOf, vector } from './values.ts';
 
 export const arithmetic = (context, depth) => new Arithmetic(context, (type) => expression(context, type, depth - 1));
 

@@ -3,6 +3,5 @@
 import type { Rule } from '../../pipeline/rule.ts';
 import { floatRegisterRules } from './float-registers.ts';
 import { opcodeRules } from './opcodes.ts';
-import { wgslRules } from './wgsl.ts';
 
-export const rules: readonly Rule[] = [...new Set([...opcodeRules, ...floatRegisterRules, ...wgslRules])];
+export const rules: readonly Rule[] = [...new Set([...opcodeRules, ...floatRegisterRules])];

@@ -5,41 +5,61 @@ import { type Node, shapeOf } from '../../ir/module.ts';
 import { integers, type Operation, type Overload, reals, words } from '../../ir/operation.ts';
 import { bitsOf, isSigned, type ScalarKind } from '../../ir/scalars.ts';
 import * as wgsl from '../../ir/wgsl-operations.ts';
+import type { Expansion } from '../../pipeline/rule.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { scalarOf, unsigned } from './common.ts';
-import { floatRule, notNaN } from './float-terms.ts';
+import { floatRule, notNaN, whenHeld } from './float-terms.ts';
 import { gather, scatter } from './packing.ts';
 
 const kindsOf = ({ overloads }: Operation): ScalarKind[] => [...overloads.keys()];
 
-/** For a variant that differs at most in the signedness of its operands and its result. */
+/** For a variant that differs at most in the signedness of its result. */
 const asCommon = (operation: Operation): Rule =>
   rule(`${operation.name}-as-common`, operation, kindsOf(operation), exact, (b, ...operands) => {
     const scalar = scalarOf(operands[0]);
     const common = operation.variantOf?.overloads.get(scalar) as Overload;
-    const converted = operands.map((operand, index) => b.convert(common.operands[index], operand));
-    return b.convert((operation.overloads.get(scalar) as Overload).result, b.operate(common, converted));
+    return b.convert((operation.overloads.get(scalar) as Overload).result, b.operate(common, operands));
   });
 
-/** Wherever WGSL defines a result that the machine may not give, dividing by 1 gives it. */
-function divisionRules(operation: Operation): Rule[] {
-  const row = (name: string, isOpen: (b: Builder, x: Node, y: Node) => Node, hasIntegers: boolean): Rule => ({
-    ...rule(`${operation.name}-${name}`, operation, integers, exact, (b, x, y) =>
-      b.apply(operation.variantOf as Operation, x, b.select(isOpen(b, x, y), 1, y)),
+/** Wherever WGSL defines a quotient that a machine may not give, dividing by 1 gives it. */
+function safeDivisor(b: Builder, x: Node, y: Node): Node {
+  const scalar = scalarOf(x);
+  const overflows = isSigned(scalar) && b.and(b.equal(y, -1), b.equal(x, -(2 ** (bitsOf(scalar) - 1))));
+  return b.select(b.or(b.equal(y, 0), overflows), 1, y);
+}
+
+/** An integer that is held in a float is never the most negative one. */
+const nonzeroDivisor = (b: Builder, _: Node, y: Node): Node => b.select(b.equal(y, 0), 1, y);
+
+function divisionRules(hasIntegers: boolean): Rule[] {
+  const divisorOf = hasIntegers ? safeDivisor : nonzeroDivisor;
+  const row = (operation: Operation, body: Expansion): Rule => ({
+    ...rule(
+      `${operation.name}-by-${hasIntegers ? 'safe' : 'nonzero'}-divisor`,
+      operation,
+      hasIntegers ? integers : words,
+      hasIntegers ? exact : whenHeld,
+      (b, x, y) => body(b, x, divisorOf(b, x, y)),
     ),
     suits: ({ scalars }) => scalars.includes('uint') === hasIntegers,
   });
-  const overflowsOrIsZero = (b: Builder, x: Node, y: Node): Node => {
-    const scalar = scalarOf(x);
-    if (!isSigned(scalar)) return b.equal(y, 0);
-    return b.or(b.equal(y, 0), b.and(b.equal(y, -1), b.equal(x, -(2 ** (bitsOf(scalar) - 1)))));
-  };
-  // An integer that is held in a float is never the most negative one.
   return [
-    row('by-safe-divisor', overflowsOrIsZero, true),
-    row('by-nonzero-divisor', (b, _, y) => b.equal(y, 0), false),
+    row(wgsl.divide, (b, x, y) => b.divide(x, y)),
+    // A machine's own remainder of negative words may have either sign.
+    row(wgsl.remainder, (b, x, y) =>
+      scalarOf(x) === 'int' ? b.subtract(x, b.multiply(y, b.divide(x, y))) : b.remainder(x, y),
+    ),
   ];
 }
+
+/** GLSL's own functions leave the result open for a field that sticks out. */
+const cutField = (operation: Operation): Rule =>
+  rule(`${operation.name}-cut-to-fit`, operation, words, exact, (b, ...operands) => {
+    const [offset, size] = operands.splice(-2);
+    const start = b.min(offset, 32);
+    const length = b.min(size, b.subtract(32, start));
+    return b.apply(operation.variantOf as Operation, ...operands, b.toInt(start), b.toInt(length));
+  });
 
 const clampedConversion = (operation: Operation): Rule =>
   rule(`${operation.name}-by-clamping`, operation, reals, { domain: notNaN }, (b, x) => {
@@ -61,8 +81,8 @@ const sumOfProducts = (b: Builder, x: Node, y: Node): Node =>
   b.members(b.multiply(x, y)).reduce((sum, product) => b.add(sum, product));
 
 export const wgslRules: Rule[] = [
-  ...divisionRules(wgsl.divide),
-  ...divisionRules(wgsl.remainder),
+  ...divisionRules(true),
+  ...divisionRules(false),
   rule('remainderInWgsl-by-truncating', wgsl.remainder, reals, exact, (b, x, y) =>
     b.subtract(x, b.multiply(y, b.trunc(b.divide(x, y)))),
   ),
@@ -70,7 +90,8 @@ export const wgslRules: Rule[] = [
   ...[wgsl.clamp, wgsl.smoothstep, wgsl.tanh, wgsl.asinh, wgsl.ldexp, wgsl.frexp, wgsl.frexpExponent, wgsl.modf].map(
     asCommon,
   ),
-  ...[wgsl.bitCount, wgsl.findLSB, wgsl.findMSB, wgsl.bitfieldExtract, wgsl.bitfieldInsert].map(asCommon),
+  ...[wgsl.bitCount, wgsl.findLSB, wgsl.findMSB].map(asCommon),
+  ...[wgsl.bitfieldExtract, wgsl.bitfieldInsert].map(cutField),
 
   // With no bit set, each search gives -1.
   only(wgsl.countLeadingZeros, 'findMSB', (b, x) =>

@@ -60,6 +60,8 @@ export interface BufferInfo {
   emittedName?: string;
   group?: number;
   binding?: number;
+  /** GLSL from WGSL: the binding point in the output, where that is not `binding` because groups are merged. */
+  emittedBinding?: number;
   /** In bytes, without any element of a run-time sized array. */
   size: number;
   readOnly?: boolean;
@@ -85,6 +87,8 @@ export interface SamplerInfo {
   /** If the source keeps textures and samplers apart: the two that this entry combines. A texture that is only fetched from or measured has no sampler. */
   textureName?: string;
   samplerName?: string;
+  /** WGSL from WGSL: `sampler` or `sampler_comparison`. */
+  samplerType?: string;
   stages: Stage[];
 }
 
@@ -98,6 +102,8 @@ export interface ImageInfo {
   access: 'read' | 'write' | 'readWrite';
   group?: number;
   binding: number;
+  /** As for a buffer. */
+  emittedBinding?: number;
   stages: Stage[];
 }
 
@@ -126,6 +132,28 @@ export interface PortInfo {
   sampling?: 'centroid' | 'sample';
 }
 
+/** A WGSL override or a Vulkan specialization constant. */
+export interface OverrideInfo {
+  name: string;
+  type: string;
+  id?: number;
+  /** Its default, or the value that it was fixed at. A 64-bit integer is in decimal digits. Absent if it has no default, or one that other overrides decide. */
+  value?: number | boolean | string;
+  /** The output has it as a constant, so a pipeline cannot set it. */
+  fixed?: boolean;
+}
+
+export interface EntryPointInfo {
+  name: string;
+  stage: Stage;
+  /** Absent if overrides decide it. */
+  workgroupSize?: [number, number, number];
+  /** For the vertex stage. */
+  attributes?: AttributeInfo[];
+  /** For the fragment stage. */
+  outputs?: OutputInfo[];
+}
+
 /** `Uniforms` is set by the declarations that `--types` writes, so that the host helpers can check names. */
 export interface Reflection<Uniforms = unknown> {
   version: 1;
@@ -144,6 +172,9 @@ export interface Reflection<Uniforms = unknown> {
   /** GLSL and WGSL output of one stage by itself: what `pairStages` compares, if both stages have it. */
   ports?: PortInfo[];
   workgroupSize?: [number, number, number];
+  overrides?: OverrideInfo[];
+  /** WGSL from WGSL. `attributes`, `outputs` and `workgroupSize` above are set only for a stage that has just one of these. */
+  entryPoints?: EntryPointInfo[];
   /** WGSL: what the pipeline must set for OpenGL's facing; `ccw` if absent. */
   frontFace?: 'ccw' | 'cw';
 }

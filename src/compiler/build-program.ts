@@ -2,25 +2,54 @@
 
 import type { Options, Program, Source } from '../api/options.ts';
 import { nowhere, Report } from '../ir/diagnostics.ts';
-import type { Module } from '../ir/module.ts';
+import type { Module, Stage } from '../ir/module.ts';
 import { checkRecursion } from '../link/call-graph.ts';
 import { linkProgram } from '../link/link-program.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { languagePasses } from '../pipeline/language-passes.ts';
-import type { Form, Parts } from '../pipeline/parts.ts';
+import type { BackEnd, Language, Parts, WholeBackEnd } from '../pipeline/parts.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
 import { runPasses } from '../pipeline/run-passes.ts';
 import { checkOptions } from './check-options.ts';
 import { partToLink, readSource, stageOf, withDialect } from './read-source.ts';
 import { backEndFor, profileFor, rulesFor } from './resolve-target.ts';
 
-const asksForAll = ([source, other]: readonly Source[], { exports }: Partial<Options>, report: Report): boolean =>
-  !other && !exports && source.entryPoint === undefined && !stageOf(source, report);
+/** The back end that takes these modules whole, if they are all in the language that `output` is. */
+function wholeBackEndFor(
+  languages: readonly Language[],
+  modules: readonly Module[],
+  output: BackEnd['output'] | undefined,
+): WholeBackEnd | undefined {
+  const backEnd = languages.find(({ name }) => name === modules[0].settings.language)?.ownBackEnd;
+  return backEnd?.output === output && modules.every(({ entryPoints }) => entryPoints) ? backEnd : undefined;
+}
+
+/** `modules` are what the sources were read into. `output` is the target's, if they may stay whole for it. */
+function linkModules(
+  parts: Parts,
+  sources: readonly Source[],
+  modules: readonly Module[],
+  options: Partial<Options>,
+  report: Report,
+  output?: BackEnd['output'],
+): Module[] {
+  const whole = wholeBackEndFor(parts.languages, modules, output);
+  if (whole) {
+    return sources.map((source, index) =>
+      whole.choose(modules[index], { stage: stageOf(source, report), entryPoint: source.entryPoint }, options, report),
+    );
+  }
+  const folding = parts.languages.find(
+    ({ name, foldOverrides }) => foldOverrides && modules.some(({ settings }) => settings.language === name),
+  );
+  const folded = folding?.foldOverrides?.(modules, options, report) ?? modules;
+  const units = folded.map((module, index) => partToLink(parts, sources[index], module, options, report));
+  return linkProgram(units, options, report);
+}
 
 /**
  * Reads and links, and lowers nothing. Gives one module for each stage, vertex first. `onRead` is called once every
- * source has been read without an error. If the back end `keeps` entry points, one source that asks for no stage
- * and no entry point stays whole.
+ * source has been read without an error. Sources stay whole if their language has a back end of its own for `output`.
  */
 export function linkSources(
   parts: Parts,
@@ -28,7 +57,7 @@ export function linkSources(
   options: Partial<Options>,
   report = new Report(),
   onRead?: () => void,
-  keeps?: readonly Form[],
+  output?: BackEnd['output'],
 ): Module[] {
   if (sources.length === 0) report.fail(nowhere, 'there is nothing to link; give at least one source');
   const fallback = options.exports || options.preset === 'shadertoy' ? 'fragment' : undefined;
@@ -36,9 +65,7 @@ export function linkSources(
     const modules = sources.map((source) => readSource(parts, source, settled, own, fallback, sources));
     own.throwIfFailed();
     onRead?.();
-    if (modules[0].entryPoints && keeps?.includes('entryPoints') && asksForAll(sources, settled, own)) return modules;
-    const units = modules.map((module, index) => partToLink(parts, sources[index], module, settled, own));
-    return linkProgram(units, settled, own);
+    return linkModules(parts, sources, modules, settled, own, output);
   });
 }
 
@@ -58,17 +85,31 @@ export function startCompilation(parts: Parts, options: Options, report = new Re
   };
 }
 
+/** A whole module is the code of every stage that it was compiled for. */
+function stagesOf({ stage, entryPoints = [], chosen }: Module): Stage[] {
+  const stages = entryPoints.filter(({ name }) => chosen?.includes(name)).map((entryPoint) => entryPoint.stage);
+  return stages.length ? stages : [stage];
+}
+
 export function emitProgram(linked: readonly Module[], compilation: Compilation, observe?: Observer): Program {
-  const { backEnd, report, reflection, lowerings } = compilation;
+  const { languages, profile, report, reflection, lowerings } = compilation;
+  const whole = wholeBackEndFor(languages, linked, profile.output);
+  const backEnd = whole ?? compilation.backEnd;
+  const passes = whole?.passes ?? languagePasses(linked, compilation).concat(backEnd.passes);
   observe?.('link', linked);
-  const modules = runPasses(languagePasses(linked, compilation).concat(backEnd.passes), linked, compilation, observe);
+  const modules = runPasses(passes, linked, compilation, observe);
   const emitted = backEnd.emit(modules, compilation);
   report.throwIfFailed();
   const { workgroupSize } = modules[0].settings;
   if (workgroupSize) reflection.workgroupSize = workgroupSize;
+  for (const { name, finishReflection } of languages) {
+    if (finishReflection && linked.some(({ settings }) => settings.language === name))
+      finishReflection(whole ? modules : linked, compilation);
+  }
   const program: Program = { reflection, warnings: report.diagnostics };
-  modules.forEach(({ stage }, index) => {
-    program[stage] = { ...emitted[index], lowerings: lowerings[stage] };
+  modules.forEach((module, index) => {
+    const shader = { ...emitted[index], lowerings: lowerings[module.stage] };
+    for (const stage of stagesOf(module)) program[stage] = shader;
   });
   return program;
 }
@@ -76,7 +117,7 @@ export function emitProgram(linked: readonly Module[], compilation: Compilation,
 export function buildProgram(parts: Parts, sources: readonly Source[], options: Options, observe?: Observer): Program {
   const compilation = startCompilation(parts, options);
   const { report, backEnd } = compilation;
-  return emitProgram(linkSources(parts, sources, options, report, undefined, backEnd.keeps), compilation, observe);
+  return emitProgram(linkSources(parts, sources, options, report, undefined, backEnd.output), compilation, observe);
 }
 
 /** Gives a program for the entry point that `source` names, or else for each of its stage, or for each of all. */
@@ -87,9 +128,12 @@ function linkEachEntryPoint(
   options: Partial<Options>,
   report: Report,
 ): Module[][] {
+  const output = options.target && profileFor(parts, options.target, report).output;
   const link = (entryPoint?: string): Module[] =>
-    linkProgram([partToLink(parts, { ...source, entryPoint }, whole, options, report)], options, report);
-  if (source.entryPoint !== undefined || options.exports) return [link(source.entryPoint)];
+    linkModules(parts, [{ ...source, entryPoint }], [whole], options, report, output);
+  const isOneProgram =
+    source.entryPoint !== undefined || options.exports || wholeBackEndFor(parts.languages, [whole], output);
+  if (isOneProgram) return [link(source.entryPoint)];
   const wanted = stageOf(source, report);
   const checked = options.target ? whole.entryPoints : undefined;
   return (checked ?? []).filter(({ stage }) => stage === (wanted ?? stage)).map(({ name }) => link(name));

@@ -7,8 +7,8 @@ import { elementType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
-import { placeOf } from './place-of.ts';
 import type { Resource } from './describe-resources.ts';
+import { placeOf } from './place-of.ts';
 
 /**
  * Gives one buffer for the block, or one for each element of an array of blocks, in order. The back end adds emitted
@@ -18,7 +18,8 @@ export function describeBlock(variable: Variable, resource: Resource, { reflecti
   const source = sourceOf(variable);
   const { binding, memory } = source.qualifiers;
   const layout = layOutBlock(source);
-  const instances = leavesOf(source, (type) => type !== elementType(source.type));
+  const element = source.block ? elementType(source.type) : source.type;
+  const instances = leavesOf(source, (type) => type !== element);
   const leavesEach = resource.values.length / instances.length;
   return instances.map(({ name, path }, position) => {
     const members = resource.values.slice(position * leavesEach, (position + 1) * leavesEach);
@@ -27,7 +28,7 @@ export function describeBlock(variable: Variable, resource: Resource, { reflecti
     }
     const buffer: BufferInfo = {
       kind: source.storage === 'buffer' ? 'storage' : 'uniform',
-      name: name || layout.type.name,
+      name: name || (source.block?.name as string),
       ...(binding !== undefined && { binding: binding + position }),
       size: layout.size,
       stages: resource.stages,

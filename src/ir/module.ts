@@ -97,9 +97,14 @@ export interface Module {
   /**
    * Set by a front end whose sources name their entry points, even if there are none. The procedure of
    * `entryPoints[i]` is `entries[i]`, so that a pass has only one list to keep true. Such a module is whole: `stage`
-   * means nothing, callees come before their callers, and no global is an input or an output.
+   * means nothing, callees come before their callers, and no global is an input or an output. Any further
+   * entries are functions that the output must keep.
    */
   readonly entryPoints?: readonly EntryPoint[];
+  /** The names of the entry points that a whole module is compiled for, and that the reflection describes. */
+  readonly chosen?: readonly string[];
+  /** For the reflection: the overrides that have become constants, each with its value as its initializer. */
+  readonly fixedOverrides?: readonly Variable[];
   /** Runs the global initializers that are not constant. Linking moves it to the start of `main`. */
   readonly setup?: Procedure;
   /** The global `const`s, with their initializers. Code uses their values; the linker checks that sources agree. */

@@ -7,7 +7,7 @@
 // A workgroup size or an array length that depends on overrides is an override too. If the source gives more than a
 // name there, the front end makes a `synthetic` override for that expression, which the host never sees.
 
-import type { Node } from './module.ts';
+import { type Block, type Node, rootVariable } from './module.ts';
 import type { Variable } from './variable.ts';
 
 /**
@@ -18,3 +18,19 @@ import type { Variable } from './variable.ts';
 export type Formula = Node;
 
 export const isOverride = ({ storage }: Variable): boolean => storage === 'override';
+
+/** The nodes of a formula as a block, in which each comes after its arguments. */
+export function nodesOfFormula(formula: Formula): Block {
+  const nodes = new Set<Node>();
+  const add = (node: Node): void => {
+    if (node.kind === 'constant' || node.kind === 'variable' || nodes.has(node)) return;
+    node.args.forEach(add);
+    nodes.add(node);
+  };
+  add(formula);
+  return [...nodes];
+}
+
+/** The overrides that a formula names. */
+export const overridesIn = (formula: Formula): Variable[] =>
+  nodesOfFormula(formula).flatMap(({ kind, args }) => (kind === 'load' ? rootVariable(args[0]) : []));

@@ -58,8 +58,7 @@ function validateEntryPoint(entryPoint: EntryPoint, procedure: Procedure): void 
 }
 
 function validateWhole({ variables, procedures, entries }: Module, entryPoints: readonly EntryPoint[]): void {
-  if (entries.length !== entryPoints.length)
-    throw new Error('invalid IR: the entry points and the entries differ in number');
+  if (entries.length < entryPoints.length) throw new Error('invalid IR: an entry point has no procedure');
   for (const variable of variables) {
     demand(variable.storage !== 'input' && variable.storage !== 'output', variable, 'belongs in an entry point');
   }
@@ -78,7 +77,7 @@ function validateWhole({ variables, procedures, entries }: Module, entryPoints: 
       if (node.kind === 'call')
         demand(callable.has(node.data), node.data, 'is an entry point, or comes after its caller');
     });
-    if (!entries.includes(procedure)) callable.add(procedure);
+    if (!entryPoints[entries.indexOf(procedure)]) callable.add(procedure);
   }
 }
 

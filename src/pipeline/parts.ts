@@ -20,9 +20,6 @@ export interface Surroundings {
 
 export type Attempt<Result> = (options: Partial<Options>, report: Report) => Result;
 
-/** What the IR can say beyond the forms that every pass and back end takes. Only some front ends make these. */
-export type Form = 'entryPoints' | 'referenceParameters' | 'separateSamplers';
-
 export interface Language {
   readonly name: LanguageName;
   /** Reports as many errors as it can, so the module is sound only if `report` has not failed. */
@@ -44,6 +41,12 @@ export interface Language {
    * Its `read` gives the whole source, whatever the stage.
    */
   sliceEntryPoint?(module: Module, wanted: Pick<Source, 'stage' | 'entryPoint'>, report: Report): Module;
+  /** Set by a language that has overrides, to the function of this name in transform/fold-overrides.ts. It runs before slicing. */
+  foldOverrides?(modules: readonly Module[], options: Partial<Options>, report: Report): Module[];
+  /** Serves in place of the target's back end, if the target's output is this language and so is every source. */
+  readonly ownBackEnd?: WholeBackEnd;
+  /** Puts the reflection of a program that has sources in this language into the language's own terms. */
+  finishReflection?(linked: readonly Module[], compilation: Compilation): void;
   /** Take its own forms into the common ones. They run before the back end's passes, if a source is in this language. */
   readonly passes?: readonly Pass[];
   /** The lowerings of operations that only this language makes. */
@@ -55,12 +58,21 @@ export type Emitted = Omit<Shader, 'lowerings'>;
 /** Serves every profile of one kind of output. */
 export interface BackEnd {
   readonly output: TargetProfile['output'];
-  /** The forms that its passes and its printer take as they are, so that nothing removes them first. */
-  readonly keeps?: readonly Form[];
   /** Everything between linking and printing, in order. Together they also fill the reflection. */
   readonly passes: readonly Pass[];
   /** Gives the code of each stage that the passes leave, in the same order. */
   emit(modules: readonly Module[], compilation: Compilation): Emitted[];
+}
+
+/** Takes modules whole, as their front end gives them. Neither the linker nor the language's passes see them. */
+export interface WholeBackEnd extends BackEnd {
+  /** Stands in for the linker: notes which entry points `wanted` asks for, and drops the code that nothing needs. */
+  choose(
+    module: Module,
+    wanted: Pick<Source, 'stage' | 'entryPoint'>,
+    options: Partial<Options>,
+    report: Report,
+  ): Module;
 }
 
 export interface TargetDefinition {

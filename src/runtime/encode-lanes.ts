@@ -15,10 +15,11 @@ export interface NumericShape {
   readonly width: 1 | 2;
 }
 
-/** Reads a GLSL type name, such as `uint64_t` or `dmat2x3`. */
+/** Reads a type's name in GLSL or in WGSL, such as `uint64_t`, `dmat2x3` or `vec2<f64>`. */
 export function parseTypeName(type: string): NumericShape {
   const [, size, rows = size] = /(?:vec|mat)(\d)(?:x(\d))?/.exec(type) ?? ['', '1'];
-  const kind = ((/^[dbiu]/.exec(type)?.[0] ?? 'f') + (type.includes('64') ? '64' : '')) as LaneKind;
+  const letter = /(?:^|<)([dbiu])/.exec(type)?.[1];
+  const kind = (type.includes('64') ? (letter ? `${letter}64` : 'd') : (letter ?? 'f')) as LaneKind;
   return {
     kind,
     rows: Number(rows),

@@ -156,14 +156,10 @@ const areSeparate = (variables: readonly Variable[]): boolean => variables.some(
 const hasSeparates = ({ variables, procedures }: Module): boolean =>
   areSeparate(variables) || procedures.some(({ parameters }) => areSeparate(parameters));
 
-export const combineSamplers: Pass = /* @__PURE__ */ programPass(
-  'combine-samplers',
-  (modules, compilation) => {
-    if (!modules.some(hasSeparates)) return modules;
-    const pairs = new Pairs(modules, compilation);
-    return modules.map((module) =>
-      hasSeparates(module) ? new Combiner(pairs, compilation.report).module(module) : module,
-    );
-  },
-  ({ backEnd }) => !backEnd.keeps?.includes('separateSamplers'),
-);
+export const combineSamplers: Pass = /* @__PURE__ */ programPass('combine-samplers', (modules, compilation) => {
+  if (!modules.some(hasSeparates)) return modules;
+  const pairs = new Pairs(modules, compilation);
+  return modules.map((module) =>
+    hasSeparates(module) ? new Combiner(pairs, compilation.report).module(module) : module,
+  );
+});

@@ -57,5 +57,4 @@ export const removeReferenceParameters: Pass = /* @__PURE__ */ stagePass(
   'remove-reference-parameters',
   (module, { report }) =>
     module.procedures.some(takesReferences) ? new ReferenceRemover(module, report).module(module) : module,
-  ({ backEnd }) => !backEnd.keeps?.includes('referenceParameters'),
 );

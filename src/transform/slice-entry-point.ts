@@ -19,11 +19,12 @@ import { type Module, type Node, type Procedure, type Settings, type Stage, walk
 import { summaryOf } from '../ir/summary.ts';
 import { type NumericType, type Qualifiers, type Type, voidType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
+import { refuseOpenOverrides } from './fold-overrides.ts';
 
 type Wanted = Pick<Source, 'stage' | 'entryPoint'>;
 
 /** Gives its place in `entryPoints` and in `entries`. */
-function chooseEntryPoint(
+export function chooseEntryPoint(
   { entryPoints = [], entries, span }: Module,
   { stage, entryPoint }: Wanted,
   report: Report,
@@ -47,7 +48,7 @@ function chooseEntryPoint(
 }
 
 /** The roots and all that they call, in the module's order. */
-function reachedFrom(roots: readonly Procedure[], { procedures }: Module): Procedure[] {
+export function reachedFrom(roots: readonly Procedure[], { procedures }: Module): Procedure[] {
   const reached = new Set(roots);
   // A set's iteration takes in what is added on the way.
   for (const { body } of reached) walk(body, (node) => node.kind === 'call' && reached.add(node.data));
@@ -158,7 +159,7 @@ function renameMain(module: Module): Module {
   };
 }
 
-/** With no `entryPoint`, `stage` must have just one. With neither, the module must. */
+/** Takes a module whose overrides are folded. With no `entryPoint`, `stage` must have just one. With neither, the module must. */
 export function sliceEntryPoint(module: Module, wanted: Wanted, report: Report): Module {
   const index = chooseEntryPoint(module, wanted, report);
   const hasOtherMain = module.procedures.some((each) => each.name === 'main' && !module.entries.includes(each));
@@ -169,13 +170,15 @@ export function sliceEntryPoint(module: Module, wanted: Wanted, report: Report):
   const entry = makeWay(original);
   const procedures = reachedFrom([original, ...setups], whole).map((each) => (each === original ? entry : each));
   const { globals, nextId } = summaryOf({ procedures: [...procedures, ...setups] });
+  const variables = whole.variables.filter((variable) => globals.has(variable));
+  refuseOpenOverrides([...variables, ...(workgroupSize ?? []).filter((size) => typeof size !== 'number')], report);
   const wrapper = new Wrapper(stage, nextId);
   const main = wrapper.wrap(entry);
   return {
     ...whole,
     stage,
     settings: { ...whole.settings, entryPoint: name, workgroupSize: workgroupSize as Settings['workgroupSize'] },
-    variables: [...whole.variables.filter((variable) => globals.has(variable)), ...wrapper.variables],
+    variables: [...variables, ...wrapper.variables],
     procedures: [...procedures, main],
     entries: [main],
   };

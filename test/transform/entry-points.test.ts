@@ -227,18 +227,6 @@ describe('the passes of a language', () => {
     ]);
     expect(passesRun(parts, [{ source: 'void main() {}', stage: 'fragment' }])).not.toContain('combine-samplers');
   });
-
-  test('leave alone the forms that a back end keeps', () => {
-    const sketch = scene();
-    const { languages, targets } = sketch.parts;
-    const emit = (modules) => modules.map((module) => ({ code: printModule(module) }));
-    const backEnd = { output: 'wgsl', keeps: ['entryPoints', 'referenceParameters'], passes: [], emit };
-    const parts = { languages, targets: [{ ...targets.find(({ profile }) => profile.name === 'webgpu'), backEnd }] };
-    const { compile } = compilerOf(parts);
-    expect(passesRun(parts, sourcesFor([{}]))).toEqual(['link', 'combine-samplers']);
-    expect(compile('x', { language: 'sketch', target: 'webgpu' }).code).toBe(printModule(sketch.module));
-    expect(compile('x', { language: 'sketch', target: 'webgpu', stage: 'vertex' }).code).toContain('void main()');
-  });
 });
 
 test.each([

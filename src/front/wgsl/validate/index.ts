@@ -2,10 +2,12 @@
 
 import type { Context } from '../check/context.ts';
 import type { StructType } from '../check/types.ts';
+import { checkAliasing } from './aliasing.ts';
 import { checkBehaviour } from './behaviours.ts';
 import { budgetFor } from './budget.ts';
 import { checkFunctionPorts, checkStructPorts, stageOf } from './entry-points.ts';
 import { checkStage } from './stages.ts';
+import { checkUniformity } from './uniformity/index.ts';
 
 export function validateModule(context: Context): void {
   const { syntax, report } = context;
@@ -19,4 +21,6 @@ export function validateModule(context: Context): void {
     const stage = stageOf(declaration);
     if (stage) checkStage(context, declaration, stage, spend);
   }
+  checkAliasing(context);
+  checkUniformity(context);
 }

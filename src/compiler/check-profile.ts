@@ -115,6 +115,7 @@ export function profileProblems(profile: unknown): string[] {
     version: amount,
     es: flag,
     zeroesVariables: optional(flag),
+    guardsAccesses: optional(flag),
     runsAfterDiscard: optional(flag),
     needsColor: optional(flag),
     misfoldsArrays: optional(flag),

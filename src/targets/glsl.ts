@@ -13,6 +13,8 @@ export interface GlslDialect {
   es: boolean;
   /** The driver starts local and global variables at zero, as WebGL promises. */
   zeroesVariables?: boolean;
+  /** The driver keeps an index inside its array, and a fetch inside its texture, as WebGL promises. */
+  guardsAccesses?: boolean;
   /** An invocation may run on after `discard`, to serve its neighbours' derivatives. */
   runsAfterDiscard?: boolean;
   /** A draw fails if the fragment stage has no colour output. */
@@ -111,6 +113,7 @@ function drawingStages(vertex: Machine, fragmentFeatures: Feature[] = []): Pick<
 const webgl = {
   es: true,
   zeroesVariables: true,
+  guardsAccesses: true,
   runsAfterDiscard: true,
   needsColor: true,
   deepestStruct: 4,

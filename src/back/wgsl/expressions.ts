@@ -9,10 +9,11 @@ import {
   type TextureAction,
   type TextureOperands,
 } from '../../ir/module.ts';
-import type { Lane } from '../../ir/operation.ts';
+import type { Lane, Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isHandedBack } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
+import { isOperation } from '../../ir/simplify.ts';
 import { isNumeric, isTexture, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { isExchange } from '../../ir/wgsl-intrinsics.ts';
@@ -137,14 +138,17 @@ export abstract class WgslExpressionPrinter extends Printer {
         return prefix(scalar === 'bool' ? '!' : '~', this.code(x));
       case op.negate:
         return scalar === 'uint' ? infix(atom('0u'), '-', this.code(x)) : prefix('-', this.code(x));
-      case op.toBool:
       case op.toInt:
+        if (this.#inlines(x, op.floatBitsToUint)) return this.#bitcast(type, x.args[0]);
+        return call(this.typeName(type), [this.code(x)]);
+      case op.toBool:
       case op.toUint:
       case op.toFloat:
         return call(this.typeName(type), [this.code(x)]);
       case op.floatBitsToUint:
+        return this.#bitcast(type, x);
       case op.uintBitsToFloat:
-        return call(`bitcast<${this.typeName(type)}>`, [this.code(x)]);
+        return this.#bitcast(type, this.#inlines(x, op.toUint) && shapeOf(x.args[0]).scalar === 'int' ? x.args[0] : x);
       case op.frexp:
       case op.modf:
         return postfix(call(operation.name, [this.code(x)]), '.fract');
@@ -164,6 +168,14 @@ export abstract class WgslExpressionPrinter extends Printer {
     const value = call(FUNCTION_NAMES.get(operation) ?? operation.name, codes);
     // WGSL's bit counts and positions have their operand's type.
     return scalar === 'uint' && data.result === 'int' ? call(this.typeName(type), [value]) : value;
+  }
+
+  #inlines(node: Node, operation: Operation): boolean {
+    return isOperation(node, operation) && this.placement.isInline(node);
+  }
+
+  #bitcast(type: Type, value: Node): Code {
+    return call(`bitcast<${this.typeName(type)}>`, [this.code(value)]);
   }
 
   /** The offset or the size of a bit field, which is the same in every lane. */

@@ -1,4 +1,5 @@
-// TGSI's opcodes: what each reads and writes, and the operation that it is, where it is just one.
+// TGSI's opcodes, which the ARB reader and the register back end use too: what each reads and writes, and what else a
+// pass may need to know of it.
 
 import type { Operation } from './operation.ts';
 import * as op from './operations.ts';
@@ -12,13 +13,34 @@ export interface OperandShape {
   readonly rows?: number;
 }
 
-export interface Opcode {
+/** The part that an opcode plays in structured control flow. */
+export type Flow = 'if' | 'else' | 'endIf' | 'loop' | 'endLoop' | 'break' | 'continue' | 'return';
+
+/** What the shapes of an opcode's operands do not tell. */
+interface Facts {
+  /** The operation that it is, where it is just one. */
+  readonly operation?: Operation;
+  /** The operation takes the operands from the last to the first. */
+  readonly reversed?: boolean;
+  /** Its first two operands can change places. */
+  readonly commutes?: boolean;
+  /** Negating all of these operands negates the result. */
+  readonly negatedBy?: readonly number[];
+  /** For each operand, a mask of the positions of its swizzle that matter, where that is fewer than its shape says. */
+  readonly positions?: readonly number[];
+  /** It reads only the lanes that its texture target has, and perhaps a divisor, bias or level in w. */
+  readonly lookup?: 'coordinate' | 'coordinateAndW';
+  readonly isDot?: boolean;
+  readonly isDerivative?: boolean;
+  /** Its first operand must be an input register itself. */
+  readonly interpolates?: boolean;
+  readonly flow?: Flow;
+}
+
+export interface OpcodeInfo extends Facts {
   readonly results: readonly OperandShape[];
   /** A texture opcode's sampler is the last. */
   readonly operands: readonly OperandShape[];
-  readonly operation?: Operation;
-  /** The operation takes the operands from the last to the first. */
-  readonly reversed: boolean;
   /** It ends in a texture target. */
   readonly samples: boolean;
 }
@@ -33,116 +55,256 @@ const KINDS: Record<string, ScalarKind> = {
   q: 'uint64',
 };
 
-// A row is `results=operands`, in the letters above with `x` for any bits and `s` for a sampler, and then the opcodes
-// of that shape, each with its operation after `:`, or after `<` if reversed. Where the sign makes no difference the
-// kind is `int`, so that adding -1 still works on a machine that holds integers in floats.
-const TABLE = `
-x=x MOV
-x=ixx UCMP
-f=ff SFL STR
-f=f ABS:abs FRC:fract FLR:floor CEIL:ceil TRUNC:trunc ROUND:roundEven SSG:sign DDX:dFdx DDY:dFdy
-f=f DDX_FINE:dFdxFine DDY_FINE:dFdyFine
-f=ff ADD:add SUB:subtract MUL:multiply DIV:divide MIN:min MAX:max SLT:setLess SGT<setLess SGE:setGreaterEqual
-f=ff SLE<setGreaterEqual SEQ:setEqual SNE:setNotEqual
-f=fff MAD:multiplyAdd FMA:fma LRP<mix CMP:selectNegative CLAMP:clamp
-f=fi LDEXP:ldexp
-f1=f1 RCP:reciprocal RSQ:inverseSqrt SQRT:sqrt EX2:exp2 LG2:log2 SIN:sin COS:cos
-f1=f1f1 POW:pow
-f1=f2f2 DP2:dot2
-f1=f2f2f1 DP2A
-f1=f3f3 DP3:dot3
-f1=f3f4 DPH:dotHomogeneous
-f1=f4f4 DP4:dot4
-f4=f1 EXP:expParts LOG:logParts SCS
-f4=f3f3 XPD
-f4=f4 LIT:lit
-f4=f4f4 DST:distanceVector
-u1=f2 PK2H:packHalf2x16 PK2US:packUnorm2x16
-u1=f4 PK4B:packSnorm4x8 PK4UB:packUnorm4x8
-f4=u1 UP2H UP2US UP4B:unpackSnorm4x8 UP4UB:unpackUnorm4x8
-b=ff FSLT:less FSGE<lessEqual FSEQ:equal FSNE:notEqual
-i=f F2I:toInt ARL:floorToInt ARR
-u=f F2U:toUint
-f=i I2F:toFloat
-f=u U2F:toFloat
-i=i UARL INEG:negate IABS:abs ISSG:sign NOT:not BREV:bitfieldReverse POPC:bitCount LSB:findLSB IMSB:findMSB
-i=u UMSB:findMSB
-i=ii UADD:add UMUL:multiply IDIV:divide MOD:remainder IMIN:min IMAX:max IMUL_HI:multiplyHigh AND:and OR:or XOR:xor
-i=iii UMAD IBFE:bitfieldExtract
-i=iiii BFI:bitfieldInsert
-i=iu SHL:shiftLeft ISHR:shiftRight
-u=uu UDIV:divide UMOD UMIN:min UMAX:max UMUL_HI:multiplyHigh USHR:shiftRight
-u=uii UBFE:bitfieldExtract
-b=ii ISLT:less ISGE<lessEqual USEQ:equal USNE:notEqual
-b=uu USLT:less USGE<lessEqual
-d=d DABS:abs DNEG:negate DFRAC:fract DFLR:floor DCEIL:ceil DTRUNC:trunc DROUND:roundEven DSSG:sign DRCP:reciprocal
-d=d DSQRT:sqrt DRSQ:inverseSqrt
-d=dd DADD:add DMUL:multiply DDIV:divide DMIN:min DMAX:max
-d=ddd DMAD DFMA:fma
-d=di DLDEXP:ldexp
-d1i1=d1 DFRACEXP
-b=dd DSLT:less DSGE<lessEqual DSEQ:equal DSNE:notEqual
-l=l I64ABS:abs I64NEG:negate I64SSG:sign
-l=ll I64DIV:divide I64MOD:remainder I64MIN:min I64MAX:max
-l=lu I64SHR:shiftRight
-q=qq U64ADD:add U64MUL:multiply U64DIV:divide U64MOD U64MIN:min U64MAX:max
-q=qu U64SHL:shiftLeft U64SHR:shiftRight
-b=ll I64SLT:less I64SGE<lessEqual
-b=qq U64SLT:less U64SGE<lessEqual U64SEQ:equal U64SNE:notEqual
-d=f F2D:toDouble
-d=i I2D:toDouble
-d=u U2D:toDouble
-d=l I642D:toDouble
-d=q U642D:toDouble
-f=d D2F:toFloat
-f=l I642F:toFloat
-f=q U642F:toFloat
-i=d D2I:toInt
-u=d D2U:toUint
-l=f F2I64:toInt64
-l=i I2I64:toInt64
-l=d D2I64:toInt64
-q=f F2U64:toUint64
-q=u U2I64:toUint64
-q=d D2U64:toUint64
-x=fs TEX TXP TXB TXL TEX_LZ LODQ
-x=ffs TEX2 TXB2 TXL2
-x=fffs TXD
-x=fxs TG4
-x=is TXF TXF_LZ TXQ
-x=s TXQS
-f=f INTERP_CENTROID
-f=fi1 INTERP_SAMPLE
-f=ff2 INTERP_OFFSET
-=f4 KILL_IF
-=f1 IF
-=i1 UIF SWITCH CASE
-= NOP KILL DEMOTE ELSE ENDIF BGNLOOP ENDLOOP BRK CONT DEFAULT ENDSWITCH CAL RET BGNSUB ENDSUB`;
-
 const shapesOf = (letters: string): OperandShape[] =>
   Array.from(letters.matchAll(/(\D)(\d)?/g), ([, kind, rows]) => ({
     scalar: KINDS[kind],
     rows: rows ? Number(rows) : undefined,
   }));
 
-function readTable(): Map<string, Opcode> {
-  const operations = new Map(Object.entries(op));
-  const table = new Map<string, Opcode>();
-  for (const row of TABLE.trim().split('\n')) {
-    const [shape, ...entries] = row.split(' ');
-    const [results, operands] = shape.split('=').map(shapesOf);
-    for (const entry of entries) {
-      const [name, operation] = entry.split(/[:<]/);
-      const [reversed, samples] = [entry.includes('<'), shape.endsWith('s')];
-      table.set(name, { results, operands, operation: operations.get(operation), reversed, samples });
-    }
-  }
+/**
+ * Opcodes of one signature, each with its operation or its facts. A signature is `results=operands`, in the letters
+ * above, with `x` for any bits, `s` for a sampler, and a digit for `rows`.
+ */
+function shaped<Name extends string>(
+  signature: string,
+  rows: Record<Name, Operation | Facts>,
+): Record<Name, OpcodeInfo> {
+  const [results, operands] = signature.split('=').map(shapesOf);
+  const samples = signature.endsWith('s');
+  const entries = Object.entries<Operation | Facts>(rows).map(([name, row]) => [
+    name,
+    { ...('overloads' in row ? { operation: row } : row), results, operands, samples },
+  ]);
+  return Object.fromEntries(entries);
+}
+
+// Where the sign makes no difference the kind is `int`, so that adding -1 still works on a machine that holds integers
+// in floats.
+const makeTable = () => ({
+  ...shaped('x=x', { MOV: { negatedBy: [0] } }),
+  ...shaped('x=ixx', { UCMP: {} }),
+  ...shaped('f=ff', {
+    SFL: {},
+    STR: {},
+    ADD: { operation: op.add, commutes: true, negatedBy: [0, 1] },
+    SUB: op.subtract,
+    MUL: { operation: op.multiply, commutes: true, negatedBy: [0] },
+    DIV: op.divide,
+    MIN: { operation: op.min, commutes: true },
+    MAX: { operation: op.max, commutes: true },
+    SLT: op.setLess,
+    SGT: { operation: op.setLess, reversed: true },
+    SGE: op.setGreaterEqual,
+    SLE: { operation: op.setGreaterEqual, reversed: true },
+    SEQ: { operation: op.setEqual, commutes: true },
+    SNE: { operation: op.setNotEqual, commutes: true },
+  }),
+  ...shaped('f=f', {
+    ABS: op.abs,
+    FRC: op.fract,
+    FLR: op.floor,
+    CEIL: op.ceil,
+    TRUNC: op.trunc,
+    ROUND: op.roundEven,
+    SSG: op.sign,
+    DDX: { operation: op.dFdx, isDerivative: true },
+    DDY: { operation: op.dFdy, isDerivative: true },
+    DDX_FINE: { operation: op.dFdxFine, isDerivative: true },
+    DDY_FINE: { operation: op.dFdyFine, isDerivative: true },
+    INTERP_CENTROID: { interpolates: true },
+  }),
+  ...shaped('f=fff', {
+    MAD: { operation: op.multiplyAdd, commutes: true, negatedBy: [0, 2] },
+    FMA: op.fma,
+    LRP: { operation: op.mix, reversed: true },
+    CMP: { operation: op.selectNegative, negatedBy: [1, 2] },
+    CLAMP: op.clamp,
+  }),
+  ...shaped('f=fi', { LDEXP: op.ldexp }),
+  ...shaped('f1=f1', {
+    RCP: { operation: op.reciprocal, negatedBy: [0] },
+    RSQ: op.inverseSqrt,
+    SQRT: op.sqrt,
+    EX2: op.exp2,
+    LG2: op.log2,
+    SIN: op.sin,
+    COS: op.cos,
+  }),
+  ...shaped('f1=f1f1', { POW: op.pow }),
+  ...shaped('f1=f2f2', { DP2: { operation: op.dot2, negatedBy: [0], isDot: true } }),
+  ...shaped('f1=f2f2f1', { DP2A: {} }),
+  ...shaped('f1=f3f3', { DP3: { operation: op.dot3, negatedBy: [0], isDot: true } }),
+  ...shaped('f1=f3f4', { DPH: op.dotHomogeneous }),
+  ...shaped('f1=f4f4', { DP4: { operation: op.dot4, negatedBy: [0], isDot: true } }),
+  ...shaped('f4=f1', { EXP: op.expParts, LOG: op.logParts, SCS: {} }),
+  ...shaped('f4=f3f3', { XPD: {} }),
+  ...shaped('f4=f4', { LIT: { operation: op.lit, positions: [0b1011] } }),
+  ...shaped('f4=f4f4', { DST: { operation: op.distanceVector, positions: [0b0110, 0b1010] } }),
+  ...shaped('u1=f2', { PK2H: op.packHalf2x16, PK2US: op.packUnorm2x16 }),
+  ...shaped('u1=f4', { PK4B: op.packSnorm4x8, PK4UB: op.packUnorm4x8 }),
+  ...shaped('f4=u1', { UP2H: {}, UP2US: {}, UP4B: op.unpackSnorm4x8, UP4UB: op.unpackUnorm4x8 }),
+  ...shaped('b=ff', {
+    FSLT: op.less,
+    FSGE: { operation: op.lessEqual, reversed: true },
+    FSEQ: { operation: op.equal, commutes: true },
+    FSNE: { operation: op.notEqual, commutes: true },
+  }),
+  ...shaped('i=f', { F2I: op.toInt, ARL: op.floorToInt, ARR: {} }),
+  ...shaped('u=f', { F2U: op.toUint }),
+  ...shaped('f=i', { I2F: op.toFloat }),
+  ...shaped('f=u', { U2F: op.toFloat }),
+  ...shaped('i=i', {
+    UARL: {},
+    INEG: op.negate,
+    IABS: op.abs,
+    ISSG: op.sign,
+    NOT: op.not,
+    BREV: op.bitfieldReverse,
+    POPC: op.bitCount,
+    LSB: op.findLSB,
+    IMSB: op.findMSB,
+  }),
+  ...shaped('i=u', { UMSB: op.findMSB }),
+  ...shaped('i=ii', {
+    UADD: { operation: op.add, commutes: true },
+    UMUL: { operation: op.multiply, commutes: true },
+    IDIV: op.divide,
+    MOD: op.remainder,
+    IMIN: { operation: op.min, commutes: true },
+    IMAX: { operation: op.max, commutes: true },
+    IMUL_HI: op.multiplyHigh,
+    AND: { operation: op.and, commutes: true },
+    OR: { operation: op.or, commutes: true },
+    XOR: { operation: op.xor, commutes: true },
+  }),
+  ...shaped('i=iii', { UMAD: { commutes: true }, IBFE: op.bitfieldExtract }),
+  ...shaped('i=iiii', { BFI: op.bitfieldInsert }),
+  ...shaped('i=iu', { SHL: op.shiftLeft, ISHR: op.shiftRight }),
+  ...shaped('u=uu', {
+    UDIV: op.divide,
+    UMOD: {},
+    UMIN: { operation: op.min, commutes: true },
+    UMAX: { operation: op.max, commutes: true },
+    UMUL_HI: op.multiplyHigh,
+    USHR: op.shiftRight,
+  }),
+  ...shaped('u=uii', { UBFE: op.bitfieldExtract }),
+  ...shaped('b=ii', {
+    ISLT: op.less,
+    ISGE: { operation: op.lessEqual, reversed: true },
+    USEQ: { operation: op.equal, commutes: true },
+    USNE: { operation: op.notEqual, commutes: true },
+  }),
+  ...shaped('b=uu', { USLT: op.less, USGE: { operation: op.lessEqual, reversed: true } }),
+  ...shaped('d=d', {
+    DABS: op.abs,
+    DNEG: op.negate,
+    DFRAC: op.fract,
+    DFLR: op.floor,
+    DCEIL: op.ceil,
+    DTRUNC: op.trunc,
+    DROUND: op.roundEven,
+    DSSG: op.sign,
+    DRCP: op.reciprocal,
+    DSQRT: op.sqrt,
+    DRSQ: op.inverseSqrt,
+  }),
+  ...shaped('d=dd', { DADD: op.add, DMUL: op.multiply, DDIV: op.divide, DMIN: op.min, DMAX: op.max }),
+  ...shaped('d=ddd', { DMAD: {}, DFMA: op.fma }),
+  ...shaped('d=di', { DLDEXP: op.ldexp }),
+  ...shaped('d1i1=d1', { DFRACEXP: {} }),
+  ...shaped('b=dd', {
+    DSLT: op.less,
+    DSGE: { operation: op.lessEqual, reversed: true },
+    DSEQ: op.equal,
+    DSNE: op.notEqual,
+  }),
+  ...shaped('l=l', { I64ABS: op.abs, I64NEG: op.negate, I64SSG: op.sign }),
+  ...shaped('l=ll', { I64DIV: op.divide, I64MOD: op.remainder, I64MIN: op.min, I64MAX: op.max }),
+  ...shaped('l=lu', { I64SHR: op.shiftRight }),
+  ...shaped('q=qq', {
+    U64ADD: op.add,
+    U64MUL: op.multiply,
+    U64DIV: op.divide,
+    U64MOD: {},
+    U64MIN: op.min,
+    U64MAX: op.max,
+  }),
+  ...shaped('q=qu', { U64SHL: op.shiftLeft, U64SHR: op.shiftRight }),
+  ...shaped('b=ll', { I64SLT: op.less, I64SGE: { operation: op.lessEqual, reversed: true } }),
+  ...shaped('b=qq', {
+    U64SLT: op.less,
+    U64SGE: { operation: op.lessEqual, reversed: true },
+    U64SEQ: op.equal,
+    U64SNE: op.notEqual,
+  }),
+  ...shaped('d=f', { F2D: op.toDouble }),
+  ...shaped('d=i', { I2D: op.toDouble }),
+  ...shaped('d=u', { U2D: op.toDouble }),
+  ...shaped('d=l', { I642D: op.toDouble }),
+  ...shaped('d=q', { U642D: op.toDouble }),
+  ...shaped('f=d', { D2F: op.toFloat }),
+  ...shaped('f=l', { I642F: op.toFloat }),
+  ...shaped('f=q', { U642F: op.toFloat }),
+  ...shaped('i=d', { D2I: op.toInt }),
+  ...shaped('u=d', { D2U: op.toUint }),
+  ...shaped('l=f', { F2I64: op.toInt64 }),
+  ...shaped('l=i', { I2I64: op.toInt64 }),
+  ...shaped('l=d', { D2I64: op.toInt64 }),
+  ...shaped('q=f', { F2U64: op.toUint64 }),
+  ...shaped('q=u', { U2I64: op.toUint64 }),
+  ...shaped('q=d', { D2U64: op.toUint64 }),
+  ...shaped('x=fs', {
+    TEX: { lookup: 'coordinate' },
+    TXP: { lookup: 'coordinateAndW' },
+    TXB: { lookup: 'coordinateAndW' },
+    TXL: { lookup: 'coordinateAndW' },
+    TEX_LZ: {},
+    LODQ: {},
+  }),
+  ...shaped('x=ffs', { TEX2: {}, TXB2: {}, TXL2: {} }),
+  ...shaped('x=fffs', { TXD: { lookup: 'coordinate' } }),
+  ...shaped('x=fxs', { TG4: {} }),
+  ...shaped('x=is', { TXF: {}, TXF_LZ: {}, TXQ: { positions: [0b0001] } }),
+  ...shaped('x=s', { TXQS: {} }),
+  ...shaped('f=fi1', { INTERP_SAMPLE: { interpolates: true } }),
+  ...shaped('f=ff2', { INTERP_OFFSET: { interpolates: true } }),
+  ...shaped('=f4', { KILL_IF: {} }),
+  ...shaped('=f1', { IF: { flow: 'if' } }),
+  ...shaped('=i1', { UIF: { flow: 'if' }, SWITCH: {}, CASE: {} }),
+  ...shaped('=', {
+    NOP: {},
+    KILL: {},
+    DEMOTE: {},
+    ELSE: { flow: 'else' },
+    ENDIF: { flow: 'endIf' },
+    BGNLOOP: { flow: 'loop' },
+    ENDLOOP: { flow: 'endLoop' },
+    BRK: { flow: 'break' },
+    CONT: { flow: 'continue' },
+    DEFAULT: {},
+    ENDSWITCH: {},
+    CAL: {},
+    RET: { flow: 'return' },
+    BGNSUB: {},
+    ENDSUB: {},
+  }),
+});
+
+export type Opcode = keyof ReturnType<typeof makeTable>;
+
+let table: ReadonlyMap<Opcode, OpcodeInfo> | undefined;
+
+export function opcodes(): ReadonlyMap<Opcode, OpcodeInfo> {
+  table ??= new Map(Object.entries(makeTable()) as [Opcode, OpcodeInfo][]);
   return table;
 }
 
-let table: ReadonlyMap<string, Opcode> | undefined;
+export const isOpcode = (name: string): name is Opcode => opcodes().has(name as Opcode);
 
-export function opcodes(): ReadonlyMap<string, Opcode> {
-  table ??= readTable();
-  return table;
-}
+export const opcodeInfo = (opcode: Opcode): OpcodeInfo => opcodes().get(opcode) as OpcodeInfo;
+
+export const opensBlock = (flow: Flow | undefined): boolean => flow === 'if' || flow === 'else' || flow === 'loop';
+
+export const closesBlock = (flow: Flow | undefined): boolean =>
+  flow === 'else' || flow === 'endIf' || flow === 'endLoop';

@@ -5,6 +5,7 @@
 // is nested, by IF, UIF, ELSE, ENDIF, BGNLOOP, BRK, CONT, ENDLOOP and their kin. The final END is not in the list.
 
 import type { Span } from './diagnostics.ts';
+import type { Opcode } from './instruction-set.ts';
 import type { Stage } from './module.ts';
 
 export type RegisterFile = 'TEMP' | 'IN' | 'OUT' | 'CONST' | 'IMM' | 'ADDR' | 'SV' | 'SAMP' | 'SVIEW';
@@ -42,7 +43,7 @@ export interface Operand extends Register {
 
 export interface Instruction {
   /** Today's TGSI name, without suffixes. */
-  opcode: string;
+  opcode: Opcode;
   /** One, or none for control flow and KILL; DFRACEXP has two. */
   destinations: Destination[];
   /** As in TGSI, so a texture instruction's sampler is among them. */

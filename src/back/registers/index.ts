@@ -8,11 +8,11 @@ import type { BackEnd } from '../../pipeline/parts.ts';
 import { checkPass, type Pass, programPass, stagePass } from '../../pipeline/pass.ts';
 import { checkSystemValues } from './check-system-values.ts';
 import { dropUnreadVaryings } from './drop-unread-varyings.ts';
-import { finish } from './finish.ts';
+import { fitToUnit } from './fit/fit-to-unit.ts';
 import { keepTablesInConstants } from './keep-tables-in-constants.ts';
 import { selectInstructions } from './select/index.ts';
 import { unitFor } from './select/kept.ts';
-import { listResources } from './select/uniforms.ts';
+import { listUniforms } from './select/uniforms.ts';
 import { straighteningPasses } from './straighten/index.ts';
 
 function refuseLibrary({ span }: Module, { options, profile, report }: Compilation): void {
@@ -34,7 +34,7 @@ const passes: readonly Pass[] = [
   checkPass('check-early-tests', checkEarlyTests),
   programPass('check-sets', checkSets),
   stagePass('keep-tables-in-constants', keepTablesInConstants),
-  programPass('list-resources', listResources),
+  programPass('list-resources', listUniforms),
   // Only a straightened fragment stage shows which varyings it really reads.
   ...straighteningPasses('fragment'),
   programPass('drop-unread-varyings', dropUnreadVaryings),
@@ -44,7 +44,7 @@ const passes: readonly Pass[] = [
 
 const emit: BackEnd['emit'] = (modules, compilation) =>
   selectInstructions(modules, compilation).map((program, index) =>
-    finish(program, machineFor(modules[index], compilation), compilation, modules[index].assembly?.original),
+    fitToUnit(program, machineFor(modules[index], compilation), compilation, modules[index].assembly?.original),
   );
 
 export const registerBackEnd: BackEnd = { output: 'registers', passes, emit };

@@ -3,7 +3,8 @@
 
 import type { Source } from '../../api/options.ts';
 import { type Report, SourceFile, type Span } from '../../ir/diagnostics.ts';
-import { type Opcode, opcodes } from '../../ir/instruction-set.ts';
+import type { Opcode } from '../../ir/instruction-set.ts';
+import { opcodeInfo } from '../../ir/instruction-set.ts';
 import {
   type Destination,
   type Instruction,
@@ -289,8 +290,8 @@ class Parser {
   #instruction(word: string, span: Span): void {
     const text = this.#text;
     const [name, saturate] = word.split('_');
-    const opcode = name === 'KIL' ? 'KILL_IF' : name === 'SWZ' ? 'MOV' : name;
-    const { results, operands, samples } = opcodes().get(opcode) as Opcode;
+    const opcode = name === 'KIL' ? 'KILL_IF' : name === 'SWZ' ? 'MOV' : (name as Opcode);
+    const { results, operands, samples } = opcodeInfo(opcode);
     text.requireRoom(this.program.instructions);
     const destinations = results.map(() => this.#destination(name));
     const sources = operands.map(({ rows }, place) => {

@@ -1,7 +1,8 @@
 // Lifts one instruction that computes a value, in just the lanes that it writes.
 
 import type { Builder } from '../../ir/builder.ts';
-import { type Opcode, type OperandShape, opcodes } from '../../ir/instruction-set.ts';
+import type { OpcodeInfo, OperandShape } from '../../ir/instruction-set.ts';
+import { opcodeInfo } from '../../ir/instruction-set.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import type { Instruction, Operand } from '../../ir/registers.ts';
@@ -17,7 +18,7 @@ const takesPairs = ({ scalar }: OperandShape): boolean => scalar !== undefined &
 const pairs = (elements: readonly number[]): number[] => elements.flatMap((element) => [2 * element, 2 * element + 1]);
 
 /** The lanes that an instruction writes, and for each operand those that it reads. */
-function laneMap({ results: [result], operands }: Opcode, mask: number): [targets: number[], reads: number[][]] {
+function laneMap({ results: [result], operands }: OpcodeInfo, mask: number): [targets: number[], reads: number[][]] {
   let targets = lanesOfMask(mask);
   let elements = targets;
   const isWideInput = operands.some(takesPairs);
@@ -43,7 +44,7 @@ function laneMap({ results: [result], operands }: Opcode, mask: number): [target
 function onMasks(
   { b, registers }: LiftContext,
   name: string,
-  { operation }: Opcode,
+  { operation }: OpcodeInfo,
   lanes: LaneValue[][],
 ): LaneValue[] | undefined {
   if (!/^(AND|X?OR|NOT|USEQ|USNE)$/.test(name)) return undefined;
@@ -90,7 +91,7 @@ function saturated({ b, registers }: LiftContext, lanes: LaneValue[], { scalar }
   return lanes.map((_, place) => result[isOne ? 0 : place]);
 }
 
-function apply(b: Builder, { operation, reversed }: Opcode, values: Node[]): Node {
+function apply(b: Builder, { operation, reversed }: OpcodeInfo, values: Node[]): Node {
   return b.apply(operation as Operation, ...(reversed ? values.toReversed() : values));
 }
 
@@ -98,7 +99,7 @@ function apply(b: Builder, { operation, reversed }: Opcode, values: Node[]): Nod
 function resultsOf(
   context: LiftContext,
   instruction: Instruction,
-  opcode: Opcode,
+  opcode: OpcodeInfo,
   targets: number[][],
   reads: number[][],
 ): LaneValue[][] {
@@ -124,7 +125,7 @@ function resultsOf(
 
 export function compute(context: LiftContext, instruction: Instruction): void {
   const { destinations, saturate } = instruction;
-  const opcode = opcodes().get(instruction.opcode) as Opcode;
+  const opcode = opcodeInfo(instruction.opcode);
   const [first, reads] = laneMap(opcode, destinations[0].mask);
   const targets = [first, ...destinations.slice(1).map(({ mask }) => lanesOfMask(mask))];
   if (first.length === 0) return;

@@ -3,7 +3,7 @@
 import type { Source } from '../../api/options.ts';
 import { type Report, SourceFile, type Span } from '../../ir/diagnostics.ts';
 import { doubleToBits, floatToBits, splitBits } from '../../ir/ieee.ts';
-import { opcodes } from '../../ir/instruction-set.ts';
+import { isOpcode, opcodeInfo } from '../../ir/instruction-set.ts';
 import type { Stage } from '../../ir/module.ts';
 import type {
   Declaration,
@@ -248,8 +248,8 @@ class Parser {
     const text = this.#text;
     const [, stem, saturate, precise] = /^(.*?)(_SAT)?(_PRECISE)?$/.exec(word) as RegExpExecArray;
     const opcode = OLD_NAMES.get(stem) ?? stem;
-    const { results, operands, samples } =
-      opcodes().get(opcode) ?? text.fail(`'${stem}' is no opcode that lowbeam reads; see docs/assembly.md`, span);
+    if (!isOpcode(opcode)) return text.fail(`'${stem}' is no opcode that lowbeam reads; see docs/assembly.md`, span);
+    const { results, operands, samples } = opcodeInfo(opcode);
     text.requireRoom(this.#program.instructions);
     const count = results.length + operands.length;
     let place = 0;

@@ -1,7 +1,7 @@
 // Random register programs give the same values before and after everything that follows instruction selection.
 
 import { describe, expect, test } from 'vitest';
-import { finish } from '../../../src/back/registers/finish.ts';
+import { fitToUnit } from '../../../src/back/registers/fit/fit-to-unit.ts';
 import { startCompilation } from '../../../src/compiler/build-program.ts';
 import { everything } from '../../../src/compiler/everything.ts';
 import { translateListing } from '../../../src/execute/listing/translate.ts';
@@ -37,7 +37,7 @@ function holdsFor(target, stage, seed) {
   reflection.buffers.push({ kind: 'uniform', name: stage, size: 16 * COUNTS.CONST, stages: [stage] });
   let code: string;
   try {
-    code = finish(program, profile[stage], compilation).code;
+    code = fitToUnit(program, profile[stage], compilation).code;
   } catch (error) {
     if (error instanceof CompileError) return false;
     throw new Error(`seed ${seed}`, { cause: error });

@@ -2,8 +2,8 @@
 
 import type { Declaration, Register } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { ALL, ALPHA, forEachRead, isControl, isTemporary, lanesIn, RGB, type Step } from '../steps.ts';
-import { mapLanes, Temporaries } from '../temporaries.ts';
+import { ALL, ALPHA, forEachRead, isControl, isTemporary, lanesIn, RGB, type Step } from '../steps/step.ts';
+import { mapLanes, Temporaries } from '../steps/temporaries.ts';
 import { liveAtLoops } from './liveness.ts';
 
 /** For each lane, the first and last moment at which it holds something. A slot reads at one and writes at the next. */

@@ -1,44 +1,40 @@
 // Removes a move by making whatever computes its source write its destination instead. The move's saturate, its
 // negation, and a multiplication that the unit can do as an output scale go into those steps too.
 
+import type { Flow } from '../../../ir/instruction-set.ts';
+import { closesBlock, opensBlock } from '../../../ir/instruction-set.ts';
 import { type Register, ZERO } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { modify, narrowed, uniformValue } from '../sources.ts';
+import { modify, narrowed, uniformValue } from '../steps/sources.ts';
 import {
   ALL,
+  flowOf,
   IDENTITY,
-  isDot,
   isTemporary,
   keyOf,
   lanesIn,
   lanesRead,
   lanesReadOf,
   lanesWrittenOf,
-  maskOf,
   readsFloats,
-  type Source,
   type Step,
+  type StepSource,
   sameRegister,
-} from '../steps.ts';
-import { Temporaries } from '../temporaries.ts';
+  traitsOfStep,
+  writeMask,
+} from '../steps/step.ts';
+import { Temporaries } from '../steps/temporaries.ts';
 import { liveAtLoops } from './liveness.ts';
 
-/** For each opcode, the operands whose negation negates the result. */
-const NEGATED_OPERANDS = new Map([
-  ['MOV', [0]],
-  ['MUL', [0]],
-  ['RCP', [0]],
-  ['ADD', [0, 1]],
-  ['MAD', [0, 2]],
-  ['CMP', [1, 2]],
-]);
+/** After one of these, the next step in the text need not be the next to run, even within one branch. */
+const JUMPS: readonly (Flow | undefined)[] = ['loop', 'endLoop', 'break', 'continue'];
 
 /** The source that a step copies, and the factor that it applies. */
-function asMove(step: Step, unit: RegisterUnit): [Source, number] | undefined {
+function asMove(step: Step, unit: RegisterUnit): [StepSource, number] | undefined {
   const [first, second] = step.sources;
   if (step.opcode === 'MOV') return [first, 1];
   if (!unit.pairing) return undefined;
-  const mask = maskOf(step);
+  const mask = writeMask(step);
   if (step.opcode === 'ADD') {
     const alike = lanesIn(mask).every((position) => first.swizzle[position] === second.swizzle[position]);
     return alike && sameRegister(first, second) && first.negate === second.negate && !second.absolute
@@ -52,8 +48,8 @@ function asMove(step: Step, unit: RegisterUnit): [Source, number] | undefined {
 }
 
 /** The lanes of a move that come from its source's register. The others are constants. */
-const copiedLanes = (move: Step, { swizzle }: Source): number =>
-  lanesIn(maskOf(move)).reduce((lanes, lane) => lanes | (+(swizzle[lane] < ZERO) << lane), 0);
+const copiedLanes = (move: Step, { swizzle }: StepSource): number =>
+  lanesIn(writeMask(move)).reduce((lanes, lane) => lanes | (+(swizzle[lane] < ZERO) << lane), 0);
 
 /** The step sets one lane of its result to just what is in a lane of this register. */
 export const copies = (
@@ -73,10 +69,12 @@ export const copies = (
 /** The writer, changed to give `factor` times its result and then to saturate, if it can. */
 function absorb(writer: Step, factor: number, saturate: boolean, unit: RegisterUnit): Step | undefined {
   if (factor === 1 && !saturate) return writer;
-  if (!readsFloats(writer) || /^F[S2]/.test(writer.opcode) || (writer.saturate && factor !== 1)) return undefined;
+  const { results, negatedBy } = traitsOfStep(writer);
+  const givesFloats = (results[0].scalar ?? 'float') === 'float';
+  if (!readsFloats(writer) || !givesFloats || (writer.saturate && factor !== 1)) return undefined;
   const scale = writer.scale * Math.abs(factor);
   if (scale !== 1 && !unit.pairing?.outputScales.includes(scale)) return undefined;
-  const negated = factor > 0 ? [] : isDot(writer) ? [0] : NEGATED_OPERANDS.get(writer.opcode);
+  const negated = factor > 0 ? [] : negatedBy;
   const sources = writer.sources.map((source, index) => modify(source, false, negated?.includes(index) ? ALL : 0));
   return negated && { ...writer, sources, scale, saturate: saturate || writer.saturate };
 }
@@ -85,11 +83,11 @@ export function coalesce(steps: readonly Step[], unit: RegisterUnit): Step[] {
   const temporaries = new Temporaries(steps, unit);
   const carried = new Set([...liveAtLoops(steps).values()].flatMap((live) => [...live.keys()]));
   let jumps = 0;
-  const jumpsBefore = [0, ...steps.map(({ opcode }) => (/LOOP|BRK|CONT/.test(opcode) ? jumps++ : jumps))];
+  const jumpsBefore = [0, ...steps.map((step) => (JUMPS.includes(flowOf(step)) ? jumps++ : jumps))];
   const scopeStarts = [0];
   let loopDepth = 0;
 
-  const absorbs = (move: Step, source: Source, factor: number): boolean => {
+  const absorbs = (move: Step, source: StepSource, factor: number): boolean => {
     const { destination, position, block } = move;
     if (!destination || destination.indirect || destination.array) return false;
     const mask = copiedLanes(move, source);
@@ -136,11 +134,11 @@ export function coalesce(steps: readonly Step[], unit: RegisterUnit): Step[] {
 
   return steps.filter((step) => {
     loopDepth += +(step.opcode === 'BGNLOOP') - +(step.opcode === 'ENDLOOP');
-    if (/^(ELSE|END)/.test(step.opcode)) scopeStarts.pop();
-    if (/^(U?IF|ELSE|BGNLOOP)$/.test(step.opcode)) scopeStarts.push(step.position);
+    if (closesBlock(flowOf(step))) scopeStarts.pop();
+    if (opensBlock(flowOf(step))) scopeStarts.push(step.position);
     const [source, factor] = asMove(step, unit) ?? [];
     if (!source || !factor) return true;
-    const constants = maskOf(step) & ~copiedLanes(step, source);
+    const constants = writeMask(step) & ~copiedLanes(step, source);
     if (!absorbs(step, source, factor)) return true;
     if (constants) temporaries.replace(step, narrowed(step, constants));
     else temporaries.remove(step);

@@ -1,9 +1,10 @@
 // Rewrites the steps that the unit cannot encode, by splitting them by lane or by going through a temporary.
 
+import type { Opcode } from '../../../ir/instruction-set.ts';
 import type { Destination } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { fits, resultFits, sourceFits } from '../encoding.ts';
-import { modify, narrowed, plain, splat } from '../sources.ts';
+import { fits, resultFits, sourceFits } from '../steps/fits.ts';
+import { modify, narrowed, sourceIn, splatSource } from '../steps/sources.ts';
 import {
   ALL,
   destinationIn,
@@ -11,13 +12,13 @@ import {
   isLanewise,
   keyOf,
   lanesReadOf,
-  maskOf,
   newStep,
   positionsRead,
-  type Source,
   type Step,
-} from '../steps.ts';
-import { freshTemporaries } from '../temporaries.ts';
+  type StepSource,
+  writeMask,
+} from '../steps/step.ts';
+import { freshTemporaries } from '../steps/temporaries.ts';
 
 /** Every set of lanes, the largest first. */
 const SUBSETS = [15, 7, 11, 13, 14, 3, 5, 6, 9, 10, 12, 1, 2, 4, 8];
@@ -30,11 +31,11 @@ export function conform(steps: readonly Step[], unit: RegisterUnit, chosen: (ste
     const temporary = fresh();
     const whole = step.target && unit.textureUnit?.swizzles === false;
     const inner = { ...step, destination: destinationIn(temporary, whole ? ALL : destination.mask), saturate: false };
-    const move = (opcode: string, to: Destination, ...rest: Source[]): Step =>
-      newStep(opcode, to, [plain(temporary), ...rest], step.span);
+    const move = (opcode: Opcode, to: Destination, ...rest: StepSource[]): Step =>
+      newStep(opcode, to, [sourceIn(temporary), ...rest], step.span);
     const rest =
       step.saturate && !unit.saturate
-        ? [move('MAX', inner.destination, splat(0)), move('MIN', destination, splat(1))]
+        ? [move('MAX', inner.destination, splatSource(0)), move('MIN', destination, splatSource(1))]
         : [{ ...move('MOV', destination), saturate: step.saturate }];
     return [inner, ...rest].flatMap(rewrite);
   };
@@ -47,7 +48,7 @@ export function conform(steps: readonly Step[], unit: RegisterUnit, chosen: (ste
     const copy = byMaximum
       ? newStep('MAX', temporary, [bare, modify(bare, false, ALL)], step.span)
       : newStep('MOV', temporary, [source], step.span);
-    const reader = modify(plain(temporary), false, byMaximum ? source.negate : 0);
+    const reader = modify(sourceIn(temporary), false, byMaximum ? source.negate : 0);
     const text = JSON.stringify(source);
     const sources = step.sources.map((other, at) =>
       positionsRead(step, at) === temporary.mask && JSON.stringify(other) === text ? reader : other,
@@ -64,7 +65,7 @@ export function conform(steps: readonly Step[], unit: RegisterUnit, chosen: (ste
       return copyOperand(step, unfit);
     }
     const parts: Step[] = [];
-    for (let left = maskOf(step), written = 0; left; ) {
+    for (let left = writeMask(step), written = 0; left; ) {
       const mask = SUBSETS.find((subset) => !(subset & ~left) && fits(narrowed(step, subset), unit));
       if (!mask)
         return copyOperand(

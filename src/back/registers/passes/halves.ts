@@ -3,8 +3,8 @@
 import type { Span } from '../../../ir/diagnostics.ts';
 import type { Machine } from '../../../targets/profile.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { HALVES, halvesUsed } from '../addresses.ts';
-import { narrowed, plain, reswizzle, settle, uniformValue } from '../sources.ts';
+import { HALVES, halvesUsed } from '../steps/addresses.ts';
+import { narrowed, reswizzle, settle, sourceIn, uniformValue } from '../steps/sources.ts';
 import {
   ALL,
   ALPHA,
@@ -20,8 +20,8 @@ import {
   newStep,
   RGB,
   type Step,
-} from '../steps.ts';
-import { Temporaries } from '../temporaries.ts';
+} from '../steps/step.ts';
+import { Temporaries } from '../steps/temporaries.ts';
 
 /** The bit that IF tests is the file ADDR here, and its index says how the result is compared with zero. */
 export const COMPARISONS = ['!=', '<', '>='];
@@ -45,7 +45,7 @@ export function setConditions(steps: readonly Step[], unit: RegisterUnit): Step[
       }
     }
     const bit = destinationIn({ file: 'ADDR', index: COMPARISONS.indexOf(comparison) }, ALPHA);
-    return [newStep('MOV', bit, [tested], step.span), { ...step, sources: [plain(bit)] }];
+    return [newStep('MOV', bit, [tested], step.span), { ...step, sources: [sourceIn(bit)] }];
   });
 }
 

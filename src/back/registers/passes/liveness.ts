@@ -2,7 +2,7 @@
 
 import type { Register } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { forEachRead, isTemporary, isWide, masked, type Step } from '../steps.ts';
+import { forEachRead, isTemporary, masked, pairsLanes, type Step } from '../steps/step.ts';
 
 /** The live lanes of each temporary that has any. */
 type Live = Map<number, number>;
@@ -104,7 +104,7 @@ export function removeDeadLanes(steps: readonly Step[], unit: RegisterUnit): Ste
   const changed = new Map<Step, Step | undefined>();
   liveAtLoops(steps, (step, lanes) => {
     const keepsMask =
-      lanes === step.destination?.mask || isWide(step) || (step.target && unit.textureUnit?.swizzles === false);
+      lanes === step.destination?.mask || pairsLanes(step) || (step.target && unit.textureUnit?.swizzles === false);
     const narrowed = lanes ? (keepsMask ? step : masked(step, lanes)) : undefined;
     changed.set(step, narrowed);
     return narrowed;

@@ -1,10 +1,12 @@
 // Turns two independent steps that read the same registers into one vector step, moving their results into one
 // temporary. Each step looks back over a fixed number of others, so the time is linear.
 
+import type { Opcode } from '../../../ir/instruction-set.ts';
+import { opcodeInfo } from '../../../ir/instruction-set.ts';
 import type { Destination } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { fits, portConflicts } from '../encoding.ts';
-import { blend, splat } from '../sources.ts';
+import { fits, portConflicts } from '../steps/fits.ts';
+import { blend, splatSource } from '../steps/sources.ts';
 import {
   ALL,
   forEachRead,
@@ -13,44 +15,43 @@ import {
   isTemporary,
   keyOf,
   lanesIn,
-  mapBlocks,
+  mapStraightRuns,
   masked,
-  maskOf,
   RGB,
-  type Source,
   type Step,
+  type StepSource,
   sameRegister,
-} from '../steps.ts';
-import { type LaneMap, mapLanes, moveResult, Temporaries } from '../temporaries.ts';
+  writeMask,
+} from '../steps/step.ts';
+import { type LaneMap, mapLanes, moveResult, Temporaries } from '../steps/temporaries.ts';
 import { gatherOperands } from './gather-operands.ts';
 
 const LOOK_BACK = 48;
-const COMMUTATIVE = /^(U?ADD|U?MUL|U?MAD|[IU]?M(IN|AX)|AND|X?OR|[FU]?S(EQ|NE))$/;
 
 /** The operands with which `opcode` computes what the step does, in each order that may suit another step's. */
-function formsAs(step: Step, opcode: string): (readonly Source[])[] {
+function formsAs(step: Step, opcode: Opcode): (readonly StepSource[])[] {
   const [a, b, c] = step.sources;
-  const forms: (readonly Source[])[] = [];
+  const forms: (readonly StepSource[])[] = [];
   if (step.opcode === opcode) forms.push(step.sources);
   else if (step.opcode === 'MOV') {
-    if (opcode === 'MAD') forms.push([a, splat(1), splat(0)], [splat(0), splat(0), a]);
-    else if (opcode === 'MUL' || opcode === 'ADD') forms.push([a, splat(+(opcode === 'MUL'))]);
+    if (opcode === 'MAD') forms.push([a, splatSource(1), splatSource(0)], [splatSource(0), splatSource(0), a]);
+    else if (opcode === 'MUL' || opcode === 'ADD') forms.push([a, splatSource(+(opcode === 'MUL'))]);
     else if (opcode === 'MIN' || opcode === 'MAX') forms.push([a, a]);
   } else if (opcode === 'MAD' && !c) {
-    if (step.opcode === 'MUL') forms.push([a, b, splat(0)]);
-    if (step.opcode === 'ADD') forms.push([a, splat(1), b], [b, splat(1), a]);
+    if (step.opcode === 'MUL') forms.push([a, b, splatSource(0)]);
+    if (step.opcode === 'ADD') forms.push([a, splatSource(1), b], [b, splatSource(1), a]);
   }
-  return COMMUTATIVE.test(opcode) ? [...forms, ...forms.map(([x, y, ...rest]) => [y, x, ...rest])] : forms;
+  return opcodeInfo(opcode).commutes ? [...forms, ...forms.map(([x, y, ...rest]) => [y, x, ...rest])] : forms;
 }
 
-function combine(a: Step, b: Step, opcode: string, unit: RegisterUnit): Step | undefined {
+function combine(a: Step, b: Step, opcode: Opcode, unit: RegisterUnit): Step | undefined {
   const conflicts = portConflicts(a, unit) + portConflicts(b, unit);
   const seconds = formsAs(b, opcode);
   for (const first of formsAs(a, opcode)) {
     for (const second of seconds) {
-      const sources = first.map((source, index) => blend(source, maskOf(a), second[index], maskOf(b), unit));
+      const sources = first.map((source, index) => blend(source, writeMask(a), second[index], writeMask(b), unit));
       if (!sources.every((source) => !!source)) continue;
-      const merged = { ...masked(a, maskOf(a) | maskOf(b)), opcode, sources };
+      const merged = { ...masked(a, writeMask(a) | writeMask(b)), opcode, sources };
       if (fits(merged, unit) && portConflicts(merged, unit) <= conflicts) return merged;
     }
   }
@@ -76,7 +77,7 @@ class Footprint {
       clash |= lanes & (this.#written.get(keyOf(register)) ?? 0);
     });
     const key = step.destination ? keyOf(step.destination) : 0;
-    return !!(clash | (maskOf(step) & ((this.#read.get(key) ?? 0) | (this.#written.get(key) ?? 0))));
+    return !!(clash | (writeMask(step) & ((this.#read.get(key) ?? 0) | (this.#written.get(key) ?? 0))));
   }
 }
 
@@ -105,8 +106,8 @@ export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean
   const candidate = (step: Step): boolean =>
     isLanewise(step) &&
     step.destination?.file !== 'ADDR' &&
-    (maskOf(step) & usable) > 0 &&
-    (maskOf(step) & usable) < usable &&
+    (writeMask(step) & usable) > 0 &&
+    (writeMask(step) & usable) < usable &&
     !step.sources.some((source) => source.indirect);
 
   /** Where the temporary `guest` can go among the free lanes of `host`. */
@@ -125,10 +126,10 @@ export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean
   const join = (host: Step, guest: Step): [Step, () => boolean] | undefined => {
     const [target, other] = [host.destination, guest.destination] as Destination[];
     const shared = sameRegister(target, other);
-    const opcodes = host.opcode === guest.opcode ? [host.opcode] : [host.opcode, guest.opcode, 'MAD'];
+    const opcodes: Opcode[] = host.opcode === guest.opcode ? [host.opcode] : [host.opcode, guest.opcode, 'MAD'];
     for (const map of shared ? [IDENTITY] : placesFor(target, other)) {
       const moved = moveResult(guest, target, map) as Step;
-      for (const opcode of maskOf(moved) & target.mask ? [] : opcodes) {
+      for (const opcode of writeMask(moved) & target.mask ? [] : opcodes) {
         if (!combine(host, moved, opcode, unit)) continue;
         const plan = shared ? new Map() : temporaries.planMove(other, target, map);
         if (plan) return [host, () => temporaries.commit(plan) && absorb(host, guest, opcode)];
@@ -137,7 +138,7 @@ export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean
     return undefined;
   };
 
-  const absorb = (host: Step, guest: Step, opcode: string): boolean => {
+  const absorb = (host: Step, guest: Step, opcode: Opcode): boolean => {
     const merged = combine(host, guest, opcode, unit);
     if (!merged) return false;
     temporaries.remove(guest);
@@ -145,7 +146,7 @@ export function merge(steps: readonly Step[], unit: RegisterUnit, mixed: boolean
     return true;
   };
 
-  return mapBlocks(steps, (block) => {
+  return mapStraightRuns(steps, (block) => {
     if (!mixed) gatherOperands(block.filter(candidate), temporaries, usable);
     const done: Step[] = [];
     const mergesBack = (step: Step): boolean => {

@@ -3,9 +3,18 @@
 
 import type { Immediate, Register } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { fits, sourceFits } from '../encoding.ts';
-import { constantPick, plain, SIGN } from '../sources.ts';
-import { ALL, IDENTITY, isWide, lanesIn, positionsRead, readsFloats, type Source, type Step } from '../steps.ts';
+import { fits, sourceFits } from '../steps/fits.ts';
+import { constantPick, SIGN_BIT, sourceIn } from '../steps/sources.ts';
+import {
+  ALL,
+  IDENTITY,
+  lanesIn,
+  pairsLanes,
+  positionsRead,
+  readsFloats,
+  type Step,
+  type StepSource,
+} from '../steps/step.ts';
 
 /** A register that holds literals, or can. */
 export interface Shelf extends Register {
@@ -41,7 +50,7 @@ export function packLiterals(steps: readonly Step[], unit: RegisterUnit, shelves
   const signed = unit.negation !== 'operand';
 
   /** Puts one literal on a copy of a shelf, and gives the operand that reads it there. */
-  const arrange = (step: Step, index: number, shelf: Shelf): Source | undefined => {
+  const arrange = (step: Step, index: number, shelf: Shelf): StepSource | undefined => {
     const outer = step.sources[index];
     const { partner } = outer;
     const source = partner ?? outer;
@@ -49,25 +58,26 @@ export function packLiterals(steps: readonly Step[], unit: RegisterUnit, shelves
     const positions = lanesIn(positionsRead(step, index));
     const swizzle = [...IDENTITY];
     const scalar = unit.pairing && positions.every((position) => words[position] === words[positions[0]]);
-    const search = (next: number, negate: number): Source | undefined => {
+    const search = (next: number, negate: number): StepSource | undefined => {
       const position = positions[next];
       if (position === undefined) {
-        const placed = { ...plain(shelf), swizzle, absolute: source.absolute, negate: negate ^ source.negate };
+        const placed = { ...sourceIn(shelf), swizzle, absolute: source.absolute, negate: negate ^ source.negate };
         if (partner) return { ...outer, partner: placed };
         return sourceFits(step, index, unit, placed) ? placed : undefined;
       }
       const word = words[position];
-      const attempt = (pick: number, flips: boolean): Source | undefined => {
+      const attempt = (pick: number, flips: boolean): StepSource | undefined => {
         swizzle[position] = pick;
         return search(next + 1, negate | (+flips << position));
       };
-      const forced = partner ? outer.swizzle[position] : isWide(step) ? position : undefined;
+      const forced = partner ? outer.swizzle[position] : pairsLanes(step) ? position : undefined;
       const pick = forced === undefined ? constantPick(word, unit) : undefined;
-      let found = pick && (attempt(pick, word >= SIGN) ?? (word & ~SIGN ? undefined : attempt(pick, word < SIGN)));
+      let found =
+        pick && (attempt(pick, word >= SIGN_BIT) ?? (word & ~SIGN_BIT ? undefined : attempt(pick, word < SIGN_BIT)));
       const lanes =
         forced === undefined ? (scalar ? ALPHA_FIRST : [position, ...IDENTITY.toSpliced(position, 1)]) : [forced];
       for (const lane of lanes) {
-        const flips = signed && !partner && shelf.words[lane] === (word ^ SIGN) >>> 0;
+        const flips = signed && !partner && shelf.words[lane] === (word ^ SIGN_BIT) >>> 0;
         if (flips || shelf.words[lane] === word) found ||= attempt(lane, flips);
       }
       for (const lane of lanes) {
@@ -101,7 +111,7 @@ export function packLiterals(steps: readonly Step[], unit: RegisterUnit, shelves
     step.sources = sources;
     trial.words.forEach((word, lane) => {
       if (word === undefined || word === shelf.words[lane]) return;
-      holders.set(word & ~SIGN, [shelf, ...(holders.get(word & ~SIGN) ?? [])].slice(0, TRIES));
+      holders.set(word & ~SIGN_BIT, [shelf, ...(holders.get(word & ~SIGN_BIT) ?? [])].slice(0, TRIES));
     });
     Object.assign(shelf, trial);
     return true;
@@ -112,7 +122,9 @@ export function packLiterals(steps: readonly Step[], unit: RegisterUnit, shelves
     const beside = step.sources.flatMap(({ file, index, indirect }) =>
       file === 'CONST' && !indirect ? (spare.get(index) ?? []) : [],
     );
-    const holding = indices.flatMap((index) => wordsOf(step, index).flatMap((word) => holders.get(word & ~SIGN) ?? []));
+    const holding = indices.flatMap((index) =>
+      wordsOf(step, index).flatMap((word) => holders.get(word & ~SIGN_BIT) ?? []),
+    );
     // Where constants have one port, a uniform's spare lanes are kept for the steps that read it.
     const roomFor = open.filter((shelf) => unit.pairing || shelf.index >= next.index);
     const fresh: Shelf = { ...next, index: next.index + shelves.length - spareCount, type, free: ALL, words: [] };
@@ -131,7 +143,7 @@ export function packLiterals(steps: readonly Step[], unit: RegisterUnit, shelves
     const indices = [...step.sources.keys()].filter((index) => {
       const words = wordsOf(step, index);
       if (!words.length) return false;
-      const magnitude = (words.find((word) => !constantPick(word, unit)) ?? words[0]) & ~SIGN;
+      const magnitude = (words.find((word) => !constantPick(word, unit)) ?? words[0]) & ~SIGN_BIT;
       const shelf = inlineShelf(magnitude);
       if (!unit.pairing?.inlineLiterals || !isInline(magnitude)) shelf.words = [];
       return !unit.swizzleConstants.length || !putOn(step, [index], shelf);

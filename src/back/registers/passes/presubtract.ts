@@ -2,8 +2,8 @@
 
 import { type Destination, ZERO } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { fits } from '../encoding.ts';
-import { modify, reswizzle, uniformValue } from '../sources.ts';
+import { fits } from '../steps/fits.ts';
+import { modify, reswizzle, uniformValue } from '../steps/sources.ts';
 import {
   ALL,
   isTemporary,
@@ -11,28 +11,28 @@ import {
   lanesIn,
   lanesRead,
   lanesWrittenOf,
-  maskOf,
-  type Source,
   type Step,
-} from '../steps.ts';
-import { Temporaries } from '../temporaries.ts';
+  type StepSource,
+  writeMask,
+} from '../steps/step.ts';
+import { Temporaries } from '../steps/temporaries.ts';
 
 /** 1 or -1 for a register that is read with one sign and nothing else done to it. */
-function signOf(source: Source, mask: number): number | undefined {
+function signOf(source: StepSource, mask: number): number | undefined {
   if (source.words || source.absolute || source.presubtract) return undefined;
   if (lanesIn(mask).some((position) => source.swizzle[position] >= ZERO)) return undefined;
   return source.negate & mask ? (~source.negate & mask ? undefined : -1) : 1;
 }
 
 /** The operand that gives what a step computes, if presubtract can. */
-function asPresubtracted(step: Step, sums: boolean): Source | undefined {
-  const mask = maskOf(step);
+function asPresubtracted(step: Step, sums: boolean): StepSource | undefined {
+  const mask = writeMask(step);
   const [first, second, third] = step.sources;
   if ((step.opcode !== 'ADD' && step.opcode !== 'MAD') || step.saturate || step.scale !== 1) return undefined;
   const [main, other] = first.words ? [second, first] : [first, second];
   const sign = signOf(main, mask);
   if (!sign) return undefined;
-  const made = (presubtract: Source['presubtract'], outer: number, partner?: Source): Source => ({
+  const made = (presubtract: StepSource['presubtract'], outer: number, partner?: StepSource): StepSource => ({
     ...main,
     presubtract,
     partner,
@@ -77,7 +77,7 @@ export function presubtract(steps: readonly Step[], unit: RegisterUnit, sums: bo
       if (reader === step) continue;
       if (reader.position < step.position || (reader.block !== step.block && overwrites.length)) return false;
       if (overwrites.some(({ position }) => position >= step.position && position < reader.position)) return false;
-      const sources: Source[] = [];
+      const sources: StepSource[] = [];
       for (const source of reader.sources) {
         const reads = keyOf(source) === key;
         if (source.presubtract && (reads || keyOf(source.partner ?? source) === key)) return false;

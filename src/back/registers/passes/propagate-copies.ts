@@ -1,23 +1,25 @@
 // Makes each reader of a move's result read what was moved, lane by lane, where the unit can encode that for free.
 // The moves stay, for dead-lane removal to drop.
 
+import { closesBlock, opensBlock } from '../../../ir/instruction-set.ts';
 import { type Destination, ZERO } from '../../../ir/registers.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { portConflicts, sourceFits } from '../encoding.ts';
-import { blend, modify, reswizzle, settle, splat, uniformValue } from '../sources.ts';
+import { portConflicts, sourceFits } from '../steps/fits.ts';
+import { blend, modify, reswizzle, settle, splatSource, uniformValue } from '../steps/sources.ts';
 import {
+  flowOf,
   isTemporary,
-  isWide,
   keyOf,
   lanesIn,
   lanesReadOf,
-  mapBlocks,
-  maskOf,
+  mapStraightRuns,
+  pairsLanes,
   positionsRead,
   readsFloats,
-  type Source,
   type Step,
-} from '../steps.ts';
+  type StepSource,
+  writeMask,
+} from '../steps/step.ts';
 
 interface Scope {
   open: boolean;
@@ -26,13 +28,13 @@ interface Scope {
 }
 
 interface Copy {
-  source: Source;
+  source: StepSource;
   at: number;
   scope: Scope;
 }
 
 /** The source that a step only passes on in one lane. */
-function copiedInto({ opcode, sources, saturate }: Step, lane: number, unit: RegisterUnit): Source | undefined {
+function copiedInto({ opcode, sources, saturate }: Step, lane: number, unit: RegisterUnit): StepSource | undefined {
   if (saturate) return undefined;
   if (opcode === 'MOV') return sources[0];
   // On a unit that swizzles in constants, a move is itself a sum with 0 or a product with 1.
@@ -54,7 +56,7 @@ export function propagateCopies(steps: readonly Step[], unit: RegisterUnit): voi
   const scopes: Scope[] = [{ open: true, loop: -1 }];
 
   /** What a lane holds a copy of, at the same position. */
-  const original = (reader: Source, lane: number): Source | undefined => {
+  const original = (reader: StepSource, lane: number): StepSource | undefined => {
     const cell = keyOf(reader) * 4 + lane;
     const copy = copies.get(cell);
     if (!copy?.scope.open) return undefined;
@@ -66,13 +68,13 @@ export function propagateCopies(steps: readonly Step[], unit: RegisterUnit): voi
     return overwritten || writes.get(cell) !== at ? undefined : source;
   };
 
-  const forward = (step: Step, index: number): Source | undefined => {
+  const forward = (step: Step, index: number): StepSource | undefined => {
     const reader = step.sources[index];
-    let whole: Source | undefined;
+    let whole: StepSource | undefined;
     let done = 0;
     for (const position of lanesIn(positionsRead(step, index))) {
       const pick = reader.swizzle[position];
-      const source = pick < ZERO ? original(reader, pick) : splat(0);
+      const source = pick < ZERO ? original(reader, pick) : splatSource(0);
       if (!source || (!readsFloats(step) && (source.absolute || source.negate))) return undefined;
       const part = settle(reswizzle(source, reader.swizzle), 1 << position);
       whole = whole ? blend(whole, done, part, 1 << position, unit) : part;
@@ -85,17 +87,17 @@ export function propagateCopies(steps: readonly Step[], unit: RegisterUnit): voi
 
   steps.forEach((step, at) => {
     step.sources.forEach((reader, index) => {
-      const source = isTemporary(reader) && !isWide(step) && forward(step, index);
+      const source = isTemporary(reader) && !pairsLanes(step) && forward(step, index);
       if (!source || !sourceFits(step, index, unit, source)) return;
       const sources = step.sources.with(index, source);
       if (portConflicts({ ...step, sources }, unit) <= portConflicts(step, unit)) step.sources = sources;
     });
-    const { opcode, destination } = step;
+    const { destination } = step;
+    const flow = flowOf(step);
     const { loop } = scopes[scopes.length - 1];
-    if (opcode === 'ELSE' || opcode === 'ENDIF' || opcode === 'ENDLOOP') (scopes.pop() as Scope).open = false;
-    if (opcode === 'IF' || opcode === 'UIF' || opcode === 'ELSE') scopes.push({ open: true, loop });
-    if (opcode === 'BGNLOOP') scopes.push({ open: true, loop: at });
-    for (const lane of lanesIn(maskOf(step))) {
+    if (closesBlock(flow)) (scopes.pop() as Scope).open = false;
+    if (opensBlock(flow)) scopes.push({ open: true, loop: flow === 'loop' ? at : loop });
+    for (const lane of lanesIn(writeMask(step))) {
       const cell = keyOf(destination as Destination) * 4 + lane;
       const source = isTemporary(destination as Destination) && copiedInto(step, lane, unit);
       latestWrite.set(cell, at);
@@ -106,7 +108,7 @@ export function propagateCopies(steps: readonly Step[], unit: RegisterUnit): voi
 
 /** Drops each load of the address register that gives it the value which it has. */
 export const dropRepeatedAddresses = (steps: readonly Step[]): Step[] =>
-  mapBlocks(steps, (block) => {
+  mapStraightRuns(steps, (block) => {
     let held: { load: Step; text: string } | undefined;
     return block.filter((step) => {
       const { opcode, destination, sources } = step;

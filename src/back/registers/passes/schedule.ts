@@ -4,7 +4,7 @@
 import type { Destination } from '../../../ir/registers.ts';
 import type { Machine } from '../../../targets/profile.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { assignAddresses, halvesUsed } from '../addresses.ts';
+import { assignAddresses, halvesUsed } from '../steps/addresses.ts';
 import {
   ALL,
   ALPHA,
@@ -14,13 +14,13 @@ import {
   isTemporary,
   keyOf,
   lanesIn,
-  mapBlocks,
-  maskOf,
+  mapStraightRuns,
   newStep,
   RGB,
   type Step,
-} from '../steps.ts';
-import { mapLanes, moveResult, Temporaries } from '../temporaries.ts';
+  writeMask,
+} from '../steps/step.ts';
+import { mapLanes, moveResult, Temporaries } from '../steps/temporaries.ts';
 
 export interface Scheduling {
   /** How far past the first step that is still to go it looks. A short reach keeps few values alive. */
@@ -73,7 +73,7 @@ function dependences(block: readonly Step[]): Task[] {
         if (!readers.get(cell)?.push(task)) readers.set(cell, [task]);
       }
     });
-    for (const lane of lanesIn(maskOf(step))) {
+    for (const lane of lanesIn(writeMask(step))) {
       const cell = keyOf(step.destination as Destination) * 4 + lane;
       follow(writers.get(cell));
       readers.get(cell)?.forEach(follow);
@@ -103,7 +103,7 @@ export function schedule(steps: readonly Step[], machine: Machine, unit: Registe
   const inHalf = (step: Step, half: number): Step =>
     halvesUsed(step) === half
       ? step
-      : (moveResult(step, step.destination as Destination, mapLanes(maskOf(step), half)) as Step);
+      : (moveResult(step, step.destination as Destination, mapLanes(writeMask(step), half)) as Step);
 
   const moveTo = (step: Step, half: number): boolean => {
     const destination = step.destination as Destination;
@@ -132,7 +132,7 @@ export function schedule(steps: readonly Step[], machine: Machine, unit: Registe
     return partner ? [first, partner] : [first];
   };
 
-  return mapBlocks(steps, (block) => {
+  return mapStraightRuns(steps, (block) => {
     const tasks = dependences(block);
     for (const task of tasks.toReversed()) {
       const { step } = task;

@@ -5,12 +5,12 @@ import type { Report } from '../../../ir/diagnostics.ts';
 import { bitsToFloat } from '../../../ir/ieee.ts';
 import type { Declaration, Register } from '../../../ir/registers.ts';
 import { range } from '../../../ir/types.ts';
-import { isExtended } from '../encoding.ts';
-import { arrayAround, type Finished } from '../finished.ts';
-import { IDENTITY, positionsRead, type Step } from '../steps.ts';
-import { decimal, filledSwizzle, isFinite32, letters, maskSuffix, withModifiers } from './words.ts';
+import { arrayAround, type Fitted } from '../fit/needs.ts';
+import { isExtended } from '../steps/fits.ts';
+import { IDENTITY, positionsRead, type Step } from '../steps/step.ts';
+import { decimal, filledSwizzle, isFinite32, letters, maskSuffix, withModifiers } from './spelling.ts';
 
-export function printArb({ program, steps, shelves, temporaries }: Finished, report: Report): string {
+export function printArb({ program, steps, shelves, temporaries }: Fitted, report: Report): string {
   const { declarations, stage } = program;
   const options = new Set(program.properties);
   const arrays = new Set<Declaration>();
@@ -40,7 +40,7 @@ export function printArb({ program, steps, shelves, temporaries }: Finished, rep
 
   const instruction = (step: Step): string => {
     const { destination, sources, saturate, target } = step;
-    let opcode = step.opcode === 'KILL_IF' ? 'KIL' : step.opcode;
+    let opcode: string = step.opcode === 'KILL_IF' ? 'KIL' : step.opcode;
     const operands = sources.map((source, index) => {
       if (source.file === 'SAMP') return `${name(source)}, ${target}`;
       const positions = positionsRead(step, index);

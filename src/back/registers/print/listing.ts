@@ -5,12 +5,13 @@ import type { Destination } from '../../../ir/registers.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import type { Machine } from '../../../targets/profile.ts';
 import type { Pairing } from '../../../targets/register-unit.ts';
-import { type Addresses, assignAddresses, HALVES, halvesUsed, positionsInHalf } from '../addresses.ts';
-import { registersRead, SWIZZLE_LETTERS } from '../encoding.ts';
-import type { Finished } from '../finished.ts';
+import type { Fitted } from '../fit/needs.ts';
 import { COMPARISONS } from '../passes/halves.ts';
+import { type Addresses, assignAddresses, HALVES, halvesUsed, positionsInHalf } from '../steps/addresses.ts';
+import { registersRead, SWIZZLE_LETTERS } from '../steps/fits.ts';
 import {
   ALPHA,
+  flowOf,
   IDENTITY,
   isControl,
   isDerivative,
@@ -21,12 +22,12 @@ import {
   lanesIn,
   lanesRead,
   lanesWrittenOf,
-  maskOf,
   positionsRead,
   RGB,
-  type Source,
   type Step,
-} from '../steps.ts';
+  type StepSource,
+  writeMask,
+} from '../steps/step.ts';
 import {
   decimal,
   declarationLine,
@@ -35,34 +36,34 @@ import {
   isFinite32,
   maskSuffix,
   numbered,
-  registerName,
+  registerText,
   withModifiers,
-} from './words.ts';
+} from './spelling.ts';
 
 const HALF_NAMES = ['rgb', 'alpha'];
 const PRESUBTRACTS = { invert: '1-s0', bias: '1-2*s0', add: 's1+s0', subtract: 's1-s0' };
 
 /** A swizzle over the positions in `shown`, with `_` where the value is not used. */
-const picks = ({ swizzle, negate }: Source, used: number, shown: readonly number[], signs = false): string =>
+const picks = ({ swizzle, negate }: StepSource, used: number, shown: readonly number[], signs = false): string =>
   shown
     .map((at) => ((used >> at) & 1 ? (signs && (negate >> at) & 1 ? '-' : '') + SWIZZLE_LETTERS[swizzle[at]] : '_'))
     .join('');
 
 const suffixed = (opcode: string, { saturate }: Step): string => opcode + (saturate ? '_SAT' : '');
 
-const result = (destination: Destination): string => registerName(destination) + maskSuffix(destination.mask);
+const result = (destination: Destination): string => registerText(destination) + maskSuffix(destination.mask);
 
 function vertexInstruction(step: Step): string {
   const { destination, sources } = step;
   const temporaries = registersRead(step, 'TEMP');
   // An operand of constants alone still names a temporary. One that is read anyway costs no clock.
-  const filler = temporaries[0] ? registerName(temporaries[0]) : 'TEMP[0]';
+  const filler = temporaries[0] ? registerText(temporaries[0]) : 'TEMP[0]';
   const operands = sources.map((source, index) => {
     const positions = positionsRead(step, index);
-    const name = lanesRead(source, positions) ? registerName(source) : filler;
+    const name = lanesRead(source, positions) ? registerText(source) : filler;
     return `${withModifiers(name, source.absolute, 0)}.${picks(source, positions, IDENTITY, true).replace(/_/g, isDot(step) ? '0' : '_')}`;
   });
-  let opcode = isDot(step) ? 'DP4' : temporaries.length > 2 ? 'MAD2' : step.opcode;
+  let opcode: string = isDot(step) ? 'DP4' : temporaries.length > 2 ? 'MAD2' : step.opcode;
   if (opcode === 'MOV') {
     opcode = 'ADD';
     operands.push(`${filler}.0000`);
@@ -74,7 +75,7 @@ function vertexInstruction(step: Step): string {
 function textureInstruction(step: Step): string {
   const operands = step.sources.map((source, index) => {
     const isSampler = source.file === 'SAMP';
-    return `${registerName(source)}.${picks(source, isSampler ? maskOf(step) : positionsRead(step, index), IDENTITY)}`;
+    return `${registerText(source)}.${picks(source, isSampler ? writeMask(step) : positionsRead(step, index), IDENTITY)}`;
   });
   return step.destination
     ? `${step.opcode} ${[result(step.destination), ...operands, step.target].join(', ')}`
@@ -134,7 +135,7 @@ function arithmeticSlot(slot: readonly Step[], next: readonly Step[], isOutput: 
     const kind = addresses.presubtracted[index]?.presubtract;
     return [
       ...addresses.held[index].flatMap((source, address) =>
-        source ? `s${address}.${side}=${source.file === 'IMM' ? decimal(source.index) : registerName(source)}` : [],
+        source ? `s${address}.${side}=${source.file === 'IMM' ? decimal(source.index) : registerText(source)}` : [],
       ),
       ...(kind ? [`p.${side}=${PRESUBTRACTS[kind]}`] : []),
     ];
@@ -149,8 +150,8 @@ function arithmeticSlot(slot: readonly Step[], next: readonly Step[], isOutput: 
   ];
 }
 
-export function printListing(finished: Finished, { limits }: Machine, { profile }: Compilation): string {
-  const { program, unit, steps, shelves, inputs, temporaries, constants } = finished;
+export function printListing(fitted: Fitted, { limits }: Machine, { profile }: Compilation): string {
+  const { program, unit, steps, shelves, inputs, temporaries, constants } = fitted;
   const { pairing } = unit;
   const declare = (file: 'TEMP' | 'CONST', count: number): string[] =>
     count ? [declarationLine({ file, first: 0, last: count - 1 })] : [];
@@ -184,11 +185,11 @@ export function printListing(finished: Finished, { limits }: Machine, { profile 
     const [step] = slot;
     if (limits.indirections && (!position || (isFetch(step) && !isFetch(slots[position - 1][0])))) lines.push('NODE');
     const isOutput = position === slots.length - 1 || slot.some(({ destination }) => destination?.file === 'OUT');
-    let text = [step.opcode];
+    let text: string[] = [step.opcode];
     if (!pairing) text = [vertexInstruction(step)];
     else if (isFetch(step)) text = [textureInstruction(step)];
     else if (!isControl(step)) text = arithmeticSlot(slot, slots[position + 1], isOutput, pairing);
-    const blanks = indent(step.opcode);
+    const blanks = indent(flowOf(step));
     lines.push(numbered(position, blanks + text.join(`\n     ${blanks}`)));
   });
   return `${lines.join('\n')}\nEND\n`;

@@ -1,9 +1,10 @@
 // Prints TGSI text, with the true target on each branch and every immediate exact.
 
+import { closesBlock, opensBlock } from '../../../ir/instruction-set.ts';
 import type { Declaration, Register } from '../../../ir/registers.ts';
-import type { Finished } from '../finished.ts';
+import type { Fitted } from '../fit/needs.ts';
 import type { Shelf } from '../passes/pack-literals.ts';
-import { IDENTITY, positionsRead, type Step } from '../steps.ts';
+import { flowOf, IDENTITY, positionsRead, type Step } from '../steps/step.ts';
 import {
   decimal,
   declarationLine,
@@ -14,9 +15,9 @@ import {
   letters,
   maskSuffix,
   numbered,
-  registerName,
+  registerText,
   withModifiers,
-} from './words.ts';
+} from './spelling.ts';
 
 function immediateLine({ index, type, words }: Shelf): string {
   const values = IDENTITY.map((lane) => {
@@ -32,13 +33,13 @@ function immediateLine({ index, type, words }: Shelf): string {
 function branchTargets(steps: readonly Step[]): number[] {
   const targets: number[] = [];
   const open: number[] = [];
-  steps.forEach(({ opcode }, position) => {
-    if (/^(ELSE|END)/.test(opcode)) {
+  steps.map(flowOf).forEach((flow, position) => {
+    if (closesBlock(flow)) {
       const start = open.pop() as number;
       targets[start] = position;
-      if (opcode === 'ENDLOOP') targets[position] = start;
+      if (flow === 'endLoop') targets[position] = start;
     }
-    if (/^(U?IF|ELSE|BGNLOOP)$/.test(opcode)) open.push(position);
+    if (opensBlock(flow)) open.push(position);
   });
   return targets;
 }
@@ -58,14 +59,14 @@ function joinConstants(declarations: readonly Declaration[]): Declaration[] {
   return joined;
 }
 
-export function printTgsi({ program, steps, shelves, temporaries, arrays }: Finished): string {
+export function printTgsi({ program, steps, shelves, temporaries, arrays }: Fitted): string {
   const loose = arrays[0]?.first ?? temporaries;
   const declarations = [
     ...joinConstants(program.declarations.filter(({ file }) => file !== 'TEMP')),
     ...(loose ? [{ file: 'TEMP', first: 0, last: loose - 1 } as const] : []),
     ...arrays,
   ];
-  const name = (register: Register): string => registerName(register, true);
+  const name = (register: Register): string => registerText(register, true);
 
   const instruction = (step: Step): string => {
     const { opcode, destination, sources, saturate, precise, target } = step;
@@ -93,7 +94,7 @@ export function printTgsi({ program, steps, shelves, temporaries, arrays }: Fini
     ...declarations.map((declaration) => declarationLine(declaration, true)),
     ...shelves.map(immediateLine),
     ...steps.map((step, at) =>
-      numbered(at, indent(step.opcode) + instruction(step) + (at in targets ? ` :${targets[at]}` : '')),
+      numbered(at, indent(flowOf(step)) + instruction(step) + (at in targets ? ` :${targets[at]}` : '')),
     ),
     numbered(steps.length, 'END\n'),
   ].join('\n');

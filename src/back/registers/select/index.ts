@@ -15,9 +15,9 @@ import { keepsRegisters, unitFor } from './kept.ts';
 import { surveyReads, widthOf } from './layout.ts';
 import { Ports } from './ports.ts';
 import { piecesStored, Selector } from './selector.ts';
-import { Uniforms } from './uniforms.ts';
+import { UniformRegisters } from './uniforms.ts';
 import { planDeclared, planFeeding } from './varyings.ts';
-import { literal, Writer } from './writer.ts';
+import { InstructionWriter, literalWord } from './writer.ts';
 
 function propertiesOf(module: Module, unit: RegisterUnit): string[] {
   const { settings, variables } = module;
@@ -57,15 +57,15 @@ function selectStage(module: Module, ports: Ports, compilation: Compilation): Re
   const { stage, span, entries } = module;
   const { body } = entries[0];
   const demand = new Demand(body, (store) => lanesWanted(store, ports));
-  const uniforms = new Uniforms(module, surveyReads(module, demand), compilation);
+  const uniforms = new UniformRegisters(module, surveyReads(module, demand), compilation);
 
-  const writer = new Writer(unit, scalars.includes('uint'), span);
+  const writer = new InstructionWriter(unit, scalars.includes('uint'), span);
   const selector = new Selector(writer, demand, { uniforms, ports }, compilation);
   selector.block(body);
   const unwritten = ports.unwritten();
   selector.store(
     unwritten,
-    unwritten.map(() => literal(0)),
+    unwritten.map(() => literalWord(0)),
   );
   compilation.report.throwIfFailed();
 

@@ -16,7 +16,7 @@ import {
 import type { Variable } from '../../../ir/variable.ts';
 import { sourceOf } from '../../../ir/variable.ts';
 import type { Demand } from '../../../optimize/demand.ts';
-import type { Source, Word } from './writer.ts';
+import type { IndexedRegister, Word } from './writer.ts';
 
 /** In bytes, as is every `Layout`. */
 export const REGISTER = 16;
@@ -119,7 +119,7 @@ export interface Home {
   word(variable: Variable, piece: Piece): Word | undefined;
 }
 
-export const wordAt = (first: Source, offset: number): Word => ({
+export const wordAt = (first: IndexedRegister, offset: number): Word => ({
   from: { ...first, index: first.index + Math.floor(offset / REGISTER) },
   lane: (offset % REGISTER) / LANE,
 });

@@ -2,18 +2,19 @@
 // lane of a 64-bit value is two words, which an instruction finds in xy.
 
 import { floatToBits } from '../../../ir/ieee.ts';
-import { opcodes } from '../../../ir/instruction-set.ts';
+import type { Opcode } from '../../../ir/instruction-set.ts';
+import { opcodeInfo, opcodes } from '../../../ir/instruction-set.ts';
 import { type NodeOf, shapeOf } from '../../../ir/module.ts';
 import type { Operation, Overload } from '../../../ir/operation.ts';
 import * as op from '../../../ir/operations.ts';
 import type { ScalarKind } from '../../../ir/scalars.ts';
 import { isInteger, isWide } from '../../../ir/scalars.ts';
 import { range } from '../../../ir/types.ts';
-import { SIGN } from '../sources.ts';
-import { float, lanesIn, literal, type Word, type Words, type Writer } from './writer.ts';
+import { SIGN_BIT } from '../steps/sources.ts';
+import { floatWord, type InstructionWriter, lanesPresent, literalWord, type Word, type Words } from './writer.ts';
 
 /** The opcodes that do not mean just their operation when they are read: for every kind, or for some. */
-const OTHER_OPCODES = new Map<Operation, string | Partial<Record<ScalarKind, string>>>([
+const OTHER_OPCODES = new Map<Operation, Opcode | Partial<Record<ScalarKind, Opcode>>>([
   [op.select, 'UCMP'],
   [op.round, { float: 'ROUND' }],
   [op.cross, 'XPD'],
@@ -31,7 +32,7 @@ const OTHER_OPCODES = new Map<Operation, string | Partial<Record<ScalarKind, str
 /** Where the sign makes no difference, TGSI has an opcode for only one of two kinds. */
 const TWINS: Partial<Record<ScalarKind, ScalarKind>> = { bool: 'int', uint: 'int', int64: 'uint64', uint64: 'int64' };
 
-type OpcodeTable = Map<Operation, Partial<Record<ScalarKind, string>>>;
+type OpcodeTable = Map<Operation, Partial<Record<ScalarKind, Opcode>>>;
 
 let opcodesByOperation: OpcodeTable | undefined;
 
@@ -40,7 +41,7 @@ const BITWISE = [op.and, op.or, op.xor, op.not, op.select];
 
 const JOINS = [op.joinInt64, op.joinUint64, op.joinDouble];
 const CONVERSIONS = [op.toBool, op.toInt, op.toUint, op.toFloat, op.toInt64, op.toUint64, op.toDouble];
-const DOT_PRODUCTS = ['DP2', 'DP3', 'DP4'];
+const DOT_PRODUCTS: Record<number, Opcode> = { 2: 'DP2', 3: 'DP3', 4: 'DP4' };
 
 /** These change a value's type, and leave its register as it is. */
 const RETYPINGS = [op.held, op.holdBool, op.holdInt, op.holdUint, op.uintBitsToFloat];
@@ -48,10 +49,10 @@ const RETYPINGS = [op.held, op.holdBool, op.holdInt, op.holdUint, op.uintBitsToF
 const each = (words: Words, change: (word: Word) => Word): Words => words.map((word) => word && change(word));
 
 const negated = (word: Word): Word =>
-  word.from ? { ...word, negate: !word.negate } : literal((word.bits as number) ^ SIGN);
+  word.from ? { ...word, negate: !word.negate } : literalWord((word.bits as number) ^ SIGN_BIT);
 
 const magnitude = (word: Word): Word =>
-  word.from ? { ...word, absolute: true, negate: false } : literal((word.bits as number) & ~SIGN);
+  word.from ? { ...word, absolute: true, negate: false } : literalWord((word.bits as number) & ~SIGN_BIT);
 
 const half = (words: Words, which: number): Words => words.filter((_, index) => index % 2 === which);
 
@@ -59,7 +60,11 @@ const half = (words: Words, which: number): Words => words.filter((_, index) => 
 const interleave = (low: Words, high: Words): Words => range(4).flatMap((lane) => [low[lane], high[lane]]);
 
 /** The operations that are no one opcode. Gives undefined for the others. */
-function selectSpecial(writer: Writer, { operation, scalar, result }: Overload, [x, y]: Words[]): Words | undefined {
+function selectSpecial(
+  writer: InstructionWriter,
+  { operation, scalar, result }: Overload,
+  [x, y]: Words[],
+): Words | undefined {
   if (operation === op.negate && scalar === 'float') return each(x, negated);
   if (operation === op.abs && scalar === 'float' && writer.unit.absolute) return each(x, magnitude);
   if (operation === op.saturate) {
@@ -74,8 +79,8 @@ function selectSpecial(writer: Writer, { operation, scalar, result }: Overload, 
   if (RETYPINGS.includes(operation)) return x;
   if (!CONVERSIONS.includes(operation)) return undefined;
   if (scalar === 'bool') {
-    const masked = (bits: number): Words => writer.lanewise('AND', [x, each(x, () => literal(bits))]);
-    const zeros = each(x, () => literal(0));
+    const masked = (bits: number): Words => writer.lanewise('AND', [x, each(x, () => literalWord(bits))]);
+    const zeros = each(x, () => literalWord(0));
     if (result === 'double') return interleave(zeros, masked(0x3ff00000));
     return isWide(result) ? interleave(masked(1), zeros) : masked(result === 'float' ? floatToBits(1) : 1);
   }
@@ -93,7 +98,7 @@ function invertInstructionSet(): OpcodeTable {
   return table;
 }
 
-function opcodeFor({ operation, scalar }: Overload): string | undefined {
+function opcodeFor({ operation, scalar }: Overload): Opcode | undefined {
   const other = OTHER_OPCODES.get(operation);
   if (typeof other === 'string') return other;
   opcodesByOperation ??= invertInstructionSet();
@@ -103,11 +108,11 @@ function opcodeFor({ operation, scalar }: Overload): string | undefined {
 }
 
 /** A unit that can swizzle in zeros has only the longest dot products. Both operands get them, or a stray NaN would. */
-function selectDot(writer: Writer, operands: Words[], rows: number): Words {
+function selectDot(writer: InstructionWriter, operands: Words[], rows: number): Words {
   const { swizzleConstants, pairing } = writer.unit;
   const length = swizzleConstants.includes(0) ? Math.max(rows, pairing ? 3 : 4) : rows;
-  const padded = operands.map((words) => range(length).map((lane) => (lane < rows ? words[lane] : float(0))));
-  return writer.compute(`DP${length}`, [0], padded);
+  const padded = operands.map((words) => range(length).map((lane) => (lane < rows ? words[lane] : floatWord(0))));
+  return writer.compute(DOT_PRODUCTS[length], [0], padded);
 }
 
 /**
@@ -115,7 +120,7 @@ function selectDot(writer: Writer, operands: Words[], rows: number): Words {
  * opcode for the operation, which only a profile that claims too much can lead to.
  */
 export function selectOperation(
-  writer: Writer,
+  writer: InstructionWriter,
   node: NodeOf<'operation'>,
   operands: Words[],
   lanes: readonly number[],
@@ -124,9 +129,10 @@ export function selectOperation(
   const special = selectSpecial(writer, node.data, operands);
   const opcode = opcodeFor(node.data);
   if (special || !opcode) return special;
-  if (DOT_PRODUCTS.includes(opcode)) return selectDot(writer, operands, shapeOf(node.args[0]).rows);
+  const { isDot, reversed, results } = opcodeInfo(opcode);
+  if (isDot) return selectDot(writer, operands, shapeOf(node.args[0]).rows);
   if (operation.sizes) return writer.compute(opcode, lanes, operands);
-  if (opcodes().get(opcode)?.reversed) operands.reverse();
+  if (reversed) operands.reverse();
   if (operation === op.select) {
     const [condition, ...choices] = operands;
     const truth = each(condition, (word) => word.truth ?? word);
@@ -135,7 +141,7 @@ export function selectOperation(
   if (isWide(result) && BITWISE.includes(operation)) {
     const slice = (start: number): Words[] => operands.map((words) => words.slice(start, start + 4));
     return [0, 4].flatMap((start) =>
-      lanesIn(slice(start)[0]).length ? writer.lanewise(opcode, slice(start)) : new Array(4).fill(undefined),
+      lanesPresent(slice(start)[0]).length ? writer.lanewise(opcode, slice(start)) : new Array(4).fill(undefined),
     );
   }
   if ([result, ...kinds].some(isWide)) {
@@ -148,7 +154,7 @@ export function selectOperation(
       return writer.compute(opcode, range(width), words).slice(0, width);
     });
   }
-  if (opcodes().get(opcode)?.results[0].rows === 1) return selectScalars(writer, opcode, operands, lanes);
+  if (results[0].rows === 1) return selectScalars(writer, opcode, operands, lanes);
   const words = writer.lanewise(opcode, operands);
   if (opcode !== 'USNE') return words;
   return words.map(
@@ -156,7 +162,7 @@ export function selectOperation(
   );
 }
 
-function selectScalars(writer: Writer, opcode: string, operands: Words[], lanes: readonly number[]): Words {
+function selectScalars(writer: InstructionWriter, opcode: Opcode, operands: Words[], lanes: readonly number[]): Words {
   const into = writer.temporary();
   const done: Word[] = [];
   for (const lane of lanes) {

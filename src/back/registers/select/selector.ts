@@ -2,6 +2,8 @@
 // and only the lanes that are needed are computed.
 
 import { wordsOfConstant } from '../../../interface/describe-resources.ts';
+import type { Opcode } from '../../../ir/instruction-set.ts';
+import type { Intrinsic } from '../../../ir/intrinsic.ts';
 import * as intrinsics from '../../../ir/intrinsics.ts';
 import {
   type Block,
@@ -45,7 +47,15 @@ import {
 } from './layout.ts';
 import { selectOperation } from './operations.ts';
 import { type LookupWords, selectLookup } from './textures.ts';
-import { float, lanesIn, literal, type Source, type Word, type Words, type Writer } from './writer.ts';
+import {
+  floatWord,
+  type IndexedRegister,
+  type InstructionWriter,
+  lanesPresent,
+  literalWord,
+  type Word,
+  type Words,
+} from './writer.ts';
 
 /** Well within the 16 bits that TGSI has for an index. */
 const LONGEST_BIAS = 2048;
@@ -66,7 +76,7 @@ export function piecesStored({ args: [reference], data: lanes }: NodeOf<'store'>
   return lanes ? wordsOfLanes(reference.type, lanes).map((word) => pieces[word]) : pieces;
 }
 
-const INTERPOLATIONS = new Map([
+const INTERPOLATIONS = new Map<Intrinsic, Opcode>([
   [intrinsics.interpolateAtCentroid, 'INTERP_CENTROID'],
   [intrinsics.interpolateAtSample, 'INTERP_SAMPLE'],
   [intrinsics.interpolateAtOffset, 'INTERP_OFFSET'],
@@ -75,16 +85,21 @@ const INTERPOLATIONS = new Map([
 export class Selector {
   /** Those of the temporaries that are indexed at run time. */
   readonly arrays: Declaration[] = [];
-  readonly #writer: Writer;
+  readonly #writer: InstructionWriter;
   readonly #demand: Demand;
   readonly #homes: { uniforms: Home; ports: Home };
   readonly #compilation: Compilation;
   readonly #values = new Map<Node, Words>();
-  readonly #locals = new Map<Variable, Source>();
+  readonly #locals = new Map<Variable, IndexedRegister>();
   /** The run-time offsets computed in this stretch of straight-line code. */
   readonly #offsets = new Map<string, Word>();
 
-  constructor(writer: Writer, demand: Demand, homes: { uniforms: Home; ports: Home }, compilation: Compilation) {
+  constructor(
+    writer: InstructionWriter,
+    demand: Demand,
+    homes: { uniforms: Home; ports: Home },
+    compilation: Compilation,
+  ) {
     this.#writer = writer;
     this.#demand = demand;
     this.#homes = homes;
@@ -102,10 +117,10 @@ export class Selector {
 
   /** Writes each word to its place, if it has one. */
   store(places: Words, words: Words): void {
-    const registers = new Map<string, [Source, Word[]]>();
+    const registers = new Map<string, [IndexedRegister, Word[]]>();
     places.forEach((place, index) => {
       if (!place) return;
-      const into = place.from as Source;
+      const into = place.from as IndexedRegister;
       const entry = registers.get(into.file + into.index) ?? [into, []];
       entry[1][place.lane] = words[index] as Word;
       registers.set(into.file + into.index, entry);
@@ -122,8 +137,8 @@ export class Selector {
   #constant(node: Node): Words {
     const { type } = node;
     if (!isScalarOrVector(type)) return node.args.flatMap((member) => this.#constant(member));
-    if (type.scalar !== 'float' && !this.#writer.hasIntegers) return (node.data as number[]).map(float);
-    return wordsOfConstant(node).map((bits) => literal(type.scalar === 'bool' ? -bits : bits));
+    if (type.scalar !== 'float' && !this.#writer.hasIntegers) return (node.data as number[]).map(floatWord);
+    return wordsOfConstant(node).map((bits) => literalWord(type.scalar === 'bool' ? -bits : bits));
   }
 
   #compute(node: Node, mask: number): Words {
@@ -152,7 +167,7 @@ export class Selector {
         const given: LookupWords = Object.fromEntries(
           Object.entries(operands).map(([role, operand]) => [role, this.#words(operand)]),
         );
-        const unit = this.#locate(sampler, piecesOf(partOf(sampler)))[0]?.from as Source;
+        const unit = this.#locate(sampler, piecesOf(partOf(sampler)))[0]?.from as IndexedRegister;
         return selectLookup(this.#writer, node.data.action, sampler.type as TextureType, unit, given, lanes);
       }
       case 'intrinsic':
@@ -173,7 +188,7 @@ export class Selector {
     const opcode = INTERPOLATIONS.get(node.data) ?? this.#refuse(node);
     if (rootVariable(reference).storage !== 'input') this.#refuse(node, ' on a copy of an input');
     const places = others.map((operand) => this.#words(operand));
-    const sample = (words: Words): Words => this.#writer.compute(opcode, lanesIn(words), [words, ...places]);
+    const sample = (words: Words): Words => this.#writer.compute(opcode, lanesPresent(words), [words, ...places]);
     // The operand must be the input register itself, so lanes that lie in several go one by one.
     const words = this.#load(reference, mask);
     const registers = new Set(words.flatMap((word) => word?.from?.index ?? []));
@@ -195,10 +210,10 @@ export class Selector {
       const words = node.data === KILL ? this.#words(first) : this.#refuse(node);
       writer.emit('KILL_IF', undefined, [], [range(4).map((lane) => words[lane] ?? words[0])]);
     } else if (writer.unit.syntax === 'tgsi') writer.emit('KILL', undefined, [], []);
-    else writer.emit('KILL_IF', undefined, [], [range(4).map(() => float(-1))]);
+    else writer.emit('KILL_IF', undefined, [], [range(4).map(() => floatWord(-1))]);
   }
 
-  #control(opcode: string, ...operands: Words[]): void {
+  #control(opcode: Opcode, ...operands: Words[]): void {
     this.#writer.control(opcode, ...operands);
     this.#offsets.clear();
   }
@@ -236,7 +251,7 @@ export class Selector {
     }
     this.#locals.set(variable, first);
     const places = piecesOf(whole).map(({ offset }) => wordAt(first, offset));
-    this.store(places, initial ? this.#words(initial) : places.map(() => literal(0)));
+    this.store(places, initial ? this.#words(initial) : places.map(() => literalWord(0)));
   }
 
   #locate(reference: Node, pieces: readonly (Piece | undefined)[]): Words {
@@ -252,7 +267,7 @@ export class Selector {
   }
 
   /** What goes in the address register, and the registers that the operand adds to it. */
-  #address(part: Part, whole: Part, first: Source | undefined): [plus: Word | undefined, bias: number] {
+  #address(part: Part, whole: Part, first: IndexedRegister | undefined): [plus: Word | undefined, bias: number] {
     const [[index, stride] = [], ...others] = part.indices;
     if (!index || stride !== 1 || others.length) return [this.#offset(part), 0];
     const { indexOffsets: [least, greatest] = [-LONGEST_BIAS, LONGEST_BIAS], syntax } = this.#writer.unit;
@@ -279,8 +294,8 @@ export class Selector {
     let sum = this.#offsets.get(key);
     for (const [index, stride] of sum ? [] : indices) {
       const [term] = this.#words(index);
-      const scale = [writer.hasIntegers ? literal(stride) : float(stride)];
-      const opcode = `${writer.hasIntegers ? 'U' : ''}${sum ? 'MAD' : 'MUL'}`;
+      const scale = [writer.hasIntegers ? literalWord(stride) : floatWord(stride)];
+      const opcode = writer.hasIntegers ? (sum ? 'UMAD' : 'UMUL') : sum ? 'MAD' : 'MUL';
       sum = stride === 1 && !sum ? term : writer.compute(opcode, [0], [[term], scale, ...(sum ? [[sum]] : [])])[0];
     }
     if (sum) this.#offsets.set(key, sum);
@@ -303,7 +318,7 @@ export class Selector {
       const type = pieces[index]?.leaf.layout.type;
       if (!word || !writer.hasIntegers || storage !== 'uniform' || !type || !isNumeric(type) || type.scalar !== 'bool')
         return word;
-      return { ...(writer.compute('USNE', [0], [[word], [literal(0)]])[0] as Word), truth: word };
+      return { ...(writer.compute('USNE', [0], [[word], [literalWord(0)]])[0] as Word), truth: word };
     });
   }
 }

@@ -36,7 +36,7 @@ const sharedResources = sideTable<SharedResources>(() => ({
 }));
 
 /** The pass that lists the uniforms in the reflection. Selection later adds where each lies. */
-export function listResources(modules: readonly Module[], compilation: Compilation): readonly Module[] {
+export function listUniforms(modules: readonly Module[], compilation: Compilation): readonly Module[] {
   sharedResources(compilation).resources = describeResources(modules, compilation);
   return modules;
 }
@@ -45,7 +45,7 @@ const VIEW_TYPES = { float: 'FLOAT', int: 'SINT', uint: 'UINT' };
 
 const partAtPath = (variable: Variable, path: readonly number[]): Part => path.reduce<Part>(partAt, wholeOf(variable));
 
-export class Uniforms implements Home {
+export class UniformRegisters implements Home {
   readonly declarations: Declaration[] = [];
   readonly #module: Module;
   readonly #compilation: Compilation;

@@ -3,6 +3,8 @@
 
 import type { Span } from '../../../ir/diagnostics.ts';
 import { floatToBits } from '../../../ir/ieee.ts';
+import type { Opcode } from '../../../ir/instruction-set.ts';
+import { opcodeInfo } from '../../../ir/instruction-set.ts';
 import {
   HALF,
   type Immediate,
@@ -12,19 +14,20 @@ import {
   type Register,
   ZERO,
 } from '../../../ir/registers.ts';
+import { isReal } from '../../../ir/scalars.ts';
 import { range } from '../../../ir/types.ts';
 import { maskOf } from '../../../optimize/demand.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
-import { SIGN } from '../sources.ts';
+import { SIGN_BIT } from '../steps/sources.ts';
 
-export interface Source extends Register {
+export interface IndexedRegister extends Register {
   /** The run-time number that is added to `index`. It is put in the address register when an instruction needs it. */
   readonly plus?: Word;
 }
 
 export interface Word {
   /** Absent for a literal. */
-  readonly from?: Source;
+  readonly from?: IndexedRegister;
   readonly lane: number;
   /** A literal's value. */
   readonly bits?: number;
@@ -39,18 +42,18 @@ export interface Word {
 /** By lane. One that nothing needs is absent. */
 export type Words = readonly (Word | undefined)[];
 
-export const literal = (bits: number): Word => ({ lane: 0, bits: bits >>> 0 });
-export const float = (value: number): Word => literal(floatToBits(value));
+export const literalWord = (bits: number): Word => ({ lane: 0, bits: bits >>> 0 });
+export const floatWord = (value: number): Word => literalWord(floatToBits(value));
 
-export const lanesIn = (words: Words): number[] => range(words.length).filter((lane) => words[lane]);
+export const lanesPresent = (words: Words): number[] => range(words.length).filter((lane) => words[lane]);
 const only = (words: Words, lanes: readonly number[]): Words =>
   range(4).map((lane) => (lanes.includes(lane) ? words[lane] : undefined));
 
-const sameSource = (x: Source, y: Source): boolean =>
+const sameSource = (x: IndexedRegister, y: IndexedRegister): boolean =>
   x.file === y.file && x.index === y.index && x.buffer === y.buffer && x.plus === y.plus;
 
 /** Chooses the type of an immediate, whose bits are the same either way. */
-const takesFloatLiterals = (opcode: string): boolean => /^[^UIA]|^AD/.test(opcode);
+const takesFloatLiterals = (opcode: Opcode): boolean => isReal(opcodeInfo(opcode).operands[0].scalar ?? 'float');
 
 const SELECTORS = new Map([
   [0, ZERO],
@@ -58,7 +61,7 @@ const SELECTORS = new Map([
   [0.5, HALF],
 ]);
 
-export class Writer {
+export class InstructionWriter {
   readonly instructions: Instruction[] = [];
   readonly immediates: Immediate[] = [];
   readonly unit: RegisterUnit;
@@ -78,13 +81,18 @@ export class Writer {
   }
 
   /** The first of `count` new temporaries. */
-  temporary(count = 1): Source {
+  temporary(count = 1): IndexedRegister {
     this.temporaries += count;
     return { file: 'TEMP', index: this.temporaries - count };
   }
 
   /** One instruction, which writes `lanes` of `into`. An operand whose words lie apart is gathered first. */
-  emit(opcode: string, into: Source | undefined, lanes: readonly number[], operands: readonly Words[]): Instruction {
+  emit(
+    opcode: Opcode,
+    into: IndexedRegister | undefined,
+    lanes: readonly number[],
+    operands: readonly Words[],
+  ): Instruction {
     const isMove = opcode === 'MOV';
     let address = into?.plus;
     const gathered = operands.map((words) => {
@@ -110,21 +118,21 @@ export class Writer {
   }
 
   /** An instruction that starts or ends a stretch of control flow. */
-  control(opcode: string, ...operands: Words[]): void {
+  control(opcode: Opcode, ...operands: Words[]): void {
     this.emit(opcode, undefined, [], operands);
     this.#address = undefined;
     this.#gathered.clear();
   }
 
   /** One instruction into a new temporary, whose words it gives. */
-  compute(opcode: string, lanes: readonly number[], operands: readonly Words[], into = this.temporary()): Words {
+  compute(opcode: Opcode, lanes: readonly number[], operands: readonly Words[], into = this.temporary()): Words {
     this.emit(opcode, into, lanes, operands);
     return wordsOf(into, lanes);
   }
 
   /** An opcode that works lane by lane, as several instructions where that is shorter than gathering its operands. */
-  lanewise(opcode: string, operands: readonly Words[]): Words {
-    const lanes = lanesIn(operands[0]);
+  lanewise(opcode: Opcode, operands: readonly Words[]): Words {
+    const lanes = lanesPresent(operands[0]);
     let parts = [lanes];
     let moves = 0;
     for (const words of operands) {
@@ -134,7 +142,7 @@ export class Writer {
         .filter((part) => part.length);
       // What a temporary holds can usually be computed in place instead.
       const isMoved = ([lane]: number[]): boolean => words[lane]?.from?.file !== 'TEMP' || isModified(words[lane]);
-      if (groups.length > 1 && !this.#gathered.has(keyOf(words))) moves += groups.filter(isMoved).length;
+      if (groups.length > 1 && !this.#gathered.has(keyOfWords(words))) moves += groups.filter(isMoved).length;
     }
     const into = this.temporary();
     for (const part of parts.length - 1 > moves ? [lanes] : parts) {
@@ -145,19 +153,19 @@ export class Writer {
   }
 
   /** Word i goes to lane i. */
-  move(into: Source, words: Words): void {
+  move(into: IndexedRegister, words: Words): void {
     for (const lanes of this.#groups(words, true)) this.emit('MOV', into, lanes, [only(words, lanes)]);
   }
 
   copy(words: Words): Words {
     const into = this.temporary();
     this.move(into, words);
-    return wordsOf(into, lanesIn(words));
+    return wordsOf(into, lanesPresent(words));
   }
 
   /** As `copy`, but once for all that need these words. One that is indexed may be written in between. */
   #gather(words: Words): Words {
-    const key = keyOf(words);
+    const key = keyOfWords(words);
     const copy = this.#gathered.get(key) ?? this.copy(words);
     if (!words.some((word) => word?.from?.plus || word?.from?.array)) this.#gathered.set(key, copy);
     return copy;
@@ -180,7 +188,7 @@ export class Writer {
     }
     const all = range(4).map((lane) => words[lane] ?? lead);
     return {
-      ...registerOf(lead.from as Source),
+      ...registerOf(lead.from as IndexedRegister),
       swizzle: all.map(({ from, lane, bits }) =>
         from ? lane : (this.#selector(bits as number, [0, 1, 0.5]) as number),
       ),
@@ -191,7 +199,7 @@ export class Writer {
 
   /** How a swizzle picks the magnitude of this literal, if it is one of `constants`. */
   #selector(bits: number, constants: readonly number[]): number | undefined {
-    return SELECTORS.get(constants.find((constant) => floatToBits(constant) === (bits & ~SIGN)) as number);
+    return SELECTORS.get(constants.find((constant) => floatToBits(constant) === (bits & ~SIGN_BIT)) as number);
   }
 
   /** Splits the lanes into as few sets as possible that one operand can each give. */
@@ -207,7 +215,7 @@ export class Writer {
     };
     const groups: number[][] = [];
     // Literals come last, since they may join any register.
-    for (const lane of lanesIn(words).sort((x, y) => Number(!words[x]?.from) - Number(!words[y]?.from))) {
+    for (const lane of lanesPresent(words).sort((x, y) => Number(!words[x]?.from) - Number(!words[y]?.from))) {
       const group = groups.findLast(([first]) => joins(words[lane] as Word, words[first] as Word));
       if (group) group.push(lane);
       else groups.push([lane]);
@@ -216,8 +224,8 @@ export class Writer {
   }
 }
 
-const keyOf = (words: Words): string =>
-  lanesIn(words)
+const keyOfWords = (words: Words): string =>
+  lanesPresent(words)
     .map((lane) => {
       const { from, lane: own, bits, absolute = false, negate = false } = words[lane] as Word;
       return [lane, from?.file, from?.buffer, from?.index, !from?.plus, own, bits, absolute, negate];
@@ -228,10 +236,10 @@ const isModified = (word: Word | undefined): boolean => Boolean(word?.negate || 
 
 /** A zero takes the sign of the register that it is read with. */
 const isNegative = ({ from, negate, bits = 0 }: Word, lead: Word): boolean =>
-  from ? Boolean(negate) : bits & ~SIGN ? bits >= SIGN : Boolean(lead.negate);
+  from ? Boolean(negate) : bits & ~SIGN_BIT ? bits >= SIGN_BIT : Boolean(lead.negate);
 
-export const wordsOf = (from: Source, lanes: readonly number[]): Words =>
+export const wordsOf = (from: IndexedRegister, lanes: readonly number[]): Words =>
   range(4).map((lane) => (lanes.includes(lane) ? { from, lane } : undefined));
 
-const registerOf = ({ plus, ...register }: Source): Register =>
+const registerOf = ({ plus, ...register }: IndexedRegister): Register =>
   plus ? { ...register, indirect: { file: 'ADDR', index: 0, lane: 0 } } : register;

@@ -8,7 +8,7 @@ import { isInteger, isWide } from '../../../ir/scalars.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
 import type { Limits, Machine } from '../../../targets/profile.ts';
-import { roomFor } from '../original.ts';
+import { roomFor } from '../fit/original.ts';
 import { registerCount } from '../select/layout.ts';
 import { progressOf } from './progress.ts';
 

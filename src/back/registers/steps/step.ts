@@ -1,24 +1,27 @@
 // The form that the passes after instruction selection work on, and which lanes each instruction reads and writes.
 // A step is changed in place, but its operands never are, so a shallow copy of each step is a copy of the program.
 
-import type { Span } from '../../ir/diagnostics.ts';
-import type { Destination, Immediate, Operand, Register } from '../../ir/registers.ts';
+import type { Span } from '../../../ir/diagnostics.ts';
+import type { Flow, Opcode, OpcodeInfo } from '../../../ir/instruction-set.ts';
+import { opcodeInfo } from '../../../ir/instruction-set.ts';
+import type { Destination, Immediate, Operand, Register } from '../../../ir/registers.ts';
+import { isWide } from '../../../ir/scalars.ts';
 
-export interface Source extends Operand {
+export interface StepSource extends Operand {
   /** A literal that has no register yet: the bits at each position. Its swizzle means nothing. */
   words?: readonly number[];
   type?: Immediate['type'];
   /** What is read in place of the register r: `1 - r`, `1 - 2r`, `r + partner` or `r - partner`. */
   presubtract?: 'invert' | 'bias' | 'add' | 'subtract';
   /** It has the same swizzle as this source. */
-  partner?: Source;
+  partner?: StepSource;
 }
 
 export interface Step {
-  opcode: string;
+  opcode: Opcode;
   destination: Destination | undefined;
   /** A sampler's swizzle picks the lanes of the result. Texture offsets come after the sampler. */
-  sources: readonly Source[];
+  sources: readonly StepSource[];
   saturate: boolean;
   /** Multiplies the result, before it saturates. */
   scale: number;
@@ -42,40 +45,37 @@ const laneLists = Array.from({ length: 16 }, (_, mask) => IDENTITY.filter((lane)
 
 export const lanesIn = (mask: number): readonly number[] => laneLists[mask];
 
-const LANEWISE = 1;
-const SCALAR = 2;
-const READS_FIRST = 4;
-const READS_FLOATS = 8;
-const CONTROL = 16;
+/** What the passes ask of an opcode, worked out once from its row in the table. */
+interface Traits extends OpcodeInfo {
+  isLanewise: boolean;
+  isScalar: boolean;
+  isWide: boolean;
+  readsFloats: boolean;
+}
 
-const TRAITS = new Map(
-  Object.entries({
-    [LANEWISE | READS_FLOATS]: `MOV ADD SUB MUL MAD FMA DIV MIN MAX SLT SGE SEQ SNE SGT SLE CMP LRP FRC FLR CEIL TRUNC
-      ROUND SSG ABS DDX DDY DDX_FINE DDY_FINE FSLT FSGE FSEQ FSNE F2I F2U ARL ARR`,
-    [LANEWISE]: `UADD UMUL UMAD AND OR XOR NOT SHL ISHR USHR INEG IABS ISSG IMIN IMAX UMIN UMAX ISLT ISGE USLT USGE USEQ
-      USNE UCMP I2F U2F IDIV UDIV MOD UMOD IMUL_HI UMUL_HI BREV POPC LSB IMSB UMSB UARL`,
-    [SCALAR | READS_FIRST | READS_FLOATS]: 'RCP RSQ SQRT EX2 LG2 SIN COS POW',
-    [READS_FIRST | READS_FLOATS]: 'EXP LOG SCS',
-    [READS_FIRST]: 'TXQ',
-    [READS_FLOATS]: 'DP2 DP3 DP4 DPH LIT DST XPD KILL_IF TEX TXB TXP TXL TXD',
-    [CONTROL | READS_FIRST | READS_FLOATS]: 'IF',
-    [CONTROL | READS_FIRST]: 'UIF',
-    [CONTROL]: 'ELSE ENDIF BGNLOOP ENDLOOP BRK CONT RET',
-  }).flatMap(([traits, opcodes]) => opcodes.split(/\s+/).map((opcode) => [opcode, Number(traits)])),
-);
+const traitsByOpcode = new Map<Opcode, Traits>();
 
-/** An opcode without traits is taken to read every position, and its lanes are never moved. */
-const having =
-  (trait: number) =>
-  ({ opcode }: Step): boolean =>
-    ((TRAITS.get(opcode) ?? 0) & trait) > 0;
+function deriveTraits(opcode: Opcode): Traits {
+  const info = opcodeInfo(opcode);
+  const { results, operands, samples, interpolates, lookup } = info;
+  const shapes = [...results, ...operands];
+  const hasWideShape = shapes.some(({ scalar }) => scalar && isWide(scalar));
+  const isPlain = results.length === 1 && !samples && !interpolates && !hasWideShape;
+  const takesFloats = operands.length > 0 && operands.every(({ scalar }) => scalar === 'float');
+  const traits = {
+    ...info,
+    isLanewise: isPlain && shapes.every(({ rows }) => !rows),
+    isScalar: isPlain && shapes.every(({ rows }) => rows === 1),
+    isWide: hasWideShape,
+    readsFloats: opcode === 'MOV' || lookup !== undefined || (takesFloats && !interpolates),
+  };
+  traitsByOpcode.set(opcode, traits);
+  return traits;
+}
 
-const dots = new Map([
-  ['DP2', 3],
-  ['DP3', RGB],
-  ['DP4', ALL],
-]);
-const coordinates = new Map([
+export const traitsOfStep = ({ opcode }: Step): Traits => traitsByOpcode.get(opcode) ?? deriveTraits(opcode);
+
+const COORDINATE_LANES = new Map([
   ['1D', 1],
   ['2D', 3],
   ['RECT', 3],
@@ -89,17 +89,19 @@ const coordinates = new Map([
 ]);
 
 /** Each lane of the result comes from the same position of the operands. */
-export const isLanewise = having(LANEWISE);
-export const isScalar = having(SCALAR);
-export const isDot = ({ opcode }: Step): boolean => dots.has(opcode);
-export const isControl = having(CONTROL);
-export const isDerivative = ({ opcode }: Step): boolean => opcode === 'DDX' || opcode === 'DDY';
+export const isLanewise = (step: Step): boolean => traitsOfStep(step).isLanewise;
+/** It reads one lane of each operand, and gives the same result in every lane. */
+export const isScalar = (step: Step): boolean => traitsOfStep(step).isScalar;
+export const isDot = (step: Step): boolean => traitsOfStep(step).isDot === true;
+export const isDerivative = (step: Step): boolean => traitsOfStep(step).isDerivative === true;
+export const flowOf = (step: Step): Flow | undefined => traitsOfStep(step).flow;
+export const isControl = (step: Step): boolean => flowOf(step) !== undefined;
 /** It runs on the texture unit, where there is one. */
 export const isFetch = (step: Step): boolean => step.target !== undefined || step.opcode === 'KILL_IF';
 /** It has a 64-bit operand or result, whose pairs of lanes must stay as they are. */
-export const isWide = ({ opcode }: Step): boolean => !TRAITS.has(opcode) && /64|2D$|^D/.test(opcode);
+export const pairsLanes = (step: Step): boolean => traitsOfStep(step).isWide;
 /** Negate and absolute act on the sign bits of its operands. */
-export const readsFloats = having(READS_FLOATS);
+export const readsFloats = (step: Step): boolean => traitsOfStep(step).readsFloats;
 
 /** One of the virtual temporaries, which the passes may rename. An indexed array is not among them. */
 export const isTemporary = ({ file, array }: Register): boolean => file === 'TEMP' && !array;
@@ -117,24 +119,21 @@ export const sameRegister = (a: Register, b: Register): boolean =>
   a.indirect?.index === b.indirect?.index &&
   a.indirect?.lane === b.indirect?.lane;
 
-export const maskOf = (step: Step): number => step.destination?.mask ?? 0;
+export const writeMask = (step: Step): number => step.destination?.mask ?? 0;
 
 /** The positions of a source's swizzle that matter. */
 export function positionsRead(step: Step, index: number): number {
-  const { opcode, target } = step;
-  const traits = TRAITS.get(opcode) ?? 0;
-  if (traits & LANEWISE) return maskOf(step);
-  if (traits & READS_FIRST) return 1;
-  if (opcode === 'XPD' || (opcode === 'DPH' && index === 0)) return RGB;
-  if (opcode === 'LIT') return 11;
-  if (opcode === 'DST') return index ? 10 : 6;
-  if (target === undefined || !(traits & READS_FLOATS)) return dots.get(opcode) ?? ALL;
-  const used = coordinates.get(target) ?? ALL;
-  return index === 0 && opcode !== 'TEX' && opcode !== 'TXD' ? used | ALPHA : used;
+  const traits = traitsOfStep(step);
+  if (traits.isLanewise) return writeMask(step);
+  const { positions, lookup, operands } = traits;
+  if (positions) return positions[index] ?? ALL;
+  if (!lookup) return traits.isWide ? ALL : (1 << (operands[index]?.rows ?? 4)) - 1;
+  const used = COORDINATE_LANES.get(step.target as string) ?? ALL;
+  return index === 0 && lookup === 'coordinateAndW' ? used | ALPHA : used;
 }
 
 /** The lanes of its register that a source reads at these positions. */
-export function lanesRead({ swizzle, words }: Source, positions: number): number {
+export function lanesRead({ swizzle, words }: StepSource, positions: number): number {
   let lanes = 0;
   if (!words) for (const position of laneLists[positions]) lanes |= 1 << swizzle[position];
   return lanes & ALL;
@@ -163,7 +162,7 @@ export function lanesReadOf(step: Step, key: number): number {
 export const lanesWrittenOf = ({ destination }: Step, key: number): number =>
   destination && keyOf(destination) === key ? destination.mask : 0;
 
-export function newStep(opcode: string, destination: Step['destination'], sources: Step['sources'], span: Span): Step {
+export function newStep(opcode: Opcode, destination: Step['destination'], sources: Step['sources'], span: Span): Step {
   return {
     opcode,
     destination,
@@ -194,7 +193,7 @@ export const masked = (step: Step, mask: number): Step => ({
 });
 
 /** Rewrites each run of straight-line code, and leaves the control flow between the runs. */
-export function mapBlocks(steps: readonly Step[], rewrite: (block: Step[]) => Step[]): Step[] {
+export function mapStraightRuns(steps: readonly Step[], rewrite: (block: Step[]) => Step[]): Step[] {
   const pieces: Step[][] = [];
   let start = 0;
   steps.forEach((step, index) => {

@@ -1,18 +1,18 @@
 // Turns what instruction selection made into steps. Each literal carries its own bits from here on.
 
-import { type Instruction, type Operand, type Register, type RegisterProgram, ZERO } from '../../ir/registers.ts';
-import type { RegisterUnit } from '../../targets/register-unit.ts';
-import { literal, modify, plain, reswizzle, settle, splat } from './sources.ts';
-import { destinationIn, newStep, positionsRead, readsFloats, type Source, type Step } from './steps.ts';
+import { type Instruction, type Operand, type Register, type RegisterProgram, ZERO } from '../../../ir/registers.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { literalSource, modify, reswizzle, settle, sourceIn, splatSource } from './sources.ts';
+import { destinationIn, newStep, positionsRead, readsFloats, type Step, type StepSource } from './step.ts';
 import { moveResult } from './temporaries.ts';
 
 /** A paired unit takes the depth from its alpha half, where TGSI has it in z. */
 const DEPTH_TO_ALPHA = [-1, -1, -1, 2];
 
-const picksZero = ({ words, swizzle }: Source, position: number): boolean =>
+const picksZero = ({ words, swizzle }: StepSource, position: number): boolean =>
   words ? !(words[position] << 1) : swizzle[position] === ZERO;
 
-export function prepare(program: RegisterProgram, unit: RegisterUnit): Step[] {
+export function stepsFromInstructions(program: RegisterProgram, unit: RegisterUnit): Step[] {
   const { declarations, immediates, stage } = program;
   const arrays = declarations.filter(({ array }) => array);
   const depth = declarations.find(({ file, semantic }) => file === 'OUT' && semantic?.name === 'POSITION');
@@ -26,7 +26,7 @@ export function prepare(program: RegisterProgram, unit: RegisterUnit): Step[] {
   };
 
   const convert = ({ opcode, destinations, sources, saturate, precise = false, texture, span }: Instruction): Step => {
-    if (opcode === 'KILL' && unit.syntax !== 'tgsi') return newStep('KILL_IF', undefined, [splat(-1)], span);
+    if (opcode === 'KILL' && unit.syntax !== 'tgsi') return newStep('KILL_IF', undefined, [splatSource(-1)], span);
     const step = newStep(
       opcode,
       destinations[0] && destinationIn(locate(destinations[0]), destinations[0].mask),
@@ -34,13 +34,13 @@ export function prepare(program: RegisterProgram, unit: RegisterUnit): Step[] {
       span,
     );
     Object.assign(step, { saturate, precise, target: texture?.target });
-    step.sources = [...sources, ...(texture?.offsets ?? [])].map((operand: Operand, index): Source => {
-      if (operand.file === 'SAMP') return plain(operand);
+    step.sources = [...sources, ...(texture?.offsets ?? [])].map((operand: Operand, index): StepSource => {
+      if (operand.file === 'SAMP') return sourceIn(operand);
       const { absolute, negate, swizzle } = operand;
       if (operand.file !== 'IMM')
-        return settle({ ...plain(locate(operand)), swizzle, absolute, negate }, positionsRead(step, index));
+        return settle({ ...sourceIn(locate(operand)), swizzle, absolute, negate }, positionsRead(step, index));
       const { words, type } = immediates[operand.index];
-      const bits = reswizzle(literal(words, type.endsWith('64') ? 'UINT32' : type), swizzle);
+      const bits = reswizzle(literalSource(words, type.endsWith('64') ? 'UINT32' : type), swizzle);
       return readsFloats(step) ? modify(bits, absolute, negate) : { ...bits, absolute, negate };
     });
     if (!unit.pairing) return step;

@@ -1,31 +1,31 @@
 // Takes a register program with unlimited temporaries and no regard for ports, addresses or native swizzles, and gives
 // the text of one that its unit can run, or an error that names the limit which it passes.
 
-import type { RegisterProgram } from '../../ir/registers.ts';
-import type { Compilation } from '../../pipeline/compilation.ts';
-import type { Emitted } from '../../pipeline/parts.ts';
-import type { Machine } from '../../targets/profile.ts';
-import type { RegisterUnit } from '../../targets/register-unit.ts';
+import type { RegisterProgram } from '../../../ir/registers.ts';
+import type { Compilation } from '../../../pipeline/compilation.ts';
+import type { Emitted } from '../../../pipeline/parts.ts';
+import type { Machine } from '../../../targets/profile.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { allocate } from '../passes/allocate.ts';
+import { coalesce, copies } from '../passes/coalesce.ts';
+import { conform } from '../passes/conform.ts';
+import { closeProgram, homeScalars, setConditions, splitHalves } from '../passes/halves.ts';
+import { removeDeadLanes } from '../passes/liveness.ts';
+import { merge } from '../passes/merge.ts';
+import { packLiterals, type Shelf } from '../passes/pack-literals.ts';
+import { presubtract } from '../passes/presubtract.ts';
+import { dropRepeatedAddresses, propagateCopies } from '../passes/propagate-copies.ts';
+import { type Scheduling, schedule } from '../passes/schedule.ts';
+import { separatePorts } from '../passes/separate-ports.ts';
+import { printArb } from '../print/arb.ts';
+import { printListing } from '../print/listing.ts';
+import { printTgsi } from '../print/tgsi.ts';
+import { stepsFromInstructions } from '../steps/from-instructions.ts';
+import { isControl, isLanewise, lanesIn, type Step } from '../steps/step.ts';
 import { declaredConstants, firstLiteralRegister, parametersRead, recordLiterals, spareLanes } from './constants.ts';
-import { type Finished, LIMIT_NAMES, type Measure, measure, type Needs } from './finished.ts';
+import { type Fitted, LIMIT_NAMES, type Measure, measureNeeds, type Needs } from './needs.ts';
 import { type Room, roomFor } from './original.ts';
-import { allocate } from './passes/allocate.ts';
-import { coalesce, copies } from './passes/coalesce.ts';
-import { conform } from './passes/conform.ts';
-import { closeProgram, homeScalars, setConditions, splitHalves } from './passes/halves.ts';
-import { removeDeadLanes } from './passes/liveness.ts';
-import { merge } from './passes/merge.ts';
-import { packLiterals, type Shelf } from './passes/pack-literals.ts';
-import { presubtract } from './passes/presubtract.ts';
-import { dropRepeatedAddresses, propagateCopies } from './passes/propagate-copies.ts';
-import { type Scheduling, schedule } from './passes/schedule.ts';
-import { separatePorts } from './passes/separate-ports.ts';
-import { prepare } from './prepare.ts';
-import { printArb } from './print/arb.ts';
-import { printListing } from './print/listing.ts';
-import { printTgsi } from './print/tgsi.ts';
 import { refuseUnencodable } from './refuse.ts';
-import { isControl, isLanewise, lanesIn, type Step } from './steps.ts';
 
 /** The choices that help most programs and harm some. */
 interface Tactics extends Scheduling {
@@ -54,7 +54,11 @@ const LENGTHS: readonly (keyof Needs)[] = ['instructions', 'arithmetic', 'textur
 
 /** What is worth doing on any tactics. */
 function tidy(program: RegisterProgram, unit: RegisterUnit): Step[] {
-  let steps = conform(prepare(program, unit), unit, (step) => !isLanewise(step) && !(unit.pairing && isControl(step)));
+  let steps = conform(
+    stepsFromInstructions(program, unit),
+    unit,
+    (step) => !isLanewise(step) && !(unit.pairing && isControl(step)),
+  );
   propagateCopies(steps, unit);
   steps = unit.pairing ? setConditions(steps, unit) : dropRepeatedAddresses(steps);
   return coalesce(removeDeadLanes(steps, unit), unit);
@@ -73,7 +77,7 @@ function attempt(
   spare: readonly Shelf[],
   tactics: Tactics,
   isKept: boolean,
-): Finished {
+): Fitted {
   const unit = machine.registers as RegisterUnit;
   let steps = tidied.map((step) => ({ ...step }));
   if (tactics.merges) {
@@ -107,7 +111,7 @@ function attempt(
   };
 }
 
-function checkNeeds({ excess, needs, program }: Finished & Measure, { exempt }: Room, compilation: Compilation): void {
+function checkNeeds({ excess, needs, program }: Fitted & Measure, { exempt }: Room, compilation: Compilation): void {
   const { profile, report } = compilation;
   const describe = (key: keyof Needs): string => `the ${program.stage} shader needs ${needs[key]} ${LIMIT_NAMES[key]}`;
   if (excess) {
@@ -125,7 +129,7 @@ function checkNeeds({ excess, needs, program }: Finished & Measure, { exempt }: 
 }
 
 /** `original` is the source, if that is assembly in the machine's own language. */
-export function finish(
+export function fitToUnit(
   program: RegisterProgram,
   machine: Machine,
   compilation: Compilation,
@@ -137,9 +141,9 @@ export function finish(
   refuseUnencodable(tidied, program, unit, compilation, original);
   const room = roomFor(machine, original);
   const spare = unit.syntax === 'listing' ? spareLanes(program, reflection) : [];
-  const run = (tactics: Tactics): Finished & Measure & { tactics: Tactics } => {
-    const finished = attempt(tidied, program, machine, spare, tactics, original !== undefined);
-    return { ...finished, ...measure(finished, room.limits), tactics };
+  const run = (tactics: Tactics): Fitted & Measure & { tactics: Tactics } => {
+    const fitted = attempt(tidied, program, machine, spare, tactics, original !== undefined);
+    return { ...fitted, ...measureNeeds(fitted, room.limits), tactics };
   };
   let best = run(USUAL);
   const overrun = ({ excess }: Measure): number => (excess ? excess.need / excess.limit : 1);

@@ -1,12 +1,12 @@
 // Assembly that is compiled to its own language takes the place of a program that its driver has already accepted.
 // Where that original is over a limit of the profile, the limit is held only against what the compiler adds.
 
-import type { Declaration, RegisterProgram } from '../../ir/registers.ts';
-import type { Limits, Machine } from '../../targets/profile.ts';
-import type { RegisterUnit } from '../../targets/register-unit.ts';
+import type { Declaration, RegisterProgram } from '../../../ir/registers.ts';
+import type { Limits, Machine } from '../../../targets/profile.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { newStep } from '../steps/step.ts';
 import { declaredConstants } from './constants.ts';
-import { type Measured, measure, type Needs } from './finished.ts';
-import { newStep } from './steps.ts';
+import { type Measured, measureNeeds, type Needs } from './needs.ts';
 
 /** ARB counts a binding once, however many names it has, but each literal in an indexed array by itself. */
 function parameterCount({ declarations, immediates }: RegisterProgram): number {
@@ -41,7 +41,7 @@ export interface Room {
 export function roomFor(machine: Machine, original: RegisterProgram | undefined): Room {
   if (!original) return { limits: machine.limits, exempt: {} };
   const room: Room = { limits: { ...machine.limits }, exempt: {} };
-  const { needs } = measure(asWritten(original, machine.registers as RegisterUnit), machine.limits);
+  const { needs } = measureNeeds(asWritten(original, machine.registers as RegisterUnit), machine.limits);
   for (const key of Object.keys(needs) as (keyof Needs)[]) {
     const limit = machine.limits[key] ?? Infinity;
     if (needs[key] <= limit) continue;

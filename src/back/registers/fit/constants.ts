@@ -1,13 +1,13 @@
 // Where a program's literals go. Text has its own way to write them, and a chip has only its constant registers,
 // which the host fills from the reflection.
 
-import type { BufferInfo, Reflection } from '../../api/reflection.ts';
-import type { Register, RegisterProgram } from '../../ir/registers.ts';
-import { range } from '../../ir/types.ts';
-import { arrayAround } from './finished.ts';
-import type { Shelf } from './passes/pack-literals.ts';
-import { LANE, REGISTER } from './select/layout.ts';
-import { ALL, lanesIn, type Step } from './steps.ts';
+import type { BufferInfo, Reflection } from '../../../api/reflection.ts';
+import type { Register, RegisterProgram } from '../../../ir/registers.ts';
+import { range } from '../../../ir/types.ts';
+import type { Shelf } from '../passes/pack-literals.ts';
+import { LANE, REGISTER } from '../select/layout.ts';
+import { ALL, lanesIn, type Step } from '../steps/step.ts';
+import { arrayAround } from './needs.ts';
 
 export const declaredConstants = ({ declarations }: RegisterProgram): number =>
   declarations.reduce(

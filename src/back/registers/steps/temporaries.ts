@@ -2,9 +2,9 @@
 // another register. Building it numbers the steps, and gives each set of lanes that are used together a temporary of
 // its own.
 
-import type { Register } from '../../ir/registers.ts';
-import type { RegisterUnit } from '../../targets/register-unit.ts';
-import { fits } from './encoding.ts';
+import type { Register } from '../../../ir/registers.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import { fits } from './fits.ts';
 import { reswizzle } from './sources.ts';
 import {
   destinationIn,
@@ -15,15 +15,15 @@ import {
   isLanewise,
   isScalar,
   isTemporary,
-  isWide,
   keyOf,
   lanesIn,
   lanesRead,
   lanesWrittenOf,
+  pairsLanes,
   positionsRead,
-  type Source,
   type Step,
-} from './steps.ts';
+  type StepSource,
+} from './step.ts';
 
 /** For each new lane, the old lane that it takes over, or -1. */
 export type LaneMap = readonly number[];
@@ -113,9 +113,9 @@ export class Temporaries {
   ): Map<Step, Step> | undefined {
     const key = keyOf(temporary);
     const inPlace = staysInPlace(map);
-    const names = (source: Source | undefined): boolean => !!source && keyOf(source) === key;
-    const rename = (source: Source): Source => {
-      if (names(source.partner)) source = { ...source, partner: rename(source.partner as Source) };
+    const names = (source: StepSource | undefined): boolean => !!source && keyOf(source) === key;
+    const rename = (source: StepSource): StepSource => {
+      if (names(source.partner)) source = { ...source, partner: rename(source.partner as StepSource) };
       if (!names(source)) return source;
       const swizzle = source.swizzle.map((pick) => (pick < 4 ? Math.max(map.indexOf(pick), 0) : pick));
       return { ...source, file: target.file, index: target.index, swizzle };
@@ -125,7 +125,7 @@ export class Temporaries {
       if (step === except) continue;
       // Presubtract works on registers lane by lane, before any swizzle.
       const tied = step.sources.some((source) => source.partner && (names(source) || names(source.partner)));
-      if (!inPlace && (tied || isWide(step))) return undefined;
+      if (!inPlace && (tied || pairsLanes(step))) return undefined;
       let moved: Step | undefined = { ...step, sources: step.sources.map(rename) };
       if (lanesWrittenOf(step, key)) {
         moved = moveResult(moved, target, map);

@@ -1,7 +1,7 @@
 // Whether a unit can encode a step as it stands. Every pass asks here before it changes one.
 
-import { HALF, type RegisterFile, ZERO } from '../../ir/registers.ts';
-import type { RegisterUnit } from '../../targets/register-unit.ts';
+import { HALF, type RegisterFile, ZERO } from '../../../ir/registers.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { assignAddresses, positionsInHalf } from './addresses.ts';
 import { constantPick } from './sources.ts';
 import {
@@ -13,17 +13,17 @@ import {
   lanesRead,
   positionsRead,
   RGB,
-  type Source,
   type Step,
+  type StepSource,
   sameRegister,
-} from './steps.ts';
+} from './step.ts';
 
 export const SWIZZLE_LETTERS = 'xyzw01h';
 
-const oneSign = ({ negate }: Source, positions: number): boolean => !(negate & positions) || !(~negate & positions);
+const oneSign = ({ negate }: StepSource, positions: number): boolean => !(negate & positions) || !(~negate & positions);
 
 /** It picks a constant or has two signs, which in ARB only SWZ can do. */
-export const isExtended = (source: Source, positions: number): boolean =>
+export const isExtended = (source: StepSource, positions: number): boolean =>
   !oneSign(source, positions) || lanesIn(positions).some((position) => source.swizzle[position] >= ZERO);
 
 export function sourceFits(step: Step, index: number, unit: RegisterUnit, source = step.sources[index]): boolean {
@@ -73,14 +73,14 @@ export const fits = (step: Step, unit: RegisterUnit): boolean =>
   (!unit.pairing || !step.sources.some((source) => source.presubtract) || !!assignAddresses([step], unit.pairing));
 
 /** The different registers of one file that a step reads. An indexed read differs from every other. */
-export function registersRead(step: Step, file: RegisterFile): Source[] {
+export function registersRead(step: Step, file: RegisterFile): StepSource[] {
   const all = step.sources.filter((source, at) => source.file === file && lanesRead(source, positionsRead(step, at)));
   return all.filter((source, at) => source.indirect || all.findIndex((other) => sameRegister(source, other)) === at);
 }
 
 /** How many moves a step will need because it reads two registers through one port. Its literals share a register. */
 export function portConflicts(step: Step, unit: RegisterUnit): number {
-  const stored = ({ words }: Source, index: number): boolean =>
+  const stored = ({ words }: StepSource, index: number): boolean =>
     !!words && lanesIn(positionsRead(step, index)).some((position) => !constantPick(words[position], unit));
   let conflicts = 0;
   for (const file of unit.singlePort ?? []) {

@@ -1,26 +1,26 @@
 // The source addresses of one issue slot on a unit that pairs an RGB operation with an alpha operation.
 
-import type { Pairing } from '../../targets/register-unit.ts';
+import type { Pairing } from '../../../targets/register-unit.ts';
 import {
   ALPHA,
   isDerivative,
   isLanewise,
   isScalar,
   lanesRead,
-  maskOf,
   positionsRead,
   RGB,
-  type Source,
   type Step,
+  type StepSource,
   sameRegister,
-} from './steps.ts';
+  writeMask,
+} from './step.ts';
 
 /** The halves of a slot, as lanes. A read of those lanes goes through that half's addresses, whoever reads. */
 export const HALVES = [RGB, ALPHA];
 
 /** The halves that a step keeps busy: RGB, ALPHA or both. */
 export function halvesUsed(step: Step): number {
-  const mask = maskOf(step) | (isScalar(step) ? ALPHA : isLanewise(step) ? 0 : positionsRead(step, 0));
+  const mask = writeMask(step) | (isScalar(step) ? ALPHA : isLanewise(step) ? 0 : positionsRead(step, 0));
   return (mask & RGB ? RGB : 0) | (mask & ALPHA);
 }
 
@@ -30,7 +30,7 @@ export const positionsInHalf = (step: Step, half: number): number =>
 
 interface Read {
   step: Step;
-  source: Source;
+  source: StepSource;
   half: number;
   lanes: number;
   address: number;
@@ -38,14 +38,14 @@ interface Read {
 
 export interface Addresses {
   /** For each half, what its addresses hold. */
-  held: (Source | undefined)[][];
+  held: (StepSource | undefined)[][];
   /** For each half, the source that its presubtract makes. */
-  presubtracted: (Source | undefined)[];
+  presubtracted: (StepSource | undefined)[];
   reads: Read[];
 }
 
 // A literal that has no register yet may end up anywhere, so it shares with nothing.
-const same = (a: Source, b: Source): boolean => a === b || (!a.words && !b.words && sameRegister(a, b));
+const same = (a: StepSource, b: StepSource): boolean => a === b || (!a.words && !b.words && sameRegister(a, b));
 
 /** Finds addresses for everything that these steps read, if they can share one slot. */
 export function assignAddresses(steps: readonly Step[], pairing: Pairing): Addresses | undefined {
@@ -53,14 +53,14 @@ export function assignAddresses(steps: readonly Step[], pairing: Pairing): Addre
   const presubtracted: Addresses['presubtracted'] = [];
   const reads: Read[] = [];
 
-  const hold = (source: Source, lanes: number, address: number): boolean =>
+  const hold = (source: StepSource, lanes: number, address: number): boolean =>
     HALVES.every((half, side) => {
       if (!(lanes & half)) return true;
       held[side][address] ??= source;
       return same(held[side][address], source);
     });
 
-  const holdPresubtracted = (source: Source, lanes: number): boolean =>
+  const holdPresubtracted = (source: StepSource, lanes: number): boolean =>
     hold(source.partner ?? source, lanes, 0) &&
     (!source.partner || hold(source, lanes, 1)) &&
     HALVES.every((half, side) => {

@@ -1,10 +1,10 @@
 // Refuses the jumps and the index offsets that a unit has no encoding for, and that no later pass can rewrite.
 
-import type { Register, RegisterProgram } from '../../ir/registers.ts';
-import type { Compilation } from '../../pipeline/compilation.ts';
-import type { RegisterUnit } from '../../targets/register-unit.ts';
-import { arrayAround } from './finished.ts';
-import type { Step } from './steps.ts';
+import type { Register, RegisterProgram } from '../../../ir/registers.ts';
+import type { Compilation } from '../../../pipeline/compilation.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import type { Step } from '../steps/step.ts';
+import { arrayAround } from './needs.ts';
 
 /** ARB counts from the start of the array, and a chip from its first constant. */
 const offsetOf = (source: Register, { declarations }: RegisterProgram, unit: RegisterUnit): number =>

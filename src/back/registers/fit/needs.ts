@@ -1,14 +1,14 @@
 // A program as the printers get it, and what it needs of its machine.
 
-import type { Span } from '../../ir/diagnostics.ts';
-import type { Declaration, Register, RegisterProgram } from '../../ir/registers.ts';
-import type { Limits } from '../../targets/profile.ts';
-import type { RegisterUnit } from '../../targets/register-unit.ts';
-import type { Allocation } from './passes/allocate.ts';
-import type { Shelf } from './passes/pack-literals.ts';
-import { forEachRead, isFetch, isTemporary, type Step } from './steps.ts';
+import type { Span } from '../../../ir/diagnostics.ts';
+import type { Declaration, Register, RegisterProgram } from '../../../ir/registers.ts';
+import type { Limits } from '../../../targets/profile.ts';
+import type { RegisterUnit } from '../../../targets/register-unit.ts';
+import type { Allocation } from '../passes/allocate.ts';
+import type { Shelf } from '../passes/pack-literals.ts';
+import { forEachRead, isFetch, isTemporary, type Step } from '../steps/step.ts';
 
-export interface Finished extends Allocation {
+export interface Fitted extends Allocation {
   /** Gives the stage, the properties and the declarations. */
   program: RegisterProgram;
   unit: RegisterUnit;
@@ -56,9 +56,9 @@ export interface Measure {
   excess?: { key: keyof Needs; need: number; limit: number; span: Span };
 }
 
-export type Measured = Pick<Finished, 'steps' | 'unit' | 'temporaries' | 'constants' | 'program'>;
+export type Measured = Pick<Fitted, 'steps' | 'unit' | 'temporaries' | 'constants' | 'program'>;
 
-export function measure({ steps, unit, temporaries, constants, program }: Measured, limits: Limits): Measure {
+export function measureNeeds({ steps, unit, temporaries, constants, program }: Measured, limits: Limits): Measure {
   const needs: Needs = {
     instructions: 0,
     arithmetic: 0,

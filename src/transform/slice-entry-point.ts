@@ -171,7 +171,8 @@ export function sliceEntryPoint(module: Module, wanted: Wanted, report: Report):
   const procedures = reachedFrom([original, ...setups], whole).map((each) => (each === original ? entry : each));
   const { globals, nextId } = summaryOf({ procedures: [...procedures, ...setups] });
   const variables = whole.variables.filter((variable) => globals.has(variable));
-  refuseOpenOverrides([...variables, ...(workgroupSize ?? []).filter((size) => typeof size !== 'number')], report);
+  const openSizes = workgroupSize?.flatMap((size) => (typeof size === 'number' ? [] : size)) ?? [];
+  refuseOpenOverrides([...variables, ...openSizes], report);
   const wrapper = new Wrapper(stage, nextId);
   const main = wrapper.wrap(entry);
   return {

@@ -64,6 +64,8 @@ export const unknownWord = (what: string, word: string, known: readonly string[]
   `there is no ${what} '${word}'; ${known.length > 6 ? `the nearest is '${nearest(word, known)}'` : `choose ${listOf(known)}`}`;
 
 export class AttributeParser extends ExpressionParser {
+  protected hasLocalFilters = false;
+
   /** Reads any attributes. Their place is known only from what follows, and then `checkPlace` must be called. */
   protected attributes(): readonly Attribute[] {
     if (!this.at('@')) return NONE;
@@ -79,6 +81,7 @@ export class AttributeParser extends ExpressionParser {
       }
       this.take();
       const filter = text === 'diagnostic' ? this.filter(filters, false) : undefined;
+      if (filter) this.hasLocalFilters = true;
       const attribute = { file: this.file, offset, text, args: filter ? NONE : this.#arguments(text, rule), filter };
       if (!filter && attributeNamed(attributes, text))
         this.malformed(attribute, `'@${text}' is given twice; remove one`);

@@ -13,6 +13,9 @@ export class ExpressionParser extends Cursor {
   protected readonly scopes = new LocalScopes();
   /** The names that are not local, in the module-scope declaration that is being read. */
   protected uses: Name[] = [];
+  protected conditionalUses: Name[] = [];
+  /** How many reasons there are why some invocations might not reach the present position. */
+  protected conditions = 0;
   /** For each `continuing` block around the position whose loop has a `continue`: the first one, and where the block starts. */
   protected readonly skipped: { from: Span; to: number }[] = [];
   readonly #literals = new Map<Lexeme, Literal>();
@@ -38,8 +41,10 @@ export class ExpressionParser extends Cursor {
       this.current === TEMPLATE_START ? this.templateList() : undefined,
       local,
     ) as Name;
-    if (!local) this.uses.push(name);
-    else if (this.skipped.length > 0) this.#checkDeclared(name, local.offset);
+    if (!local) {
+      this.uses.push(name);
+      if (this.conditions > 0) this.conditionalUses.push(name);
+    } else if (this.skipped.length > 0) this.#checkDeclared(name, local.offset);
     return name;
   }
 
@@ -71,8 +76,10 @@ export class ExpressionParser extends Cursor {
         const logical = this.current;
         if (logical.group === 'logical') {
           this.descend(LEVEL);
+          this.conditions++;
           while (this.current === logical)
             left = this.#make('binary', this.take(), logical.text, left, this.#comparison(this.unary()));
+          this.conditions--;
           this.depth -= LEVEL;
         }
       }
@@ -139,7 +146,11 @@ export class ExpressionParser extends Cursor {
       result = this.expression();
       this.expect(')');
     } else if (text === 'true' || text === 'false') result = this.#make('bool', this.take(), text, text === 'true');
-    else {
+    else if (text === '--') {
+      this.descend(2);
+      const offset = this.take();
+      result = this.#make('unary', offset, '-', this.#make('unary', offset + 1, '-', this.unary()));
+    } else {
       if (text !== '-' && text !== '!' && text !== '~' && text !== '*' && text !== '&')
         this.unexpected('an expression', text === '+' ? "WGSL has no unary '+', so leave it out" : undefined);
       this.descend(1);

@@ -29,7 +29,7 @@ const LANGUAGE_FEATURES = [
   'subgroup_uniformity',
   'texture_and_sampler_let',
   'texture_formats_tier1',
-  'linear_indexing',
+  'swizzle_assignment',
 ];
 
 class ModuleParser extends StatementParser {
@@ -54,6 +54,7 @@ class ModuleParser extends StatementParser {
         isPastDirectives = true;
         if (this.accept(';')) continue;
         this.uses = [];
+        this.conditionalUses = [];
         globals.push({ syntax: this.#declaration(), uses: this.uses, progress: -1, isOrdered: false });
       } catch (error) {
         this.recover(error, start);
@@ -64,7 +65,14 @@ class ModuleParser extends StatementParser {
     const ordered = resolveGlobals(globals, report);
     report.throwIfFailed();
     const declarations = globals.map(({ syntax }) => syntax);
-    return { enabled: this.#enabled, required: this.#required, filters: this.#filters, declarations, ordered };
+    return {
+      enabled: this.#enabled,
+      required: this.#required,
+      filters: this.#filters,
+      hasLocalFilters: this.hasLocalFilters,
+      declarations,
+      ordered,
+    };
   }
 
   #directive(): void {
@@ -174,11 +182,25 @@ class ModuleParser extends StatementParser {
     scopes.open();
     for (const parameter of parameters) scopes.declare(parameter, report);
     this.discard = undefined;
+    this.conditions = 0;
     const body = this.openBlock(filters);
     this.closeBlock();
     scopes.close();
-    const { discard } = this;
-    return { kind: 'fn', file, offset, text, attributes, parameters, result, resultAttributes, body, uses, discard };
+    const { conditionalUses, discard } = this;
+    return {
+      kind: 'fn',
+      file,
+      offset,
+      text,
+      attributes,
+      parameters,
+      result,
+      resultAttributes,
+      body,
+      uses,
+      conditionalUses,
+      discard,
+    };
   }
 }
 

@@ -108,23 +108,20 @@ export class StatementParser extends AttributeParser {
     const filters = this.filters();
     const { file } = this;
     const { text } = this.current;
-    switch (text) {
-      case '{':
-        return this.#block(filters);
-      case 'if':
-        return this.#if(filters);
-      case 'switch':
-        return this.#switch(filters);
-      case 'loop':
-        return this.#loop(filters);
-      case 'for':
-      case 'while':
-        return this.#for(filters);
+    if (text === '{') return this.#block(filters);
+    let statement: Statement;
+    if (text === 'if' || text === 'switch' || text === 'loop' || text === 'for' || text === 'while') {
+      this.conditions++;
+      if (text === 'if') statement = this.#if(filters);
+      else if (text === 'switch') statement = this.#switch(filters);
+      else statement = text === 'loop' ? this.#loop(filters) : this.#for(filters);
+      this.conditions--;
+      return statement;
     }
     if (filters) this.unexpected("'{', 'if', 'switch' or a loop after an attribute");
-    let statement: Statement;
     if (text === 'return') {
       statement = { kind: text, file, offset: this.take(), value: this.at(';') ? undefined : this.expression() };
+      this.conditions++;
       if (this.#enclosing.some(({ kind }) => kind === 'continuing'))
         this.report.error(statement, "a 'continuing' block cannot return; move this into the loop's body");
     } else if (text === 'break' || text === 'continue' || text === 'discard') {
@@ -249,7 +246,8 @@ export class StatementParser extends AttributeParser {
       if (this.accept('break')) {
         this.take();
         breakIf = this.expression();
-        this.expect(';');
+        do this.expect(';');
+        while (this.at(';'));
         this.expect('}', "'break if' goes last in its block");
       } else this.closeBlock();
       scopes.close();

@@ -95,6 +95,8 @@ export interface FunctionDeclaration extends Token {
   readonly body: BlockStatement;
   /** Each use in it of a name that is not local. */
   readonly uses: readonly Name[];
+  /** Those of them that some invocations might not reach: in a branch or a loop, after a `return`, or right of `&&` or `||`. */
+  readonly conditionalUses: readonly Name[];
   /** Its first `discard`. */
   readonly discard: Span | undefined;
 }
@@ -212,6 +214,8 @@ export interface ModuleSyntax {
   /** The language features that `requires` names. */
   readonly required: ReadonlyMap<string, Span>;
   readonly filters: readonly DiagnosticFilter[];
+  /** Whether there is a `@diagnostic` anywhere. */
+  readonly hasLocalFilters: boolean;
   /** In the order of the text. */
   readonly declarations: readonly GlobalSyntax[];
   /** The same, each after all that it uses. There are no cycles. */

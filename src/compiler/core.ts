@@ -7,6 +7,7 @@ import type { Language, TargetDefinition } from '../pipeline/parts.ts';
 import { compilerOf } from './create-compiler.ts';
 import { arbLanguage } from './definitions/arb-language.ts';
 import { tgsiLanguage } from './definitions/tgsi-language.ts';
+import { wgslLanguage } from './definitions/wgsl-language.ts';
 import {
   arbTarget,
   essl310Target,
@@ -34,6 +35,7 @@ export interface TargetPart {
 }
 
 export const glsl: LanguagePart = { language: glslLanguage };
+export const wgsl: LanguagePart = { language: wgslLanguage };
 
 export const webgpu: TargetPart = { target: webgpuTarget };
 export const webgl2: TargetPart = { target: webgl2Target };

@@ -12,3 +12,4 @@ export { tgsiTarget } from './definitions/tgsi-target.ts';
 export { webgl1Target } from './definitions/webgl1-target.ts';
 export { webgl2Target } from './definitions/webgl2-target.ts';
 export { webgpuTarget } from './definitions/webgpu-target.ts';
+export { wgslLanguage } from './definitions/wgsl-language.ts';

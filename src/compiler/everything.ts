@@ -14,10 +14,11 @@ import {
   webgl1Target,
   webgl2Target,
   webgpuTarget,
+  wgslLanguage,
 } from './definitions.ts';
 
 export const everything: Parts = {
-  languages: [glslLanguage, tgsiLanguage, arbLanguage],
+  languages: [glslLanguage, wgslLanguage, tgsiLanguage, arbLanguage],
   targets: [
     webgl2Target,
     webgl1Target,

@@ -4,6 +4,7 @@ import { emitChain, type Link, LONGEST_CHAIN } from '../../../ir/chains.ts';
 import { limits } from '../../../ir/limits.ts';
 import type { Block, Node } from '../../../ir/module.ts';
 import { isLong, isSigned } from '../../../ir/scalars.ts';
+import { emitShortCircuit, isCheap } from '../../../ir/short-circuit.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
 import { boolType, intType, isScalarOrVector, numericType, uintType, voidType } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
@@ -17,10 +18,6 @@ import { convert, resultOf, unify } from './conversions.ts';
 import { applyBinary, applyUnary } from './operators.ts';
 import { checkField, checkIndex, checkName, checkWritable, loadValue, store } from './places.ts';
 import { adviseOnInnerArrays } from './type-syntax.ts';
-
-/** The most nodes that may be computed needlessly to save a branch. */
-const MOST_SPECULATED = 12;
-const PURE = new Set(['operation', 'load', 'swizzle', 'construct', 'extract']);
 
 /** The result may be a reference, which `loadValue` turns into a value. */
 export function checkExpression(context: CheckContext, expression: Expression): Term {
@@ -175,8 +172,6 @@ function checkArm(context: CheckContext, check: () => Term): Arm {
   return { code, value: value as Term };
 }
 
-const isCheap = ({ code }: Arm): boolean => code.length <= MOST_SPECULATED && code.every(({ kind }) => PURE.has(kind));
-
 function storing({ b }: CheckContext, { code, value }: Arm, result: Node): Block {
   return b.block(() => {
     b.splice(code);
@@ -192,14 +187,7 @@ function checkLogical(context: CheckContext, token: Token, left: Term, right: Ex
   const arm = checkArm(context, () => checkBool(context, right, role));
   const constant = left.constant && arm.value.constant;
   b.span = token;
-  if (node.kind === 'constant' && !node.data[0] === isAnd) return valueTerm(node, constant);
-  if (node.kind === 'constant' || isCheap(arm)) {
-    b.splice(arm.code);
-    return valueTerm(isAnd ? b.and(node, arm.value.node) : b.or(node, arm.value.node), constant);
-  }
-  const result = b.temporary(isAnd ? 'both' : 'either', node);
-  b.branch(isAnd ? b.load(result) : b.not(b.load(result)), storing(context, arm, result));
-  return valueTerm(b.load(result));
+  return valueTerm(emitShortCircuit(b, isAnd, node, arm.code, arm.value.node), constant);
 }
 
 /** Brings the results of one `?:` to one type. */
@@ -283,7 +271,7 @@ function checkConditional(context: CheckContext, operands: ExpressionOf<'conditi
     b.splice(code);
     return valueTerm(value.node, condition.constant && accept.value.constant && reject.value.constant);
   }
-  if (isScalarOrVector(type) && isCheap(accept) && isCheap(reject)) {
+  if (isScalarOrVector(type) && isCheap(accept.code) && isCheap(reject.code)) {
     b.splice(accept.code);
     b.splice(reject.code);
     b.span = using(token, 'operator', '?:', [type]);

@@ -44,6 +44,16 @@ export class Context {
   readonly argumentsOf = new Map<Call, readonly Value[]>();
   /** False on the right of a `&&` or `||` that a constant cuts short, where types are checked and values are not. */
   isEvaluating = true;
+  /** True outside functions and in types, where a value that depends on overrides must be one pure expression. */
+  isInFormula = true;
+  /** The module's globals so far, with those that the checker has made up. */
+  readonly variables: Variable[] = [];
+  /** The overrides that have an `@id`, by that. */
+  readonly overrideIds = new Map<number, ValueDeclaration>();
+  /** For a constant array, its name, and once it is indexed at run time a reference to the variable that holds it. */
+  readonly tables = new Map<Value, string | Node>();
+  /** Those that have been reported. */
+  readonly unknownNames = new Set<string>();
   /** Where an f16 first reaches the IR, which has no such kind. */
   firstHalf: Span | undefined;
   readonly #composites = new Map<Value, Node>();
@@ -72,6 +82,16 @@ export class Context {
   /** For a `catch` that goes on after what was given up. Any other error passes through. */
   recover(error: unknown): void {
     if (error !== ABANDONED) throw error;
+  }
+
+  /** Gives nothing if `check` is given up. Code that runs for every statement saves the closure by using `recover`. */
+  attempt<Result>(check: () => Result): Result | undefined {
+    try {
+      return check();
+    } catch (error) {
+      this.recover(error);
+      return undefined;
+    }
   }
 
   /** Counts work on constants, which the Builder never sees, and which a short text can ask for without end. */

@@ -4,7 +4,8 @@
 import { roundUp } from '../../../ir/layout.ts';
 import type { ScalarKind } from '../../../ir/scalars.ts';
 import * as ir from '../../../ir/types.ts';
-import type { MemberSyntax, ValueDeclaration } from '../parse/syntax.ts';
+import type { Variable } from '../../../ir/variable.ts';
+import type { MemberSyntax } from '../parse/syntax.ts';
 
 export type Scalar = 'bool' | 'i32' | 'u32' | 'i64' | 'u64' | 'f16' | 'f32' | 'f64' | 'abstractInt' | 'abstractFloat';
 export type AddressSpace = 'function' | 'private' | 'workgroup' | 'uniform' | 'storage' | 'handle';
@@ -74,8 +75,8 @@ export interface ArrayType extends Common {
   readonly element: Type;
   /** 0 if it is known only at run time. */
   readonly length: number;
-  /** If overrides give the length: the one that is named, or else an object that no other type has. */
-  readonly sizedBy: ValueDeclaration | object | undefined;
+  /** The override that gives the length, which is then 0. Each expression of overrides is an override of its own. */
+  readonly sizedBy: Variable | undefined;
 }
 
 export interface Member {
@@ -174,17 +175,19 @@ export function atomicType(element: NumericType): AtomicType {
 
 export const strideOf = ({ size, alignment }: Type): number => roundUp(size, alignment);
 
-export function arrayType(element: Type, length: number): ArrayType {
+export function arrayType(element: Type, length: number | Variable): ArrayType {
+  const sizedBy = typeof length === 'number' ? undefined : length;
+  const count = sizedBy ? 0 : (length as number);
   return {
     kind: 'array',
-    name: length ? `array<${element.name}, ${length}>` : `array<${element.name}>`,
-    holds: element.holds | (length ? 0 : RUNTIME_ARRAY),
-    size: strideOf(element) * (length || 1),
+    name: `array<${element.name}${length ? `, ${sizedBy?.name ?? count}` : ''}>`,
+    holds: element.holds | (sizedBy ? OVERRIDE_ARRAY : count ? 0 : RUNTIME_ARRAY),
+    size: strideOf(element) * (count || 1),
     alignment: element.alignment,
     ir: ir.arrayType(element.ir, length),
     element,
-    length,
-    sizedBy: undefined,
+    length: count,
+    sizedBy,
   };
 }
 

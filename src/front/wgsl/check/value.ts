@@ -18,6 +18,8 @@ export interface Place {
   readonly access: Access;
   /** A variable, or a parameter that is a pointer. */
   readonly root: ValueDeclaration;
+  /** For a swizzle of several lanes, those that it takes of the vector that the node refers to. */
+  readonly lanes?: readonly number[];
 }
 
 /** Every value has these fields in this order, which keeps property accesses monomorphic. */
@@ -32,7 +34,10 @@ export interface Value {
   readonly lanes: readonly Lane[] | undefined;
   /** A constant array or struct. */
   readonly members: readonly Value[] | undefined;
-  /** For all but a constant: `context.nodeOf` serves both. It is a reference for a pointer, a texture and a sampler too. */
+  /**
+   * For all but a constant: `context.nodeOf` serves both. It is a reference for a pointer, a texture and a sampler too,
+   * and for a `let`, a parameter or an override until that is loaded.
+   */
   readonly node: Node | undefined;
   /** Set for a reference, and for a pointer. */
   readonly place: Place | undefined;

@@ -1,9 +1,8 @@
 // Operators and built-in functions whose results are exact on whole numbers.
 
-import { BOOL } from '../../../src/front/wgsl/check/types.ts';
 import { times } from '../random.ts';
 import { callForm, combine, integer } from './terms.ts';
-import { bitsOf, INT, isReal, isUnsigned, lanewise, matrix, scalarsOf, vector } from './values.ts';
+import { BOOL, bitsOf, INT, isReal, isUnsigned, lanewise, matrix, scalarsOf, vector } from './values.ts';
 
 const sum = (values) => values.reduce((total, value) => total + value);
 const dot = (x, y) => sum(scalarsOf(lanewise((p, q) => p * q, x, y)));

@@ -1,6 +1,5 @@
 // Random expressions of a wanted type, with side effects wherever GLSL allows one.
 
-import { BOOL } from '../../../src/front/wgsl/check/types.ts';
 import { times } from '../random.ts';
 import { Arithmetic, OPERATORS } from './arithmetic.ts';
 import {
@@ -18,7 +17,7 @@ import {
   stepped,
   swizzle,
 } from './terms.ts';
-import { contains, FLOAT, fill, INT, lanewise, scalarsOf, vector } from './values.ts';
+import { BOOL, contains, FLOAT, fill, INT, lanewise, scalarsOf, vector } from './values.ts';
 
 export const arithmetic = (context, depth) => new Arithmetic(context, (type) => expression(context, type, depth - 1));
 

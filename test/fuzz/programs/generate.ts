@@ -1,6 +1,5 @@
 // Writes a random, valid program as a `.shader_test` file, whose probes hold what the generator itself computed.
 
-import { BOOL } from '../../../src/front/wgsl/check/types.ts';
 import { times } from '../random.ts';
 import { Context } from './context.ts';
 import { arithmetic, expression } from './expressions.ts';
@@ -16,7 +15,7 @@ import {
   statements,
 } from './statements.ts';
 import { assign, call, combine, member, variable } from './terms.ts';
-import { contains, fill, leavesOf, OutOfRange, scalarsOf, spell, vector } from './values.ts';
+import { BOOL, contains, fill, leavesOf, OutOfRange, scalarsOf, spell, vector } from './values.ts';
 
 const BASIC = ['float', 'float', 'int', 'int', 'bool'];
 

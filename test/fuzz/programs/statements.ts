@@ -1,11 +1,10 @@
 // Random statements. Each is `{ text, run }`, and `run` gives the jump that left it, if one did.
 
-import { BOOL } from '../../../src/front/wgsl/check/types.ts';
 import { times } from '../random.ts';
 import { OPERATORS } from './arithmetic.ts';
 import { arithmetic, expression, presentType, randomCall, update } from './expressions.ts';
 import { assign, combine, integer, member, shortCircuit, stepped, swizzle } from './terms.ts';
-import { bitsOf, FLOAT, fill, INT, lanewise, vector } from './values.ts';
+import { BOOL, bitsOf, FLOAT, fill, INT, lanewise, vector } from './values.ts';
 
 export class Discarded extends Error {}
 

@@ -34,7 +34,9 @@ export function array(element, length) {
   return { kind: 'array', name: element.name.replace(/\[|$/, `[${length}]$&`), members: times(length, () => element) };
 }
 
-export const [BOOL, INT, FLOAT] = ['bool', 'int', 'float'].map((scalar) => vector(scalar));
+export const BOOL = vector('bool');
+export const INT = vector('int');
+export const FLOAT = vector('float');
 
 export const fill = (type, make) => type.members?.map((member) => fill(member, make)) ?? make(type.scalar);
 

@@ -29,11 +29,17 @@ export function measure(type: Type): Measure {
   return total;
 }
 
-export function withinLimits<Checked extends Type>(report: Report, span: Span, type: Checked): Checked {
-  const { scalars, fields, depth } = measure(type);
-  if (scalars > limits.typeSize) report.fail(span, `this type holds more than the limit of ${limits.typeSize} scalars`);
+/** The limits that hold even for a type whose elements nothing ever visits. */
+export function checkNesting(report: Report, span: Span, type: Type): void {
+  const { fields, depth } = measure(type);
   if (fields > limits.structFields)
     report.fail(span, `this type has more than the limit of ${limits.structFields} fields`);
   if (depth > limits.nesting) report.fail(span, `this type nests deeper than the limit of ${limits.nesting}`);
+}
+
+export function withinLimits<Checked extends Type>(report: Report, span: Span, type: Checked): Checked {
+  if (measure(type).scalars > limits.typeSize)
+    report.fail(span, `this type holds more than the limit of ${limits.typeSize} scalars`);
+  checkNesting(report, span, type);
   return type;
 }

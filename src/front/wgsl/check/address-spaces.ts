@@ -7,6 +7,7 @@ import type { Qualifiers } from '../../../ir/types.ts';
 import type { Referent } from '../../../ir/variable.ts';
 import type { Expression } from '../parse/syntax.ts';
 import type { Context } from './context.ts';
+import { refuseLarge } from './large-types.ts';
 import { readWord } from './names.ts';
 import {
   type Access,
@@ -49,6 +50,7 @@ export function readAccess(context: Context, space: AddressSpace, word: Expressi
 
 export function checkStoreType(context: Context, span: Span, type: Type, space: AddressSpace, access: Access): void {
   if (!type.holds) return;
+  if (space !== 'storage') refuseLarge(context, span, type);
   for (const [held, spaces, advice] of RESTRICTIONS) {
     if (type.holds & held && (!spaces.includes(space) || (held === ATOMIC && access === 'read')))
       context.reject(

@@ -9,7 +9,7 @@ import { emitConversion } from '../built-ins/defined-results.ts';
 import { zeroValue } from './constants.ts';
 import type { Call, Context } from './context.ts';
 import { commonScalar, convert, convertLane, converts } from './conversions.ts';
-import { limitedArray } from './type-syntax.ts';
+import { measured, refuseLarge } from './large-types.ts';
 import {
   type ArrayType,
   arrayType,
@@ -134,6 +134,7 @@ function constructComposite(context: Context, call: Call, type: ArrayType | Stru
 export function construct(context: Context, call: Call, type: Type, args: readonly Value[]): Value {
   if (!isConstructible(type))
     context.reject(call, `${type.name} has no constructor; only a variable can have that type`);
+  refuseLarge(context, call, type);
   if (args.length === 0) {
     context.spend(call, measure(type.ir).scalars);
     return zeroValue(type);
@@ -167,5 +168,5 @@ export function inferArray(context: Context, call: Call, args: readonly Value[])
   if (args.length === 0) refuse(context, call, 'array', args, 'give it elements, or write array<f32, 4>() for zeros');
   let element = args[0].type;
   for (let index = 1; index < args.length; index++) if (converts(element, args[index].type)) element = args[index].type;
-  return limitedArray(context, call, arrayType(element, args.length));
+  return measured(context, call, arrayType(element, args.length));
 }

@@ -9,6 +9,7 @@ import { checkCall } from './calls.ts';
 import { roundTo } from './constants.ts';
 import type { Context } from './context.ts';
 import { convert } from './conversions.ts';
+import { refuseLarge } from './large-types.ts';
 import { rejectName } from './names.ts';
 import { applyBinary, applyUnary } from './operators.ts';
 import { requireHalves } from './type-syntax.ts';
@@ -114,6 +115,7 @@ export function load(context: Context, span: Span, value: Value): Value {
     const advice = type.holds & ATOMIC ? 'use atomicLoad(&…) on an atomic' : 'read its elements';
     context.reject(span, `${type.name} cannot be read as a whole; ${advice}`);
   }
+  refuseLarge(context, span, type);
   const { b } = context;
   b.span = span;
   const loaded = b.load(node);

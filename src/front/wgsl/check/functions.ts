@@ -9,6 +9,7 @@ import { qualifiersOfType, STORAGE_OF } from './address-spaces.ts';
 import { readQualifiers } from './attributes.ts';
 import type { Context } from './context.ts';
 import { convert, converts } from './conversions.ts';
+import { refuseLarge } from './large-types.ts';
 import { checkEarlyValue, readSize } from './sizes.ts';
 import { checkBlock } from './statements.ts';
 import { resolveType } from './type-syntax.ts';
@@ -21,6 +22,7 @@ const MOST_PARAMETERS = 255;
 function declareParameter(context: Context, declaration: ValueDeclaration, type: Type): Variable {
   if (!isConstructible(type) && !(type.holds & OPAQUE))
     context.reject(declaration, `a parameter cannot be ${type.name}; pass a pointer to it`);
+  refuseLarge(context, declaration, type);
   const isPointer = type.kind === 'pointer';
   const qualifiers = Object.assign(
     readQualifiers(context, declaration.attributes),
@@ -53,6 +55,7 @@ export function declareFunction(context: Context, declaration: FunctionDeclarati
   const result = declaration.result ? resolveType(context, declaration.result) : voidType;
   if (declaration.result && !isConstructible(result))
     context.reject(declaration.result, `a function cannot return ${result.name}; return a value that can be copied`);
+  refuseLarge(context, declaration, result);
   const size = attributeNamed(attributes, 'workgroup_size');
   if (!size === (stageOf(declaration) === 'compute'))
     context.report.error(size ?? declaration, '@compute and @workgroup_size go together; write both, or neither');

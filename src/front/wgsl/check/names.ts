@@ -1,7 +1,7 @@
 // Says what is wrong with a name that does not stand for what its place needs.
 
 import { nearest } from '../../../support/nearest.ts';
-import { isBuiltInFunction } from '../built-ins/index.ts';
+import { builtInFunctionNames, isBuiltInFunction } from '../built-ins/index.ts';
 import type { Declaration, Expression, Name } from '../parse/syntax.ts';
 import type { Context } from './context.ts';
 import { predeclaredTypes } from './predeclared-types.ts';
@@ -37,7 +37,7 @@ function suggestionFor({ syntax, values }: Context, { text }: Name): string | un
     Math.abs(other.length - text.length) <= 2 &&
     other.slice(0, 2).toLowerCase() === text.slice(0, 2).toLowerCase();
   const declared = [...syntax.declarations, ...values.keys()].map((each) => ('text' in each ? each.text : ''));
-  const names = [...declared.reverse(), ...predeclaredTypes().keys()].filter(isAlike);
+  const names = [...declared.reverse(), ...predeclaredTypes().keys(), ...builtInFunctionNames()].filter(isAlike);
   return FOREIGN_NAMES.get(text) ?? nearest(text, names.slice(0, MOST_COMPARED));
 }
 

@@ -1,10 +1,10 @@
 // Declares a struct: its members, and what `@size` and `@align` ask of its layout.
 
-import { withinLimits } from '../../../ir/type-limits.ts';
 import { attributeNamed, type MemberSyntax, type StructDeclaration } from '../parse/syntax.ts';
 import { qualifiersOfType } from './address-spaces.ts';
 import { readQualifiers } from './attributes.ts';
 import type { Context } from './context.ts';
+import { measured } from './large-types.ts';
 import { requirePlain, resolveType } from './type-syntax.ts';
 import { type MemberDescription, RUNTIME_ARRAY, structType } from './types.ts';
 
@@ -41,9 +41,5 @@ export function declareStruct(context: Context, declaration: StructDeclaration):
     context.attempt(() => checkMember(context, member, index === members.length - 1)),
   );
   if (checked.includes(undefined)) context.abandon();
-  const type = structType(text, checked as MemberDescription[]);
-  withinLimits(context.report, declaration, type.ir);
-  if (type.size > 0xffffffff)
-    context.reject(declaration, `${text} takes ${type.size} bytes; a type must stay under 4 GiB`);
-  context.types.set(declaration, type);
+  context.types.set(declaration, measured(context, declaration, structType(text, checked as MemberDescription[])));
 }

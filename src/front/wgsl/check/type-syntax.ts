@@ -1,18 +1,16 @@
 // Turns the name of a type, with its template list, into a Type.
 
 import type { Span } from '../../../ir/diagnostics.ts';
-import { limits } from '../../../ir/limits.ts';
 import { texelFormats } from '../../../ir/texel-formats.ts';
-import { withinLimits } from '../../../ir/type-limits.ts';
 import { type TextureType, textureType } from '../../../ir/types.ts';
 import type { Expression, Name } from '../parse/syntax.ts';
 import { checkStoreType, readAccess, readAddressSpace } from './address-spaces.ts';
 import type { Context } from './context.ts';
+import { measured } from './large-types.ts';
 import { readWord, rejectName } from './names.ts';
 import { type Generator, handleType, isGenerator, predeclaredTypes } from './predeclared-types.ts';
 import { checkEarlyValue, readSize } from './sizes.ts';
 import {
-  type ArrayType,
   arrayType,
   atomicType,
   HALF,
@@ -44,23 +42,16 @@ export function requirePlain(context: Context, span: Span, type: Type, what: str
     context.reject(span, `${what} cannot be an array whose length is an override; only a whole var<workgroup> can`);
 }
 
-export function limitedArray(context: Context, span: Span, type: ArrayType): ArrayType {
-  if (type.length > limits.arrayLength)
-    context.reject(span, `an array of ${type.length} elements is longer than the limit of ${limits.arrayLength}`);
-  withinLimits(context.report, span, type.ir);
-  return type;
-}
-
 function resolveArray(context: Context, template: readonly Expression[]): Type {
   const { 0: first, 1: length } = template;
   const element = resolveType(context, first);
   requirePlain(context, first, element, "an array's element");
   if (element.holds & RUNTIME_ARRAY)
     context.reject(first, `an array's element must have a fixed size, which ${element.name} lacks; give it a length`);
-  if (!length) return limitedArray(context, first, arrayType(element, 0));
+  if (!length) return measured(context, first, arrayType(element, 0));
   const what = "an array's length";
   const size = readSize(context, length, checkEarlyValue(context, length, what), what, 'length');
-  return limitedArray(context, length, arrayType(element, size));
+  return measured(context, length, arrayType(element, size));
 }
 
 function resolveScalar(

@@ -44,6 +44,8 @@ export const RUNTIME_ARRAY = 16;
 export const OVERRIDE_ARRAY = 32;
 /** A pointer, a texture, a sampler, or the result of a function that has none. */
 export const OPAQUE = 64;
+/** See large-types.ts. */
+export const LARGE = 128;
 
 interface Common {
   /** As WGSL spells it, for messages. */

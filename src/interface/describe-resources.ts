@@ -41,7 +41,7 @@ export function wordsOfConstant(constant: Node): number[] {
 export const unitOf = ({ qualifiers: { binding } }: Variable, position: number): number =>
   binding === undefined ? 0 : binding + position;
 
-function describeImage(leaf: Leaf, binding: number, stages: Stage[]): ImageInfo {
+export function describeImage(leaf: Leaf, binding: number, stages: Stage[]): ImageInfo {
   const { format, memory = [] } = leaf.qualifiers;
   const access = memory.includes('readonly') ? 'read' : memory.includes('writeonly') ? 'write' : 'readWrite';
   const [name, type] = [leaf.name, leaf.type.name];

@@ -11,7 +11,7 @@ import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 
 const INTERFACE_STORAGE: readonly Storage[] = ['uniform', 'buffer', 'input', 'output'];
 
-function leafCount(type: Type): number {
+export function leafCount(type: Type): number {
   if (type.kind === 'array') return (type.length || 1) * leafCount(type.element);
   return type.kind === 'struct' ? type.fields.reduce((sum, field) => sum + leafCount(field.type), 0) : 1;
 }

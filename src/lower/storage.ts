@@ -13,7 +13,7 @@ import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import { Retyping, retype, type Storing } from '../transform/retype.ts';
 import type { Capabilities, Representation } from './capabilities.ts';
 
-function storing(representation: (scalar: ScalarKind) => Representation, hasOblongMatrices: boolean): Storing {
+export function storing(representation: (scalar: ScalarKind) => Representation, hasOblongMatrices: boolean): Storing {
   return {
     type(type: Type): Type {
       if (!isNumeric(type)) return type;
@@ -50,7 +50,7 @@ function storing(representation: (scalar: ScalarKind) => Representation, hasOblo
 export function keepUniformsAsWords(module: Module, capabilities: Capabilities): Module {
   if (capabilities.representation('double') !== 'pair') return module;
   // A struct with a sampler in it is passed by reference, so such a parameter is a uniform under another name.
-  const only = ({ storage, type }: Variable): boolean => storage === 'uniform' || contains(type, isTexture);
+  const only = ({ storage, type, refersTo }: Variable): boolean => (refersTo?.storage ?? storage) === 'uniform' || contains(type, isTexture);
   return retype(
     module,
     new Retyping({ ...storing((scalar) => (scalar === 'double' ? 'words' : 'native'), true), only }),

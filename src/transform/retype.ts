@@ -14,6 +14,7 @@ import {
   memberType,
   type NumericType,
   range,
+  type Qualifiers,
   type StructType,
   type Type,
 } from '../ir/types.ts';
@@ -22,15 +23,15 @@ import { derive } from '../ir/variable.ts';
 
 export interface Storing {
   /**
-   * The type that keeps `type`, whose members have been mapped already. A vector must stay a vector or become an
+   * The type that keeps `type`, which is `original` with its members mapped already. A vector must stay a vector or become an
    * array of its lanes, and a matrix may become an array of its columns.
    */
-  type?(type: Type): Type;
+  type?(type: Type, original: Type): Type;
   /** Needed if `type` changes a scalar or a vector. */
   pack?(b: Builder, value: Node, stored: Type): Node;
   unpack?(b: Builder, stored: Node, type: NumericType): Node;
-  /** Puts each array that is the element of another into a struct, for languages without arrays of arrays. */
-  wrapsInnerArrays?: boolean;
+  /** Gives qualifiers for an array or a matrix whose members must each be kept in a struct, as its one field. */
+  wrapping?(type: Type): Qualifiers | undefined;
   /** Retypes these variables alone. Every value then keeps its type, and aggregates are converted member by member. */
   only?(variable: Variable): boolean;
 }
@@ -53,7 +54,7 @@ export class Retyping {
     let stored = this.#types.get(type);
     if (!stored) {
       const inner = this.#withStoredMembers(type);
-      stored = this.storing.type?.(inner) ?? inner;
+      stored = this.storing.type?.(inner, type) ?? inner;
       this.#types.set(type, stored);
     }
     return stored;
@@ -61,7 +62,7 @@ export class Retyping {
 
   /** Whether a step into the stored type arrives at a wrapper, and needs one more step to reach the member. */
   wraps(type: Type): boolean {
-    return Boolean(this.storing.wrapsInnerArrays) && type.kind === 'array' && type.element.kind === 'array';
+    return this.storing.wrapping?.(type) !== undefined;
   }
 
   applies(variable: Variable): boolean {
@@ -96,24 +97,27 @@ export class Retyping {
   #withStoredMembers(type: Type): Type {
     if (type.kind === 'matrix') {
       const column = this.type(memberType(type, 0));
-      return column === memberType(type, 0) ? type : arrayType(column, type.columns);
+      return column === memberType(type, 0) ? type : arrayType(this.#element(column, type), type.columns);
     }
     if (type.kind === 'array') {
       const element = this.type(type.element);
-      return arrayType(this.wraps(type) ? this.#wrapper(element) : element, type.lengthOverride ?? type.length);
+      return arrayType(this.#element(element, type), type.lengthOverride ?? type.length);
     }
     if (type.kind !== 'struct' || type.fields.every((field) => this.type(field.type) === field.type)) return type;
     return { ...type, fields: type.fields.map((field) => ({ ...field, type: this.type(field.type) })) };
   }
 
-  #wrapper(array: Type): StructType {
-    const name = array.name.replace(/\[(\d+)\]/, '_array$1');
-    const wrapper = this.#wrappers.get(array) ?? {
+  /** What an array or a matrix holds, given the stored type of its members. */
+  #element(member: Type, outer: Type): Type {
+    const qualifiers = this.storing.wrapping?.(outer);
+    if (!qualifiers) return member;
+    const name = member.name.replace(/\[(\d+)\]/, '_array$1');
+    const wrapper = this.#wrappers.get(member) ?? {
       kind: 'struct',
       name,
-      fields: [{ name: 'items', type: array, qualifiers: {} }],
+      fields: [{ name: 'items', type: member, qualifiers }],
     };
-    this.#wrappers.set(array, wrapper);
+    this.#wrappers.set(member, wrapper);
     return wrapper;
   }
 }
@@ -152,7 +156,7 @@ export class Retyper extends Copier {
   }
 
   override value(node: Node): Node {
-    if (node.kind === 'access' && this.retyping.wraps(node.args[0].type)) return this.b.access(super.value(node), 0);
+    if (node.kind === 'access' && this.retyping.wraps(node.args[0].type) && this.retyping.applies(rootVariable(node))) return this.b.access(super.value(node), 0);
     if (node.kind !== 'constant' || !this.#isStoredAggregate(node.type)) return super.value(node);
     const copy = this.#constants.get(node) ?? this.#construct(node.type, this.values(node.args));
     this.#constants.set(node, copy);
@@ -179,6 +183,8 @@ export class Retyper extends Copier {
       isReference(argument) ? this.value(argument) : this.#pack(this.value(argument), argument.type);
     const first = node.args[0];
     if (node.kind === 'call') return this.#unpack(b.call(this.procedure(node.data), node.args.map(packed)), node.type);
+    if (node.kind === 'intrinsic' && node.data.reads && node.type === first.type)
+      return this.#unpack(b.intrinsic(node.data, this.retyping.type(node.type), this.values(node.args)), node.type);
     if (node.kind === 'extract') return this.#unpack(this.#member(this.value(first), first.type, node.data), node.type);
     if (node.kind === 'construct' && !isScalarOrVector(node.type))
       return this.#construct(node.type, this.values(node.args));

@@ -12,6 +12,10 @@ export interface Naming {
   emittedNameOf?(variable: Variable): string | undefined;
   /** Keywords, and the built-in types and functions that the output may name. False for `name_1`, `name_2`… */
   isReserved(name: string): boolean;
+  /** Set if the output is in the source's language: whether a name can be spelt as it is. Fields then keep theirs. */
+  isSpeakable?(name: string): boolean;
+  /** The functions that the host calls by their own names, even if those are reserved. */
+  readonly exported?: readonly Procedure[];
   /** Whether functions with different parameters may share a name. */
   readonly overloads: boolean;
   /** What the host declares around the output. */
@@ -109,6 +113,7 @@ export class Names {
 
   field(struct: StructType, index: number): string {
     let fields = this.#fields.get(struct);
+    if (!fields && this.#naming.isSpeakable && !this.#minify) return struct.fields[index].name;
     if (!fields) {
       // A field's own name is free for it alone.
       const own = new Set<string>();
@@ -177,7 +182,7 @@ export class Names {
   }
 
   #choose(hint: string, isSynthetic: boolean | undefined, taken: Set<string>, alsoTaken: Set<string>): string {
-    const stem = this.#minify ? '' : spell(hint);
+    const stem = this.#minify ? '' : this.#naming.isSpeakable?.(hint) ? hint : spell(hint);
     if (stem && !taken.has(stem) && !alsoTaken.has(stem)) {
       const isOwn = stem === hint && !isSynthetic;
       if ((isOwn || !this.#wanted.has(stem)) && !this.#naming.isReserved(stem)) return stem;
@@ -248,7 +253,8 @@ export class Names {
         if (name) this.#keep(variable, name);
       }
     }
-    for (const { entries } of modules) {
+    for (const entry of naming.exported ?? []) this.#keep(entry, entry.name);
+    for (const { entries } of naming.exported ? [] : modules) {
       for (const entry of entries) {
         // Each stage is a text of its own, so their entry points may have one name.
         if (entries !== modules[0].entries && modules[0].entries.some((other) => this.get(other) === entry.name))

@@ -57,6 +57,10 @@ class Uses {
 const isConstantStorage = ({ storage }: Variable): boolean =>
   storage === 'uniform' || storage === 'input' || storage === 'override';
 
+/** False for a global, and for a parameter that refers to one. */
+const staysInCall = (variable: Variable): boolean =>
+  variable.refersTo ? variable.refersTo.storage === 'local' : isOwnedByCall(variable);
+
 export class Placement {
   readonly #rule: InlineRule | undefined;
   // Both by node id.
@@ -144,7 +148,7 @@ export class Placement {
           break;
         case 'store':
           writes = true;
-          writesGlobals = !isOwnedByCall(rootVariable(args[0]));
+          writesGlobals = !staysInCall(rootVariable(args[0]));
           break;
         case 'call':
           writesGlobals = this.#writers.has(node.data);
@@ -223,11 +227,11 @@ export class Placement {
     if (kind === 'load') {
       const variable = rootVariable(node.args[0]);
       // Other invocations write these too, and two buffers may be the same memory.
-      if (variable.storage === 'buffer' || variable.storage === 'shared')
-        return runsOnce && latest <= this.#nextGlobalWrite;
+      const storage = variable.refersTo?.storage ?? variable.storage;
+      if (storage === 'buffer' || storage === 'shared') return runsOnce && latest <= this.#nextGlobalWrite;
       if (count > MOST_INDEXED_REPEATS && isIndexedAtRunTime(node.args[0])) return false;
       if (isConstantStorage(variable)) return true;
-      const isKept = latest <= this.#nextWritingCall || isOwnedByCall(variable);
+      const isKept = latest <= this.#nextWritingCall || staysInCall(variable);
       return isKept && latest <= (this.#nextWrites.get(variable) ?? NEVER);
     }
     if (kind === 'construct' || (kind === 'operation' && !node.data.operation.derivative)) return runsOnce;

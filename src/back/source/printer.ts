@@ -83,7 +83,7 @@ export abstract class Printer {
   protected procedure(procedure: Procedure): void {
     const { names, out } = this;
     const { parameters } = procedure;
-    names.startProcedure(this.placement.globalsOf(procedure));
+    names.startProcedure(this.namedBy(procedure));
     for (let index = 0; index < parameters.length; index++) names.declare(parameters[index]);
     out.gap();
     out.line(`${this.signature(procedure)} {`, procedure.span);
@@ -92,6 +92,11 @@ export abstract class Printer {
     names.endScope(0);
     this.#temporaries.clear();
     this.#variables.clear();
+  }
+
+  /** The globals and the procedures that a procedure's text names, and that its locals must not hide. */
+  protected namedBy(procedure: Procedure): ReadonlySet<Variable | Procedure> {
+    return this.placement.globalsOf(procedure);
   }
 
   /** Both languages want a result on every path, even after a `discard` or a loop that never ends. */

@@ -25,6 +25,8 @@ import { FUNCTION_NAMES, spellNumeric, spellTexture } from './spelling.ts';
 const isZero = ({ data, args }: Node): boolean =>
   (data as Lane[]).every((lane) => Object.is(lane, 0)) && args.every(isZero);
 
+const isPointer = (variable: Variable): boolean => variable.refersTo !== undefined || isHandedBack(variable);
+
 /** The order in which every texture function takes the operands that follow the texture and its sampler. */
 const OPERAND_ORDER: readonly (keyof TextureOperands)[] = [
   'coordinate',
@@ -86,14 +88,14 @@ export abstract class WgslExpressionPrinter extends Printer {
 
   protected override variable(variable: Variable): Code {
     const name = atom(this.names.get(variable));
-    return isHandedBack(variable) ? prefix('*', name) : name;
+    return isPointer(variable) ? prefix('*', name) : name;
   }
 
   protected override call({ data: callee, args }: NodeOf<'call'>): Code {
     const codes: Code[] = [];
     for (let index = 0; index < args.length; index++) {
       const parameter = callee.parameters[index];
-      codes.push(isHandedBack(parameter) ? this.#address(args[index]) : this.code(args[index]));
+      codes.push(isPointer(parameter) ? this.#address(args[index]) : this.code(args[index]));
       if (this.hasSampler(parameter)) codes.push(this.#samplerFor(args[index]));
     }
     return call(this.names.get(callee), shield(codes));
@@ -109,8 +111,7 @@ export abstract class WgslExpressionPrinter extends Printer {
   }
 
   #address(reference: Node): Code {
-    const isPointer = reference.kind === 'variable' && isHandedBack(reference.data);
-    return isPointer ? atom(this.names.get(reference.data)) : prefix('&', this.code(reference));
+    return reference.kind === 'variable' && isPointer(reference.data) ? atom(this.names.get(reference.data)) : prefix('&', this.code(reference));
   }
 
   #samplerFor(texture: Node): Code {

@@ -1,5 +1,4 @@
-// Prints a module that has been through WGSL's passes: the declarations, the entry points, and the statements that are
-// WGSL's own.
+// Prints a module that has been through WGSL's passes: the declarations of one stage, and its entry point.
 
 import {
   type Loop,
@@ -29,8 +28,7 @@ const samplerType = (type: Type): string => (isTexture(type) && type.shadow ? 's
 const bindingText = ({ group, space }: BindPoint, binding: number, name: string, type: string): string =>
   `@group(${group}) @binding(${binding}) var${space ? `<${space}>` : ''} ${name}: ${type};`;
 
-export class WgslPrinter extends WgslExpressionPrinter {
-  protected readonly longestStep = 1;
+export class WgslPrinter extends WgslStatementPrinter {
   readonly #compilation: Compilation;
   readonly #groups: BindGroups;
   readonly #atomics: ReadonlySet<AtomicCell | undefined>;
@@ -71,10 +69,7 @@ export class WgslPrinter extends WgslExpressionPrinter {
     }
     if (this.takesDerivatives && !isLibrary) head.line('diagnostic(off, derivative_uniformity);');
     for (const struct of this.structs) this.#struct(struct, isLibrary ? globals : head);
-    if (this.fromBits) {
-      globals.gap();
-      globals.line(`fn ${this.fromBits}(bits: u32) -> f32 { return bitcast<f32>(bits); }`);
-    }
+    this.helpers(globals);
     (isLibrary ? this.out : head).append(globals);
     return this.finish(head, this.#compilation.options);
   }
@@ -136,8 +131,7 @@ export class WgslPrinter extends WgslExpressionPrinter {
   }
 
   #cellType(cell: AtomicCell): string {
-    const name = this.typeName(cell.type);
-    return this.#atomics.has(cell) ? name.replace(/[iu]32/, 'atomic<$&>') : name;
+    return this.storedTypeName(cell.type, this.#atomics.has(cell));
   }
 
   protected hasSampler(parameter: Variable): boolean {
@@ -151,15 +145,6 @@ export class WgslPrinter extends WgslExpressionPrinter {
       return { text: `${this.#uniforms}.${this.names.field(loose.struct, field)}`, binds: binding.atom };
     if (variable.storage !== 'input') return super.variable(variable);
     return atom((this.#entry ? this.#arrivals : this.#copies).get(variable) as string);
-  }
-
-  /** WGSL rejects a bare call of most built-in functions that give a result. */
-  protected override unused(value: Code, { kind, type }: Node): string {
-    return kind === 'call' || type.kind === 'void' ? value.text : `_ = ${value.text}`;
-  }
-
-  protected declaration(name: string, type: Type, initial: Code | undefined, local?: Variable): string {
-    return initial ? `${local ? 'var' : 'let'} ${name} = ${initial.text}` : `var ${name}: ${this.typeName(type)}`;
   }
 
   protected signature(procedure: Procedure): string {
@@ -219,32 +204,4 @@ export class WgslPrinter extends WgslExpressionPrinter {
     return `return ${this.typeName(entry.result)}(${entry.outputs.map((output) => this.names.get(output)).join(', ')})`;
   }
 
-  protected generalLoop({ data: { body, step }, span }: Loop): void {
-    const last = step.at(-1);
-    const exit = isExit(last) || last?.kind === 'break' ? last : undefined;
-    this.out.line('loop {', span);
-    // The step is inside the body's scope, so it must not declare the body's names again.
-    const scope = this.names.startScope();
-    for (const node of this.statementsOf(body)) this.statement(node);
-    this.out.line('continuing {');
-    this.block(exit ? step.slice(0, -1) : step);
-    if (exit) this.out.line(`break if ${exit.kind === 'if' ? this.#leaving(exit) : 'true'};`, exit.span);
-    this.out.line('}');
-    this.names.endScope(scope);
-    this.out.line('}');
-  }
-
-  #leaving({ args: [condition], data }: NodeOf<'if'>): string {
-    return (data.accept.length ? this.code(condition) : this.negation(condition)).text;
-  }
-
-  protected switch({ args: [selector], data: cases, span }: Switch): void {
-    const { scalar } = shapeOf(selector);
-    this.out.line(`switch (${this.code(selector).text}) {`, span);
-    for (const { values, isDefault, body } of cases) {
-      const labels = values.map((value) => this.literal(scalar, scalar === 'uint' ? value >>> 0 : value | 0).text);
-      this.braced(isDefault ? 'default:' : `case ${labels.join(', ')}:`, withoutFinalBreak(body), span);
-    }
-    this.out.line('}');
-  }
 }

@@ -12,7 +12,9 @@ const writesSomeLanes = ({ data }: NodeOf<'store'>): boolean => data !== undefin
 function widen(b: Builder, { args: { 0: reference, 1: value }, data }: NodeOf<'store'>): undefined {
   const lanes = data as readonly number[];
   // Other invocations may own the rest of a vector that they can see.
-  if (cellOf(reference))
+  const { storage, refersTo } = rootVariable(reference);
+  const memory = refersTo?.storage ?? storage;
+  if (memory === 'buffer' || memory === 'shared')
     for (const [index, lane] of lanes.entries()) b.store(reference, b.extract(value, index), [lane]);
   else b.store(reference, replaceLanes(b, b.load(reference), value, lanes));
 }

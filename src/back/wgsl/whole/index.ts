@@ -1,0 +1,37 @@
+// The back end for WGSL to WGSL. A module stays whole, and drops in for its source. The reader has checked it as a
+// browser would, and the browser defines its results, so only the 64-bit types leave any real work.
+
+import { checkInlinedSize } from '../../../link/check-size.ts';
+import { legalisePasses } from '../../../lower/legalise.ts';
+import type { WholeBackEnd } from '../../../pipeline/parts.ts';
+import { checkPass, type Pass, programPass, stagePass } from '../../../pipeline/pass.ts';
+import { foldOverrides } from '../../../transform/fold-overrides.ts';
+import { fitLoops } from '../fit-loops.ts';
+import { guardOperations } from '../guard-operations.ts';
+import { widenStores } from '../widen-stores.ts';
+import { chooseCode } from './choose-code.ts';
+import { computeWideInitializers } from './compute-wide-initializers.ts';
+import { emitWhole } from './emit.ts';
+import { layOutWideBuffers } from './lay-out-wide-buffers.ts';
+import { reflectModules } from './reflect-modules.ts';
+import { splitWidePorts } from './split-wide-ports.ts';
+import { holdsWide } from './wide-types.ts';
+
+const passes: readonly Pass[] = [
+  checkPass('check-inlined-size', (module, { report }) => checkInlinedSize(module, report)),
+  // A pipeline has no 64-bit constants.
+  programPass('fold-overrides', (modules, { options, report }) =>
+    foldOverrides(modules, options, report, ({ type }) => holdsWide(type)),
+  ),
+  stagePass('compute-wide-initializers', computeWideInitializers),
+  programPass('reflect-modules', reflectModules),
+  stagePass('split-wide-ports', splitWidePorts),
+  stagePass('lay-out-wide-buffers', layOutWideBuffers),
+  stagePass('prepare-fast-doubles', prepareFastDoubles),
+  ...legalisePasses,
+  stagePass('guard-operations', guardOperations),
+  stagePass('widen-stores', widenStores),
+  stagePass('fit-loops', fitLoops),
+];
+
+export const wholeWgslBackEnd: WholeBackEnd = { output: 'wgsl', choose: chooseCode, passes, emit: emitWhole };

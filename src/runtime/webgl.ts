@@ -1,5 +1,6 @@
 // Makes a WebGL 1 or 2 program from lowbeam's output, and feeds it by the names in the source.
 
+import { indexOfName } from '../support/nearest.ts';
 import { parseTypeName } from './encode-lanes.ts';
 import type { CompiledProgram } from './pair-stages.ts';
 import { type EncodedCall, type StoredUniform, UniformStore, type UniformValues } from './uniform-store.ts';
@@ -14,6 +15,15 @@ export interface WebGLBindings<Uniforms = unknown> {
    * A sampler's value is its texture unit.
    */
   use(values?: UniformValues<Uniforms>): void;
+  /**
+   * Writes bytes into a uniform block, as WebGPU's `writeBuffer` does. `block` is its name in the source, or its group and
+   * binding in WGSL. `use` keeps its own copy of each block, so feed a block in one of the two ways only.
+   */
+  writeBuffer(
+    block: string | { group: number; binding: number },
+    bytes: AllowSharedBufferSource,
+    offset?: number,
+  ): void;
   destroy(): void;
 }
 
@@ -98,6 +108,21 @@ export function createProgram<Uniforms>(
       for (let point = 0; point < blocks.length; point++) gl.bindBufferBase(gl.UNIFORM_BUFFER, point, blocks[point]);
       if (values) store.set(values as UniformValues, send);
       store.flush(upload);
+    },
+    writeBuffer(block, bytes, offset = 0) {
+      const index =
+        typeof block === 'string'
+          ? indexOfName('block', block, buffers)
+          : buffers.findIndex(({ group, binding }) => group === block.group && binding === block.binding);
+      // As with `layout: 'auto'`, a buffer that the entry points do not use has no place.
+      if (index < 0) throw new RangeError(`the program has no uniform buffer at ${JSON.stringify(block)}`);
+      // The initial values go first, so that they never overwrite these.
+      store.flush(upload);
+      const { buffer, byteOffset, byteLength } = ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
+      // WebGPU takes a buffer that is longer than the shader needs.
+      const length = Math.max(0, Math.min(byteLength, buffers[index].size - offset));
+      gl.bindBuffer(gl.UNIFORM_BUFFER, blocks[index]);
+      if (length) gl.bufferSubData(gl.UNIFORM_BUFFER, offset, new Uint8Array(buffer, byteOffset, length));
     },
     destroy() {
       for (const buffer of blocks) gl.deleteBuffer(buffer);

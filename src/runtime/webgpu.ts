@@ -4,9 +4,15 @@ import type { Reflection } from '../api/reflection.ts';
 import type { Stage } from '../ir/module.ts';
 import { UniformStore, type UniformValues } from './uniform-store.ts';
 
-/** A sampler takes a view, with a `GPUSampler` unless the shader only fetches from it. An image takes a view alone. */
+/** A sampler takes a view, with a `GPUSampler` unless the shader only fetches from it. An image takes a view alone.
+ * In a WGSL source, a texture takes a view and a sampler a `GPUSampler`, each under its own name. */
 export type WebGPUResource =
-  GPUBuffer | GPUBufferBinding | GPUTextureView | { view: GPUTextureView; sampler?: GPUSampler };
+  | GPUBuffer
+  | GPUBufferBinding
+  | GPUTextureView
+  | GPUSampler
+  | GPUExternalTexture
+  | { view: GPUTextureView; sampler?: GPUSampler };
 
 export interface WebGPUBindings<Uniforms = unknown> {
   /** For the pipeline. */
@@ -35,7 +41,7 @@ const UNIFORM_AND_COPY_DESTINATION = 64 | 8;
 const dimensionOf = (emittedType: string): GPUTextureViewDimension =>
   /(\dd|cube)(_array)?/.exec(emittedType)?.[0].replace('_', '-') as GPUTextureViewDimension;
 
-function slotsByGroup({ buffers, samplers, images }: Reflection): BindGroupSlot[][] {
+function slotsByGroup({ buffers, samplers, images, entryPoints }: Reflection): BindGroupSlot[][] {
   const groups: BindGroupSlot[][] = [];
   const add = (
     { name, group, stages }: { name: string; group?: number; stages: Stage[] },
@@ -43,23 +49,35 @@ function slotsByGroup({ buffers, samplers, images }: Reflection): BindGroupSlot[
     layout: Partial<GPUBindGroupLayoutEntry>,
     buffer?: number,
   ): void => {
-    if (group === undefined || binding === undefined) return;
+    if (group === undefined || binding === undefined || !stages.length) return;
     while (groups.length <= group) groups.push([]);
     const visibility = stages.reduce((bits, stage) => bits | VISIBILITY[stage], 0);
-    groups[group].push({ name, entry: { binding, visibility, ...layout }, buffer });
+    // A texture or a sampler of a WGSL source is listed once for each pair that it is in.
+    const known = groups[group].find(({ entry }) => entry.binding === binding)?.entry;
+    if (!known) groups[group].push({ name, entry: { binding, visibility, ...layout }, buffer });
+    else Object.assign(known, layout.texture?.sampleType === 'float' && layout).visibility |= visibility;
   };
   buffers.forEach((info, index) => {
     add(info, info.binding, { buffer: { type: info.readOnly ? 'read-only-storage' : info.kind } }, index);
   });
   for (const info of samplers) {
-    const { type, emittedType, samplerBinding } = info;
-    const isShadow = type.includes('Shadow');
-    const filters = samplerBinding !== undefined && type[0] === 's';
+    const { emittedType: type, samplerBinding, samplerType, stages, group, samplerGroup = group } = info;
+    const isShadow = type.includes('depth');
+    const integer = /<([iu])/.exec(type)?.[1];
+    const filters = samplerBinding !== undefined && !integer && !isShadow;
     const real = isShadow ? 'depth' : filters ? 'float' : 'unfilterable-float';
-    const sampleType = type[0] === 'i' ? 'sint' : type[0] === 'u' ? 'uint' : real;
-    const texture = { sampleType, viewDimension: dimensionOf(emittedType), multisampled: type.includes('MS') } as const;
-    add(info, info.textureBinding, { texture });
-    add(info, samplerBinding, { sampler: { type: isShadow ? 'comparison' : filters ? 'filtering' : 'non-filtering' } });
+    const sampleType = integer === 'i' ? 'sint' : integer ? 'uint' : real;
+    const texture = { sampleType, viewDimension: dimensionOf(type), multisampled: type.includes('multi') } as const;
+    const compares = samplerType ? samplerType === 'sampler_comparison' : isShadow;
+    const nameOf = (own: string | undefined): string => (entryPoints && own) || info.name;
+    add(
+      { name: nameOf(info.textureName), group, stages },
+      info.textureBinding,
+      type.includes('external') ? { externalTexture: {} } : { texture },
+    );
+    add({ name: nameOf(info.samplerName), group: samplerGroup, stages }, samplerBinding, {
+      sampler: { type: compares ? 'comparison' : filters ? 'filtering' : 'non-filtering' },
+    });
   }
   for (const info of images) {
     const format = /<(\w+)/.exec(info.emittedType)?.[1] as GPUTextureFormat;
@@ -74,10 +92,15 @@ export function bindGroupLayouts(reflection: Reflection): { entries: GPUBindGrou
   return slotsByGroup(reflection).map((slots) => ({ entries: slots.map(({ entry }) => entry) }));
 }
 
-function resourceFor({ name, entry }: BindGroupSlot, given: WebGPUResource | undefined): GPUBindingResource {
+/** `standsAlone` is set if samplers have names of their own, and do not come with their textures. */
+function resourceFor(
+  { name, entry }: BindGroupSlot,
+  given: WebGPUResource | undefined,
+  standsAlone: boolean,
+): GPUBindingResource {
   const whole = (given ?? {}) as Partial<GPUBufferBinding> & { view?: GPUTextureView; sampler?: GPUSampler };
   const resource = entry.sampler
-    ? whole.sampler
+    ? (whole.sampler ?? (standsAlone ? given : undefined))
     : entry.buffer && !whole.buffer
       ? given && { buffer: given }
       : (whole.view ?? given);
@@ -110,7 +133,7 @@ export function createBindings<Uniforms>(
       return slotsByGroup(reflection).map((slots, group) => {
         const entries = slots.map((slot) => ({
           binding: slot.entry.binding,
-          resource: resourceFor(slot, given.get(slot.name) ?? buffers[slot.buffer ?? -1]),
+          resource: resourceFor(slot, given.get(slot.name) ?? buffers[slot.buffer ?? -1], 'entryPoints' in reflection),
         }));
         return device.createBindGroup({ layout: layouts[group], entries });
       });

@@ -1,15 +1,7 @@
 // Prints a module that has been through WGSL's passes: the declarations of one stage, and its entry point.
 
-import {
-  type Loop,
-  type Module,
-  type Node,
-  type NodeOf,
-  type Procedure,
-  type Switch,
-  shapeOf,
-} from '../../ir/module.ts';
-import { alwaysReturns, isExit, isHandedBack, withoutFinalBreak } from '../../ir/queries.ts';
+import type { Module, Procedure } from '../../ir/module.ts';
+import { alwaysReturns, isHandedBack } from '../../ir/queries.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import { isTexture, type StructType, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
@@ -21,7 +13,7 @@ import { Writer } from '../source/writer.ts';
 import { type AtomicCell, atomicCells } from './atomics.ts';
 import { type BindGroups, type BindPoint, bindGroupsOf } from './bind-resources.ts';
 import { type EntrySignature, portAttributes, portName } from './entry-point.ts';
-import { WgslExpressionPrinter } from './expressions.ts';
+import { WgslStatementPrinter } from './statements.ts';
 
 const samplerType = (type: Type): string => (isTexture(type) && type.shadow ? 'sampler_comparison' : 'sampler');
 
@@ -203,5 +195,4 @@ export class WgslPrinter extends WgslStatementPrinter {
     this.stats.instructions++;
     return `return ${this.typeName(entry.result)}(${entry.outputs.map((output) => this.names.get(output)).join(', ')})`;
   }
-
 }

@@ -1,5 +1,14 @@
 // The statements that WGSL spells in its own way, and what else its two printers share.
 
+import type { Loop, Node, NodeOf, Switch } from '../../ir/module.ts';
+import { shapeOf } from '../../ir/module.ts';
+import { isExit, withoutFinalBreak } from '../../ir/queries.ts';
+import type { Type } from '../../ir/types.ts';
+import type { Variable } from '../../ir/variable.ts';
+import type { Code } from '../source/code.ts';
+import type { Writer } from '../source/writer.ts';
+import { WgslExpressionPrinter } from './expressions.ts';
+
 export abstract class WgslStatementPrinter extends WgslExpressionPrinter {
   protected readonly longestStep = 1;
 

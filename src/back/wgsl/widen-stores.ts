@@ -2,10 +2,10 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Module, NodeOf } from '../../ir/module.ts';
+import { rootVariable } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import { rewriteNodes } from '../../transform/patch.ts';
 import { replaceLanes } from '../../transform/replace-lanes.ts';
-import { cellOf } from './atomics.ts';
 
 const writesSomeLanes = ({ data }: NodeOf<'store'>): boolean => data !== undefined && data.length > 1;
 

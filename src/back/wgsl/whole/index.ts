@@ -2,13 +2,16 @@
 // browser would, and the browser defines its results, so only the 64-bit types leave any real work.
 
 import { checkInlinedSize } from '../../../link/check-size.ts';
+import { prepareFastDoubles } from '../../../lower/fast-doubles.ts';
 import { legalisePasses } from '../../../lower/legalise.ts';
+import type { Compilation } from '../../../pipeline/compilation.ts';
 import type { WholeBackEnd } from '../../../pipeline/parts.ts';
 import { checkPass, type Pass, programPass, stagePass } from '../../../pipeline/pass.ts';
 import { foldOverrides } from '../../../transform/fold-overrides.ts';
 import { fitLoops } from '../fit-loops.ts';
 import { guardOperations } from '../guard-operations.ts';
 import { widenStores } from '../widen-stores.ts';
+import { bindAddedUniforms } from './bind-added-uniforms.ts';
 import { chooseCode } from './choose-code.ts';
 import { computeWideInitializers } from './compute-wide-initializers.ts';
 import { emitWhole } from './emit.ts';
@@ -17,6 +20,8 @@ import { reflectModules } from './reflect-modules.ts';
 import { splitWidePorts } from './split-wide-ports.ts';
 import { holdsWide } from './wide-types.ts';
 
+const hasFastDoubles = ({ options }: Compilation): boolean => options.doubles === 'fast';
+
 const passes: readonly Pass[] = [
   checkPass('check-inlined-size', (module, { report }) => checkInlinedSize(module, report)),
   // A pipeline has no 64-bit constants.
@@ -24,10 +29,11 @@ const passes: readonly Pass[] = [
     foldOverrides(modules, options, report, ({ type }) => holdsWide(type)),
   ),
   stagePass('compute-wide-initializers', computeWideInitializers),
+  stagePass('prepare-fast-doubles', prepareFastDoubles, hasFastDoubles),
+  programPass('bind-added-uniforms', bindAddedUniforms, hasFastDoubles),
   programPass('reflect-modules', reflectModules),
   stagePass('split-wide-ports', splitWidePorts),
   stagePass('lay-out-wide-buffers', layOutWideBuffers),
-  stagePass('prepare-fast-doubles', prepareFastDoubles),
   ...legalisePasses,
   stagePass('guard-operations', guardOperations),
   stagePass('widen-stores', widenStores),

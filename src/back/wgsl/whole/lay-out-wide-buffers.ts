@@ -3,7 +3,7 @@
 // makes up the difference. A uniform buffer cannot have such an array, and becomes an array of words.
 
 import { layOut } from '../../../ir/layout.ts';
-import type { Module } from '../../../ir/module.ts';
+import type { Module, Procedure } from '../../../ir/module.ts';
 import { isWide } from '../../../ir/scalars.ts';
 import { contains, type Field, memberType, type Qualifiers, type StructType, type Type } from '../../../ir/types.ts';
 import type { Storage, Variable } from '../../../ir/variable.ts';
@@ -42,7 +42,9 @@ function storeAsWords(module: Module): Module {
   const retyping = new Retyping({
     ...words,
     type: (type, original) =>
-      type.kind === 'struct' && type !== original ? aligned(type, original as StructType) : (words.type?.(type, original) as Type),
+      type.kind === 'struct' && type !== original
+        ? aligned(type, original as StructType)
+        : (words.type?.(type, original) as Type),
     wrapping: paddingOf,
     only: (variable) => isIn('buffer', variable),
   });

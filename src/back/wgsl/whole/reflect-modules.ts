@@ -1,6 +1,15 @@
 // Lists what a host needs to know of whole modules: their entry points, and their resources with the stages that use them.
 
-import type { EntryPointInfo, ImageInfo, Reflection, SamplerInfo, UniformInfo } from '../../../api/reflection.ts';
+import type {
+  BufferInfo,
+  EntryPointInfo,
+  ImageInfo,
+  OutputInfo,
+  Reflection,
+  SamplerInfo,
+  UniformInfo,
+} from '../../../api/reflection.ts';
+import { describeImage } from '../../../interface/describe-resources.ts';
 import { placeOf } from '../../../interface/place-of.ts';
 import { type EntryValue, entryOutputsOf, entryValuesIn } from '../../../ir/entry-points.ts';
 import { layOut } from '../../../ir/layout.ts';
@@ -25,7 +34,8 @@ export const namedEntries = /* @__PURE__ */ sideTable(() => new Map<{ emittedNam
 
 function describeEntryPoint({ name, stage, workgroupSize }: EntryPoint, procedure: Procedure): EntryPointInfo {
   const info: EntryPointInfo = { name, stage };
-  const located = (values: EntryValue[]): EntryValue[] => values.filter((each) => each.qualifiers.location !== undefined);
+  const located = (values: EntryValue[]): EntryValue[] =>
+    values.filter((each) => each.qualifiers.location !== undefined);
   const describe = ({ name, type, qualifiers }: EntryValue): OutputInfo => ({
     name,
     type: type.name,
@@ -92,7 +102,8 @@ class Reflector {
       entryPoints.push(describeEntryPoint(entryPoint, module.entries[index]));
       for (const pair of pairs) this.#use(pair[0], pair[1], stage);
       for (const resource of resources) {
-        if (uses.has(sourceOf(resource)) && !pairs.some((pair) => pair.includes(resource))) this.#use(resource, undefined, stage);
+        if (uses.has(sourceOf(resource)) && !pairs.some((pair) => pair.includes(resource)))
+          this.#use(resource, undefined, stage);
       }
     });
     // Every buffer is listed, also one that no stage uses.
@@ -111,7 +122,11 @@ class Reflector {
         ? this.#buffer(resource, stages)
         : kind === 'image'
           ? this.#image(resource, stages)
-          : this.#lookup(kind === 'separateSampler' ? undefined : resource, kind === 'separateSampler' ? resource : sampler, stages);
+          : this.#lookup(
+              kind === 'separateSampler' ? undefined : resource,
+              kind === 'separateSampler' ? resource : sampler,
+              stages,
+            );
       this.#named.set(info, sourceOf(resource));
     }
     if (stage && !stages.includes(stage)) stages.push(stage);
@@ -122,11 +137,19 @@ class Reflector {
     const { name, type, storage, qualifiers } = variable;
     const layout = layOut(type, 'wgsl');
     const kind = storage === 'buffer' ? 'storage' : 'uniform';
-    const info: BufferInfo = { kind, name, group: qualifiers.set, binding: qualifiers.binding, size: layout.size, stages };
+    const info: BufferInfo = {
+      kind,
+      name,
+      group: qualifiers.set,
+      binding: qualifiers.binding,
+      size: layout.size,
+      stages,
+    };
     const members: UniformInfo[] = kind === 'storage' ? [] : uniforms;
     for (const leaf of leafCount(type) > MOST_LEAVES ? [] : leavesOf(variable))
       members.push({ name: leaf.name, type: leaf.type.name, places: [placeOf(layout, leaf.path, buffers.length)] });
-    if (kind === 'storage') Object.assign(info, { readOnly: qualifiers.memory?.includes('readonly') ?? false, members });
+    if (kind === 'storage')
+      Object.assign(info, { readOnly: qualifiers.memory?.includes('readonly') ?? false, members });
     buffers.push(info);
     return info;
   }
@@ -146,7 +169,15 @@ class Reflector {
     const name = texture && sampler ? `${texture.name}_${sampler.name}` : first.name;
     const type = handleTypeOf(first);
     const group = first.qualifiers.set;
-    const info: SamplerInfo = { name, type, emittedName: name, emittedType: type, unit: samplers.length, group, stages };
+    const info: SamplerInfo = {
+      name,
+      type,
+      emittedName: name,
+      emittedType: type,
+      unit: samplers.length,
+      group,
+      stages,
+    };
     if (texture) Object.assign(info, { textureName: texture.name, textureBinding: texture.qualifiers.binding });
     if (sampler) {
       const { set, binding } = sampler.qualifiers;

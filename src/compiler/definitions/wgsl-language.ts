@@ -1,3 +1,4 @@
+import { wholeWgslBackEnd } from '../../back/wgsl/whole/index.ts';
 import { wgslFrontEnd } from '../../front/wgsl/index.ts';
 import { finishWgslReflection } from '../../interface/finish-wgsl-reflection.ts';
 import { wgslRules } from '../../lower/rules/wgsl.ts';
@@ -12,5 +13,6 @@ export const wgslLanguage: Language = {
   foldOverrides,
   passes: wgslPasses,
   rules: wgslRules,
+  ownBackEnd: wholeWgslBackEnd,
   finishReflection: finishWgslReflection,
 };

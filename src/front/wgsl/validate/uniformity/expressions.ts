@@ -165,7 +165,7 @@ export class ExpressionWalk {
     const varies = texture?.kind === 'storageTexture' && texture.access === 'read_write' ? 'always' : traits?.varies;
     if (varies === 'always' || (varies && scope === 'workgroup'))
       return sourceVertex({ span: call, what: `the result of '${call.text}'` });
-    return varies ? this.flow : new Vertex(inputs);
+    return new Vertex(inputs);
   }
 
   #callFunction(call: Call, summary: Summary): Vertex {

@@ -4,7 +4,7 @@ import type { Node } from '../../../ir/module.ts';
 import type { AssignStatement, Expression, IncrementStatement } from '../parse/syntax.ts';
 import { describeValue } from './access.ts';
 import type { Context } from './context.ts';
-import { concretize, convert } from './conversions.ts';
+import { convert } from './conversions.ts';
 import { checkExpression, checkValue, load } from './expressions.ts';
 import { applyBinary } from './operators.ts';
 import { ATOMIC, isConstructible, isInteger, numericType } from './types.ts';
@@ -36,7 +36,7 @@ function store(context: Context, statement: AssignStatement | IncrementStatement
 export function checkAssignment(context: Context, statement: AssignStatement): void {
   const { operator, value } = statement;
   if (!statement.target) {
-    concretize(context, value, checkValue(context, value));
+    checkValue(context, value);
     return;
   }
   const target = checkTarget(context, statement.target);

@@ -25,7 +25,7 @@ import { FUNCTION_NAMES, spellNumeric, spellTexture } from './spelling.ts';
 const isZero = ({ data, args }: Node): boolean =>
   (data as Lane[]).every((lane) => Object.is(lane, 0)) && args.every(isZero);
 
-const isPointer = (variable: Variable): boolean => variable.refersTo !== undefined || isHandedBack(variable);
+export const isPointer = (variable: Variable): boolean => variable.refersTo !== undefined || isHandedBack(variable);
 
 /** The order in which every texture function takes the operands that follow the texture and its sampler. */
 const OPERAND_ORDER: readonly (keyof TextureOperands)[] = [
@@ -111,7 +111,9 @@ export abstract class WgslExpressionPrinter extends Printer {
   }
 
   #address(reference: Node): Code {
-    return reference.kind === 'variable' && isPointer(reference.data) ? atom(this.names.get(reference.data)) : prefix('&', this.code(reference));
+    return reference.kind === 'variable' && isPointer(reference.data)
+      ? atom(this.names.get(reference.data))
+      : prefix('&', this.code(reference));
   }
 
   #samplerFor(texture: Node): Code {

@@ -167,21 +167,13 @@ export class WgslPrinter extends WgslStatementPrinter {
   }
 
   protected override body(procedure: Procedure): void {
-    const { names, out, stats } = this;
-    const { parameters, body, span } = procedure;
+    const { out, stats } = this;
+    const { body, span } = procedure;
     const entry = this.#entry;
     for (const input of entry?.inputs ?? []) {
       if (!this.#copies.has(input)) continue;
       out.line(`${this.#copies.get(input)} = ${this.#arrivals.get(input)};`, span);
       stats.instructions++;
-    }
-    // WGSL's parameters are values, so one that is written goes on as a local.
-    for (const parameter of parameters) {
-      if (isHandedBack(parameter) || !this.placement.isWritten(parameter)) continue;
-      const given = names.get(parameter);
-      out.line(`var ${names.declare(parameter, true)} = ${given};`, span);
-      stats.instructions++;
-      stats.temporaries++;
     }
     super.body(procedure);
     if (!entry?.result || alwaysReturns(body)) return;

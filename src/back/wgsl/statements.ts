@@ -1,13 +1,13 @@
 // The statements that WGSL spells in its own way, and what else its two printers share.
 
-import type { Loop, Node, NodeOf, Switch } from '../../ir/module.ts';
+import type { Loop, Node, NodeOf, Procedure, Switch } from '../../ir/module.ts';
 import { shapeOf } from '../../ir/module.ts';
 import { isExit, withoutFinalBreak } from '../../ir/queries.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import type { Code } from '../source/code.ts';
 import type { Writer } from '../source/writer.ts';
-import { WgslExpressionPrinter } from './expressions.ts';
+import { isPointer, WgslExpressionPrinter } from './expressions.ts';
 
 export abstract class WgslStatementPrinter extends WgslExpressionPrinter {
   protected readonly longestStep = 1;
@@ -32,6 +32,20 @@ export abstract class WgslStatementPrinter extends WgslExpressionPrinter {
 
   protected declaration(name: string, type: Type, initial: Code | undefined, local?: Variable): string {
     return initial ? `${local ? 'var' : 'let'} ${name} = ${initial.text}` : `var ${name}: ${this.typeName(type)}`;
+  }
+
+  protected override body(procedure: Procedure): void {
+    const { names, out, stats } = this;
+    const { parameters, span } = procedure;
+    // WGSL's parameters are values, so one that is written goes on as a local.
+    for (const parameter of parameters) {
+      if (isPointer(parameter) || !this.placement.isWritten(parameter)) continue;
+      const given = names.get(parameter);
+      out.line(`var ${names.declare(parameter, true)} = ${given};`, span);
+      stats.instructions++;
+      stats.temporaries++;
+    }
+    super.body(procedure);
   }
 
   protected generalLoop({ data: { body, step }, span }: Loop): void {

@@ -8,6 +8,7 @@ import type { Compilation } from '../../../pipeline/compilation.ts';
 import type { WholeBackEnd } from '../../../pipeline/parts.ts';
 import { checkPass, type Pass, programPass, stagePass } from '../../../pipeline/pass.ts';
 import { foldOverrides } from '../../../transform/fold-overrides.ts';
+import { zeroVariables } from '../../source/zero-variables.ts';
 import { fitLoops } from '../fit-loops.ts';
 import { guardOperations } from '../guard-operations.ts';
 import { widenStores } from '../widen-stores.ts';
@@ -35,6 +36,8 @@ const passes: readonly Pass[] = [
   stagePass('split-wide-ports', splitWidePorts),
   stagePass('lay-out-wide-buffers', layOutWideBuffers),
   ...legalisePasses,
+  // A routine's `out` parameter is a pointer, and would show what the caller's variable held.
+  stagePass('zero-variables', (module) => zeroVariables(module, [], false)),
   stagePass('guard-operations', guardOperations),
   stagePass('widen-stores', widenStores),
   stagePass('fit-loops', fitLoops),

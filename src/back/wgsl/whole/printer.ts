@@ -4,6 +4,7 @@ import type { Options } from '../../../api/options.ts';
 import { demote } from '../../../ir/intrinsics.ts';
 import type { EntryPoint, Module, Node, Procedure } from '../../../ir/module.ts';
 import { isOverride } from '../../../ir/overrides.ts';
+import { isHandedBack } from '../../../ir/queries.ts';
 import { contains, isTexture, type StructType, type Type } from '../../../ir/types.ts';
 import { type Referent, sourceOf, type Variable } from '../../../ir/variable.ts';
 import type { Emitted } from '../../../pipeline/parts.ts';
@@ -106,7 +107,8 @@ export class ModulePrinter extends WgslStatementPrinter {
 
   #findUnnamed(index: number): Variable[] {
     const reached = new Set<Variable | Procedure>([this.module.entries[index]]);
-    for (const named of reached) if ('body' in named) for (const each of this.placement.globalsOf(named)) reached.add(each);
+    for (const named of reached)
+      if ('body' in named) for (const each of this.placement.globalsOf(named)) reached.add(each);
     const uses = staticUses(this.module, index);
     return this.module.variables.filter((each) => isResource(each) && !reached.has(each) && uses.has(sourceOf(each)));
   }
@@ -136,7 +138,10 @@ export class ModulePrinter extends WgslStatementPrinter {
     const entryPoint = this.#entryPoint;
     const { parameters, result, resultQualifiers } = procedure;
     const start = `fn ${this.names.get(procedure)}(${parameters.map(this.#parameter, this).join(', ')})`;
-    const end = result.kind === 'void' ? '' : ` -> ${entryPoint ? stageAttributes(resultQualifiers) : ''}${this.typeName(result)}`;
+    const end =
+      result.kind === 'void'
+        ? ''
+        : ` -> ${entryPoint ? stageAttributes(resultQualifiers) : ''}${this.typeName(result)}`;
     if (!entryPoint) return start + end;
     for (const { type } of parameters) this.#interfaces.add(type);
     this.#interfaces.add(result);
@@ -148,6 +153,7 @@ export class ModulePrinter extends WgslStatementPrinter {
     const { refersTo, qualifiers } = parameter;
     const name = this.names.get(parameter);
     const type = this.#typeOf(parameter);
+    if (isHandedBack(parameter)) return `${name}: ptr<function, ${type}>`;
     if (!refersTo) return `${this.#entryPoint ? stageAttributes(qualifiers) : ''}${name}: ${type}`;
     const access = refersTo.storage === 'buffer' && refersTo.writable ? ', read_write' : '';
     return `${name}: ptr<${SPACES[refersTo.storage]}, ${type}${access}>`;

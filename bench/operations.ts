@@ -15,6 +15,8 @@ import type { ScalarKind } from '../src/ir/scalars.ts';
 import { type NumericType, range } from '../src/ir/types.ts';
 import { legalise } from '../src/lower/legalise.ts';
 import { moduleComputing } from '../src/lower/trial.ts';
+import { loweredFunction, meanOperations } from '../test/lower/maths/measure.ts';
+import { FUNCTIONS } from '../test/lower/maths/samples.ts';
 import { picker } from '../test/rules/checker/inputs.ts';
 
 export interface OperationCount {
@@ -71,6 +73,12 @@ export function countOperations(target: Target = 'webgl2', samples = 20_000): Op
     return { operation: overload.key, operands, executed, size };
   }
 
+  function countElementary(name: string): OperationCount {
+    const { module } = loweredFunction(name, target);
+    const [executed, size] = [meanOperations(name, target), codeSize(module.entries[0])];
+    return { operation: `${name}.double`, operands: 'everyday arguments', executed, size };
+  }
+
   const exponents = 'exponents within ±20';
   return [
     ...(['uint64', 'int64'] as const).flatMap((scalar) => [
@@ -84,5 +92,6 @@ export function countOperations(target: Target = 'webgl2', samples = 20_000): Op
     ...[op.add, op.subtract, op.multiply, op.divide].map((each) => count(each, 'double', exponents, [real, real])),
     count(op.sqrt, 'double', exponents, [positive]),
     count(op.fma, 'double', exponents, [real, real, real]),
+    ...FUNCTIONS.map(countElementary),
   ];
 }

@@ -2,6 +2,8 @@
 
 import type { Compiler, Shader, Source } from '../api/options.ts';
 import { CompileError, Report } from '../ir/diagnostics.ts';
+import { supplyEvaluators } from '../lower/evaluate-routines.ts';
+import { doubleFunctionRules } from '../lower/rules/double-functions.ts';
 import type { Parts } from '../pipeline/parts.ts';
 import { buildProgram, checkSource } from './build-program.ts';
 
@@ -14,6 +16,8 @@ const describeSource = (source: string, { stage, fileName, language, entryPoint 
 });
 
 export function compilerOf(parts: Parts): Compiler {
+  // A target's rules bring these too, but a compiler that only checks has no target, and still folds constants.
+  supplyEvaluators(doubleFunctionRules);
   return {
     link: (sources, options) => buildProgram(parts, sources, options),
     compile(source, options) {

@@ -18,6 +18,7 @@ import {
 } from './module.ts';
 import { evaluate, fit, type Lane, type Operation, type Overload, resultType } from './operation.ts';
 import * as op from './operations.ts';
+import { routineEvaluators } from './routine-evaluators.ts';
 import type { ScalarKind } from './scalars.ts';
 import { isLong, isWide } from './scalars.ts';
 import { areConstants, isInOrder, lanesOf, simplifyConstruct, simplifyOperation, simplifySwizzle } from './simplify.ts';
@@ -53,6 +54,8 @@ const NONE: readonly never[] = [];
 
 /** Folding leaves no node behind, yet takes as long as making several. */
 const FOLDING_STEPS = 8;
+/** And for each lane, where it runs a routine. */
+const ROUTINE_STEPS = 500;
 /** The swizzles that pick one lane. */
 const SINGLE_LANES = range(4).map((lane) => [lane]);
 
@@ -133,7 +136,7 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
       : withScalar(args[0].type as NumericType, overload.result);
     if (!areConstants(args))
       return simplifyOperation(this, overload, args, type) ?? this.operation(overload, args, type);
-    this.spend(FOLDING_STEPS);
+    this.spend(routineEvaluators.has(overload.key) ? ROUTINE_STEPS * type.rows : FOLDING_STEPS);
     return this.constant(type, evaluate(overload, args.map(lanesOf), args.map(shapeOf)));
   }
 

@@ -6,7 +6,6 @@ import { everything } from '../../src/compiler/everything.ts';
 import { CompileError, compile } from '../../src/compiler/index.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
 import { builtinNames, builtinSignatures } from '../../src/front/glsl/built-ins/functions.ts';
-import { WIDE_MATH } from '../../src/front/opengl/availability.ts';
 import { nowhere } from '../../src/ir/diagnostics.ts';
 import { opcodes } from '../../src/ir/instruction-set.ts';
 import { shapeOf } from '../../src/ir/module.ts';
@@ -27,11 +26,12 @@ const OWN_NAMES = new Set(Object.keys(op).filter((name) => !PLAIN_ENGLISH.includ
 const strangeNames = (message, written) =>
   message.match(/\w+/g).filter((word) => OWN_NAMES.has(word) && !written.match(/\w+/g).includes(word));
 
-/** A shader whose fourth line is `statement`, which has the variables a, b, c and d of these types, and shows one value. */
+/** A shader whose fifth line is `statement`, which has the variables a, b, c and d of these types, and shows one value. */
 function glsl(types, statement, shown = 'a') {
   const letters = types.map((_, index) => 'abcd'[index]);
   return `#version 450
 #extension GL_ARB_gpu_shader_int64 : require
+#extension GL_LOWBEAM_wide_math : require
 ${types.map(({ name }, index) => `uniform ${name} ${letters[index]}0; ${name} ${letters[index]} = ${letters[index]}0;`).join(' ')}
 out vec4 color; void main() { ${statement};
 color = vec4(float(${shown})); }`;
@@ -40,7 +40,7 @@ color = vec4(float(${shown})); }`;
 const namesOf = (types, separator) => types.map(({ name }) => name).join(separator);
 const ofExpression = (types, expression, subject) => ({
   source: glsl(types, '', `\n${expression}\n`),
-  line: 6,
+  line: 7,
   subject,
 });
 
@@ -49,8 +49,7 @@ function calls() {
   return builtinNames()
     .filter((name) => name !== 'truncate')
     .flatMap((name) => {
-      const lowered = builtinSignatures(name).filter(({ needs }) => !needs.includes(WIDE_MATH));
-      const signatures = lowered.filter(
+      const signatures = builtinSignatures(name).filter(
         ({ types, modes }) => types.length && types.every(isNumeric) && modes.every((mode) => /^(in|out)$/.test(mode)),
       );
       const oneForEachKind = new Map(signatures.map((signature) => [signature.types[0].scalar, signature]));
@@ -58,7 +57,7 @@ function calls() {
         const call = `${name}(${[...'abcd'.slice(0, types.length)]})`;
         const subject = `${name}(${namesOf(types, ', ')})`;
         return name.endsWith('Extended')
-          ? { source: glsl(types, call, 'c'), line: 4, subject }
+          ? { source: glsl(types, call, 'c'), line: 5, subject }
           : ofExpression(types, call, subject);
       });
     });

@@ -1,6 +1,7 @@
 // Every row of the rule table, held to its own promise. A new row is checked with no test written for it.
 
 import { expect, test } from 'vitest';
+import { doubleFunctionRules } from '../../src/lower/rules/double-functions.ts';
 import { rules } from '../../src/lower/rules/index.ts';
 import { checkRow, overloadsOf } from './checker/rows.ts';
 
@@ -10,7 +11,7 @@ test('rules have names of their own', () => {
 });
 
 test.for(rules.map((rule) => [rule.name, rule] as const))('%s', ([, rule]) => {
-  expect(overloadsOf(rule).flatMap((overload) => checkRow(rule, overload, { count: 1500, edges: 5000 }) ?? [])).toEqual(
-    [],
-  );
+  // Such a row is its own evaluator, which is slow. test/lower/maths holds it to the true values.
+  const effort = doubleFunctionRules.includes(rule) ? { count: 60, edges: 120 } : { count: 1500, edges: 5000 };
+  expect(overloadsOf(rule).flatMap((overload) => checkRow(rule, overload, effort) ?? [])).toEqual([]);
 });

@@ -7,6 +7,7 @@ import type { ScalarKind } from '../../ir/scalars.ts';
 import { isLong } from '../../ir/scalars.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
+import { expandDefiningRoutines } from '../expand-defining-routines.ts';
 import { withFastMath } from '../fast-math.ts';
 import { type Action, Batch, type Slots } from './batch.ts';
 import { Compiler, type Routine } from './compile.ts';
@@ -40,7 +41,7 @@ export class Interpreter {
   readonly #scalars = new Map<Type, ScalarKind[]>();
 
   constructor(original: Module, width: number, options: InterpreterOptions = {}) {
-    const module = options.fastMath ? withFastMath(original) : original;
+    const module = expandDefiningRoutines(options.fastMath ? withFastMath(original) : original);
     const [entry] = module.entries;
     this.module = module;
     this.batch = new Batch(width);

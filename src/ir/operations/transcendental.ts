@@ -1,9 +1,13 @@
 // Angles, powers and derivatives.
 
 import { binary, lanewise, type Operation, reals, unary } from '../operation.ts';
+import { byRoutine } from '../routine-evaluators.ts';
 
+/** `meaning` serves floats alone, since JavaScript engines differ in the last bits of a double. */
 const elementary = (name: string, meaning: (x: number, y: number) => number, signature = unary): Operation =>
-  lanewise(name, reals, signature, () => meaning, { onlyByKey: ['double'] });
+  lanewise(name, reals, signature, (scalar) => (scalar === 'float' ? meaning : byRoutine(`${name}.double`)), {
+    onlyByKey: ['double'],
+  });
 
 const derivative = (name: string, along?: Operation['along']): Operation =>
   lanewise(name, ['float'], unary, () => () => 0, { derivative: true, along });
@@ -28,7 +32,7 @@ export const exp = elementary('exp', Math.exp);
 export const log = elementary('log', Math.log);
 export const exp2 = elementary('exp2', (x) => 2 ** x);
 export const log2 = elementary('log2', Math.log2);
-/** NaN for a negative base. */
+/** Of floats, NaN for a negative base. Of doubles, as in C. */
 export const pow = elementary('pow', (x, y) => (x < 0 ? Number.NaN : x ** y), binary);
 
 export const dFdx = derivative('dFdx', 'x');

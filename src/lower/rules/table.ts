@@ -1,10 +1,12 @@
 // The rows that any machine can need. Where two chains cost the same, the earlier row wins.
 
 import type { Rule } from '../../pipeline/rule.ts';
+import { supplyEvaluators } from '../evaluate-routines.ts';
 import { bitRules } from './bits.ts';
 import { comparisonRules } from './comparisons.ts';
 import { derivativeRules } from './derivatives.ts';
 import { divisionRules } from './division.ts';
+import { doubleFunctionRules } from './double-functions.ts';
 import { doubleRules } from './doubles.ts';
 import { floatBitRules } from './float-bits.ts';
 import { floatRules } from './floats.ts';
@@ -41,6 +43,7 @@ export const tableWith = (own: readonly Rule[]): readonly Rule[] => [
   ...pairConversionRules,
   ...softDoubleRules,
   ...doubleRules,
+  ...supplyEvaluators(doubleFunctionRules),
   ...geometryRules,
   ...matrixRules,
 ];

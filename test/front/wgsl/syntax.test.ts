@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { check } from '../../../src/compiler/index.ts';
 import { readNumber } from '../../../src/front/wgsl/parse/literals.ts';
+import { CHECKER_CASES, WIDE_CASES } from './checker-cases.ts';
 import { SYNTAX_CASES } from './syntax-cases.ts';
 import { VALIDATION_CASES } from './validation-cases.ts';
 
@@ -9,7 +10,7 @@ const messagesOf = (source, wanted = 'error') =>
     .filter(({ severity }) => severity === wanted)
     .map(({ line, column, message }) => `${line}:${column}: ${message}`);
 
-describe.each(Object.entries({ ...SYNTAX_CASES, ...VALIDATION_CASES }))('%s', (_, rows) => {
+describe.each(Object.entries({ ...SYNTAX_CASES, ...VALIDATION_CASES, ...CHECKER_CASES, 'types that browsers lack': WIDE_CASES }))('%s', (_, rows) => {
   test.each(rows.map(([source, message]) => [source, message]))('%j', (source, message) => {
     if (message) expect(messagesOf(source)[0]).toContain(message);
     else expect(messagesOf(source)).toEqual([]);

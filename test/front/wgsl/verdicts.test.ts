@@ -5,6 +5,7 @@ import { check } from '../../../src/compiler/index.ts';
 import { times } from '../../fuzz/random.ts';
 import { generateFlows } from '../../fuzz/wgsl-flows.ts';
 import { chromiumPath, useBrowser } from '../../support/browser.ts';
+import { CHECKER_CASES } from './checker-cases.ts';
 import { SYNTAX_CASES } from './syntax-cases.ts';
 import { VALIDATION_CASES } from './validation-cases.ts';
 
@@ -32,7 +33,7 @@ describe.skipIf(!chromiumPath)('verdicts', () => {
   const disputed = (sources, verdicts) => sources.filter((source, index) => verdicts[index] === !isValid(source));
 
   test('on the written cases', async () => {
-    const sources = Object.values({ ...SYNTAX_CASES, ...VALIDATION_CASES }).flatMap((rows) =>
+    const sources = Object.values({ ...SYNTAX_CASES, ...VALIDATION_CASES, ...CHECKER_CASES }).flatMap((rows) =>
       rows.map(([source]) => source),
     );
     expect(disputed(sources, await askChromium(sources))).toEqual([]);

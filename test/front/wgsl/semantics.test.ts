@@ -100,7 +100,9 @@ describe('memory', () => {
 
   test('a constant is indexed at run time', () => {
     const declarations = 'const table = array(array(1, 2), array(3, 4));';
-    expect(compute('out[0] = table[one][one] * 10 + table[0][one] + vec3(0, 0, 500)[two];', { declarations })).toBe(542);
+    expect(compute('out[0] = table[one][one] * 10 + table[0][one] + vec3(0, 0, 500)[two];', { declarations })).toBe(
+      542,
+    );
   });
 
   test('@size and @align move the members after them', () => {
@@ -129,7 +131,9 @@ describe('64-bit types', () => {
   });
 
   test('an abstract integer keeps all its bits', () => {
-    expect(compute('out[0] = 9007199254740992; out[0] += i64(one); out[0]++; out[0] -= 1;', { type: 'i64' })).toBe(2n ** 53n + 1n);
+    expect(compute('out[0] = 9007199254740992; out[0] += i64(one); out[0]++; out[0] -= 1;', { type: 'i64' })).toBe(
+      2n ** 53n + 1n,
+    );
   });
 
   test('a selector is compared in both words', () => {
@@ -177,7 +181,12 @@ describe('messages', () => {
         let c = missing;
         return a + c + missing;
       }`;
-    expect(messagesOf(source).map((message) => message.split(':')[0])).toEqual(['error 1', 'error 5', 'error 5', 'error 6']);
+    expect(messagesOf(source).map((message) => message.split(':')[0])).toEqual([
+      'error 1',
+      'error 5',
+      'error 5',
+      'error 6',
+    ]);
   });
 
   test.each([

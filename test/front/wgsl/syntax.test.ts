@@ -10,7 +10,9 @@ const messagesOf = (source, wanted = 'error') =>
     .filter(({ severity }) => severity === wanted)
     .map(({ line, column, message }) => `${line}:${column}: ${message}`);
 
-describe.each(Object.entries({ ...SYNTAX_CASES, ...VALIDATION_CASES, ...CHECKER_CASES, 'types that browsers lack': WIDE_CASES }))('%s', (_, rows) => {
+describe.each(
+  Object.entries({ ...SYNTAX_CASES, ...VALIDATION_CASES, ...CHECKER_CASES, 'types that browsers lack': WIDE_CASES }),
+)('%s', (_, rows) => {
   test.each(rows.map(([source, message]) => [source, message]))('%j', (source, message) => {
     if (message) expect(messagesOf(source)[0]).toContain(message);
     else expect(messagesOf(source)).toEqual([]);

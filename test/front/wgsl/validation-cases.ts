@@ -109,7 +109,10 @@ export const VALIDATION_CASES = {
     [`fn g() { _ = dpdx(1.0); } ${OFF} ${fragment('if u > 0 { g(); }')}`, NOT_UNIFORM],
     [`${OFF} ${lanes('if lane == 0 { workgroupBarrier(); }')}`, NOT_UNIFORM],
     [`enable subgroups; ${lanes('if subgroupAny(group.x == 0) { _ = subgroupAdd(1); }')}`],
-    [`enable subgroups; ${lanes('if subgroupAny(group.x == 0) { workgroupBarrier(); }')}`, "the result of 'subgroupAny'"],
+    [
+      `enable subgroups; ${lanes('if subgroupAny(group.x == 0) { workgroupBarrier(); }')}`,
+      "the result of 'subgroupAny'",
+    ],
     [`enable subgroups; ${lanes('_ = subgroupShuffleUp(1, lane);')}`, 'uniform value in argument 2'],
   ],
 };

@@ -3,6 +3,7 @@
 import { parseArgs } from 'node:util';
 import { comparePeers, measureGrowth } from './compile-time.ts';
 import { babylonAsset } from './compilers.ts';
+import { timeDrivers } from './drivers.ts';
 import { timeGames } from './games.ts';
 import { measureHeap } from './heap.ts';
 import { compareInstructions, formatComparisons } from './instructions.ts';
@@ -45,6 +46,7 @@ const SECTIONS: Record<string, () => string | Promise<string>> = {
       countOperations().map(({ operation, operands, executed, size }) => [operation, operands, executed, size]),
     ),
   instructions: withGames((folder) => formatComparisons(compareInstructions(folder))),
+  drivers: timeDrivers,
   mandelbrot: timeMandelbrot,
 };
 

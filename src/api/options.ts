@@ -24,6 +24,11 @@ export interface Options {
   lower?: string[];
   /** IEEE 754 in integers (the default), or pairs of floats. */
   doubles?: 'exact' | 'fast';
+  /**
+   * For GLSL and WGSL output: whether the long routines of doubles and 64-bit integers are called where they are needed,
+   * which runs faster, or from one loop over a table, which drivers compile faster. `auto`, the default, goes by size.
+   */
+  routines?: 'auto' | 'inline' | 'table';
   defines?: Record<string, string>;
   /** Finds the file that `#include "path"` names in the file `from`. */
   include?: (path: string, from: string | undefined) => { source: string; fileName: string } | undefined;
@@ -77,7 +82,13 @@ export interface Lowering {
 
 export interface Shader {
   code: string;
-  stats: { instructions: number; temporaries: number; constants: number };
+  stats: {
+    instructions: number;
+    temporaries: number;
+    constants: number;
+    /** For GLSL and WGSL output: the instructions once a driver has inlined every call. Its compile time follows this. */
+    inlined?: number;
+  };
   lowerings: Lowering[];
   map?: SourceMap;
 }

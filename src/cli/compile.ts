@@ -152,8 +152,9 @@ class Job {
       this.#outputs.push({ path, what: `the declaration for ${name}`, contents: declarationOf(reflection) });
     }
     if (!flags.stats) return;
+    const inlined = stats.inlined === undefined ? '' : `, ${stats.inlined} instructions after inlining`;
     say(
-      `${plain(file)}: ${stats.instructions} instructions, ${stats.temporaries} temporaries, ${stats.constants} constants`,
+      `${plain(file)}: ${stats.instructions} instructions, ${stats.temporaries} temporaries, ${stats.constants} constants${inlined}`,
     );
     for (const { operation, rule, uses, cost } of lowerings)
       say(`  ${operation} by ${rule}: ${uses} use${uses > 1 ? 's' : ''}, cost ${Math.round(cost)}`);

@@ -70,6 +70,11 @@ export function addSourceFlags(command: Command): Command {
     .option('--default-version <version>', 'the GLSL version of files without #version, as in 100 or 330')
     .option('--lenient', 'accept, with a warning, what desktop drivers let through')
     .addOption(new Option('--preset <host>', 'the shader is written for this host').choices(CHOICES.preset))
+    .addOption(
+      new Option('--routines <form>', 'call long routines in place, or from a table that compiles faster').choices(
+        CHOICES.routines,
+      ),
+    )
     .option('--loop-limit <turns>', 'WebGL 1: the cap on a loop with a run-time bound', parseCount)
     .option('--two-sided-color', 'read the back colour on back faces')
     .option('--force-alpha-one', 'give every colour output alpha 1')

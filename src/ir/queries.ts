@@ -1,6 +1,7 @@
 // Small questions about nodes and blocks that several passes ask. None of them changes the code or makes a node.
 
-import { type Block, type If, type Node, rootVariable } from './module.ts';
+import type { Procedure } from './module.ts';
+import { type Block, type If, type Node, rootVariable, walk } from './module.ts';
 import { uniformLane } from './simplify.ts';
 import type { Variable } from './variable.ts';
 
@@ -57,3 +58,12 @@ export function alwaysReturns(block: Block): boolean {
 
 /** The body of a case, less the `break` that only ends it. */
 export const withoutFinalBreak = (body: Block): Block => (body.at(-1)?.kind === 'break' ? body.slice(0, -1) : body);
+
+/** Adds up what `weigh` gives for the callee of each call in the block. */
+export function sumCalls(block: Block, weigh: (callee: Procedure) => number | undefined): number {
+  let sum = 0;
+  walk(block, (node) => {
+    if (node.kind === 'call') sum += weigh(node.data) ?? 0;
+  });
+  return sum;
+}

@@ -47,7 +47,9 @@ const flag = (text: string): boolean => text !== 'false';
 
 /** What one import may set for itself. */
 const QUERY = new Map<string, (text: string) => unknown>([
-  ...['target', 'stage', 'doubles', 'preset', 'defaultVersion', 'link'].map((name) => [name, String] as const),
+  ...['target', 'stage', 'doubles', 'routines', 'preset', 'defaultVersion', 'link'].map(
+    (name) => [name, String] as const,
+  ),
   ...['lenient', 'flipY', 'minify'].map((name) => [name, flag] as const),
   ...['lower', 'exports'].map((name) => [name, list] as const),
 ]);

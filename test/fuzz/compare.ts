@@ -7,7 +7,12 @@ import { shrink } from './shrink.ts';
 
 /** Options that must not change a program's values. Without `target`, it runs as it is written. */
 export const optionsFor = (seed: number, target?: string) =>
-  target && { target, minify: seed % 3 === 1, doubles: seed % 2 ? 'fast' : 'exact' };
+  target && {
+    target,
+    minify: seed % 3 === 1,
+    doubles: seed % 2 ? 'fast' : 'exact',
+    routines: seed % 4 < 2 ? 'auto' : 'table',
+  };
 
 /** `passed`, `refused`, or what went wrong. */
 export function outcomeOf(text: string, options?): string {

@@ -13,6 +13,8 @@ import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { checkLimits } from '../source/check-limits.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { Names } from '../source/names.ts';
+import { tabulateRoutines } from '../source/table/tabulate-routines.ts';
+import { warnOfSlowCompiles } from '../source/warn-of-slow-compiles.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { addColorOutput } from './add-color-output.ts';
 import { assignBindings } from './assign-bindings.ts';
@@ -90,11 +92,13 @@ const passes: readonly Pass[] = [
   stagePass('copy-arrays', copyArrays, lacking('arrayValues')),
   stagePass('count-loops', countLoops),
   stagePass('end-loops-on-discard', endLoopsOnDiscard, runsAfterDiscard),
+  stagePass('tabulate-routines', tabulateRoutines, having('unsignedIntegers')),
   stagePass('search-uncounted-indices', searchIndices, lacking('anyIndex')),
   stagePass('fit-operations', fitOperations),
   stagePass('remove-leftover-code', removeDeadCode),
 
   checkPass('check-limits', checkLimits),
+  checkPass('warn-of-slow-compiles', warnOfSlowCompiles),
   checkPass('refuse-unspeakable', refuseUnspeakable),
   programPass('warn-of-device-limits', warnOfDeviceLimits),
 

@@ -7,7 +7,7 @@ import type { Span } from '../../ir/diagnostics.ts';
 import type { Block, Constant, If, Loop, Module, Node, NodeOf, Procedure, Switch } from '../../ir/module.ts';
 import type { Lane, Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { alwaysReturns, isExit, isRepeated } from '../../ir/queries.ts';
+import { alwaysReturns, isExit, isRepeated, sumCalls } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
 import { isScalarOrVector, type StructType, type Type, vectorCount } from '../../ir/types.ts';
@@ -59,7 +59,9 @@ export abstract class Printer {
   // Both for the procedure being printed.
   readonly #temporaries = new Map<Node, Code>();
   readonly #variables = new Map<Variable, Code>();
-  protected readonly stats = { instructions: 0, temporaries: 0, constants: 0 };
+  protected readonly stats = { instructions: 0, temporaries: 0, constants: 0, inlined: 0 };
+  /** The instructions of each procedure printed so far, not counting those of its callees. */
+  readonly #sizes = new Map<Procedure, number>();
 
   constructor(module: Module, names: Names, rule?: InlineRule) {
     this.module = module;
@@ -87,7 +89,9 @@ export abstract class Printer {
     for (let index = 0; index < parameters.length; index++) names.declare(parameters[index]);
     out.gap();
     out.line(`${this.signature(procedure)} {`, procedure.span);
+    const before = this.stats.instructions;
     this.body(procedure);
+    this.#sizes.set(procedure, this.stats.instructions - before);
     out.line('}');
     names.endScope(0);
     this.#temporaries.clear();
@@ -112,6 +116,11 @@ export abstract class Printer {
     const { stats } = this;
     for (const { storage, type } of this.module.variables)
       if (storage === 'uniform') stats.constants += vectorCount(type);
+    const sizes = this.#sizes;
+    const { procedures, entries } = this.module;
+    for (const procedure of procedures.length > 1 ? procedures : [])
+      sizes.set(procedure, Number(sizes.get(procedure)) + sumCalls(procedure.body, (callee) => sizes.get(callee)));
+    for (const entry of entries) stats.inlined = Math.max(stats.inlined, Number(sizes.get(entry)));
     const { code, map } = head.finish(options);
     return map ? { code, map, stats } : { code, stats };
   }

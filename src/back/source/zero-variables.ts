@@ -93,7 +93,7 @@ function bitsStored({ kind, args: [base, index] }: Node, lanes: readonly number[
   return isMember ? 1 << Number(index.data[0]) : 0;
 }
 
-function clear(b: Builder, reference: Node): void {
+export function clear(b: Builder, reference: Node): void {
   const { type } = reference;
   const member = (index: Node | number): void => clear(b, b.access(reference, index));
   if (!isLong(type)) b.store(reference, b.zero(type));

@@ -13,6 +13,7 @@ import { checkPass, type Pass, programPass, stagePass } from '../../pipeline/pas
 import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { checkLimits } from '../source/check-limits.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
+import { warnOfSlowCompiles } from '../source/warn-of-slow-compiles.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { accessAtomically } from './access-atomically.ts';
 import { bindResources } from './bind-resources.ts';
@@ -28,6 +29,7 @@ import { settleBarriers } from './settle-barriers.ts';
 import { isReservedInWgsl, spellNumeric } from './spelling.ts';
 import { splitResources } from './split-resources.ts';
 import { storeNonFiniteInitializers } from './store-non-finite-initializers.ts';
+import { tabulateUniformly } from './tabulate-uniformly.ts';
 import { translateIntrinsics } from './translate-intrinsics.ts';
 import { translateLookups } from './translate-lookups.ts';
 import { widenStores } from './widen-stores.ts';
@@ -62,6 +64,7 @@ const passes: readonly Pass[] = [
   // Barriers and loops are judged after the legaliser has added its routines.
   stagePass('settle-barriers', settleBarriers),
   stagePass('end-loops-on-discard', endLoopsOnDiscard),
+  stagePass('tabulate-routines', tabulateUniformly),
   // An `out` parameter is a pointer, and would show what the caller's variable held.
   stagePass('zero-variables', (module) => zeroVariables(module, [], false)),
   stagePass('convert-ports', convertPorts, isProgram),
@@ -75,6 +78,7 @@ const passes: readonly Pass[] = [
   stagePass('fit-loops', fitLoops),
   stagePass('separate-cases', separateCases),
   checkPass('check-limits', checkLimits),
+  checkPass('warn-of-slow-compiles', warnOfSlowCompiles),
   checkPass('check-fragment', checkFragment),
   checkPass('check-library-ports', checkLibraryPorts, isLibrary),
   programPass('bind-resources', bindResources),

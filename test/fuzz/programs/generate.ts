@@ -33,6 +33,14 @@ export const LEVELS = {
     blockDepth: 2,
     runTimeLoops: true,
   },
+  doubles: {
+    scalars: ['double', 'double', 'double', 'int64_t', 'uint', ...BASIC.slice(1, 3), 'bool'],
+    size: 2,
+    typeDepth: 1,
+    expressionDepth: 2,
+    blockDepth: 2,
+    runTimeLoops: true,
+  },
 };
 
 const HEADER = '#version 450 compatibility\n#extension GL_ARB_gpu_shader_int64 : enable';

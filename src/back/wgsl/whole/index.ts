@@ -8,9 +8,11 @@ import type { Compilation } from '../../../pipeline/compilation.ts';
 import type { WholeBackEnd } from '../../../pipeline/parts.ts';
 import { checkPass, type Pass, programPass, stagePass } from '../../../pipeline/pass.ts';
 import { foldOverrides } from '../../../transform/fold-overrides.ts';
+import { warnOfSlowCompiles } from '../../source/warn-of-slow-compiles.ts';
 import { zeroVariables } from '../../source/zero-variables.ts';
 import { fitLoops } from '../fit-loops.ts';
 import { guardOperations } from '../guard-operations.ts';
+import { tabulateUniformly } from '../tabulate-uniformly.ts';
 import { widenStores } from '../widen-stores.ts';
 import { bindAddedUniforms } from './bind-added-uniforms.ts';
 import { chooseCode } from './choose-code.ts';
@@ -36,11 +38,13 @@ const passes: readonly Pass[] = [
   stagePass('split-wide-ports', splitWidePorts),
   stagePass('lay-out-wide-buffers', layOutWideBuffers),
   ...legalisePasses,
+  stagePass('tabulate-routines', tabulateUniformly),
   // A routine's `out` parameter is a pointer, and would show what the caller's variable held.
   stagePass('zero-variables', (module) => zeroVariables(module, [], false)),
   stagePass('guard-operations', guardOperations),
   stagePass('widen-stores', widenStores),
   stagePass('fit-loops', fitLoops),
+  checkPass('warn-of-slow-compiles', warnOfSlowCompiles),
 ];
 
 export const wholeWgslBackEnd: WholeBackEnd = { output: 'wgsl', choose: chooseCode, passes, emit: emitWhole };

@@ -43,7 +43,7 @@ export interface Options {
   exports?: string[];
   /** Fixes the values of WGSL overrides and Vulkan specialization constants, by name or id. */
   overrides?: Record<string, number | bigint | boolean>;
-  /** WGSL: stores the bottom row first, so that `gl_FragCoord`, `dFdy` and render-to-texture agree with OpenGL. */
+  /** Stores rows in the source's order, for rendering to a texture: the bottom one first for GLSL on WebGPU, and the top one for WGSL on WebGL. */
   flipY?: boolean;
   twoSidedColor?: boolean;
   /** The sampler units that emulate GL_CLAMP, for each coordinate. */

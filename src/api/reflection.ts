@@ -175,6 +175,6 @@ export interface Reflection<Uniforms = unknown> {
   overrides?: OverrideInfo[];
   /** WGSL from WGSL. `attributes`, `outputs` and `workgroupSize` above are set only for a stage that has just one of these. */
   entryPoints?: EntryPointInfo[];
-  /** WGSL: what the pipeline must set for OpenGL's facing; `ccw` if absent. */
+  /** What the host must set for the source's facing, which `flipY` reverses; `ccw` if absent. */
   frontFace?: 'ccw' | 'cw';
 }

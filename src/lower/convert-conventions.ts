@@ -55,10 +55,12 @@ function convertStage(source: Module, native: Conventions, seen: Conventions, co
 export function convertConventions(modules: readonly Module[], compilation: Compilation): Module[] {
   const { options, profile, reflection } = compilation;
   const native = conventionsOf(profile);
-  // `flipY` asks that the bottom row be stored first, which a target whose window y grows upward does anyway.
-  const isUpsideDown = options.flipY && native.windowY === 'down';
-  const seen: Conventions = isUpsideDown ? { ...native, clipY: opposite(native.clipY), windowY: 'up' } : native;
   const { stage, conventions } = modules[0];
+  // `flipY` asks that rows be stored in the other API's order, which means nothing if source and target are both OpenGL's.
+  const isUpsideDown = options.flipY && (native.windowY === 'down' || conventions.windowY === 'down');
+  const seen: Conventions = isUpsideDown
+    ? { ...native, clipY: opposite(native.clipY), windowY: opposite(native.windowY) }
+    : native;
   if (isUpsideDown && stage !== 'compute') reflection.frontFace = 'cw';
   if (stage === 'vertex' && !options.exports && conventions.provokingVertex !== native.provokingVertex)
     warnOfFlatVaryings(modules, compilation);

@@ -6,11 +6,13 @@ import { combineSamplers } from './combine-samplers.ts';
 import { lowerDemotion } from './lower-demotion.ts';
 import { lowerWgslFunctions } from './lower-wgsl-functions.ts';
 import { removeReferenceParameters } from './remove-reference-parameters.ts';
+import { trimLibrary } from './trim-library.ts';
 import { wrapBuffers } from './wrap-buffers.ts';
 import { zeroSharedMemory } from './zero-shared-memory.ts';
 
 export const wgslPasses: readonly Pass[] = [
   lowerWgslFunctions,
+  trimLibrary,
   removeReferenceParameters,
   combineSamplers,
   wrapBuffers,

@@ -104,7 +104,7 @@ const RESERVED = `${WGSL_KEYWORDS} ${WGSL_RESERVED_WORDS} binding_array
   texture_{,depth_,storage_,multisampled_}{1d,2d,3d,cube}{,_array} textureSample{,Compare}{,Bias,Level,Grad}
   texture{Gather,GatherCompare,Load,Store,Dimensions,NumLayers,NumLevels,NumSamples}`;
 
-function expandBraces(word: string): string[] {
+export function expandBraces(word: string): string[] {
   const [, start, choices, rest] = /(.*?)\{(.*?)\}(.*)/.exec(word) ?? [];
   return choices ? choices.split(',').flatMap((choice) => expandBraces(start + choice + rest)) : [word];
 }

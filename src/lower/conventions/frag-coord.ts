@@ -45,8 +45,12 @@ function heightFor(edit: Edit, fragCoord: Variable, { options, profile, report }
     return (b) => b.extract(b.load(b.reference(size)), 1);
   }
   const height = edit.ensure({ name: TARGET_HEIGHT, type: floatType, storage: 'uniform', synthetic: true });
-  const cause = `${profile.name} counts the rows of ${fragCoord.name}.y from the other end`;
-  const otherWay = isTopFirst ? `, or compile ${options.flipY ? 'without' : 'with'} flipY` : '';
+  const name = edit.module.settings.language === 'wgsl' ? 'the position' : `${fragCoord.name}.y`;
+  const cause = `${profile.name} counts the rows of ${name} from the other end`;
+  const otherWay =
+    isTopFirst || edit.module.conventions.windowY === 'down'
+      ? `, or compile ${options.flipY ? 'without' : 'with'} flipY`
+      : '';
   report.warn(fragCoord.span, `${cause}; set the uniform '${height.name}' to the height of the target${otherWay}`);
   return (b) => b.load(b.reference(height));
 }

@@ -6,7 +6,7 @@ import { sourceOf, type Variable } from '../../../ir/variable.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import type { Emitted } from '../../../pipeline/parts.ts';
 import { Names, type Naming } from '../../source/names.ts';
-import { isReservedInWgsl } from '../spelling.ts';
+import { isPredeclared } from './predeclared-names.ts';
 import { ModulePrinter } from './printer.ts';
 import { namedEntries } from './reflect-modules.ts';
 
@@ -22,7 +22,7 @@ const isPublic = (variable: Variable): boolean =>
  */
 function refuseHiddenBuiltIns(code: string, fixed: readonly (Procedure | Variable)[], { report }: Compilation): void {
   for (const { name, span } of fixed) {
-    if (!isReservedInWgsl(name) || !new RegExp(`(?<![\\w.@]|fn )${name}[(<]`).test(code)) continue;
+    if (!isPredeclared(name) || !new RegExp(`(?<![\\w.@]|fn )${name}[(<]|(: |-> |\\w<)${name}\\b`).test(code)) continue;
     report.error(span, `the output needs WGSL's own '${name}', which this name hides; rename it`);
   }
 }
@@ -31,7 +31,7 @@ function emitModule(module: Module, compilation: Compilation): Emitted {
   const { exports, minify } = compilation.options;
   const exported = exports ? module.entries : module.entries.slice(0, module.entryPoints?.length);
   const naming: Naming = {
-    isReserved: isReservedInWgsl,
+    isReserved: isPredeclared,
     overloads: false,
     exported,
     isSpeakable: (name) => IDENTIFIER.test(name),

@@ -79,6 +79,8 @@ export class ModulePrinter extends WgslStatementPrinter {
     const value = variable.initializer ?? variable.formula;
     const declared = `${this.names.get(variable)}: ${this.#typeOf(variable)}${value ? ` = ${this.code(value).text}` : ''}`;
     if (storage === 'override') return `${attribute('id', qualifiers.id)}override ${declared}`;
+    // What is read from a private variable is never uniform, so a table must be the constant that it stands for.
+    if (variable.synthetic && variable.initializer && !this.placement.isWritten(variable)) return `const ${declared}`;
     const access = storage === 'buffer' && !qualifiers.memory?.includes('readonly') ? ', read_write' : '';
     const space = isTexture(type) ? '' : `<${SPACES[storage as Referent['storage']]}${access}>`;
     return `${attribute('group', qualifiers.set)}${attribute('binding', qualifiers.binding)}var${space} ${declared}`;

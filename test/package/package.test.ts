@@ -43,7 +43,7 @@ test("the README's command works", () => {
   expect(succeeds('npx lowbeam compile examples/hash.frag --target webgl2')).toMatch(/^#version 300 es/);
 });
 
-test.each(['README.md', 'docs/library.md', 'docs/targets.md'])('the JavaScript in %s runs', (page) => {
+test.each(['README.md', 'docs/library.md', 'docs/targets.md', 'docs/wgsl.md'])('the JavaScript in %s runs', (page) => {
   const scripts = codeBlocks(page).filter(({ language }) => language === 'js');
   expect(scripts).not.toEqual([]);
   for (const { code } of scripts) {

@@ -209,6 +209,7 @@ describe('messages', () => {
     ['a huge buffer', '@group(0) @binding(0) var<storage> a: array<vec4f, 2000000000>;', 'the limit is 4 GiB'],
     ['constants that double', doubling('const a0 = 1;', (a, b) => `const ${a} = array(${b}, ${b});`), 'the limit of'],
     ['structs that double', doubling('alias a0 = i32;', (a, b) => `struct ${a} { x: ${b}, y: ${b} }`), '16384 fields'],
+    ['a deep formula', `override a = 1; override b = a${' + a'.repeat(300)};`, 'the limit of 256 levels'],
     ['many zero values', `fn f() { ${'_ = array<f32, 1000000>();'.repeat(20)} }`, '8000000 steps'],
   ])('%s is refused', (_, source, message) => expect(messagesOf(source)[0]).toContain(message));
 

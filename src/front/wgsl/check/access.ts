@@ -177,8 +177,18 @@ function readSwizzle(context: Context, name: Token, type: NumericType): number[]
   return lanes;
 }
 
-function memberIndex(context: Context, name: Token, { name: struct, members }: StructType): number {
-  for (let index = 0; index < members.length; index++) if (members[index].name === name.text) return index;
+const memberIndices = new WeakMap<StructType, Map<string, number>>();
+
+function memberIndex(context: Context, name: Token, type: StructType): number {
+  const { name: struct, members } = type;
+  let indices = memberIndices.get(type);
+  if (!indices) {
+    indices = new Map();
+    for (let index = 0; index < members.length; index++) indices.set(members[index].name, index);
+    memberIndices.set(type, indices);
+  }
+  const index = indices.get(name.text);
+  if (index !== undefined) return index;
   const names = members.slice(0, 100).map((member) => member.name);
   const advice = names.length > 12 ? `did you mean '${nearest(name.text, names)}'?` : `it has ${names.join(', ')}`;
   context.reject(name, `${struct} has no member '${name.text}'; ${advice}`);

@@ -52,6 +52,8 @@ export class Context {
   readonly overrideIds = new Map<number, ValueDeclaration>();
   /** For a constant array, its name, and once it is indexed at run time a reference to the variable that holds it. */
   readonly tables = new Map<Value, string | Node>();
+  /** What each abstract array or struct was last converted to, since a long table may be used many times. */
+  readonly conversions = new Map<Value, Value>();
   /** Those that have been reported. */
   readonly unknownNames = new Set<string>();
   /** Where an f16 first reaches the IR, which has no such kind. */

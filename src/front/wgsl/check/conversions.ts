@@ -20,6 +20,9 @@ import {
 } from './types.ts';
 import { compositeValue, constantValue, type Value } from './value.ts';
 
+/** Converting one member takes about as long as making this many nodes. */
+const CONVERSION_STEPS = 4;
+
 export const scalarConverts = (from: Scalar, to: Scalar): boolean =>
   from === to || (from === 'abstractInt' ? to !== 'bool' : from === 'abstractFloat' && isFloat(to));
 
@@ -82,11 +85,16 @@ function convertConstant(context: Context, span: Span, value: Value, type: Type)
   }
   const typeOf = (index: number): Type =>
     type.kind === 'array' ? type.element : (type as StructType).members[index].type;
-  context.spend(span, (members as Value[]).length);
-  return compositeValue(
+  const known = context.conversions.get(value);
+  if (known && isSameType(known.type, type)) return known;
+  const parts = members as readonly Value[];
+  context.spend(span, parts.length * CONVERSION_STEPS);
+  const converted = compositeValue(
     type,
-    (members as Value[]).map((member, index) => convertConstant(context, span, member, typeOf(index))),
+    parts.map((member, index) => convertConstant(context, span, member, typeOf(index))),
   );
+  if (context.isEvaluating) context.conversions.set(value, converted);
+  return converted;
 }
 
 /** Takes a value that is loaded. If it does not convert, the message starts with `what`, such as `the condition`. */

@@ -1,6 +1,8 @@
 // The values that are needed before the shader runs: first values of globals, array lengths and workgroup sizes.
 // Each is a constant, or a formula of overrides.
 
+import { limits } from '../../../ir/limits.ts';
+import type { Block, Node } from '../../../ir/module.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import type { Expression } from '../parse/syntax.ts';
 import type { Context } from './context.ts';
@@ -22,6 +24,24 @@ export function requirePhase(
   context.reject(expression, `${what} must be a constant expression, but ${cause}; use only ${allowed}`);
 }
 
+/** A formula has no statements to hold its parts, so it is printed as one expression, with every shared part repeated. */
+function limitFormula({ report }: Context, span: Expression, code: Block): void {
+  const measures = new Map<Node, { depth: number; size: number }>();
+  for (const node of code) {
+    const own = { depth: 1, size: 1 };
+    for (const argument of node.args) {
+      const { depth = 0, size = 1 } = measures.get(argument) ?? {};
+      own.depth = Math.max(own.depth, depth + 1);
+      own.size += size;
+    }
+    if (own.depth > limits.nesting || own.size > limits.operations) {
+      const limit = `the limit of ${limits.nesting} levels or ${limits.operations} operations`;
+      report.fail(span, `this expression of overrides passes ${limit}; give parts of it overrides of their own`);
+    }
+    measures.set(node, own);
+  }
+}
+
 /** Leaves nothing in the open block. */
 export function checkEarlyValue(
   context: Context,
@@ -34,9 +54,10 @@ export function checkEarlyValue(
   // Even in an operand that is never evaluated, a type depends on its length.
   context.isEvaluating = context.isInFormula = true;
   try {
-    context.b.body(() => {
+    const code = context.b.body(() => {
       value = checkValue(context, expression);
     });
+    if (value?.phase === OVERRIDE) limitFormula(context, expression, code);
   } finally {
     context.isEvaluating = isEvaluating;
     context.isInFormula = isInFormula;

@@ -5,6 +5,7 @@ import { Builder } from '../../../ir/builder.ts';
 import type { Report, Span } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
 import type { Node, Procedure } from '../../../ir/module.ts';
+import { measure } from '../../../ir/type-limits.ts';
 import type { NumericType } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import type {
@@ -96,14 +97,11 @@ export class Context {
     }
   }
 
-  /** Counts work on constants, which the Builder never sees, and which a short text can ask for without end. */
-  spend(span: Span, steps: number): void {
+  /** Counts work that the Builder never sees, and that a short text can ask for without end. */
+  spend(span: Span, steps: number, advice = 'use smaller arrays, or copy whole ones less often'): void {
     this.#work += steps;
     if (this.#work > limits.passWork)
-      this.report.fail(
-        span,
-        `these constants take more than the limit of ${limits.passWork} steps; use smaller arrays`,
-      );
+      this.report.fail(span, `compiling this takes more than the limit of ${limits.passWork} steps; ${advice}`);
   }
 
   /** Notes that the IR is to have a value or a variable of this type. */
@@ -124,6 +122,9 @@ export class Context {
         members.map((member) => this.nodeOf(member)),
       );
       this.#composites.set(value, node);
+    } else {
+      // The output spells a constant out at each use.
+      this.spend(this.b.span, measure(type.ir).scalars);
     }
     return node;
   }

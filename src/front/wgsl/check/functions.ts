@@ -97,7 +97,7 @@ function staticUses(context: Context, entry: FunctionDeclaration): Set<Variable>
   const used = new Set<Variable>();
   const functions = new Set([entry]);
   for (const { uses } of functions) {
-    context.spend(entry, uses.length);
+    context.spend(entry, uses.length, 'split the entry points over several modules');
     for (let index = 0; index < uses.length; index++) {
       const declaration = uses[index].second;
       if (declaration?.kind === 'fn') functions.add(declaration);

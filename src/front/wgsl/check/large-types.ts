@@ -9,6 +9,8 @@ import { type ArrayType, LARGE, type StructType, type Type } from './types.ts';
 
 /** Takes a type that has just been made, and marks it if it is large. */
 export function measured<Made extends ArrayType | StructType>(context: Context, span: Span, type: Made): Made {
+  // Its name holds its element's, which an alias lets a short text repeat.
+  context.spend(span, type.name.length >> 2, 'use shorter names');
   checkNesting(context.report, span, type.ir);
   if (type.size >= 2 ** 32) context.reject(span, `${type.name} takes ${type.size} bytes; the limit is 4 GiB`);
   const isLong = type.kind === 'array' && type.length > limits.arrayLength;

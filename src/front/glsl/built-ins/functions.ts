@@ -103,6 +103,16 @@ const ON_INTEGERS: Row[] = [
   ['clamp', 'iu', 'T T T, V t t'],
 ];
 
+const bitFunctions = (signed: string, unsigned: string): Row[] => [
+  ['bitfieldExtract', signed + unsigned, 'T int int'],
+  ['bitfieldInsert', signed + unsigned, 'T T int int'],
+  ['bitfieldReverse bitCount findLSB findMSB', signed + unsigned, 'T'],
+  ['uaddCarry', unsigned, 'T T &T', (b, [x, y]) => [b.add(x, y), b.carry(x, y)]],
+  ['usubBorrow', unsigned, 'T T &T', (b, [x, y]) => [b.subtract(x, y), b.borrow(x, y)]],
+  ['umulExtended', unsigned, 'T T &T &T', multiplyExtended],
+  ['imulExtended', signed, 'T T &T &T', multiplyExtended],
+];
+
 const listGroups = (): [Availability, Row[], Stage?][] => [
   [
     EVERYWHERE,
@@ -196,20 +206,7 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
     ],
   ],
   [SHADER5, [['fma', 'f', 'T T T']]],
-  [
-    BIT_FUNCTIONS,
-    [
-      ['frexp', 'f', 'T &I', withExponent],
-      ['ldexp', 'f', 'T I'],
-      ['bitfieldExtract', 'iu', 'T int int'],
-      ['bitfieldInsert', 'iu', 'T T int int'],
-      ['bitfieldReverse bitCount findLSB findMSB', 'iu', 'T'],
-      ['uaddCarry', 'u', 'T T &T', (b, [x, y]) => [b.add(x, y), b.carry(x, y)]],
-      ['usubBorrow', 'u', 'T T &T', (b, [x, y]) => [b.subtract(x, y), b.borrow(x, y)]],
-      ['umulExtended', 'u', 'T T &T &T', multiplyExtended],
-      ['imulExtended', 'i', 'T T &T &T', multiplyExtended],
-    ],
-  ],
+  [BIT_FUNCTIONS, [['frexp', 'f', 'T &I', withExponent], ['ldexp', 'f', 'T I'], ...bitFunctions('i', 'u')]],
   [
     DOUBLES,
     [
@@ -238,6 +235,7 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
     [
       ['radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp log exp2 log2', 'd', 'T'],
       ['pow atan:atan2', 'd', 'T T'],
+      ...bitFunctions('l', 'm'),
     ],
   ],
   [

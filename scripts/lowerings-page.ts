@@ -99,7 +99,7 @@ export function loweringsPage(): string {
   function describe(rule: Rule): string {
     const { name, scalars, accuracy, when } = rule;
     const examples = examplesOf(rule);
-    const notes = [when && 'for some constant operands', accuracy.note].filter(Boolean).join('; ');
+    const notes = [when && 'for some constant or repeated operands', accuracy.note].filter(Boolean).join('; ');
     const promise = [describeAccuracy(accuracy), accuracy.domain?.text ?? ''];
     const use = [usersOf(rule, examples), checkedAs(rule, records), notes];
     return row([name, scalars.join(', '), needsOf(rule, examples), ...promise, ...use]);

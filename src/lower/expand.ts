@@ -16,10 +16,11 @@ export class Expander {
     this.#importer = new RoutineImporter(b, add);
   }
 
-  expand({ body }: Rule, operands: readonly Node[]): Node {
+  expand({ body }: Rule, given: readonly Node[]): Node {
     const b = this.#b;
-    if (typeof body === 'function') return body(b, ...operands);
+    if (typeof body === 'function') return body(b, ...given);
     const routine = this.#importer.routine(body.library, body.name);
+    const operands = given.slice(0, routine.parameters.length);
     const { rows } = shapeOf(operands[0]);
     if (rows === 1) return b.call(routine, operands);
     // Drivers inline every call, so one call in a loop compiles far faster than one for each lane.

@@ -3,7 +3,6 @@
 
 import type { Lowering } from '../api/options.ts';
 import { Builder } from '../ir/builder.ts';
-import { Copier } from '../ir/copy.ts';
 import { type Module, type Node, type Procedure, shapeOf } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import { summaryOf } from '../ir/summary.ts';
@@ -16,6 +15,7 @@ import type { Capabilities } from './capabilities.ts';
 import { Expander } from './expand.ts';
 import { explainRefusal } from './explain-missing.ts';
 import { type Candidate, costOf, type Plan, type PlanStep, planOf } from './plan.ts';
+import { RepeatFinder, repeatsOperand } from './repeated-operands.ts';
 import { keepUniformsAsWords, lowerStorage } from './storage.ts';
 import { procedureComputing } from './trial.ts';
 
@@ -32,6 +32,8 @@ class LegalBuilder extends Builder {
   readonly #lowerings: Lowering[];
   readonly #expander: Expander;
   readonly #outlines = new Map<PlanStep, Procedure>();
+  /** Those that take one operand for two. */
+  readonly #repeatingOutlines = new Map<PlanStep, Procedure>();
   #depth = 0;
 
   constructor(plan: Plan, compilation: Compilation, lowerings: Lowering[]) {
@@ -55,29 +57,33 @@ class LegalBuilder extends Builder {
     const { warning } = choice.rule;
     if (warning) this.#compilation.report.warn(this.span, `${this.#compilation.profile.name} ${warning}`);
     if (this.#depth++ === 0) this.#record(overload, choice);
-    const result = this.#isWorthOutlining(step, choice)
-      ? this.call(this.#outline(step, choice), args)
+    const isRepeated = repeatsOperand(overload, args);
+    const result = this.#isWorthOutlining(step, choice, isRepeated)
+      ? this.call(this.#outline(step, choice, isRepeated), isRepeated ? [args[0]] : args)
       : this.#expander.expand(choice.rule, args);
     this.#depth--;
     return result;
   }
 
-  #isWorthOutlining(step: PlanStep, choice: Candidate): boolean {
+  #isWorthOutlining(step: PlanStep, choice: Candidate, isRepeated: boolean): boolean {
     const { rule, needs } = choice;
-    if (!this.#plan.capabilities.machine.control.calls || rule !== step.choice?.rule) return false;
+    if (!this.#plan.capabilities.machine.control.calls || (rule !== step.choice?.rule && !isRepeated)) return false;
     if (typeof rule.body !== 'function') return step.types[0].rows > 1;
     // A rule that only renames an operation is left to that operation's own function.
     const parts = needs.filter(({ cost }) => cost > 0).length;
     return parts > 2 && costOf(choice) >= Math.max(OUTLINE_COST, step.cost * FOLDED_SHARE);
   }
 
-  #outline(step: PlanStep, { rule }: Candidate): Procedure {
-    let procedure = this.#outlines.get(step);
+  #outline(step: PlanStep, { rule }: Candidate, isRepeated: boolean): Procedure {
+    const outlines = isRepeated ? this.#repeatingOutlines : this.#outlines;
+    let procedure = outlines.get(step);
     if (!procedure) {
       const { operation } = step.overload;
-      const name = `${operation.name}_${step.types[operation.principal ?? 0].name}`;
-      procedure = procedureComputing(this, name, step.types, (operands) => this.#expander.expand(rule, operands));
-      this.#outlines.set(step, procedure);
+      const name = `${operation.name}${isRepeated ? 'Itself' : ''}_${step.types[operation.principal ?? 0].name}`;
+      procedure = procedureComputing(this, name, isRepeated ? [step.types[0]] : step.types, (operands) =>
+        this.#expander.expand(rule, isRepeated ? [operands[0], operands[0]] : operands),
+      );
+      outlines.set(step, procedure);
       this.added.push(procedure);
     }
     return procedure;
@@ -96,7 +102,7 @@ class LegalBuilder extends Builder {
 function expandLacking(module: Module, plan: Plan, compilation: Compilation): Module {
   const b = new LegalBuilder(plan, compilation, compilation.lowerings[module.stage]);
   b.variables = module.variables;
-  const copy = new Copier(b).module(module);
+  const copy = new RepeatFinder(b).module(module);
   compilation.report.throwIfFailed();
   return removeDeadCode({ ...copy, variables: b.variables, procedures: [...b.added, ...copy.procedures] });
 }

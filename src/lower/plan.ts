@@ -11,6 +11,7 @@ import { sideTable } from '../pipeline/pass.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
 import { Capabilities } from './capabilities.ts';
+import { repeatsOperand } from './repeated-operands.ts';
 import { type Trial, tryRule, type Use } from './trial.ts';
 
 /** An operation on operands of given sizes. Its cost counts the code as written: a loop's body counts once. */
@@ -60,7 +61,8 @@ export class Plan {
 
   /** The cheapest rule for these very operands, with the cost that is left once their constants have folded. */
   specialise(step: PlanStep, operands: readonly Node[]): Candidate | undefined {
-    if (!operands.some((operand) => operand.kind === 'constant')) return step.choice;
+    const isSpecial = repeatsOperand(step.overload, operands) || operands.some(({ kind }) => kind === 'constant');
+    if (!isSpecial) return step.choice;
     const key = `${keyOf(step)} ${describeConstants(operands)}`;
     if (!this.#specialised.has(key)) {
       if (this.#specialised.size === MOST_SPECIALISED) this.#specialised.clear();

@@ -27,7 +27,8 @@ const BRANCH_COST = 1;
 
 /**
  * A module whose one entry takes the operands and returns what `compute` makes of them. `compute` reports the
- * procedures that it calls through `add`. Those of `operands` that are constants take part as they are.
+ * procedures that it calls through `add`. Those of `operands` that are constants take part as they are,
+ * and a second that is the first again is that here too.
  */
 export function moduleComputing(
   name: string,
@@ -39,7 +40,11 @@ export function moduleComputing(
   const procedures: Procedure[] = [];
   const entry = procedureComputing(b, name, types, (loaded) => {
     const values = loaded.map((value, index) =>
-      operands[index]?.kind === 'constant' ? b.adopt(operands[index]) : value,
+      operands[index]?.kind === 'constant'
+        ? b.adopt(operands[index])
+        : index === 1 && operands[1] && operands[1] === operands[0]
+          ? loaded[0]
+          : value,
     );
     return compute(b, values, (procedure) => procedures.push(procedure));
   });

@@ -64,7 +64,7 @@ export interface Rule {
   readonly integerChecks?: IntegerChecks;
 }
 
-/** `when` may look only at which operands are constants, and at their values. */
+/** `when` may look only at which operands are constants, at their values, and at whether two doubles are one node. */
 export function rule(
   name: string,
   operation: Operation,
@@ -85,6 +85,7 @@ export const padding = (row: Rule): Rule => ({
 /**
  * A rule too long for an expression: a GLSL function with the overload's own scalar types, from a file in `lower/library/`.
  * It is legalised like any other code, emitted once, and called in a loop over the lanes of a vector.
+ * It may leave out last operands that `when` has settled.
  */
 export function routine(
   name: string,
@@ -93,6 +94,7 @@ export function routine(
   accuracy: Accuracy,
   library: RoutineLibrary,
   functionName: string,
+  when?: Rule['when'],
 ): Rule {
-  return { name, operation, scalars: [scalar], accuracy, body: { library, name: functionName } };
+  return { name, operation, scalars: [scalar], accuracy, body: { library, name: functionName }, when };
 }

@@ -14,6 +14,7 @@ import { checkLimits } from '../source/check-limits.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
 import { Names } from '../source/names.ts';
 import { tabulateRoutines } from '../source/table/tabulate-routines.ts';
+import { unrollLaneLoops } from '../source/unroll-lane-loops.ts';
 import { warnOfSlowCompiles } from '../source/warn-of-slow-compiles.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { addColorOutput } from './add-color-output.ts';
@@ -93,6 +94,7 @@ const passes: readonly Pass[] = [
   stagePass('count-loops', countLoops),
   stagePass('end-loops-on-discard', endLoopsOnDiscard, runsAfterDiscard),
   stagePass('tabulate-routines', tabulateRoutines, having('unsignedIntegers')),
+  stagePass('unroll-lane-loops', unrollLaneLoops),
   stagePass('search-uncounted-indices', searchIndices, lacking('anyIndex')),
   stagePass('fit-operations', fitOperations),
   stagePass('remove-leftover-code', removeDeadCode),

@@ -13,6 +13,7 @@ import { checkPass, type Pass, programPass, stagePass } from '../../pipeline/pas
 import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { checkLimits } from '../source/check-limits.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
+import { unrollLaneLoops } from '../source/unroll-lane-loops.ts';
 import { warnOfSlowCompiles } from '../source/warn-of-slow-compiles.ts';
 import { zeroVariables } from '../source/zero-variables.ts';
 import { accessAtomically } from './access-atomically.ts';
@@ -65,6 +66,7 @@ const passes: readonly Pass[] = [
   stagePass('settle-barriers', settleBarriers),
   stagePass('end-loops-on-discard', endLoopsOnDiscard),
   stagePass('tabulate-routines', tabulateUniformly),
+  stagePass('unroll-lane-loops', unrollLaneLoops),
   // An `out` parameter is a pointer, and would show what the caller's variable held.
   stagePass('zero-variables', (module) => zeroVariables(module, [], false)),
   stagePass('convert-ports', convertPorts, isProgram),

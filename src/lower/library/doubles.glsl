@@ -1,10 +1,19 @@
 // IEEE 754 doubles in integers, rounded to nearest even. Floats serve only as estimates, made small enough that
 // neither a driver's rounding nor its reordering can change a result. Drivers inline every call, so size counts.
+// A software renderer runs both sides of every branch, and shifts one pixel at a time, at five times the cost of a
+// product. So even the rare paths shift as seldom as they can.
 
 #define HIGH(value) unpackUint2x32(value).y
 #define JOIN(low, high) packUint2x32(uvec2(low, high))
 #define SIGN(x) (unpackDouble2x32(x).y & 0x80000000u)
 #define FIELD(high) int(high >> 20 & 0x7ffu)
+#define SIZE(high) (high & 0x7fffffffu)
+// A left shift by a constant. Drivers for real GPUs turn the product back into one.
+#define UP(word, count) ((word) * (1u << count))
+
+// In a high word: a normal significand's leading one, which is also one step of the exponent, and infinity.
+#define LEADING 0x100000u
+#define INFINITY 0x7ff00000u
 
 // Zero, infinity and NaN are given the exponents -EXTREME, EXTREME and INVALID. These stay far from every finite one
 // under the usual sums and differences, so underflow and overflow produce most special results unasked.
@@ -35,101 +44,198 @@ uint64_t normalised(uint64_t value, inout int exponent) {
   return JOIN(words.x << count, words.y << count | words.x >> 1 >> top);
 }
 
+// A significand on its way to being rounded is a uvec3, lowest word first. `yz` will be kept. `x` is a fraction of the
+// last place, and its lowest bit is set if any bit below was lost.
+
+// Shifts right, and copies the sign.
+uvec3 shiftedDown(uvec3 words, int count) {
+  if (count > 31) {
+    words = uvec3(words.y | min(words.x, 1u), words.z, -uint(int(words.z) < 0));
+    count = min(count - 32, 31);
+  }
+  uint back = 2u << 31 - count;
+  uint lost = words.x >> count | min(words.x * back, 1u);
+  return uvec3(words.y * back | lost, words.y >> count | words.z * back, int(words.z) >> count);
+}
+
+// Moves the leading one up to bit 52, as far as the exponent can go down without becoming negative.
+uvec2 shiftedUp(uvec2 words, inout int exponent) {
+  bool isShort = words.y == 0u;
+  int count = min((isShort ? 52 : 20) - findMSB(isShort ? words.x : words.y), exponent);
+  exponent -= count;
+  uint factor = 1u << (count & 31);
+  uint low = words.x * factor;
+  uint carried = count == 0 ? 0u : words.x >> (-count & 31);
+  return count > 31 ? uvec2(0u, low) : uvec2(low, words.y * factor | carried);
+}
+
+uvec3 doubled(uvec3 words) {
+  return words + words + uvec3(0u, lessThan(ivec2(words.xy), ivec2(0)));
+}
+
+// Takes one less than the biased exponent, since the leading one is added to the field.
+uvec2 rounded(int exponent, uvec3 words) {
+  uint low = words.y + uint((words.x | words.y & 1u) > 0x80000000u);
+  return uvec2(low, words.z + UP(uint(exponent), 20) + uint(low < words.y));
+}
+
+// The same for any exponent, with the leading one at bit 52.
+double roundWords(uint signBit, int exponent, uvec3 words) {
+  if (uint(exponent) >= 0x7feu) {
+    if (exponent < 0) words = shiftedDown(words, -exponent);
+    else words = uvec3(0u, 0u, exponent < 3 * EXTREME ? 0u : LEADING / 2u);
+    exponent = exponent < 0 ? 0 : 0x7ff;
+  }
+  uvec2 result = rounded(exponent, words);
+  return packDouble2x32(uvec2(result.x, result.y | signBit));
+}
+
+// The same, with the leading one at bit 52 or 51.
+double roundProduct(uint signBit, int exponent, uvec3 words) {
+  if (int(words.z) < int(LEADING)) {
+    words = doubled(words);
+    exponent--;
+  }
+  return roundWords(signBit, exponent, words);
+}
+
+// The top 53 bits are to be kept.
+uvec3 wordsOf(uint64_t significand) {
+  return uvec3(UP(uint(significand), 21), uint(significand) >> 11 | UP(HIGH(significand), 21), HIGH(significand) >> 11);
+}
+
 // The leading one is at bit 52, also for a subnormal, whose biased exponent then falls below 1.
 uint64_t significandOf(double x, out int exponent) {
   uvec2 words = unpackDouble2x32(x);
   exponent = FIELD(words.y);
-  uint64_t fraction = JOIN(words.x, words.y & 0xfffffu);
+  words.y &= LEADING - 1u;
   if (uint(exponent - 1) >= 0x7feu) {
+    bool isEmpty = (words.x | words.y) == 0u;
     if (exponent == 0) {
-      exponent = 12;
-      fraction = normalised(fraction, exponent) >> 11;
-    } else exponent = fraction == 0ul ? EXTREME : INVALID;
+      exponent = 64;
+      words = shiftedUp(words, exponent);
+      exponent = isEmpty ? -EXTREME : exponent - 63;
+    } else exponent = isEmpty ? EXTREME : INVALID;
   }
-  return fraction | 1ul << 52;
+  return JOIN(words.x, words.y | LEADING);
 }
 
-// Takes the leading one at bit 63, and one less than the biased exponent, since that bit is added to the field.
-double roundToDouble(uint signBit, int exponent, uint64_t significand) {
-  if (uint(exponent) >= 0x7feu) {
-    if (exponent < 0) significand = shiftRightSticky(significand, -exponent);
-    else significand = JOIN(0u, exponent < 3 * EXTREME ? 0u : 1u << 30);
-    exponent = exponent < 0 ? 0 : 0x7ff;
-  }
-  uvec2 kept = unpackUint2x32(significand >> 11);
-  uint up = uint((uint(significand) << 21 | kept.x & 1u) > 0x80000000u);
-  return uint64BitsToDouble(JOIN(kept.x, kept.y + uint(exponent << 20) | signBit) + up);
-}
-
-// The same, with the leading one at bit 63 or 62.
-double roundProduct(uint signBit, int exponent, uint64_t significand) {
-  if (int(HIGH(significand)) >= 0) {
-    significand <<= 1;
-    exponent--;
-  }
-  return roundToDouble(signBit, exponent, significand);
-}
-
-// As roundToDouble takes it, but with room above for a carry, and with a subnormal left as it is.
-uint64_t addendOf(uvec2 words, out int exponent) {
+// Gives the exponent as `rounded` takes it, and leaves a subnormal as it is.
+uvec2 addendOf(uvec2 words, out int exponent) {
   exponent = max(FIELD(words.y) - 1, 0);
-  return JOIN(words.x, words.y - uint(exponent << 20)) << 10;
+  return uvec2(words.x, SIZE(words.y) - UP(uint(exponent), 20));
 }
 
 double addDoubles(double x, double y) {
-  uvec2 larger = unpackDouble2x32(x);
-  uvec2 smaller = unpackDouble2x32(y);
-  bool opposite = int(larger.y ^ smaller.y) < 0;
-  uvec2 sizes = uvec2(larger.y, smaller.y) << 1;
-  if (sizes.x == sizes.y) {
-    sizes = uvec2(larger.x, smaller.x);
-    if (opposite && sizes.x == sizes.y) return packDouble2x32(uvec2(0u, FIELD(larger.y) < 0x7ff ? 0u : 0x7ff80000u));
-  }
-  if (sizes.x < sizes.y) {
-    larger = unpackDouble2x32(y);
-    smaller = unpackDouble2x32(x);
-  }
+  uvec2 first = unpackDouble2x32(x);
+  uvec2 second = unpackDouble2x32(y);
+  bool isSwapped = int(SIZE(first.y) - SIZE(second.y)) < int(first.x < second.x);
+  uvec2 larger = isSwapped ? second : first;
+  uvec2 smaller = isSwapped ? first : second;
   int exponent, other;
-  uint64_t sum = addendOf(larger, exponent);
-  if (exponent == 0x7fe) return packDouble2x32(larger);
-  uint64_t addend = addendOf(smaller, other);
-  addend = shiftRightSticky(addend, exponent++ - other);
-  if (opposite) sum -= addend;
-  else sum += addend;
-  sum = normalised(sum, exponent);
-  return roundToDouble(larger.y & 0x80000000u, exponent, sum);
+  uvec2 augend = addendOf(larger, exponent);
+  uvec2 addend = addendOf(smaller, other);
+  if (int(first.y ^ second.y) < 0) addend = uvec2(-addend.x, ~addend.y + uint(addend.x == 0u));
+  uvec3 sum = shiftedDown(uvec3(0u, addend), exponent - other);
+  sum.y += augend.x;
+  sum.z += augend.y + uint(sum.y < augend.x);
+  if (int(sum.z) >= int(2u * LEADING)) {
+    sum = uvec3(UP(sum.y, 31) | min(sum.x, 1u), sum.y >> 1 | UP(sum.z, 31), sum.z >> 1);
+    exponent++;
+  } else if (int(sum.z) < int(LEADING) && exponent > 0) {
+    // More than one bit cancels only if the exponents were so close that doubling empties the fraction.
+    sum = doubled(sum);
+    exponent--;
+    sum.yz = shiftedUp(sum.yz, exponent);
+  }
+  uvec2 result = rounded(exponent, sum);
+  bool isFinite = int(SIZE(larger.y)) < int(INFINITY);
+  if (result.y >= INFINITY) result = uvec2(0u, INFINITY);
+  result = isFinite ? uvec2(result.x, result.y | larger.y & 0x80000000u) : larger;
+  bool cancels = (first.x ^ second.x | first.y ^ second.y ^ 0x80000000u) == 0u;
+  return packDouble2x32(cancels ? uvec2(0u, isFinite ? 0u : 0x7ff80000u) : result);
 }
 
-// Sums of products of 14 bits fit a word, so no carry need be found.
-uvec4 limbsOf(uint64_t significand) {
-  return uvec4(uvec3(uint(significand), uint(significand) >> 14, significand >> 28) & 0x3fffu, HIGH(significand) >> 10);
+double twiceDouble(double x) {
+  uvec2 words = unpackDouble2x32(x);
+  int size = int(SIZE(words.y));
+  if (size < int(LEADING)) words = uvec2(words.x + words.x, words.y + size + uint(int(words.x) < 0));
+  else if (size < int(INFINITY - LEADING)) words.y += LEADING;
+  else if (size < int(INFINITY)) words = uvec2(0u, SIGN(x) | INFINITY);
+  return packDouble2x32(words);
 }
 
-// The top 64 of the 106 bits. `rest` is zero only if the others are.
-uint64_t multiplySignificands(uint64_t first, uint64_t second, out uint rest) {
-  uvec4 x = limbsOf(first);
-  uvec4 y = limbsOf(second);
-  uint column2 = ((x.x * y.x >> 14) + x.x * y.y + x.y * y.x >> 14) + x.x * y.z + x.y * y.y + x.z * y.x;
-  uint column3 = (column2 >> 14) + x.x * y.w + x.y * y.z + x.z * y.y + x.w * y.x;
-  uint column4 = x.y * y.w + x.z * y.z + x.w * y.y;
-  uint column5 = x.z * y.w + x.w * y.z;
-  rest = uint(first) * uint(second) | column2 << 18;
-  return JOIN(
-    column3 + (column4 << 14) + (column5 << 28),
-    (((column3 >> 14) + column4 >> 14) + column5 >> 4) + (x.w * y.w << 10)
+// A significand's words, shifted left and cut into pieces of 14 bits. Sums of their products fit a word, so no carry need
+// be found. Two factors are shifted by 3 between them, which puts the product's last place at the fifth column.
+#define LIMBS(words, count) uvec4( \
+  uvec3(UP(words.x, count), words.x >> 14 - count, words.x >> 28 - count | UP(words.y, 4 + count)) & 0x3fffu, \
+  words.y >> 10 - count)
+
+uvec3 sumOfColumns(uvec4 low, uvec3 high) {
+  low.y += low.x >> 14;
+  low.z += low.y >> 14;
+  low.w += low.z >> 14;
+  high.x += low.w >> 14;
+  return uvec3(
+    UP(low.w, 18) | (low.x | low.y | low.z) & 0x3fffu,
+    high.x + UP(high.y, 14) + UP(high.z, 28),
+    ((high.x >> 14) + high.y >> 14) + high.z >> 4
   );
+}
+
+// The product over 2^53.
+uvec3 multiplySignificands(uint64_t first, uint64_t second) {
+  uvec4 x = LIMBS(unpackUint2x32(first), 0);
+  uvec4 y = LIMBS(unpackUint2x32(second), 3);
+  return sumOfColumns(
+    uvec4(
+      x.x * y.x,
+      x.x * y.y + x.y * y.x,
+      x.x * y.z + x.y * y.y + x.z * y.x,
+      x.x * y.w + x.y * y.z + x.z * y.y + x.w * y.x
+    ),
+    uvec3(x.y * y.w + x.z * y.z + x.w * y.y, x.z * y.w + x.w * y.z, x.w * y.w)
+  );
+}
+
+// For a factor whose product is zero if it is subnormal, so that it need not be normalised.
+uint64_t normalSignificandOf(double x, out int exponent) {
+  uvec2 words = unpackDouble2x32(x);
+  exponent = FIELD(words.y);
+  words.y &= LEADING - 1u;
+  if (exponent == 0x7ff) exponent = (words.x | words.y) == 0u ? EXTREME : INVALID;
+  return JOIN(words.x, words.y | LEADING);
 }
 
 int productExponent(int first, int second) {
   return abs(first - second) == 2 * EXTREME ? INVALID : first + second - 1023;
 }
 
+// What depends on y alone folds away in the driver where y is a normal constant.
 double multiplyDoubles(double x, double y) {
-  int first, second;
-  uint rest;
-  uint64_t product = multiplySignificands(significandOf(x, first), significandOf(y, second), rest);
   uint signBit = (unpackDouble2x32(x).y ^ unpackDouble2x32(y).y) & 0x80000000u;
-  return roundProduct(signBit, productExponent(first, second), product | min(rest, 1u));
+  if ((unpackDouble2x32(y).y & INFINITY) == 0u) {
+    double tiny = y;
+    y = x;
+    x = tiny;
+  }
+  int first, second;
+  uint64_t left = significandOf(x, first);
+  uint64_t right = normalSignificandOf(y, second);
+  return roundProduct(signBit, productExponent(first, second), multiplySignificands(left, right));
+}
+
+double squareDouble(double value) {
+  int exponent;
+  uvec2 significand = unpackUint2x32(normalSignificandOf(value, exponent));
+  uvec4 x = LIMBS(significand, 1);
+  uvec4 y = x + x;
+  uvec3 both = y.xyz + y.xyz;
+  uvec3 words = sumOfColumns(
+    uvec4(x.x * y.x, both.x * x.y, both.x * x.z + x.y * y.y, both.x * x.w + both.y * x.z),
+    uvec3(both.y * x.w + x.z * y.z, both.z * x.w, x.w * y.w)
+  );
+  return roundProduct(0u, exponent + exponent - 1023, words);
 }
 
 // Long division, 14 bits at a time. A digit may be one too small, which the next one makes up.
@@ -147,9 +253,9 @@ double divideDoubles(double x, double y) {
     quotient = (quotient << 14) + digit;
   }
   bool inexact = rest != 0ul && rest != divisor;
-  quotient = quotient + uint(rest >= divisor) << 7 | uint(inexact);
+  uvec2 words = unpackUint2x32(quotient + uint(rest >= divisor));
   int exponent = abs(first + second) >= 2 * EXTREME ? INVALID : first - second + 1022;
-  return roundProduct(SIGN(x) ^ SIGN(y), exponent, quotient);
+  return roundProduct(SIGN(x) ^ SIGN(y), exponent, uvec3(UP(words.x, 28) | uint(inexact), words.x >> 4 | UP(words.y, 28), words.y >> 4));
 }
 
 float estimate(uint64_t value) {
@@ -173,7 +279,7 @@ double sqrtDouble(double x) {
     scale /= 512.0;
   }
   // No root lies halfway between two doubles, so the sticky bit may always be set.
-  return roundToDouble(SIGN(x), exponent + 1021 >> 1, root + uint(rest > root << 1) << 10 | 1ul);
+  return roundWords(SIGN(x), exponent + 1021 >> 1, wordsOf(root + uint(rest > root << 1) << 10 | 1ul));
 }
 
 struct Wide {
@@ -185,14 +291,13 @@ struct Wide {
 
 double fmaDoubles(double x, double y, double z) {
   int first, second, third;
-  uint rest;
   uint64_t left = significandOf(x, first);
   uint64_t right = significandOf(y, second);
   uint64_t addend = significandOf(z, third);
-  uint64_t product = multiplySignificands(left, right, rest);
+  uvec3 product = multiplySignificands(left, right);
   // Both have two bits of room above, and zeros below, so nothing is lost where they could cancel.
-  uint64_t low = left * right << 22 >> 2 | product << 62;
-  Wide sum = Wide(SIGN(x) ^ SIGN(y), productExponent(first, second) + 1, product >> 2, low);
+  uint64_t high = packUint2x32(product.yz) << 9 | product.x >> 23;
+  Wide sum = Wide(SIGN(x) ^ SIGN(y), productExponent(first, second) + 1, high, left * right << 20);
   Wide other = Wide(SIGN(z), third, addend << 9, 0ul);
   if (min(first, second) == -EXTREME) sum.high = sum.low = 0ul;
   if (third == -EXTREME) other.high = 0ul;
@@ -229,13 +334,13 @@ double fmaDoubles(double x, double y, double z) {
   int exponent = sum.exponent;
   uint64_t significand = normalised(sum.high, exponent);
   significand |= shiftRightSticky(sum.low, max(64 - sum.exponent + exponent, 0));
-  return roundToDouble(sum.signBit, invalid ? INVALID : exponent + 1, significand);
+  return roundWords(sum.signBit, invalid ? INVALID : exponent + 1, wordsOf(significand));
 }
 
 double ldexpDouble(double x, int power) {
   int exponent;
   uint64_t significand = significandOf(x, exponent);
-  return roundToDouble(SIGN(x), exponent - 1 + clamp(power, -2200, 2200), significand << 11);
+  return roundWords(SIGN(x), exponent - 1 + clamp(power, -2200, 2200), uvec3(0u, unpackUint2x32(significand)));
 }
 
 double frexpDouble(double x) {
@@ -253,23 +358,34 @@ int exponentOfDouble(double x) {
 double uint64ToDouble(uint64_t value) {
   int exponent = 1085;
   value = normalised(value, exponent);
-  return roundToDouble(0u, exponent, value);
+  return roundWords(0u, exponent, wordsOf(value));
 }
 
-// Gives the bits, and takes what roundToDouble does. A driver's own conversion may round either way.
-uint roundToFloat(int exponent, uint64_t significand) {
-  uvec2 words = unpackUint2x32(shiftRightSticky(significand, 8 - min(exponent, 0)));
-  uint up = uint((words.x | words.y & 1u) > 0x80000000u);
-  return min(uint(clamp(exponent, 0, 254) << 23) + words.y + up, 0x7f800000u);
+// Gives the bits. A driver's own conversion may round either way.
+uint roundedFloat(uint kept, uint fraction) {
+  return kept + uint((fraction | kept & 1u) > 0x80000000u);
 }
 
 float uint64ToFloat(uint64_t value) {
   int exponent = 189;
-  value = normalised(value, exponent);
-  return uintBitsToFloat(roundToFloat(exponent, value));
+  uvec2 words = unpackUint2x32(normalised(value, exponent));
+  uint bits = roundedFloat(UP(uint(exponent), 23) + (words.y >> 8), UP(words.y, 24) | min(words.x, 1u));
+  return uintBitsToFloat(exponent < 0 ? 0u : bits);
 }
 
+// A double's exponent field is 896 more than a float's, for the same number.
 float doubleToFloat(double x) {
-  uint bits = roundToFloat(FIELD(unpackDouble2x32(x).y) - 897, doubleBitsToUint64(x) << 11 | 1ul << 63);
-  return uintBitsToFloat(isnan(x) ? 0x7fc00000u : bits | SIGN(x));
+  uvec2 words = unpackDouble2x32(x);
+  int size = int(SIZE(words.y));
+  uint kept = UP(uint(size - (896 << 20)), 3) | words.x >> 29;
+  uint fraction = UP(words.x, 3);
+  if (size < 897 << 20) {
+    int count = min(897 - (size >> 20), 31);
+    kept = kept & 0x7fffffu | 0x800000u;
+    fraction = kept << 32 - count | min(fraction, 1u);
+    kept >>= count;
+  }
+  uint bits = roundedFloat(kept, fraction);
+  if (size >= 896 + 255 << 20) bits = isnan(x) ? 0x7fc00000u : 0x7f800000u;
+  return uintBitsToFloat(bits | SIGN(x));
 }

@@ -39,6 +39,15 @@ export const doubleRules: Rule[] = [
   byScaling('multiply-power-of-two', op.multiply, 0, 1),
   byScaling('multiply-by-power-of-two', op.multiply, 1, 1),
   byScaling('divide-by-power-of-two', op.divide, 1, -1),
+  // The routine treats its operands differently, and a driver can fold the work on the second.
+  rule(
+    'multiply-with-constant-last',
+    op.multiply,
+    ['double'],
+    exact,
+    (b, x, y) => b.multiply(y, x),
+    (x, y) => x.kind === 'constant' && y.kind !== 'constant',
+  ),
 
   // Subtracting from +0 turns either zero into +0.
   inDoubles(op.abs, (b, x) => b.select(b.less(0, x), x, b.subtract(0, x))),

@@ -13,8 +13,12 @@ import { productPlus, walkedRules } from './walks.ts';
 
 const dotRules = (operation: Operation): Rule[] =>
   walkedRules(operation, (_, walk, x, y) => {
-    const [left, right] = [x, y].map(walk.members);
-    return walk.sum(numericType(scalarOf(x)), shapeOf(x).rows, (lane) => [left(lane), right(lane)]);
+    const left = walk.members(x);
+    const right = x === y ? undefined : walk.members(y);
+    return walk.sum(numericType(scalarOf(x)), shapeOf(x).rows, (lane) => {
+      const factor = left(lane);
+      return [factor, right?.(lane) ?? factor];
+    });
   });
 
 /** Both operands are padded, because a stray infinity times zero would be NaN. */

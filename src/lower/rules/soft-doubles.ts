@@ -4,6 +4,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
 import type { Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
+import { uniformLane } from '../../ir/simplify.ts';
 import { type Expansion, exact, type Rule, routine, rule } from '../../pipeline/rule.ts';
 import library from '../library/doubles.glsl';
 import { like, SIGN, signMask } from './common.ts';
@@ -50,6 +51,8 @@ const inIntegers = (operation: Operation, name: string): Rule =>
 const onWords = (operation: Operation, body: Expansion): Rule =>
   rule(`${operation.name}-on-double-words`, operation, ['double'], exact, body);
 
+const areSame = (x: Node, y: Node): boolean => x === y;
+
 export const softDoubleRules: Rule[] = [
   inIntegers(op.add, 'addDoubles'),
   inIntegers(op.multiply, 'multiplyDoubles'),
@@ -59,6 +62,18 @@ export const softDoubleRules: Rule[] = [
   inIntegers(op.ldexp, 'ldexpDouble'),
   inIntegers(op.frexp, 'frexpDouble'),
   inIntegers(op.frexpExponent, 'exponentOfDouble'),
+
+  routine('square-in-integers', op.multiply, 'double', exact, library, 'squareDouble', areSame),
+  routine('twice-in-integers', op.add, 'double', exact, library, 'twiceDouble', areSame),
+  routine(
+    'ldexp-by-one-in-integers',
+    op.ldexp,
+    'double',
+    exact,
+    library,
+    'twiceDouble',
+    (_, power) => uniformLane(power) === 1,
+  ),
 
   onWords(op.negate, (b, x) => withHigh(b, x, b.xor(b.high(x), SIGN))),
   onWords(op.abs, (b, x) => withHigh(b, x, b.and(b.high(x), ~SIGN))),

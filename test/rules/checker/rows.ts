@@ -9,6 +9,7 @@ import type { ScalarKind } from '../../../src/ir/scalars.ts';
 import { isLong, isReal } from '../../../src/ir/scalars.ts';
 import { lanesOf } from '../../../src/ir/simplify.ts';
 import { type NumericType, range } from '../../../src/ir/types.ts';
+import { repeatsOperand } from '../../../src/lower/repeated-operands.ts';
 import { procedureComputing, ruleModule } from '../../../src/lower/trial.ts';
 import type { Rule } from '../../../src/pipeline/rule.ts';
 import { edgesOf, operandSource, picker, poolOf } from './inputs.ts';
@@ -38,7 +39,7 @@ function likelyConstants(scalar: ScalarKind): Lane[] {
 const constantsIn = (operands: readonly Node[]) =>
   operands.map((operand) => (operand.kind === 'constant' ? lanesOf(operand) : undefined));
 
-/** Operands that the row's `when` accepts, some of them constants. A constant is the same in every lane. */
+/** Operands that the row's `when` accepts, some of them constants or one of them twice. A constant is the same in every lane. */
 export function acceptedOperands(
   { when, accuracy }: Rule,
   overload: Overload,
@@ -67,6 +68,8 @@ export function acceptedOperands(
       );
       if (when?.(...operands) && canBeInDomain(operands)) found.set(operands.map(({ id }) => id).join(), operands);
     }
+    const repeated = [unknowns[0], unknowns[0]];
+    if (repeatsOperand(overload, repeated) && when?.(...repeated)) found.set('repeated', repeated);
     return unknowns[0];
   });
   return [...found.values()];
@@ -79,6 +82,7 @@ export function rowSubject(rule: Rule, overload: Overload, types: readonly Numer
     types,
     module: ruleModule(rule, types, operands),
     constants: operands && constantsIn(operands),
+    repeats: operands && repeatsOperand(overload, operands),
     allow: (lanes, right) => promisedBy(accuracy, overload, lanes, right),
   };
 }

@@ -15,6 +15,8 @@ export interface Subject {
   readonly module: Module;
   /** The lanes of those operands that the module has as constants. */
   readonly constants?: readonly (readonly Lane[] | undefined)[];
+  /** The module takes its first operand for its second too. */
+  readonly repeats?: boolean;
   /** Undefined where nothing is promised. */
   allow(operands: Operands, right: Lane[]): Allowance[] | undefined;
   /** Between values and what the module takes and gives, where that is something else. */
@@ -71,8 +73,10 @@ export class SubjectChecker {
 
   /** Gives the first broken promise, in words. */
   check(drawn: Operands[]): string | undefined {
-    const { overload, module, constants, allow } = this.#subject;
-    const all = constants ? drawn.map((operands) => withConstants(operands, constants)) : drawn;
+    const { overload, module, constants, repeats, allow } = this.#subject;
+    const all = drawn.map((operands) =>
+      repeats ? [operands[0], operands[0]] : constants ? withConstants(operands, constants) : operands,
+    );
     const cases = this.#rightResults(all).flatMap((right, index) => {
       const allowed = allow(all[index], right);
       return allowed ? { operands: all[index], allowed } : [];

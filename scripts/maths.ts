@@ -24,7 +24,7 @@ function printErrors(count: number): void {
   }
 }
 
-const [task, count = '100000'] = parseArgs({ allowPositionals: true }).positionals;
+const [task, count = '40000'] = parseArgs({ allowPositionals: true }).positionals;
 if (task === 'constants') writeFileSync(CONSTANTS_FILE, constantsFile());
 else if (task === 'errors' && Number(count) >= 1) printErrors(Number(count));
 else {

@@ -10,6 +10,7 @@ import { parseArgs } from 'node:util';
 import { operandTypes } from '../src/explain/chain.ts';
 import type { Overload } from '../src/ir/operation.ts';
 import { isWide } from '../src/ir/scalars.ts';
+import { doubleFunctionRules } from '../src/lower/rules/double-functions.ts';
 import { rules } from '../src/lower/rules/index.ts';
 import type { Rule } from '../src/pipeline/rule.ts';
 import { overloadsOf, rowSubject } from '../test/rules/checker/rows.ts';
@@ -42,8 +43,9 @@ const pattern = new RegExp(positionals[0] ?? '');
 const deadline = Date.now() + 60_000 * Number(values.minutes);
 
 const earlier = readRecords();
+// A row that is its own evaluator has nothing to be compared with here. `npm run maths -- errors` measures those.
 const jobs = rules
-  .filter(({ when }) => !when)
+  .filter((rule) => !rule.when && !doubleFunctionRules.includes(rule))
   .flatMap((rule) =>
     overloadsOf(rule).map((overload): Job => {
       const key = keyOf(rule, overload);

@@ -149,15 +149,12 @@ ${spellPolynomials('POWER_OF_TWO', 64, slope)}
 ${spellPolynomials('LOGARITHM', 64, alternating(interpolate(curve, 9, ratio(-1, 64), ratio(1, 64))))}
 
 // log2(64 / k) for k from 32 to 64. In 13.83.
-${spellTable('uvec3', 'LOG2_OF_FACTORS', factors, 3)}`;
+${spellTable('uvec3', 'LOG2_OF_FACTORS', factors, 2)}`;
 }
 
 export const constantsFile =
   (): string => `// Written by \`npm run maths -- constants\`, from scripts/maths/constants.ts.
 // A polynomial's coefficients start with that of the highest power.
-
-#pragma once
-#include "reals.glsl"
 
 ${angleConstants()}
 

@@ -1,7 +1,8 @@
 // Compiles a `.glsl` file of routines into a JavaScript module that exports its RoutineLibrary, so that lowering needs
 // no GLSL front end when it runs.
 //
-// A file is GLSL 4.50 with 64-bit integers, and has no `#version`. One that others include starts with `#pragma once`.
+// A file is GLSL 4.50 with 64-bit integers, and has no `#version`. One that several others include has the line
+// `#pragma once`, and is a library of its own. Any other included file is a part of the one that includes it.
 
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
@@ -15,13 +16,15 @@ const SURROUNDINGS = `#version 450
 #include "routines"
 `;
 
-/** The routines that the file itself defines, as words, and the files whose routines it can call. */
-function readRoutines(path: string): { routines: [string, string[]][]; included: string[] } {
-  const files = new Set<string>();
+/** The routines that the file and its parts define, as words, the files that it reads, and the libraries among those. */
+function readRoutines(path: string): { routines: [string, string[]][]; included: string[]; libraries: string[] } {
+  /** For each file, the library that its routines belong to. */
+  const owners = new Map<string | undefined, string>();
   function include(name: string, from: string | undefined): { source: string; fileName: string } {
     const fileName = from === undefined ? path : resolve(dirname(from), name);
-    files.add(fileName);
-    return { source: readFileSync(fileName, 'utf8'), fileName };
+    const source = readFileSync(fileName, 'utf8');
+    owners.set(fileName, /^#pragma once/m.test(source) ? fileName : (owners.get(from) ?? path));
+    return { source, fileName };
   }
   const report = new Report();
   const { procedures } = glslLanguage.read({ source: SURROUNDINGS, stage: 'fragment' }, { include }, report, {});
@@ -32,10 +35,11 @@ function readRoutines(path: string): { routines: [string, string[]][]; included:
       report.error(span, `there is another routine named '${name}'; routines are found by name, so rename one`);
   }
   report.throwIfFailed();
-  const own = procedures.filter(({ span }) => span.file.name === path);
+  const own = procedures.filter(({ span }) => owners.get(span.file.name) === path);
   return {
     routines: own.map((procedure) => [procedure.name, writeRoutine(procedure, report)]),
-    included: [...files].filter((file) => file !== path),
+    included: [...owners.keys()].filter((file) => file !== path) as string[],
+    libraries: [...new Set(owners.values())].filter((file) => file !== path),
   };
 }
 
@@ -68,14 +72,14 @@ function pack(routines: readonly [string, string[]][]): Omit<RoutineLibrary, 'in
 
 /** Throws a CompileError if the file is wrong. `included` has the files whose text it read besides. */
 export function compileRoutines(path: string): { code: string; included: string[] } {
-  const { routines, included } = readRoutines(resolve(path));
+  const { routines, included, libraries } = readRoutines(resolve(path));
   const packed = pack(routines);
-  const imports = included.map((file, index) => `import included${index} from ${JSON.stringify(file)};`);
+  const imports = libraries.map((file, index) => `import included${index} from ${JSON.stringify(file)};`);
   const code = `${imports.join('\n')}
 export default {
   words: ${JSON.stringify(packed.words)},
   routines: ${JSON.stringify(packed.routines)},
-  ${included.length ? `includes: [${included.map((_, index) => `included${index}`)}],` : ''}
+  ${libraries.length ? `includes: [${libraries.map((_, index) => `included${index}`)}],` : ''}
 };`;
   return { code, included };
 }

@@ -94,9 +94,11 @@ class RoutineEvaluator {
       } else if (node.kind === 'break' || node.kind === 'return') {
         if (first) this.#result = this.#read(first);
         jump = node.kind;
-      } else if (node.kind === 'declare')
-        this.#variables.set(node.data, this.#read(first ?? this.#b.zero(node.data.type)));
-      else if (node.kind !== 'store') this.#values[node.id] = this.#compute(node);
+      } else if (node.kind === 'declare') {
+        // A Builder counts its work against a limit, so it is asked for each zero only once.
+        if (!first) this.#values[node.id] ??= this.#read(this.#b.zero(node.data.type));
+        this.#variables.set(node.data, this.#read(first ?? node));
+      } else if (node.kind !== 'store') this.#values[node.id] = this.#compute(node);
       else if (node.data) this.#writeMembers(first, node.data, this.#read(second));
       else this.#write(first, this.#read(second));
       if (jump) return jump;

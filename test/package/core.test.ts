@@ -1,6 +1,7 @@
 // `lowbeam/core` as it is built: what a bundler keeps of it, and that it compiles as `lowbeam` does.
 
 import { readFileSync } from 'node:fs';
+import { runInNewContext } from 'node:vm';
 import { buildSync } from 'esbuild';
 import * as lowbeam from 'lowbeam';
 import * as core from 'lowbeam/core';
@@ -60,4 +61,17 @@ test.each([
   ['arbInput', 'r300', ['back/registers', 'front/arb', 'front/assembly', 'front/opengl']],
 ])('a bundle of %s and %s holds no other front end or back end', (language, target, folders) => {
   expect(bundledFolders(language, target)).toEqual(folders);
+});
+
+// In a bundle of its own, since a bundler might drop the routine that the folder runs.
+test.each(['', 'webgpu'])('a bundle with the targets [%s] folds a function of doubles', (targets) => {
+  const contents = `import { createCompiler, glsl, webgpu } from 'lowbeam/core';
+    export default createCompiler({ languages: [glsl], targets: [${targets}] });`;
+  const stdin = { contents, resolveDir: projectRoot };
+  const [{ text }] = buildSync({ stdin, bundle: true, format: 'iife', globalName: 'bundle', write: false }).outputFiles;
+  const { check } = runInNewContext(`${text}; bundle.default`);
+  const source = `#version 450
+    #extension GL_LOWBEAM_wide_math : require
+    float sizeIsPositive[sin(1e300lf) == -0.8178819121159085lf ? 1 : 0];`;
+  expect(check(source, { stage: 'fragment' })).toHaveLength(0);
 });

@@ -1,4 +1,4 @@
-// The true values of the elementary functions, to some hundred bits, in BigInt. It shares no code and no method with
+// The true values of the elementary functions, to more than 100 bits, in BigInt. It shares no code and no method with
 // the library or with the script that derives its coefficients: its inverse functions come from Newton's method.
 
 import { doubleToBits } from '../../../src/ir/ieee.ts';
@@ -6,7 +6,11 @@ import { doubleToBits } from '../../../src/ir/ieee.ts';
 /** The number `integer` · 2^`exponent`. */
 export type Exact = readonly [integer: bigint, exponent: number];
 
-const bitLength = (value: bigint) => (value === 0n ? 0 : (value < 0n ? -value : value).toString(2).length);
+const abs = (value: bigint) => (value < 0n ? -value : value);
+const bitLength = (value: bigint) => (value === 0n ? 0 : abs(value).toString(2).length);
+
+/** Significant bits that series and Newton's method aim for. */
+const PRECISION = 200n;
 
 /** Takes a finite double. */
 export function exactOf(x: number): Exact {
@@ -23,22 +27,23 @@ function fixedPoint(bits: number) {
   const shift = BigInt(bits);
   const one = 1n << shift;
   const of = (x: number) => exactOf(x)[0] << BigInt(exactOf(x)[1] + bits);
-  const times = (x: bigint, y: bigint) => (x * y) / one;
+  const times = (x: bigint, y: bigint) => (x * y) >> shift;
   const over = (x: bigint, y: bigint) => (x << shift) / y;
 
   /** The terms of e^x, summed by their power modulo 4. */
-  function taylor(x: bigint) {
+  function taylor(x: bigint, precision = PRECISION) {
+    const least = (abs(x) >> precision) + 1n;
     const sums = [0n, 0n, 0n, 0n];
-    for (let term = one, power = 0; term !== 0n; term = times(term, x) / BigInt(++power)) sums[power % 4] += term;
+    for (let term = one, power = 0; abs(term) > least; term = times(term, x) / BigInt(++power)) sums[power % 4] += term;
     return { exp: sums[0] + sums[1] + sums[2] + sums[3], sin: sums[1] - sums[3], cos: sums[0] - sums[2] };
   }
 
   /** The guess only saves steps: they go on until they no longer move it. */
-  function solve(guess: number, step: (root: bigint) => bigint) {
+  function solve(guess: number, step: (root: bigint) => bigint, precision = PRECISION) {
     for (let root = of(guess); ; ) {
       const move = step(root);
       root += move;
-      if (bitLength(move) < bits / 2 - 8) return root;
+      if (abs(move) < (abs(root) >> (precision / 2n)) + 1024n) return root;
     }
   }
 
@@ -70,7 +75,7 @@ function fixedPoint(bits: number) {
     if (!halfPis.has(bits))
       halfPis.set(
         bits,
-        solve(Math.PI / 2, (root) => taylor(root).cos),
+        solve(Math.PI / 2, (root) => taylor(root, shift).cos, shift),
       );
     return halfPis.get(bits);
   }
@@ -94,7 +99,10 @@ function fixedPoint(bits: number) {
 
   const fixed = (x: bigint): Exact => [x, -bits];
   const logOf = (x: bigint) => log(fixed(x));
-  const grown = (x: bigint) => exp(x)[0] << BigInt(exp(x)[1] + bits);
+  function bothWays(x: bigint, combine: (grown: bigint, shrunk: bigint) => bigint) {
+    const [grown, shrunk] = [exp(x), exp(-x)].map(([integer, exponent]) => integer << BigInt(exponent + bits));
+    return fixed(combine(grown, shrunk));
+  }
   const cosineOf = (x: bigint) => sqrt(one - times(x, x));
   const meanings: Record<string, (x: bigint, y: bigint) => Exact> = {
     radians: (x) => fixed(times(x, halfPi()) / 90n),
@@ -106,10 +114,10 @@ function fixedPoint(bits: number) {
     acos: (x) => fixed(atan2(cosineOf(x), x)),
     atan: (x) => fixed(atan2(x, one)),
     atan2: (y, x) => fixed(atan2(y, x)),
-    sinh: (x) => fixed((grown(x) - grown(-x)) / 2n),
-    cosh: (x) => fixed((grown(x) + grown(-x)) / 2n),
-    tanh: (x) => fixed(over(grown(x) - grown(-x), grown(x) + grown(-x))),
-    asinh: (x) => fixed(logOf((x < 0n ? -x : x) + sqrt(times(x, x) + one)) * (x < 0n ? -1n : 1n)),
+    sinh: (x) => bothWays(x, (grown, shrunk) => (grown - shrunk) / 2n),
+    cosh: (x) => bothWays(x, (grown, shrunk) => (grown + shrunk) / 2n),
+    tanh: (x) => bothWays(x, (grown, shrunk) => over(grown - shrunk, grown + shrunk)),
+    asinh: (x) => fixed(logOf(abs(x) + sqrt(times(x, x) + one)) * (x < 0n ? -1n : 1n)),
     acosh: (x) => fixed(logOf(x + sqrt(times(x, x) - one))),
     atanh: (x) => fixed((logOf(one + x) - logOf(one - x)) / 2n),
     exp,
@@ -117,7 +125,7 @@ function fixedPoint(bits: number) {
     log: (x) => fixed(logOf(x)),
     log2: (x) => fixed(over(logOf(x), logOfTwo())),
     pow(x, y) {
-      const [integer, exponent] = exp(times(logOf(x < 0n ? -x : x), y));
+      const [integer, exponent] = exp(times(logOf(abs(x)), y));
       return [x < 0n && (y >> shift) & 1n ? -integer : integer, exponent];
     },
   };

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../../src/compiler/build-program.ts';
 import { everything } from '../../../src/compiler/everything.ts';
 import { check, compile } from '../../../src/compiler/index.ts';
+import { runShaderTest } from '../../../src/execute/index.ts';
 import { runStage } from '../../../src/execute/run.ts';
 import { doubleToBits, splitBits } from '../../../src/ir/ieee.ts';
 import { summaryOf } from '../../../src/ir/summary.ts';
@@ -83,6 +84,23 @@ test.for(['webgl2', 'webgpu'] as const)('on %s a shader gets only the kernels th
   expect(tablesIn('pow(x, y) + log(x)').sort()).toEqual(['LOGARITHM', 'POWER_OF_TWO']);
 });
 
-test("TGSI's own sine is for floats alone", () => {
-  expect(compile(showing('sin(x)'), { target: 'tgsi', stage: 'fragment' }).code).not.toMatch(/\bSIN\b/);
+test.for(['webgl2', 'webgpu', 'glsl330', 'essl310', 'tgsi'] as const)('the output for %s computes them', (target) => {
+  const text = `[require]
+GLSL >= 4.00
+[vertex shader passthrough]
+[fragment shader]
+${HEAD}uniform dvec2 x;
+out vec4 color;
+// The library has the same names.
+struct Real { double TWO_OVER_PI; };
+double sizeOf(Real angle) { return sin(angle.TWO_OVER_PI); }
+void main() {
+  dvec2 powers = pow(x.yy, dvec2(0.5, 3.0));
+  color = vec4(sizeOf(Real(x.x)) == -0.8178819121159085lf, equal(powers, dvec2(1.4142135623730951lf, 8)), 1);
+}
+[test]
+uniform dvec2 x 1e300 2
+draw rect ortho 0 0 2 2
+probe rgba 0 0 1 1 1 1`;
+  expect(runShaderTest(text, { target })).toMatchObject({ outcome: 'pass' });
 });

@@ -1,8 +1,5 @@
 // Trigonometric functions of doubles, and their inverses.
 
-#include "reals.glsl"
-#include "constants.glsl"
-
 double scaleDouble(double x, Real factor) {
   return doubleOf(multiplyReals(magnitudeOf(x), factor), IS_NEGATIVE(x), sizeOf(x) > SIZE_OF_INFINITY);
 }
@@ -36,13 +33,15 @@ Angle reduceAngle(double x) {
   uvec4 product = uvec4(0u);
   for (int turn = 1; turn < 7; turn++) {
     uint word = TWO_OVER_PI[place - turn];
-    product = uvec4(product.yzw, multiplyByWord(size.significand, word << (lastBit & 31) | next >> 1 >> (~lastBit & 31), carried));
+    uint aligned = word << (lastBit & 31) | next >> 1 >> (~lastBit & 31);
+    product = uvec4(product.yzw, multiplyByWord(size.significand, aligned, carried));
     next = word;
   }
   uint quarters = product.w + (1u << 29) >> 30;
   bool isBelow = int(product.w << 2) < 0;
   if (isBelow) product = ~product;
-  Real rest = leadingBits(JOIN(product.z, product.w & 0x3fffffffu), packUint2x32(product.xy), min(size.exponent + 3, 1));
+  uint64_t upper = JOIN(product.z, product.w & 0x3fffffffu);
+  Real rest = leadingBits(upper, packUint2x32(product.xy), min(size.exponent + 3, 1));
   uint64_t twice = shiftDown(rest.significand, -2 - rest.exponent);
   return Angle(quarters, isBelow, rest, multiplyFractions(twice, twice));
 }
@@ -74,14 +73,16 @@ double cosDouble(double x) {
 double tanDouble(double x) {
   Angle angle = reduceAngle(x);
   uint64_t series = COTANGENT[0];
-  for (int term = 1; term < COTANGENT.length(); term++) series = COTANGENT[term] + multiplyFractions(series, angle.square);
+  for (int term = 1; term < COTANGENT.length(); term++)
+    series = COTANGENT[term] + multiplyFractions(series, angle.square);
   Real dividend = angle.rest, divisor = realOf(-series, -1);
   bool isNearPole = (angle.quarters & 1u) != 0u;
   if (isNearPole) {
     dividend = divisor;
     divisor = angle.rest;
   }
-  return doubleOf(divideReals(dividend, divisor), IS_NEGATIVE(x) ^^ angle.isBelow ^^ isNearPole, sizeOf(x) >= SIZE_OF_INFINITY);
+  bool isNegative = IS_NEGATIVE(x) ^^ angle.isBelow ^^ isNearPole;
+  return doubleOf(divideReals(dividend, divisor), isNegative, sizeOf(x) >= SIZE_OF_INFINITY);
 }
 
 // The angle of the point (x, y), or with `isLeft` of (-x, y). The point is mirrored below the diagonal, and turned back
@@ -107,7 +108,8 @@ Real angleOfPoint(Real y, Real x, bool isLeft) {
   uint64_t small = shiftDown(slope.significand, -1 - slope.exponent);
   uint64_t square = multiplyFractions(small, small);
   uint64_t series = ARC_TANGENT[0];
-  for (int term = 1; term < ARC_TANGENT.length(); term++) series = ARC_TANGENT[term] - multiplyFractions(series, square);
+  for (int term = 1; term < ARC_TANGENT.length(); term++)
+    series = ARC_TANGENT[term] - multiplyFractions(series, square);
   Real angle = multiplyReals(slope, Real(series, 0));
   if (quarters > 0u || isSteep || isLeft) {
     uint64_t total = shiftDown(angle.significand, -1 - angle.exponent);
@@ -139,6 +141,7 @@ double atanDouble(double x) {
 double arcSineOrCosine(double x, bool isCosine) {
   bool isInvalid = sizeOf(x) > SIZE_OF_ONE;
   Real given = magnitudeOf(x);
+  // Keeps the counts of shifts in range where the result is NaN.
   given.exponent = min(given.exponent, 0);
   // 1 - x^2 would lose the digits that (1 - x)(1 + x) keeps.
   Real other = squareRoot(multiplyReals(subtractReals(ONE, given), addReals(ONE, given)));

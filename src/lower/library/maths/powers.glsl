@@ -1,8 +1,5 @@
 // Exponentials, logarithms, powers and hyperbolic functions of doubles, on two kernels: 2^x and log2(x).
 
-#include "reals.glsl"
-#include "constants.glsl"
-
 LongReal multiplyLong(Real x, LongReal y) {
   uint64_t carried = 0ul;
   uvec3 words = y.words;
@@ -56,8 +53,8 @@ double expDouble(double x) {
 double exp2Double(double x) {
   Real size = magnitudeOf(x);
   uint64_t slope;
-  Real result = powerOfTwo(LongReal(uvec3(0u, unpackUint2x32(size.significand)), size.exponent), IS_NEGATIVE(x), slope);
-  return doubleOf(result, false, sizeOf(x) > SIZE_OF_INFINITY);
+  LongReal power = LongReal(uvec3(0u, unpackUint2x32(size.significand)), size.exponent);
+  return doubleOf(powerOfTwo(power, IS_NEGATIVE(x), slope), false, sizeOf(x) > SIZE_OF_INFINITY);
 }
 
 // e^x. `excess` is e^x - 1, which for a small x is found without the subtraction.
@@ -150,6 +147,7 @@ double logDouble(double x) {
   return signedLogarithm(x, multiplyReals(shorten(logarithm(magnitudeOf(x), ONE)), LOG_OF_TWO));
 }
 
+// 2^(y * log2|x|), with the special cases of C.
 double powDouble(double x, double y) {
   Real base = magnitudeOf(x), power = magnitudeOf(y);
   uint64_t slope;
@@ -158,7 +156,8 @@ double powDouble(double x, double y) {
   uint64_t units = power.significand << clamp(power.exponent, 0, 63);
   bool isWhole = power.exponent >= 0 && units << 1 == 0ul;
   uvec2 sizes = uvec2(sizeOf(x), sizeOf(y));
-  bool isInvalid = max(sizes.x, sizes.y) > SIZE_OF_INFINITY || IS_NEGATIVE(x) && !isWhole && sizes.x - 1u < SIZE_OF_INFINITY - 1u;
+  bool isInvalid = max(sizes.x, sizes.y) > SIZE_OF_INFINITY
+    || IS_NEGATIVE(x) && !isWhole && sizes.x > 0u && sizes.x < SIZE_OF_INFINITY;
   // Not even a NaN changes 1^y or x^0.
   bool isOne = sizes.y == 0u || sizes.x == SIZE_OF_ONE && !IS_NEGATIVE(x);
   return doubleOf(result, IS_NEGATIVE(x) && isWhole && units != 0ul, isInvalid && !isOne);

@@ -3,8 +3,6 @@
 //
 // "2.62" names a fixed-point format: 2 bits before the point, and 62 after it.
 
-#pragma once
-
 #define HIGH(value) unpackUint2x32(value).y
 #define JOIN(low, high) packUint2x32(uvec2(low, high))
 #define IS_NEGATIVE(x) (int(unpackDouble2x32(x).y) < 0)
@@ -99,9 +97,10 @@ uint64_t multiplyFractions(uint64_t x, uint64_t y) {
 
 // One step of a long multiplication: adds x * word to `carried`, and takes the lowest word off that sum.
 uint multiplyByWord(uint64_t x, uint word, inout uint64_t carried) {
-  uvec2 words = unpackUint2x32(x);
-  uint64_t low = uint64_t(words.x) * word + uint(carried);
-  carried = uint64_t(words.y) * word + HIGH(carried) + HIGH(low);
+  uvec2 highs, lows;
+  umulExtended(unpackUint2x32(x), uvec2(word), highs, lows);
+  uint64_t low = JOIN(lows.x, highs.x) + uint(carried);
+  carried = JOIN(lows.y, highs.y) + HIGH(carried) + HIGH(low);
   return uint(low);
 }
 
@@ -118,7 +117,8 @@ Real addReals(Real x, Real y) {
   }
   x.significand += shiftDown(y.significand, x.exponent - y.exponent);
   // The sum has carried if it has lost its leading one, or if both terms had theirs in the same place.
-  if (int(HIGH(x.significand)) >= 0 || x.exponent == y.exponent) x = Real(x.significand >> 1 | 1ul << 63, x.exponent + 1);
+  if (int(HIGH(x.significand)) >= 0 || x.exponent == y.exponent)
+    x = Real(x.significand >> 1 | 1ul << 63, x.exponent + 1);
   return x;
 }
 

@@ -7,7 +7,7 @@ import type { Span } from '../../ir/diagnostics.ts';
 import type { Block, Constant, If, Loop, Module, Node, NodeOf, Procedure, Switch } from '../../ir/module.ts';
 import type { Lane, Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
-import { alwaysReturns, isExit, isRepeated, sumCalls } from '../../ir/queries.ts';
+import { alwaysReturns, isExit, isRepeated } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isOperation, uniformLane } from '../../ir/simplify.ts';
 import { isScalarOrVector, type StructType, type Type, vectorCount } from '../../ir/types.ts';
@@ -60,8 +60,9 @@ export abstract class Printer {
   readonly #temporaries = new Map<Node, Code>();
   readonly #variables = new Map<Variable, Code>();
   protected readonly stats = { instructions: 0, temporaries: 0, constants: 0, inlined: 0 };
-  /** The instructions of each procedure printed so far, not counting those of its callees. */
-  readonly #sizes = new Map<Procedure, number>();
+  /** The instructions and the calls of each procedure printed so far. */
+  readonly #sizes = new Map<Procedure, { instructions: number; calls: ReadonlySet<NodeOf<'call'>> }>();
+  #calls = new Set<NodeOf<'call'>>();
 
   constructor(module: Module, names: Names, rule?: InlineRule) {
     this.module = module;
@@ -90,8 +91,9 @@ export abstract class Printer {
     out.gap();
     out.line(`${this.signature(procedure)} {`, procedure.span);
     const before = this.stats.instructions;
+    this.#calls = new Set();
     this.body(procedure);
-    this.#sizes.set(procedure, this.stats.instructions - before);
+    this.#sizes.set(procedure, { instructions: this.stats.instructions - before, calls: this.#calls });
     out.line('}');
     names.endScope(0);
     this.#temporaries.clear();
@@ -116,13 +118,20 @@ export abstract class Printer {
     const { stats } = this;
     for (const { storage, type } of this.module.variables)
       if (storage === 'uniform') stats.constants += vectorCount(type);
-    const sizes = this.#sizes;
-    const { procedures, entries } = this.module;
-    for (const procedure of procedures.length > 1 ? procedures : [])
-      sizes.set(procedure, Number(sizes.get(procedure)) + sumCalls(procedure.body, (callee) => sizes.get(callee)));
-    for (const entry of entries) stats.inlined = Math.max(stats.inlined, Number(sizes.get(entry)));
+    stats.inlined = this.#largestInlined();
     const { code, map } = head.finish(options);
     return map ? { code, map, stats } : { code, stats };
+  }
+
+  #largestInlined(): number {
+    const inlined = new Map<Procedure, number>();
+    for (const procedure of this.module.procedures) {
+      const own = this.#sizes.get(procedure);
+      let size = own?.instructions ?? 0;
+      for (const { data } of own?.calls ?? []) size += inlined.get(data) ?? 0;
+      inlined.set(procedure, size);
+    }
+    return Math.max(0, ...inlined.values());
   }
 
   protected structName(struct: StructType): string {
@@ -180,6 +189,7 @@ export abstract class Printer {
       case 'construct':
         return call(this.typeName(node.type), this.codes(node.args));
       case 'call':
+        this.#calls.add(node);
         return this.call(node);
       case 'texture':
         return this.texture(node);

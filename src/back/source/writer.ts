@@ -14,7 +14,8 @@ function quantity(value: number): string {
 }
 
 /** Drops each blank, unless that would join two words, make `--` or `++`, or open a comment. */
-const squeeze = (text: string): string => text.replace(/([\w\x80-\uffff] (?=[\w\x80-\uffff])|- (?=-)|\+ (?=\+)|\/ (?=\*))| /g, '$1');
+const squeeze = (text: string): string =>
+  text.replace(/([\w\x80-\uffff] (?=[\w\x80-\uffff])|- (?=-)|\+ (?=\+)|\/ (?=\*))| /g, '$1');
 
 class Mappings {
   readonly map: SourceMap = { version: 3, sources: [], sourcesContent: [], names: [], mappings: '' };

@@ -3,7 +3,7 @@
 
 import { parseArgs } from 'node:util';
 import { isFault, optionsFor, outcomeOf, shrinkProgram } from '../test/fuzz/compare.ts';
-import { faultOf, mutate, readSamples, shrinkMutant, TARGETS } from '../test/fuzz/mutate.ts';
+import { faultOf, mutate, readSamples, SAMPLE_FOLDERS, shrinkMutant, TARGETS } from '../test/fuzz/mutate.ts';
 import { generate, LEVELS } from '../test/fuzz/programs/generate.ts';
 
 const { values, positionals } = parseArgs({
@@ -16,7 +16,7 @@ const { values, positionals } = parseArgs({
 });
 
 const MUTANTS_A_SEED = 20;
-const samples = readSamples(positionals.length ? positionals : ['examples', 'test/cases']);
+const samples = readSamples(positionals.length ? positionals : SAMPLE_FOLDERS);
 const counts = { mutants: 0, passed: 0, refused: 0 };
 
 function tryMutants(seed: number): string | undefined {

@@ -1,19 +1,17 @@
 import { expect, test } from 'vitest';
 import { parseShaderTest } from '../../src/execute/shader-test/parse.ts';
-import { faultOf, mutate, readSamples, shrinkMutant, TARGETS } from './mutate.ts';
+import { faultOf, mutate, readSamples, SAMPLE_FOLDERS, shrinkMutant, TARGETS } from './mutate.ts';
 import { generate } from './programs/generate.ts';
 import { times } from './random.ts';
 
 const generated = times(10, (seed) => generate(seed, 'tiny') ?? []).flat();
-const samples = [
-  ...readSamples(['examples', 'test/cases']),
-  ...generated.map(({ text }) => parseShaderTest(text).sources),
-];
+const samples = [...readSamples(SAMPLE_FOLDERS), ...generated.map(({ text }) => parseShaderTest(text).sources)];
 
 test.each([
   ['GLSL', /void main/],
   ['TGSI', /^(VERT|FRAG)/],
   ['ARB assembly', /!!ARB/],
+  ['WGSL', /@(fragment|compute)\b/],
 ])('damaged %s throws nothing but CompileError', (_, pattern) => {
   const own = samples.filter((sources) => sources.some(({ source }) => pattern.test(source)));
   for (let seed = 0; seed < 200; seed++) {

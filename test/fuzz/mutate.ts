@@ -12,6 +12,7 @@ export const TARGETS = ['webgl2', 'webgl1', 'webgpu', 'glsl330', 'essl310', 'tgs
 const LONGEST_SAMPLE = 6000;
 const NUMBERS =
   '0 1 -1 2 3 4 5 31 32 64 255 4096 65536 2147483647 2147483648 4294967295u 0.0 1e39 1e-46 1.0lf 1ul 0x 08'.split(' ');
+const WGSL_NUMBERS = '1i 1f 1h 1li 1lu 0x1p-149f 9223372036854775807'.split(' ');
 const ODDITIES = [
   '\0',
   '\\\n',
@@ -52,18 +53,36 @@ const FAMILIES = [
   'IF UIF ELSE ENDIF BGNLOOP ENDLOOP BRK CONT RET END',
   'IN OUT TEMP CONST IMM ADDR SAMP SV',
   '1D 2D 3D CUBE RECT SHADOW2D',
+  'f32 i32 u32 f16 f64 i64 u64',
+  'vec2f vec2i vec2u vec3f vec3i vec3u vec4f vec4i vec4u mat2x2f mat3x3f mat4x4f',
+  'var let override',
+  'function private workgroup storage read write read_write',
+  'vertex fragment compute',
+  'location builtin binding group id size align',
+  'texture_1d texture_2d texture_3d texture_cube texture_2d_array texture_depth_2d texture_multisampled_2d',
+  'textureSample textureSampleLevel textureSampleCompare textureLoad textureGather textureDimensions',
+  'saturate dpdx fwidth countOneBits firstLeadingBit quantizeToF16 determinant arrayLength atomicLoad',
 ].map((family) => family.split(' '));
 
 const tokensOf = (text: string): string[] => text.match(/\d[\w.]*|\w+|\s+|[-+*/%&|^<>=!]+|./gsu) ?? [];
+
+/** One source for each stage of a pipeline that the module can make, or the module alone. */
+function stagesOfWgsl(source: string, fileName: string) {
+  const stages = ['vertex', 'fragment'].filter((stage) => source.includes(`@${stage}`));
+  return stages.length ? stages.map((stage) => ({ source, fileName, stage })) : [{ source, fileName }];
+}
+
+export const SAMPLE_FOLDERS = ['examples', 'test/cases', 'test/fuzz/samples'];
 
 /** The programs in the `.shader_test` files and the shaders under the folders, each as its list of sources. */
 export function readSamples(folders: readonly string[]) {
   const paths = folders.flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path)));
   return paths
-    .filter((path) => /\.(shader_test|vert|frag|comp|tgsi|vp|fp)$/.test(path))
+    .filter((path) => /\.(shader_test|vert|frag|comp|tgsi|vp|fp|wgsl)$/.test(path))
     .sort()
     .map((fileName) => {
       const source = readFileSync(fileName, 'utf8');
+      if (fileName.endsWith('.wgsl')) return stagesOfWgsl(source, fileName);
       return fileName.endsWith('.shader_test') ? parseShaderTest(source).sources : [{ source, fileName }];
     })
     .filter((sources) => sources.length && sources.every(({ source }) => source.length < LONGEST_SAMPLE));
@@ -86,7 +105,7 @@ function mutateText(random: Random, text: string, donor: string): string {
   const renumbered = () =>
     replace(
       find((each) => /^\d/.test(each)),
-      () => random.pick(NUMBERS),
+      () => random.pick(random.oneIn(8) ? WGSL_NUMBERS : NUMBERS),
     );
   const renamed = () => replace(find(isName), () => tokens[find(isName)]);
   return random.attempt(

@@ -75,7 +75,9 @@ class Flows {
       () => this.visible('varying'),
       () => `(*${this.pointer(random.pick(['private', 'writable']), depth)})`,
       () => random.pick(['own', 'atomicLoad(&counter)', 'textureLoad(image, vec2(0)).x']),
-      this.hasSubgroups && random.oneIn(2) && (() => `${random.pick(['subgroupAdd', 'subgroupInclusiveAdd'])}(${random.pick(['own', '1'])})`),
+      this.hasSubgroups &&
+        random.oneIn(2) &&
+        (() => `${random.pick(['subgroupAdd', 'subgroupInclusiveAdd'])}(${random.pick(['own', '1'])})`),
     );
   }
 

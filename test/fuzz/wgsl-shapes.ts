@@ -16,8 +16,14 @@ const body = (code) => shader('', code);
 
 const chain = (size, first, link, use) => shader(first + repeat(size, (i) => `\n${link(i + 1, i)}`), use);
 const calls = (size, result) =>
-  chain(size, 'fn step0(x: f32) -> f32 { return sin(x); }', (i, j) => `fn step${i}(x: f32) -> f32 { return ${result(`step${j}`)}; }`, `x = step${size}(x);`);
-const structs = (size, members, use) => chain(size, 'struct S0 { a: f32 }', (i, j) => `struct S${i} { ${members(`S${j}`)} }`, use);
+  chain(
+    size,
+    'fn step0(x: f32) -> f32 { return sin(x); }',
+    (i, j) => `fn step${i}(x: f32) -> f32 { return ${result(`step${j}`)}; }`,
+    `x = step${size}(x);`,
+  );
+const structs = (size, members, use) =>
+  chain(size, 'struct S0 { a: f32 }', (i, j) => `struct S${i} { ${members(`S${j}`)} }`, use);
 const variables = (size) => repeat(size, (i) => `var v${i} = x;\n`);
 
 /** The size is the number of lines or terms. */
@@ -39,13 +45,19 @@ export const LONG_WGSL = {
   variablesAndBranches: (size) => body(variables(size) + repeat(size, (i) => `if n > ${i} { x += v${i}; }\n`)),
   variablesAndLoops: (size) => body(variables(size) + repeat(size, (i) => `while n > ${i} { x += v${i}; n--; }\n`)),
   elements: (size) => body(`x = array(${repeat(size, (i) => `${i}.5,`)})[n];`),
-  members: (size) => shader(`struct S { ${repeat(size, (i) => `m${i}: f32,`)} }`, `var s: S; ${repeat(size, (i) => `x += s.m${i};\n`)}`),
-  locations: (size) => shader(`struct S { ${repeat(size, (i) => `@location(${i}) m${i}: f32,`)} } @fragment fn other(s: S) {}`, ''),
+  members: (size) =>
+    shader(`struct S { ${repeat(size, (i) => `m${i}: f32,`)} }`, `var s: S; ${repeat(size, (i) => `x += s.m${i};\n`)}`),
+  locations: (size) =>
+    shader(`struct S { ${repeat(size, (i) => `@location(${i}) m${i}: f32,`)} } @fragment fn other(s: S) {}`, ''),
   parameters: (size) => shader(`fn f(${repeat(size, (i) => `p${i}: f32,`)}) {}`, `f(${'x,'.repeat(size)});`),
   arguments: (size) => body(`x = max(${'x,'.repeat(size)});`),
   bindings: (size) =>
-    shader(repeat(size, (i) => `@group(1) @binding(${i}) var<uniform> b${i}: f32;\n`), repeat(size, (i) => `x += b${i};\n`)),
-  constants: (size) => shader(`${repeat(size, (i) => `const c${i} = c${i + 1} + 1;\n`)} const c${size} = 0;`, 'x = c0;'),
+    shader(
+      repeat(size, (i) => `@group(1) @binding(${i}) var<uniform> b${i}: f32;\n`),
+      repeat(size, (i) => `x += b${i};\n`),
+    ),
+  constants: (size) =>
+    shader(`${repeat(size, (i) => `const c${i} = c${i + 1} + 1;\n`)} const c${size} = 0;`, 'x = c0;'),
   overrides: (size) => chain(size, 'override o0 = 1.0;', (i, j) => `override o${i} = o${j} + 1;`, `x = o${size};`),
   aliases: (size) => chain(size, 'alias A0 = f32;', (i, j) => `alias A${i} = A${j};`, `x = A${size}(n);`),
   cycle: (size) => chain(size, `const c0 = c${size};`, (i, j) => `const c${i} = c${j} + c0;`, ''),
@@ -60,7 +72,11 @@ export const LONG_WGSL = {
       'f(&g);\n'.repeat(size),
     ),
   filters: (size) => repeat(size, (i) => `diagnostic(off, other.r${i});\n`) + body(''),
-  unknownNames: (size) => shader(repeat(size, (i) => `const c${i} = 1;\n`), repeat(size, (i) => `x = d${i};\n`)),
+  unknownNames: (size) =>
+    shader(
+      repeat(size, (i) => `const c${i} = 1;\n`),
+      repeat(size, (i) => `x = d${i};\n`),
+    ),
   syntaxErrors: (size) => body('x = ;\n'.repeat(size)),
   warnings: (size) => body('@diagnostic(off, unknown) {}\n'.repeat(size)),
   name: (size) => body(`let ${'a'.repeat(size)} = x; x = ${'a'.repeat(size)};`),
@@ -81,14 +97,18 @@ export const DEEP_WGSL = {
   blocks: (size) => body(nest(size, '{', 'x = 1;', '}')),
   ifs: (size) => body(nest(size, 'if x > 0 { x -= 1;', '', '}')),
   loops: (size) => body(nest(size, 'for (var i = 0; i < n; i++) {', 'x += 1;', '}')),
-  continuings: (size) => body(nest(size, 'loop { if x > 9 { continue; } continuing {', 'x += 1;', 'break if x > 1; } }')),
+  continuings: (size) =>
+    body(nest(size, 'loop { if x > 9 { continue; } continuing {', 'x += 1;', 'break if x > 1; } }')),
   switches: (size) => body(nest(size, 'switch n { default {', 'x += 1;', '} }')),
   arrayTypes: (size) => body(`var a: ${nest(size, 'array<', 'f32', ', 1>')};`),
   arrayLengths: (size) => body(`var a: ${nest(size, 'array<i32, 1 + ', 'array<i32, 1>', '()[0]>')};`),
-  arrayAliases: (size) => chain(size, 'alias A0 = f32;', (i, j) => `alias A${i} = array<A${j}, 1>;`, `var a: A${size}; let b = a;`),
+  arrayAliases: (size) =>
+    chain(size, 'alias A0 = f32;', (i, j) => `alias A${i} = array<A${j}, 1>;`, `var a: A${size}; let b = a;`),
   arrayValues: (size) => body(`let a0 = x; ${repeat(size, (i) => `let a${i + 1} = array(a${i});\n`)}`),
-  doublingConstants: (size) => chain(size, 'const c0 = 1;', (i, j) => `const c${i} = array(c${j}, c${j});`, `var v = c${size};`),
-  doublingOverrides: (size) => chain(size, 'override o0 = 1.0;', (i, j) => `override o${i} = o${j} * o${j};`, `x = o${size};`),
+  doublingConstants: (size) =>
+    chain(size, 'const c0 = 1;', (i, j) => `const c${i} = array(c${j}, c${j});`, `var v = c${size};`),
+  doublingOverrides: (size) =>
+    chain(size, 'override o0 = 1.0;', (i, j) => `override o${i} = o${j} * o${j};`, `x = o${size};`),
   structs: (size) => structs(size, (inner) => `a: ${inner}`, `var s = S${size}();`),
   doublingStructs: (size) => structs(size, (inner) => `a: ${inner}, b: ${inner}`, `var s = S${size}();`),
   callChain: (size) => calls(size, (inner) => `${inner}(x) + 1`),
@@ -102,8 +122,10 @@ export const HUGE_WGSL = {
   repeatedZeros: (size) => body(`x += array<f32, ${size}>()[1];\n`.repeat(200)),
   privateArray: (size) => shader(`var<private> a = array<f32, ${size}>();`, 'x = a[n];'),
   uniformArray: (size) => shader(`@group(1) @binding(0) var<uniform> a: array<f64, ${size}>;`, 'x = f32(a[n]);'),
-  storageCopy: (size) => shader(`@group(1) @binding(0) var<storage> a: array<vec3f, ${size}>;`, 'let b = a; x = b[n].x;'),
-  padding: (size) => shader(`struct S { @size(${size}) a: f32, b: f32 } @group(1) @binding(0) var<uniform> s: S;`, 'x = s.b;'),
+  storageCopy: (size) =>
+    shader(`@group(1) @binding(0) var<storage> a: array<vec3f, ${size}>;`, 'let b = a; x = b[n].x;'),
+  padding: (size) =>
+    shader(`struct S { @size(${size}) a: f32, b: f32 } @group(1) @binding(0) var<uniform> s: S;`, 'x = s.b;'),
   binding: (size) => shader(`@group(${size}) @binding(${size}) var<uniform> b: f32;`, 'x = b;'),
   location: (size) => body('').replace('@location(0)', `@location(${size})`),
 };

@@ -56,7 +56,7 @@ test.each([
 
 test('an unknown diagnostic rule is a warning, unless it names another compiler', () => {
   expect(messagesOf('diagnostic(off, derivative); diagnostic(off, other.rule);', 'warning')).toEqual([
-    "1:17: there is no diagnostic rule 'derivative'; choose derivative_uniformity or subgroup_uniformity",
+    "1:17: lowbeam knows no diagnostic rule 'derivative'; choose derivative_uniformity or subgroup_uniformity",
   ]);
 });
 

@@ -2,6 +2,7 @@
 
 import { limits } from '../../../ir/limits.ts';
 import { nearest } from '../../../support/nearest.ts';
+import { excerpt } from './cursor.ts';
 import { ExpressionParser, NONE } from './expression-parser.ts';
 import {
   type Attribute,
@@ -61,7 +62,7 @@ export const listOf = (items: readonly string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(', ')} or ${items.at(-1)}` : items[0];
 
 export const unknownWord = (what: string, word: string, known: readonly string[]): string =>
-  `there is no ${what} '${word}'; ${known.length > 6 ? `the nearest is '${nearest(word, known)}'` : `choose ${listOf(known)}`}`;
+  `lowbeam knows no ${what} '${excerpt(word)}'; ${known.length > 6 ? `the nearest is '${nearest(word, known)}'` : `choose ${listOf(known)}`}`;
 
 export class AttributeParser extends ExpressionParser {
   protected hasLocalFilters = false;

@@ -1,7 +1,6 @@
 // Parses a module: its directives, and then its declarations.
 
 import type { Report, SourceFile, Span } from '../../../ir/diagnostics.ts';
-import { limits } from '../../../ir/limits.ts';
 import { NONE } from './expression-parser.ts';
 import { END } from './lexer.ts';
 import { type Global, reportRedeclaration, resolveGlobals } from './scopes.ts';
@@ -168,11 +167,7 @@ class ModuleParser extends StatementParser {
     const text = this.word();
     this.expect('(');
     const parameters: ValueDeclaration[] = [];
-    for (let more = !this.accept(')'); more; more = this.hasMore(')')) {
-      if (parameters.length === limits.overloads)
-        report.fail(this.here(), `'${text}' has more parameters than the limit of ${limits.overloads}; pass a struct`);
-      parameters.push(this.#parameter());
-    }
+    for (let more = !this.accept(')'); more; more = this.hasMore(')')) parameters.push(this.#parameter());
     const returns = this.accept('->');
     const resultAttributes = returns ? this.checkPlace(this.attributes(), 'a return type') : NONE;
     const result = returns ? this.name('a type') : undefined;

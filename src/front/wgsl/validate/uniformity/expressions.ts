@@ -106,7 +106,8 @@ export class ExpressionWalk {
         const base = this.locate(expression.first);
         const whole = base instanceof Vertex ? base : base.address;
         const part = expression.second ? join(whole, this.value(expression.second)) : whole;
-        return base instanceof Vertex ? part : { place: base.place, address: part, isWhole: false };
+        if (base instanceof Vertex) return part;
+        return { place: base.place, address: part, isWhole: base.isWhole && this.#namesEveryLane(expression, base) };
       }
       case 'binary':
         return this.#chain(expression);
@@ -115,6 +116,14 @@ export class ExpressionWalk {
       default:
         return this.flow;
     }
+  }
+
+  /** Whether it is a swizzle that takes all of a whole vector. One that repeats a lane cannot be stored to. */
+  #namesEveryLane({ kind, text }: Expression, { place }: View): boolean {
+    if (kind !== 'member' || place.space !== 'function') return false;
+    const { type } = this.analysis.context.values.get(place.root) as Value;
+    const stored = type.kind === 'pointer' ? type.element : type;
+    return stored.kind === 'vector' && stored.rows === text.length;
   }
 
   #name(name: Name): Vertex | View {

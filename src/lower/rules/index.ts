@@ -3,5 +3,6 @@
 import type { Rule } from '../../pipeline/rule.ts';
 import { floatRegisterRules } from './float-registers.ts';
 import { opcodeRules } from './opcodes.ts';
+import { wgslRules } from './wgsl.ts';
 
-export const rules: readonly Rule[] = [...new Set([...opcodeRules, ...floatRegisterRules])];
+export const rules: readonly Rule[] = [...new Set([...wgslRules, ...opcodeRules, ...floatRegisterRules])];

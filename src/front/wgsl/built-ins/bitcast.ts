@@ -13,12 +13,13 @@ import { constantNode, folded } from './numeric.ts';
 const widthOf = ({ scalar }: NumericType): number => SCALARS[scalar].bits;
 
 /** The type that the argument is taken as. An abstract one becomes 64 bits wide only for a result that is. */
-function sourceType(call: BuiltInCall, given: NumericType, target: NumericType): NumericType | undefined {
+function sourceType(given: NumericType, target: NumericType): NumericType | undefined {
   const candidates: Scalar[] = isAbstract(given.scalar)
     ? [target.scalar === 'u32' ? 'u32' : 'i32', 'f32']
     : [given.scalar];
   if (widthOf(target) === 64) candidates.push(target.scalar === 'u64' ? 'u64' : 'i64', 'f64');
-  if (call.context.syntax.enabled.has('f16')) candidates.push('f16');
+  // Browsers take abstract lanes as halves even where the source does not enable them.
+  candidates.push('f16');
   return candidates
     .map((scalar) => numericType(scalar, given.rows))
     .find((type) => type.scalar !== 'bool' && scalarConverts(given.scalar, type.scalar) && type.size === target.size);
@@ -47,7 +48,7 @@ export function checkBitcast(call: BuiltInCall): Value {
   if (!target || !isScalarOrVector(target) || target.scalar === 'bool')
     return context.reject(syntax, `'bitcast' needs a number or a vector of numbers as its type; write bitcast<u32>(…)`);
   const given = args[0]?.type;
-  const source = args.length === 1 && isScalarOrVector(given) ? sourceType(call, given, target) : undefined;
+  const source = args.length === 1 && isScalarOrVector(given) ? sourceType(given, target) : undefined;
   if (!source)
     return call.mismatch(`one number or vector of numbers with the ${target.size * 8} bits of ${target.name}`);
   const { b } = context;

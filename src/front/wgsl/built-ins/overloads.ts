@@ -98,7 +98,7 @@ function convertOther(call: BuiltInCall, index: number, parameter: Parameter, ge
   if (parameter === 'condition') return call.converted(index, numericType('bool', rows), parameter);
   if (parameter !== 'exponent') return call.converted(index, numericType(generic.scalar, rows));
   // An abstract exponent may be beyond an i32, where it has long ceased to make a difference.
-  if (lanes && type === numericType('abstractInt', generic.rows) && generic.scalar === 'abstractFloat') {
+  if (lanes && type === numericType('abstractInt', generic.rows) && call.args[0].lanes) {
     const bounded = lanes.map((lane) => Math.max(-0x8000, Math.min(Number(lane), 0x8000)));
     return constantValue(numericType('i32', generic.rows), bounded);
   }

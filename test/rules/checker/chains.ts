@@ -24,6 +24,7 @@ import type { Capabilities } from '../../../src/lower/capabilities.ts';
 import { legalise } from '../../../src/lower/legalise.ts';
 import { type Plan, type PlanStep, planFor } from '../../../src/lower/plan.ts';
 import { rules } from '../../../src/lower/rules/index.ts';
+import { wgslRules } from '../../../src/lower/rules/wgsl.ts';
 import { moduleComputing, ruleModule } from '../../../src/lower/trial.ts';
 import type { Rule } from '../../../src/pipeline/rule.ts';
 import type { Machine, TargetProfile } from '../../../src/targets/profile.ts';
@@ -39,7 +40,7 @@ export interface Setting {
 }
 
 /** All but those that only take a value apart or put it together. */
-const overloads: Overload[] = Object.values(op)
+const overloads: Overload[] = [...new Set([...Object.values(op), ...wgslRules.map(({ operation }) => operation)])]
   .filter(({ isPart, parts }) => !isPart && !parts)
   .flatMap((operation) => [...operation.overloads.values()]);
 

@@ -146,7 +146,7 @@ describe('on WebGPU', () => {
     'v[i]',
     'arrayLength(&list)',
     'atomicSub(&counter, u)',
-    'atomicCompareExchangeWeak(&counter, u, u)',
+    'atomicCompareExchangeWeak(&counter, u, u).exchanged',
     'workgroupUniformLoad(&pair)',
     'textureLoad(layers, vec2u(u), i, u)',
     'textureLoad(many, vec2i(i), u)',
@@ -156,8 +156,8 @@ describe('on WebGPU', () => {
     'textureSampleBaseClampToEdge(video, s, v.xy)',
     'textureDimensions(canvas)',
     'textureNumLayers(depths)',
-    'subgroupShuffleXor(v, u)',
+    'subgroupShuffle(v, u)',
   ])('%s comes out as itself', (expression) => {
-    expect(output(`var result = ${expression}; let other = &result; *other = *other;`)).toContain(` = ${expression};`);
+    expect(output(`let result = ${expression}; pair.x = f32(all(result == result));`)).toContain(` = ${expression};`);
   });
 });

@@ -170,7 +170,7 @@ export abstract class WgslExpressionPrinter extends Printer {
     if (operation.derivative) this.takesDerivatives = true;
     const value = call(FUNCTION_NAMES.get(operation) ?? operation.name, codes);
     // WGSL's bit counts and positions have their operand's type.
-    return scalar === 'uint' && data.result === 'int' ? call(this.typeName(type), [value]) : value;
+    return scalar === 'uint' && data.result === 'int' && !operation.sizes ? call(this.typeName(type), [value]) : value;
   }
 
   #inlines(node: Node, operation: Operation): boolean {

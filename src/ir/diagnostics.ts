@@ -18,7 +18,10 @@ export interface Span {
   readonly usage?: Usage;
 }
 
-/** What the source asks for at a place. A constructor is a `call`, and a `conversion` is an implicit one. */
+/**
+ * What the source asks for at a place. A constructor is a `call`, and a `conversion` is an implicit one. An
+ * `instruction` goes by its name alone, and so does a function of WGSL, whose types the IR would misspell.
+ */
 export interface Usage {
   readonly form: 'operator' | 'call' | 'conversion' | 'instruction';
   /** As the source spells it. For a conversion, the type that it gives. */

@@ -4,6 +4,7 @@ import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copy.ts';
 import type { Intrinsic } from '../ir/intrinsic.ts';
 import * as common from '../ir/intrinsics.ts';
+import type { TextureAction } from '../ir/module.ts';
 import { type Module, type Node, type NodeOf, shapeOf, type TextureOperands, textureOperands } from '../ir/module.ts';
 import { summaryOf } from '../ir/summary.ts';
 import {
@@ -48,15 +49,17 @@ function fetchOperands(
   return { coordinate, lod, sampleIndex: sampleIndex && b.convert('int', sampleIndex) };
 }
 
-function sampleOperands(
-  b: Builder,
-  { coordinate, layer, lod, bias, component }: TextureOperands,
-): Partial<TextureOperands> {
+function sampleOperands(b: Builder, action: TextureAction, operands: TextureOperands): Partial<TextureOperands> {
+  const { layer, lod, bias, component, shadowReference, offset } = operands;
+  const coordinate = operands.coordinate as Node;
+  // GLSL ES compares depths in an array at an offset only with given gradients.
+  const needsGradients = action === 'sample' && layer && shadowReference && offset && !lod;
   return {
-    coordinate: withLayer(b, 'float', coordinate as Node, layer),
+    coordinate: withLayer(b, 'float', coordinate, layer),
     lod: lod && b.convert('float', lod),
     bias: bias && b.clamp(bias, -16, 15.99),
     component: component && b.convert('int', component),
+    ...(needsGradients && { gradientX: b.dFdx(coordinate), gradientY: b.dFdy(coordinate) }),
   };
 }
 
@@ -77,7 +80,7 @@ function lowerLookup(b: Builder, node: NodeOf<'texture'>, isGuarded: boolean): N
       ? fetchOperands(b, texture, operands, isGuarded)
       : action === 'sampleClamped'
         ? clampedOperands(b, texture, operands)
-        : sampleOperands(b, operands);
+        : sampleOperands(b, action, operands);
   const readsDepth = node.type.kind === 'scalar' && !operands.shadowReference;
   const texel = b.texture(action === 'sampleClamped' ? 'sample' : action, readsDepth ? vec4Type : node.type, {
     ...operands,

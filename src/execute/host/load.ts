@@ -10,6 +10,7 @@ import type { Module } from '../../ir/module.ts';
 import { STAGES } from '../../ir/module.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { machineFor } from '../../pipeline/compilation.ts';
+import { lowerWgslFunctionsIn } from '../../transform/lower-wgsl-functions.ts';
 import type { InterpreterOptions } from '../interpreter/interpreter.ts';
 import { loadModules } from './direct.ts';
 import type { Executable } from './executable.ts';
@@ -43,7 +44,7 @@ export function linkToRun(sources: readonly Source[], options: LoadOptions): Lin
 export function loadLinked({ modules: linked, options, report, compilation }: LinkedProgram): Executable {
   if (!compilation) {
     const cargo: Cargo = new Map();
-    const modules = linked.map((module) => joinComponents(module, report, cargo));
+    const modules = linked.map((module) => joinComponents(lowerWgslFunctionsIn(module), report, cargo));
     report.throwIfFailed();
     return loadModules(modules, options, cargo);
   }

@@ -62,15 +62,16 @@ export function storedScalars(layout: Layout, start = 0): StoredScalar[] {
   });
 }
 
-/** The layout of a shared variable, or of one block, by the type that it has now. */
+/** The layout of a shared variable, of a WGSL buffer or of one block, by the type that it has now. */
 export function layOutVariable(variable: Variable): Layout {
-  if (!variable.block) return layOut(variable.type, 'std430');
+  if (!variable.block) return layOut(variable.type, packingOf(variable));
   return layOut(elementType(variable.type), packingOf(variable), variable.qualifiers.rowMajor);
 }
 
 /** What a host calls a block, or each one of an array of blocks. */
 export function blockNames(variable: Variable): string[] {
-  const named = { ...variable, name: variable.block?.name ?? variable.name, block: undefined };
+  if (!variable.block) return [variable.name];
+  const named = { ...variable, name: variable.block.name, block: undefined };
   return leavesOf(named, ({ kind }) => kind === 'array').map(({ name }) => name);
 }
 

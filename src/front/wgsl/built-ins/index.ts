@@ -1,5 +1,6 @@
 // WGSL's built-in functions. Which stages may call each, and which need uniform control flow, is for validate/ to say.
 
+import { using } from '../../../ir/usage.ts';
 import type { Call, Context } from '../check/context.ts';
 import type { Type } from '../check/types.ts';
 import type { Value } from '../check/value.ts';
@@ -44,5 +45,11 @@ export function callBuiltIn(
     context.reject(syntax, `${call.name} takes no type in angle brackets; its arguments decide`);
   if (isStatement && !builtIn.isStatement)
     context.reject(syntax, `the result of ${call.name} must be used; assign it, if only to _`);
-  return builtIn.check(call);
+  // A target that lacks something can then name the function that needs it.
+  const { b } = context;
+  const { span } = b;
+  b.span = using(syntax, 'instruction', syntax.text);
+  const value = builtIn.check(call);
+  b.span = span;
+  return value;
 }

@@ -12,6 +12,7 @@ import { explainMissing } from '../lower/explain-missing.ts';
 import { isOpcode, knownNames, overloadsCalled } from '../lower/operation-names.ts';
 import { planFor } from '../lower/plan.ts';
 import { rules } from '../lower/rules/index.ts';
+import { wgslRules } from '../lower/rules/wgsl.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import { nearest } from '../support/nearest.ts';
 import { targets } from '../targets/index.ts';
@@ -69,9 +70,15 @@ export function listRules({ target }: Flags): boolean {
   return true;
 }
 
+function wgslOverloadsCalled(name: string): Overload[] {
+  const overloads = new Set(wgslRules.flatMap(({ operation }) => [...operation.overloads.values()]));
+  return [...overloads].filter(({ key, operation }) => key === name || operation.name === name);
+}
+
 /** An opcode works on floats, in all four lanes. */
 function subjectsOf(name: string): [overloads: Overload[], lanes: number] {
-  const overloads = overloadsCalled(name);
+  const common = overloadsCalled(name);
+  const overloads = common.length ? common : wgslOverloadsCalled(name);
   if (overloads.length === 0) {
     throw new UsageError(
       `there is no operation '${name}' in the rule table; did you mean '${nearest(

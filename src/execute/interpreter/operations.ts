@@ -2,12 +2,14 @@
 
 import { type NodeOf, shapeOf } from '../../ir/module.ts';
 import type { LaneEvaluator, Overload } from '../../ir/operation.ts';
-import { add, multiply } from '../../ir/operations.ts';
+import { add, dot2, dot3, dot4, multiply } from '../../ir/operations.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import type { Action, Batch, Slots } from './batch.ts';
 import { type Kernel, kernelFor } from './kernels.ts';
 import { poisoned, undefinedWhen } from './poison.ts';
 import { scalarCount } from './scalars.ts';
+
+const DOTS = [dot2, dot3, dot4];
 
 export function compileOperation(
   batch: Batch,
@@ -17,7 +19,7 @@ export function compileOperation(
   poison: boolean,
 ): Action[] {
   const overload = node.data;
-  if (/^dot\d/.test(overload.key)) return [compileDot(batch, overload.scalar, result[0], operands)];
+  if (DOTS.includes(overload.operation)) return [compileDot(batch, overload.scalar, result[0], operands)];
   const { whole } = overload;
   if (whole) {
     const types = node.args.map(shapeOf);

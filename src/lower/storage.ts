@@ -50,7 +50,8 @@ export function storing(representation: (scalar: ScalarKind) => Representation, 
 export function keepUniformsAsWords(module: Module, capabilities: Capabilities): Module {
   if (capabilities.representation('double') !== 'pair') return module;
   // A struct with a sampler in it is passed by reference, so such a parameter is a uniform under another name.
-  const only = ({ storage, type, refersTo }: Variable): boolean => (refersTo?.storage ?? storage) === 'uniform' || contains(type, isTexture);
+  const only = ({ storage, type, refersTo }: Variable): boolean =>
+    (refersTo?.storage ?? storage) === 'uniform' || contains(type, isTexture);
   return retype(
     module,
     new Retyping({ ...storing((scalar) => (scalar === 'double' ? 'words' : 'native'), true), only }),

@@ -25,7 +25,8 @@ function convertValue(value: Given[string], { scalar }: NumericType): Given[stri
   if (typeof value === 'number' ? !Number.isFinite(value) : typeof value !== 'bigint' && typeof value !== 'boolean')
     return undefined;
   if (scalar === 'bool') return Boolean(value);
-  if (isReal(scalar)) return scalar === 'double' || Number.isFinite(Math.fround(Number(value))) ? Number(value) : undefined;
+  if (isReal(scalar))
+    return scalar === 'double' || Number.isFinite(Math.fround(Number(value))) ? Number(value) : undefined;
   const whole = BigInt(typeof value === 'number' ? Math.trunc(value) : value);
   return (isSigned(scalar) ? BigInt.asIntN : BigInt.asUintN)(bitsOf(scalar), whole) === whole ? whole : undefined;
 }

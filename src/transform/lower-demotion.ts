@@ -40,7 +40,9 @@ function derivesAfterDemotion({ procedures }: Module): boolean {
 /** A discarded fragment must write nothing more, so it has to stop. */
 function writesMemory(module: Module): boolean {
   const { stores, intrinsics } = summaryOf(module);
-  return stores.some(({ args }) => rootVariable(args[0]).storage === 'buffer') || intrinsics.some(({ data }) => data.writes);
+  return (
+    stores.some(({ args }) => rootVariable(args[0]).storage === 'buffer') || intrinsics.some(({ data }) => data.writes)
+  );
 }
 
 class DemotionLowering extends Copier {
@@ -62,9 +64,17 @@ class DemotionLowering extends Copier {
 
 export const lowerDemotion: Pass = /* @__PURE__ */ stagePass('lower-demotion', (module, { options }) => {
   if (!summaryOf(module).intrinsics.some(({ data }) => data === demote)) return module;
-  if (options.exports || !derivesAfterDemotion(module) || writesMemory(module)) return new DemotionLowering().module(module);
+  if (options.exports || !derivesAfterDemotion(module) || writesMemory(module))
+    return new DemotionLowering().module(module);
   const { span } = module;
-  const mark: Variable = { name: 'isDiscarded', type: boolType, storage: 'private', qualifiers: {}, span, synthetic: true };
+  const mark: Variable = {
+    name: 'isDiscarded',
+    type: boolType,
+    storage: 'private',
+    qualifiers: {},
+    span,
+    synthetic: true,
+  };
   const edit = new Edit(new DemotionLowering(mark).module(module));
   edit.add(mark);
   edit.after.push((b) => b.if(b.load(b.reference(mark)), () => b.jump('discard')));

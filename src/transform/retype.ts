@@ -13,8 +13,8 @@ import {
   memberCount,
   memberType,
   type NumericType,
-  range,
   type Qualifiers,
+  range,
   type StructType,
   type Type,
 } from '../ir/types.ts';
@@ -156,7 +156,8 @@ export class Retyper extends Copier {
   }
 
   override value(node: Node): Node {
-    if (node.kind === 'access' && this.retyping.wraps(node.args[0].type) && this.retyping.applies(rootVariable(node))) return this.b.access(super.value(node), 0);
+    if (node.kind === 'access' && this.retyping.wraps(node.args[0].type) && this.retyping.applies(rootVariable(node)))
+      return this.b.access(super.value(node), 0);
     if (node.kind !== 'constant' || !this.#isStoredAggregate(node.type)) return super.value(node);
     const copy = this.#constants.get(node) ?? this.#construct(node.type, this.values(node.args));
     this.#constants.set(node, copy);

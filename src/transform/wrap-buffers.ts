@@ -36,7 +36,12 @@ function blockFor(variable: Variable): Variable {
   const last = type.kind === 'struct' ? type.fields[type.fields.length - 1].type : undefined;
   const hasInstanceName = last?.kind === 'array' && last.length === 0;
   const fields = hasInstanceName ? (type as StructType).fields : [{ name, type, qualifiers: {} }];
-  const struct: StructType = { kind: 'struct', name: `${name}_block`, fields, blockOf: storage as 'uniform' | 'buffer' };
+  const struct: StructType = {
+    kind: 'struct',
+    name: `${name}_block`,
+    fields,
+    blockOf: storage as 'uniform' | 'buffer',
+  };
   return {
     ...variable,
     type: struct,
@@ -49,7 +54,8 @@ function blockFor(variable: Variable): Variable {
 class BufferWrapper extends Copier {
   override value(node: Node): Node {
     const copy = super.value(node);
-    const isField = node.kind === 'variable' && isBare(node.data) && !this.variables.get(node.data)?.block?.hasInstanceName;
+    const isField =
+      node.kind === 'variable' && isBare(node.data) && !this.variables.get(node.data)?.block?.hasInstanceName;
     return isField ? this.b.access(copy, 0) : copy;
   }
 }

@@ -21,8 +21,10 @@ function outcome({ link }, source, options) {
   }
 }
 
+const parts = { ...core };
+
 test.each(TARGETS)('a compiler with only %s gives what the whole one does', (target) => {
-  const compiler = createCompiler({ languages: [glsl, core.tgsi, core.arbInput], targets: [core[target]] });
+  const compiler = createCompiler({ languages: [glsl, core.tgsi, core.arbInput], targets: [parts[target]] });
   for (const source of ['hash.frag', 'mandelbrot.frag', 'rings.tgsi', 'sphere.fp'].map(example))
     expect(outcome(compiler, source, { target })).toEqual(outcome(lowbeam, source, { target }));
 });

@@ -7,7 +7,9 @@ import { Retyping, retype } from '../../transform/retype.ts';
 
 export function wrapInnerArrays(modules: readonly Module[], compilation: Compilation): Module[] {
   // One for the program, so that the stages go on sharing their uniforms and structs.
-  const nesting = new Retyping({ wrapping: (type) => (type.kind === 'array' && type.element.kind === 'array' ? {} : undefined) });
+  const nesting = new Retyping({
+    wrapping: (type) => (type.kind === 'array' && type.element.kind === 'array' ? {} : undefined),
+  });
   return modules.map((module) =>
     machineFor(module, compilation).features.includes('arraysOfArrays') ? module : retype(module, nesting),
   );

@@ -27,6 +27,13 @@ function interpolationOf({ interpolation, sampling, eitherVertex }: Qualifiers):
 export function stageAttributes(qualifiers: Qualifiers = {}): string {
   const { builtIn, invariant, location, index } = qualifiers;
   if (builtIn)
-    return attribute('builtin', BUILT_IN_NAMES[builtIn] ?? OPTIONAL_BUILT_IN_NAMES[builtIn]) + (invariant ? '@invariant ' : '');
-  return attribute('location', location) + attribute('blend_src', index) + attribute('interpolate', interpolationOf(qualifiers));
+    return (
+      attribute('builtin', BUILT_IN_NAMES[builtIn] ?? OPTIONAL_BUILT_IN_NAMES[builtIn]) +
+      (invariant ? '@invariant ' : '')
+    );
+  return (
+    attribute('location', location) +
+    attribute('blend_src', index) +
+    attribute('interpolate', interpolationOf(qualifiers))
+  );
 }

@@ -39,7 +39,8 @@ export function chooseCode(
     .filter((each) => each.name === (entryPoint ?? each.name) && each.stage === (stage ?? each.stage))
     .map(({ name }) => name);
   // This says what the source has instead.
-  if (!chosen.length && (entryPoint !== undefined || (stage && entryPoints.length))) chooseEntryPoint(module, { stage, entryPoint }, report);
+  if (!chosen.length && (entryPoint !== undefined || (stage && entryPoints.length)))
+    chooseEntryPoint(module, { stage, entryPoint }, report);
   // A module without entry points is there for its functions.
   return withEntries({ ...module, chosen }, entryPoints.length ? module.entries : module.procedures);
 }

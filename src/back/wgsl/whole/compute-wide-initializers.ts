@@ -40,7 +40,8 @@ class InitializerMover extends Copier {
     const { b } = this;
     if (this.#module.entries.includes(original)) {
       const needed = new Set(summaryOf({ procedures: reachedFrom([original], this.#module) }).globals.keys());
-      for (const { formula } of needed) for (const override of formula ? overridesIn(formula) : []) needed.add(override);
+      for (const { formula } of needed)
+        for (const override of formula ? overridesIn(formula) : []) needed.add(override);
       for (const variable of this.#computed.filter((each) => needed.has(each))) {
         const formula = variable.formula as Formula;
         this.nodes(nodesOfFormula(formula));
@@ -57,13 +58,17 @@ function refuseComputedSizes(module: Module, computed: ReadonlySet<Variable>, { 
     ...(module.entryPoints ?? []).flatMap(({ workgroupSize = [] }) => [...workgroupSize]),
   ];
   const size = [...computed].find((variable) => sizes.includes(variable));
-  if (size) report.fail(size.span, 'WebGPU cannot compute a size with 64-bit values; use 32-bit ones, or set `overrides`');
+  if (size)
+    report.fail(size.span, 'WebGPU cannot compute a size with 64-bit values; use 32-bit ones, or set `overrides`');
 }
 
 export function computeWideInitializers(module: Module, compilation: Compilation): Module {
   const { report, options } = compilation;
   const warn = ({ name, span }: Variable): void =>
-    report.warn(span, `WebGPU's pipeline constants have 32 bits, so a pipeline cannot set '${name}'; set it in \`overrides\``);
+    report.warn(
+      span,
+      `WebGPU's pipeline constants have 32 bits, so a pipeline cannot set '${name}'; set it in \`overrides\``,
+    );
   for (const fixed of module.fixedOverrides ?? []) {
     const given = options.overrides?.[fixed.name] ?? options.overrides?.[fixed.qualifiers.id ?? ''];
     if (given === undefined) warn(fixed);

@@ -64,7 +64,11 @@ function wrap(b: Builder, entry: Procedure, inner: Procedure): Procedure {
   const receive = (input: EntryValue): Node => {
     const ports = portsFor(input).map((port): Variable => ({ ...port, storage: 'parameter', direction: 'in' }));
     parameters.push(...ports);
-    return fromPorts(b, ports.map((port) => b.load(b.reference(port))), input.type);
+    return fromPorts(
+      b,
+      ports.map((port) => b.load(b.reference(port))),
+      input.type,
+    );
   };
   b.span = entry.span;
   const body = b.body(() => {
@@ -75,7 +79,14 @@ function wrap(b: Builder, entry: Procedure, inner: Procedure): Procedure {
     const value = b.call(inner, args);
     if (result.kind === 'void') return;
     const outputs = entry.result.kind === 'struct' ? b.members(value) : [value];
-    b.return(result === entry.result ? value : b.construct(result, outputs.flatMap((output) => toPorts(b, output))));
+    b.return(
+      result === entry.result
+        ? value
+        : b.construct(
+            result,
+            outputs.flatMap((output) => toPorts(b, output)),
+          ),
+    );
   });
   const resultQualifiers = result === entry.result ? entry.resultQualifiers : undefined;
   return { ...entry, parameters, result, resultQualifiers, body };

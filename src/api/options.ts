@@ -18,8 +18,18 @@ export interface Source {
   entryPoint?: string;
 }
 
+/** A `GPUDevice`, a `GPUAdapter`, or plain data of their shape. What it leaves out is as the target has it. */
+export interface Device {
+  /** By WebGPU's names, such as `maxComputeInvocationsPerWorkgroup`. */
+  readonly limits?: object;
+  /** By WebGPU's names, such as `shader-f16`. */
+  readonly features?: Iterable<string>;
+}
+
 export interface Options {
   target: Target | TargetProfile;
+  /** For WGSL output: compiles for this device's limits and features, and not for those that every device has. */
+  device?: Device;
   /** Operations to treat as missing too, such as `LRP`, `TXP:RECT` or `findMSB`. */
   lower?: string[];
   /** IEEE 754 in integers (the default), or pairs of floats. */

@@ -1,9 +1,10 @@
 // The flags that several commands share, and the library options that they stand for.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Options, Source, Target } from '../api/options.ts';
+import type { Device, Options, Source, Target } from '../api/options.ts';
 import { CHOICES, checkOptions } from '../compiler/check-options.ts';
 import { everything } from '../compiler/everything.ts';
+import { fitToDevice } from '../compiler/fit-to-device.ts';
 import { profileFor } from '../compiler/resolve-target.ts';
 import { identityOf } from '../files/identity.ts';
 import { hasExtension, includeFrom, readText } from '../files/read.ts';
@@ -11,10 +12,12 @@ import { CompileError, Report } from '../ir/diagnostics.ts';
 import type { Stage } from '../ir/module.ts';
 import { STAGES } from '../ir/module.ts';
 import type { TargetProfile } from '../targets/profile.ts';
+import { webgpu } from '../targets/webgpu.ts';
 import { UsageError } from './terminal.ts';
 
-export interface Flags extends Omit<Partial<Options>, 'target' | 'include'> {
+export interface Flags extends Omit<Partial<Options>, 'target' | 'device' | 'include'> {
   target?: string;
+  device?: string;
   stage?: Stage;
   language?: Source['language'];
   define?: string[];
@@ -75,6 +78,7 @@ export function addSourceFlags(command: Command): Command {
         CHOICES.routines,
       ),
     )
+    .option('--device <file>', "WebGPU: a .json file with a device's limits and features")
     .option('--loop-limit <turns>', 'WebGL 1: the cap on a loop with a run-time bound', parseCount)
     .option('--two-sided-color', 'read the back colour on back faces')
     .option('--force-alpha-one', 'give every colour output alpha 1')
@@ -104,11 +108,20 @@ export function targetOf(text: string): TargetProfile {
   return asUsage((report) => profileFor(everything, JSON.parse(readText(text)), report), `${text}: `);
 }
 
+function deviceOf(path: string): Device {
+  return asUsage((report) => {
+    const device = JSON.parse(readText(path));
+    fitToDevice(webgpu, device, report);
+    return device;
+  }, `${path}: `);
+}
+
 export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Partial<Options> {
-  const { target, define = [], include = [], clamp, ...others } = flags;
+  const { target, device, define = [], include = [], clamp, ...others } = flags;
   const options = {
     ...others,
     target: target === undefined ? undefined : targetOf(target),
+    device: device === undefined ? undefined : deviceOf(device),
     defines: Object.fromEntries(define.map(splitSetting).map(([name, value = '1']) => [name, value])),
     include: includeFrom(include, onInclude),
     identifyFile: identityOf,
@@ -123,9 +136,10 @@ export const readInput = (path: string): string => readText(path === '-' ? 0 : p
 
 export const inputName = (path: string): string => (path === '-' ? 'stdin' : path);
 
-/** What a command reads before any `#include`: its shaders, and the target's profile if that is a file. */
-export function inputsOf(files: readonly string[], { target = '' }: Flags): (string | 0)[] {
-  return [...files.map((file) => (file === '-' ? 0 : file)), ...(namesProfile(target) ? [target] : [])];
+/** What a command reads before any `#include`: its shaders, and the files of the target's profile and the device. */
+export function inputsOf(files: readonly string[], { target = '', device }: Flags): (string | 0)[] {
+  const settings = [...(namesProfile(target) ? [target] : []), ...(device ? [device] : [])];
+  return [...files.map((file) => (file === '-' ? 0 : file)), ...settings];
 }
 
 export function sourceOf(path: string, { stage, language }: Flags): Source {

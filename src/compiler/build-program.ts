@@ -11,6 +11,7 @@ import type { BackEnd, Language, Parts, WholeBackEnd } from '../pipeline/parts.t
 import type { Observer } from '../pipeline/run-passes.ts';
 import { runPasses } from '../pipeline/run-passes.ts';
 import { checkOptions } from './check-options.ts';
+import { fitToDevice } from './fit-to-device.ts';
 import { partToLink, readSource, stageOf, withDialect } from './read-source.ts';
 import { backEndFor, profileFor, rulesFor } from './resolve-target.ts';
 
@@ -74,7 +75,7 @@ export function startCompilation(parts: Parts, options: Options, report = new Re
   checkOptions(parts, options, report);
   return {
     options,
-    profile,
+    profile: fitToDevice(profile, options.device, report),
     backEnd: backEndFor(parts, profile, report),
     languages: parts.languages,
     rules: rulesFor(parts, profile),

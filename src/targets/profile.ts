@@ -32,10 +32,14 @@ export const limitNames = [
   'portableUniformBytes',
   'portableUniformVectors',
   'storageBuffers',
+  // WebGPU's, which are 4 if this is absent.
+  'bindGroups',
   'sharedBytes',
   // In one workgroup.
   'invocations',
-  // The most that `local_size_z` may be.
+  // The most that `local_size_x`, `local_size_y` and `local_size_z` may be.
+  'workgroupWidth',
+  'workgroupHeight',
   'workgroupDepth',
   // Scalars and vectors in one variable that is not in a buffer.
   'variableVectors',

@@ -40,6 +40,8 @@ export function checkLimits(module: Module, compilation: Compilation): void {
   if (module.stage !== 'compute') return;
   const [x = 1, y = 1, z = 1] = module.settings.workgroupSize ?? [];
   check(x * y * z, limits.invocations, 'invocations in a workgroup');
+  check(x, limits.workgroupWidth, 'invocations along x');
+  check(y, limits.workgroupHeight, 'invocations along y');
   check(z, limits.workgroupDepth, 'invocations along z');
   let bytes = 0;
   for (const { storage, type, span } of module.variables) {

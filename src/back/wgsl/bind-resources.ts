@@ -53,7 +53,6 @@ interface Bound {
 
 /** A stage compiled by itself numbers its bindings from here, so that it can meet the other in one bind group. */
 const FIRST_BINDING: Record<Stage, number> = { vertex: 100, fragment: 200, compute: 0 };
-const GROUPS = 4;
 const BINDINGS_IN_GROUP = 1000;
 
 /** What each limit counts, as a message says it. */
@@ -130,7 +129,9 @@ class Binder {
     const { resource, variables, stages } = bound;
     const variable = variables[0];
     const { set: group = 0, binding: wanted } = variable.qualifiers;
-    if (group >= GROUPS) this.#refuse(variable, `is in set ${group}, and WebGPU has ${GROUPS}; use a lower one`);
+    const { bindGroups = 4 } = machineFor(this.#modules[0], this.#compilation).limits;
+    if (group >= bindGroups)
+      this.#refuse(variable, `is in set ${group}, and WebGPU has ${bindGroups}; use a lower one`);
     const binding =
       wanted !== undefined && this.#owners.get(slotOf(group, wanted)) === variable ? wanted : this.#allot(group);
     if (stages.includes('vertex') && this.#is('written', bound)) {

@@ -23,6 +23,7 @@ const LAYERS = [
   'front/tgsi',
   'front/arb',
   'runtime',
+  'radeon',
   'compiler',
   'execute',
   'explain',

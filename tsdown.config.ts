@@ -22,6 +22,7 @@ export default defineConfig([
       index: 'src/compiler/index.ts',
       execute: 'src/execute/index.ts',
       runtime: 'src/runtime/index.ts',
+      radeon: 'src/radeon/index.ts',
       cli: 'src/cli/index.ts',
       vite: 'src/plugin/vite.ts',
       rollup: 'src/plugin/rollup.ts',

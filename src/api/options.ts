@@ -55,6 +55,8 @@ export interface Options {
   overrides?: Record<string, number | bigint | boolean>;
   /** Stores rows in the source's order, for rendering to a texture: the bottom one first for GLSL on WebGPU, and the top one for WGSL on WebGL. */
   flipY?: boolean;
+  /** `r300` and `r500`: adds `binary` to the result, and refuses a program that the real chip cannot run. */
+  binary?: boolean;
   twoSidedColor?: boolean;
   /** The sampler units that emulate GL_CLAMP, for each coordinate. */
   clampCoords?: { s?: number[]; t?: number[]; r?: number[] };
@@ -103,12 +105,21 @@ export interface Shader {
   map?: SourceMap;
 }
 
+/** What a driver sends to a Radeon. */
+export interface Binary {
+  /** Type-0 packets that load the programs, their control registers and the rasteriser's routing, but no constants. */
+  commands: Uint32Array;
+  /** For each of the chip's vertex inputs, the `location` of the attribute that feeds it. */
+  inputs: number[];
+}
+
 export interface Program {
   vertex?: Shader;
   fragment?: Shader;
   compute?: Shader;
   reflection: Reflection;
   warnings: Diagnostic[];
+  binary?: Binary;
 }
 
 export interface Compiler {
@@ -118,7 +129,7 @@ export interface Compiler {
   compile(
     source: string,
     options: Options & Omit<Source, 'source'>,
-  ): Shader & { reflection: Reflection; warnings: Diagnostic[] };
+  ): Shader & { reflection: Reflection; warnings: Diagnostic[]; binary?: Binary };
   /**
    * Gives the errors and warnings of one source, which needs no `main`. If it has one and `target` is set, what that
    * target cannot do is reported too. A source of no known stage is read as a fragment shader.

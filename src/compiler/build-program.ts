@@ -6,6 +6,7 @@ import type { Module, Stage } from '../ir/module.ts';
 import { checkRecursion } from '../link/call-graph.ts';
 import { linkProgram } from '../link/link-program.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
+import { emptyResults } from '../pipeline/compilation.ts';
 import { languagePasses } from '../pipeline/language-passes.ts';
 import type { BackEnd, Language, Parts, WholeBackEnd } from '../pipeline/parts.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
@@ -73,6 +74,8 @@ export function linkSources(
 export function startCompilation(parts: Parts, options: Options, report = new Report()): Compilation {
   const profile = profileFor(parts, options.target, report);
   checkOptions(parts, options, report);
+  if (options.binary && !profile.encoding)
+    report.fail(nowhere, `${profile.name} has no binary; use r300, r500, or a profile with an \`encoding\``);
   return {
     options,
     profile: fitToDevice(profile, options.device, report),
@@ -80,9 +83,8 @@ export function startCompilation(parts: Parts, options: Options, report = new Re
     languages: parts.languages,
     rules: rulesFor(parts, profile),
     report,
-    reflection: { version: 1, attributes: [], uniforms: [], samplers: [], images: [], buffers: [], outputs: [] },
     tables: new Map(),
-    lowerings: { vertex: [], fragment: [], compute: [] },
+    ...emptyResults(),
   };
 }
 
@@ -92,7 +94,7 @@ function stagesOf({ stage, entryPoints = [], chosen }: Module): Stage[] {
   return stages.length ? stages : [stage];
 }
 
-export function emitProgram(linked: readonly Module[], compilation: Compilation, observe?: Observer): Program {
+function runBackEnd(linked: readonly Module[], compilation: Compilation, observe?: Observer): Program {
   const { languages, profile, report, reflection, lowerings } = compilation;
   const whole = wholeBackEndFor(languages, linked, profile.output);
   const backEnd = whole ?? compilation.backEnd;
@@ -113,6 +115,11 @@ export function emitProgram(linked: readonly Module[], compilation: Compilation,
     for (const stage of stagesOf(module)) program[stage] = shader;
   });
   return program;
+}
+
+export function emitProgram(linked: readonly Module[], compilation: Compilation, observe?: Observer): Program {
+  const run = (own: Compilation): Program => runBackEnd(linked, own, observe);
+  return compilation.backEnd.supervise?.(compilation, run) ?? run(compilation);
 }
 
 export function buildProgram(parts: Parts, sources: readonly Source[], options: Options, observe?: Observer): Program {

@@ -6,8 +6,9 @@ import { webGlExtensions } from '../ir/module.ts';
 import { scalarKinds } from '../ir/scalars.ts';
 import { overloadsCalled } from '../lower/operation-names.ts';
 import { nearest } from '../support/nearest.ts';
+import type { FloatFormat } from '../targets/float-format.ts';
 import type { GlslDialect } from '../targets/glsl.ts';
-import { type Limits, limitNames, type Machine, type TargetProfile } from '../targets/profile.ts';
+import { encodings, type Limits, limitNames, type Machine, type TargetProfile } from '../targets/profile.ts';
 import type { Pairing, RegisterUnit } from '../targets/register-unit.ts';
 
 /** Gives what is wrong with the value at `path`. */
@@ -29,6 +30,12 @@ const number = expecting('a number', Number.isFinite);
 const amount = expecting('a number, 0 or more', (value) => Number.isFinite(value) && Number(value) >= 0);
 const oneOf = (...choices: readonly unknown[]): Check =>
   expecting(`one of ${choices.join(', ')}`, (value) => choices.includes(value));
+
+const between = (least: number, most: number): Check =>
+  expecting(
+    `a whole number from ${least} to ${most}`,
+    (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= most,
+  );
 
 const optional =
   (check: Check): Check =>
@@ -93,11 +100,16 @@ function machineCheck(output: unknown): Check {
     indexOffsets: optional(listOf(number)),
     inputsInTemporaries: maybe,
     predicated: maybe,
+    windowPosition: maybe,
+    facing: optional(oneOf('inverted', 'none')),
+    backColors: maybe,
+    outputsLast: maybe,
     pairing: optional(pairing),
     textureUnit: optional(record({ swizzles: flag })),
   });
   return record<Machine>({
     scalars: listOf(oneOf(...scalarKinds)),
+    floatFormat: optional(record<FloatFormat>({ exponentBits: between(5, 8), fractionBits: between(8, 22) })),
     costs: byOperation(amount),
     costsPerLane: optional(byOperation(amount)),
     tolerance: optional(byOperation(record({ absolute: amount }))),
@@ -135,6 +147,7 @@ export function profileProblems(profile: unknown): string[] {
     output: oneOf('glsl', 'wgsl', 'registers'),
     glsl: output === 'glsl' ? dialect : optional(dialect),
     conventions: optional(conventions),
+    encoding: optional(oneOf(...encodings)),
     vertex: machine,
     fragment: machine,
     compute: machine,

@@ -22,8 +22,8 @@ export function compilerOf(parts: Parts): Compiler {
     link: (sources, options) => buildProgram(parts, sources, options),
     compile(source, options) {
       const program = buildProgram(parts, [describeSource(source, options)], options);
-      const { vertex, fragment, compute, reflection, warnings } = program;
-      return { ...((vertex ?? fragment ?? compute) as Shader), reflection, warnings };
+      const { vertex, fragment, compute, reflection, warnings, binary } = program;
+      return { ...((vertex ?? fragment ?? compute) as Shader), reflection, warnings, ...(binary && { binary }) };
     },
     check(source, options = {}) {
       const report = new Report();

@@ -56,7 +56,7 @@ function toTexture({ width, height, data, ...sampling }: Picture & Sampling): Te
 }
 
 /** A vertex stage that gives each float varying of `fragment` the value (u, v, 0, 1), from 0 to 1 over the window. */
-function coveringStage(fragment: Module): Module {
+function coveringStage(fragment: Module, clipPosition: Variable | undefined): Module {
   const b = new Builder();
   const { span } = b;
   const corner: Variable = { name: 'corner', type: vec4Type, storage: 'input', qualifiers: {}, span };
@@ -69,7 +69,10 @@ function coveringStage(fragment: Module): Module {
     for (const output of outputs) {
       for (const { path, type } of leavesOf(output, (part) => !isScalarOrVector(part))) {
         if (!isScalarOrVector(type) || type.scalar !== 'float') continue;
-        b.store(referenceTo(b, output, path), b.swizzle(coordinate, range(type.rows)));
+        b.store(
+          referenceTo(b, output, path),
+          b.swizzle(output.name === clipPosition?.name ? place : coordinate, range(type.rows)),
+        );
       }
     }
   });
@@ -102,10 +105,10 @@ export function renderLoaded(program: Executable, options: RenderOptions): Pictu
   if (program.uniforms.get('iResolution') === 'vec3') state.set('iResolution', [width, height, 1]);
   for (const [name, picture] of Object.entries(textures)) state.bind(name, toTexture(picture));
   for (const [name, value] of Object.entries(uniforms)) state.set(name, value);
-  state.flush(height);
+  state.flush(height, width);
 
   const fragment = program.stages.fragment as Interpreter;
-  const vertex = new Interpreter(coveringStage(fragment.module), 3);
+  const vertex = new Interpreter(coveringStage(fragment.module, program.clipPosition), 3);
   const surface = { width, height, data: new Uint8Array(4 * width * height) };
   const rasteriser = new Rasteriser(vertex, fragment, surface);
   const feed = (invocation: number, corner: number): void =>

@@ -54,6 +54,8 @@ export interface Instruction {
   texture?: { target: string; offsets?: Operand[] };
   /** CAL's callee: the position of its BGNSUB. */
   label?: number;
+  /** For BGNLOOP on a machine that takes every turn: how many it is to take, if not the most that it can. */
+  turns?: number;
   span: Span;
 }
 

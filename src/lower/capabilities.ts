@@ -51,8 +51,9 @@ export class Capabilities {
     );
   }
 
-  /** False for a 64-bit kind whose words would be kept in floats, so that even moving it would lose bits. */
+  /** False for a 64-bit kind whose words would be kept in floats, or whose pair would be of narrow floats. */
   canKeep(scalar: ScalarKind): boolean {
+    if (this.representation(scalar) === 'pair') return !this.machine.floatFormat;
     return this.representation(scalar) !== 'words' || this.machine.scalars.includes('uint');
   }
 

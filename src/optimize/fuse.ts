@@ -12,6 +12,17 @@ import { Demand } from './demand.ts';
 /** The multiply-adds that a term may be moved past. */
 const LONGEST_CHAIN = 8;
 
+/** The value under any swizzles, signs and saturation. */
+function bare(node: Node): Node {
+  const isWrapper = node.kind === 'swizzle' || isOperation(node, op.negate) || isOperation(node, op.saturate);
+  return isWrapper ? bare(node.args[0]) : node;
+}
+
+function isFractionOf(fraction: Node, value: Node): boolean {
+  const inner = bare(fraction);
+  return isOperation(inner, op.fract) && bare(inner.args[0]) === bare(value);
+}
+
 class Fuser extends Copier<Algebra> {
   readonly #demand: Demand;
 
@@ -23,6 +34,8 @@ class Fuser extends Copier<Algebra> {
   protected override node(node: Node): Node | undefined {
     if (!isOperation(node, op.add) || shapeOf(node).scalar !== 'float') return super.node(node);
     const [x, y] = node.args;
+    // A chip need not round a fused product, and then taking the rounded one's fraction away leaves no whole number.
+    if (isFractionOf(x, y) || isFractionOf(y, x)) return super.node(node);
     const fused = (shared: boolean): Node | undefined =>
       this.#onto(y, this.value(x), shared) ?? this.#onto(x, this.value(y), shared);
     return fused(false) ?? fused(true) ?? super.node(node);

@@ -112,8 +112,8 @@ class Inliner extends Unroller {
 
 export interface Inlined {
   readonly module: Module;
-  /** The ids of the loops that are known to end within the turns that the machine counts. */
-  readonly brief: ReadonlySet<number>;
+  /** By id, the turns of the loops that are known to end within those that the machine counts. */
+  readonly brief: ReadonlyMap<number, number>;
 }
 
 /** `b` is a new Builder, which decides how much is simplified on the way. */
@@ -122,5 +122,8 @@ export function inline(module: Module, b: Builder, allowance: Allowance, report:
   const variables = module.variables.filter(({ storage }) => storage !== 'private');
   const inlined = { ...inliner.module(module), variables };
   const loops = inliner.brief.size ? summaryOf(inlined).loops.filter(({ data }) => inliner.brief.has(data.body)) : [];
-  return { module: removeDeadCode(inlined), brief: new Set(loops.map(({ id }) => id)) };
+  return {
+    module: removeDeadCode(inlined),
+    brief: new Map(loops.map(({ id, data }) => [id, inliner.brief.get(data.body) as number])),
+  };
 }

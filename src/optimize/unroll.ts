@@ -26,8 +26,8 @@ const MOST_WASTED = 60_000;
 const SHORT_TRIAL = 500;
 
 export class Unroller extends Flattener {
-  /** The bodies of the loops that stay, and are known to end within `turnsCounted`. */
-  readonly brief = new Set<Block>();
+  /** The bodies of the loops that stay, and are known to end within `turnsCounted`, each with its turns. */
+  readonly brief = new Map<Block, number>();
   /** The operations and texture reads emitted so far. */
   #weight = 0;
   readonly #allowance: Allowance;
@@ -47,7 +47,7 @@ export class Unroller extends Flattener {
     if (node.kind === 'loop' && this.alive) {
       const verdict = this.#trials && this.#refused.has(node) ? 'open' : this.#unroll(node);
       const body = verdict !== 'unrolled' && this.keepLoop(node, []);
-      if (body && verdict === 'brief') this.brief.add(body);
+      if (body && typeof verdict === 'number') this.brief.set(body, verdict);
       return undefined;
     }
     const value = super.node(node);
@@ -60,7 +60,8 @@ export class Unroller extends Flattener {
     this.nodes(step);
   }
 
-  #unroll(loop: Loop): 'unrolled' | 'brief' | 'open' {
+  /** For a loop that stays and is known to end, gives its turns, with the one in which it does. */
+  #unroll(loop: Loop): 'unrolled' | 'open' | number {
     const { b } = this;
     const procedure = this.regions[this.targetOf('return')];
     const { exits } = procedure;
@@ -71,9 +72,10 @@ export class Unroller extends Flattener {
     const start = this.#weight;
     let isWorthIt = true;
     let hasEnded = false;
+    let turn = 0;
     const run = (): void => {
       const scope = this.regions.at(-1) as ControlRegion;
-      for (let turn = 0; !hasEnded; turn++) {
+      for (; !hasEnded; turn++) {
         const weight = this.#weight - start;
         isWorthIt = Math.max(turn, weight) <= allowed;
         // A loop that may already have ended is seldom one whose end is known, so following it is not worth the time.
@@ -98,7 +100,7 @@ export class Unroller extends Flattener {
     this.#wasted += this.#weight - start;
     this.#weight = start;
     this.#refused.add(loop);
-    return hasEnded ? 'brief' : 'open';
+    return hasEnded ? turn : 'open';
   }
 
   /** Gives the new body. Each cell that the loop may change, or is in `others`, goes round in a variable of its own. */

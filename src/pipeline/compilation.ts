@@ -27,3 +27,9 @@ export interface Compilation {
 
 /** The pipeline has already refused a stage that the target lacks. */
 export const machineFor = ({ stage }: Module, { profile }: Compilation): Machine => profile[stage] as Machine;
+
+/** What a compile fills in, as it starts. */
+export const emptyResults = (): Pick<Compilation, 'reflection' | 'lowerings'> => ({
+  reflection: { version: 1, attributes: [], uniforms: [], samplers: [], images: [], buffers: [], outputs: [] },
+  lowerings: { vertex: [], fragment: [], compute: [] },
+});

@@ -1,6 +1,6 @@
 // What a compiler is put together from. Each part brings the code that it needs, so a bundler can drop the others.
 
-import type { Options, Shader, Source } from '../api/options.ts';
+import type { Options, Program, Shader, Source } from '../api/options.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import type { Module, Stage } from '../ir/module.ts';
 import type { TargetProfile } from '../targets/profile.ts';
@@ -62,6 +62,8 @@ export interface BackEnd {
   readonly passes: readonly Pass[];
   /** Gives the code of each stage that the passes leave, in the same order. */
   emit(modules: readonly Module[], compilation: Compilation): Emitted[];
+  /** For a back end that adds to the result, or tries again: `run` runs the passes and `emit`. */
+  supervise?(compilation: Compilation, run: (compilation: Compilation) => Program): Program;
 }
 
 /** Takes modules whole, as their front end gives them. Neither the linker nor the language's passes see them. */

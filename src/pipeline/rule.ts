@@ -79,7 +79,7 @@ export function rule(
 /** Marks a rule that puts constants in the lanes of an operand, which costs moves where no swizzle can pick them. */
 export const padding = (row: Rule): Rule => ({
   ...row,
-  suits: ({ registers }) => !registers || registers.swizzleConstants.length > 0,
+  suits: ({ registers }) => !registers || (registers.swizzleConstants.length > 0 && !registers.pairing?.swizzles),
 });
 
 /**

@@ -5,6 +5,7 @@ import { openGlConventions, webGpuConventions } from '../ir/conventions.ts';
 import type { Feature } from '../ir/features.ts';
 import type { Stage } from '../ir/module.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
+import type { FloatFormat } from './float-format.ts';
 import type { GlslDialect } from './glsl.ts';
 import type { RegisterUnit } from './register-unit.ts';
 
@@ -57,6 +58,11 @@ export const limitNames = [
   'branchDepth',
   'loopDepth',
   'loopTurns',
+  // Loops in a program.
+  'flowEntries',
+  // Where a break only switches writes off, so that a loop always takes all its turns: the turns that it is bearable
+  // for one nest of loops to take.
+  'nestedTurns',
 ] as const;
 
 /** A limit that is absent does not apply. */
@@ -65,6 +71,8 @@ export type Limits = Partial<Record<(typeof limitNames)[number], number>>;
 /** One stage of a target. */
 export interface Machine {
   scalars: readonly ScalarKind[];
+  /** Set if a register machine's floats are narrower than IEEE 754's 32 bits. */
+  floatFormat?: FloatFormat;
   /**
    * The operations that it has, and what one instruction of each costs. `floor` means every overload whose types are
    * among `scalars`, and `floor.float` means that one.
@@ -81,6 +89,11 @@ export interface Machine {
   registers?: RegisterUnit;
 }
 
+/** The chips whose machine words lowbeam can write. */
+export const encodings = ['r300', 'r500'] as const;
+
+export type Encoding = (typeof encodings)[number];
+
 export interface TargetProfile extends Partial<Record<Stage, Machine>> {
   /** The version of this format. 1 if absent. */
   version?: 1;
@@ -89,6 +102,8 @@ export interface TargetProfile extends Partial<Record<Stage, Machine>> {
   output: 'glsl' | 'wgsl' | 'registers';
   /** A target whose output is `glsl` has this. */
   glsl?: GlslDialect;
+  /** The chip whose words the option `binary` gives. The limits are then held against all that those words need. */
+  encoding?: Encoding;
   /** The coordinates of the API that runs the output. If absent, WebGPU's for `wgsl`, and OpenGL's for the others. */
   conventions?: Conventions;
 }

@@ -41,6 +41,14 @@ export interface RegisterUnit {
   inputsInTemporaries?: boolean;
   /** It branches by predicating writes, which keeps one temporary busy with the depth of nesting. */
   predicated?: boolean;
+  /** False if a fragment unit has no input for its position in the window. */
+  windowPosition?: boolean;
+  /** The input for the side of a face is 0 in front and 1 behind, or there is none. If absent, its sign tells. */
+  facing?: 'inverted' | 'none';
+  /** The rasteriser can give a back face the back colours, unless the shader reads the facing. */
+  backColors?: boolean;
+  /** Outputs are written only after the last texture read. */
+  outputsLast?: boolean;
   pairing?: Pairing;
   /**
    * Textures are read by a unit of their own, from a temporary or an input into a temporary, with no modifier.
@@ -95,7 +103,7 @@ const pairing: Pairing = {
   inlineLiterals: false,
 };
 
-export const r300FragmentUnit: RegisterUnit = {
+const fragmentUnit: RegisterUnit = {
   syntax: 'listing',
   absolute: true,
   saturate: true,
@@ -103,6 +111,14 @@ export const r300FragmentUnit: RegisterUnit = {
   swizzleConstants: [0, 1, 0.5],
   indexed: [],
   inputsInTemporaries: true,
+  windowPosition: false,
+  backColors: true,
+};
+
+export const r300FragmentUnit: RegisterUnit = {
+  ...fragmentUnit,
+  facing: 'none',
+  outputsLast: true,
   pairing: {
     ...pairing,
     swizzles: ['xyz', 'xxx', 'yyy', 'zzz', 'www', 'yzx', 'zxy', 'wzy'],
@@ -112,7 +128,8 @@ export const r300FragmentUnit: RegisterUnit = {
 };
 
 export const r500FragmentUnit: RegisterUnit = {
-  ...r300FragmentUnit,
+  ...fragmentUnit,
+  facing: 'inverted',
   pairing: { ...pairing, inlineLiterals: true },
   textureUnit: { swizzles: true },
 };

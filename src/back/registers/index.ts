@@ -3,17 +3,19 @@
 import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
 import type { Module } from '../../ir/module.ts';
 import { commonPasses } from '../../lower/common-passes.ts';
-import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
+import type { Compilation } from '../../pipeline/compilation.ts';
 import type { BackEnd } from '../../pipeline/parts.ts';
 import { checkPass, type Pass, programPass, stagePass } from '../../pipeline/pass.ts';
 import { checkSystemValues } from './check-system-values.ts';
 import { dropUnreadVaryings } from './drop-unread-varyings.ts';
-import { fitToUnit } from './fit/fit-to-unit.ts';
+import { emitStages } from './emit.ts';
 import { keepTablesInConstants } from './keep-tables-in-constants.ts';
+import { superviseChip } from './radeon/supervise.ts';
 import { selectInstructions } from './select/index.ts';
 import { unitFor } from './select/kept.ts';
 import { listUniforms } from './select/uniforms.ts';
 import { straighteningPasses } from './straighten/index.ts';
+import { lacksWindowPosition, supplyWindowPosition } from './supply-window-position.ts';
 
 function refuseLibrary({ span }: Module, { options, profile, report }: Compilation): void {
   if (options.exports) report.fail(span, `${profile.name} has no functions to export; use a GLSL or WGSL target`);
@@ -33,6 +35,7 @@ const passes: readonly Pass[] = [
   checkPass('refuse-library', refuseLibrary),
   checkPass('check-early-tests', checkEarlyTests),
   programPass('check-sets', checkSets),
+  programPass('supply-window-position', supplyWindowPosition, lacksWindowPosition),
   stagePass('keep-tables-in-constants', keepTablesInConstants),
   programPass('list-resources', listUniforms),
   // Only a straightened fragment stage shows which varyings it really reads.
@@ -43,8 +46,10 @@ const passes: readonly Pass[] = [
 ];
 
 const emit: BackEnd['emit'] = (modules, compilation) =>
-  selectInstructions(modules, compilation).map((program, index) =>
-    fitToUnit(program, machineFor(modules[index], compilation), compilation, modules[index].assembly?.original),
+  emitStages(
+    selectInstructions(modules, compilation),
+    compilation,
+    modules.map(({ assembly }) => assembly?.original),
   );
 
-export const registerBackEnd: BackEnd = { output: 'registers', passes, emit };
+export const registerBackEnd: BackEnd = { output: 'registers', passes, emit, supervise: superviseChip };

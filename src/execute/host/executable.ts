@@ -1,6 +1,7 @@
 // A program that is ready to run, whatever it was compiled to. The host knows it by the names in its source.
 
 import type { Module, Stage } from '../../ir/module.ts';
+import type { Variable } from '../../ir/variable.ts';
 import { BATCH_WIDTH } from '../interpreter/batch.ts';
 import { Interpreter, type InterpreterOptions } from '../interpreter/interpreter.ts';
 import type { Scalar, Values } from './bindings.ts';
@@ -21,6 +22,8 @@ export interface Executable {
   readonly units: ReadonlyMap<string, number>;
   /** The one at location 0 comes first. */
   readonly attributes: readonly string[];
+  /** For a fragment stage by itself that makes its own window position: the varying that must hold the clip position. */
+  readonly clipPosition?: Variable;
   /** Takes every unit, and every value that has been set so far, each under a key of `uniforms`. */
   setUniforms(values: Values): void;
   setAttributes(invocation: number, source: VertexSource): void;

@@ -1,15 +1,19 @@
-// Reads emitted TGSI, ARB assembly or a listing back, and feeds it as a driver would: with the constant registers
+// Reads emitted TGSI or ARB assembly back, or takes a listing's slots, and feeds it as a driver would: with the constant registers
 // that `encodeUniforms` makes, and with attributes and samplers where the reflection puts them.
 
 import type { Source } from '../../api/options.ts';
 import type { Reflection } from '../../api/reflection.ts';
+import type { Listing } from '../../back/registers/radeon/listing.ts';
+import { FIRST_VARYING } from '../../back/registers/select/built-in-slots.ts';
+import { CLIP_POSITION } from '../../back/registers/supply-window-position.ts';
 import { sourceRegisterOf } from '../../ir/assembly.ts';
 import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
+import type { Module, Stage } from '../../ir/module.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isWide } from '../../ir/scalars.ts';
 import { isTexture, range } from '../../ir/types.ts';
 import type { Storage, Variable } from '../../ir/variable.ts';
-import { isSystemValue } from '../../link/link-varyings.ts';
+import { isSystemValue, varyingsOf } from '../../link/link-varyings.ts';
 import type { Machine } from '../../targets/profile.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
 import { scalarsOf } from '../interpreter/scalars.ts';
@@ -31,16 +35,28 @@ function registersOf({ name, elementNames, type }: Variable, first: number, isAr
   return range(scalarsOf(type).length / 4).map((offset) => first + offset);
 }
 
+function clipPositionIn(module: Module, { varyings }: Reflection): Variable | undefined {
+  const listed = varyings?.find(({ name }) => name === CLIP_POSITION);
+  const isIt = (input: Variable): boolean =>
+    sourceRegisterOf(module, input)?.index === FIRST_VARYING.fragment + (listed?.location as number);
+  return listed && varyingsOf(module).find(isIt);
+}
+
 export function loadRegisters(
   emitted: readonly Source[],
   reflection: Reflection,
   machine: Machine,
+  listings: Partial<Record<Stage, Listing>>,
   options: InterpreterOptions,
 ): Executable {
   const syntax = machine.registers?.syntax;
-  const sources = emitted.map((shader) =>
-    syntax === 'listing' ? { ...shader, source: translateListing(shader.source) } : shader,
-  );
+  const { code: vertexCode } = listings.vertex ?? {};
+  const exportsBackColors =
+    vertexCode?.stage === 'vertex' && vertexCode.exports.some(({ kind }) => kind === 'backColor');
+  const sources = emitted.map((shader) => {
+    const listing = listings[shader.stage as Stage];
+    return listing ? { ...shader, source: translateListing(listing, exportsBackColors) } : shader;
+  });
   const stages = startStages(readBack(sources), options);
   const withStorage = ({ module }: Interpreter, wanted: Storage): Variable[] =>
     module.variables.filter((variable) => variable.storage === wanted && !isSystemValue(variable));
@@ -53,6 +69,7 @@ export function loadRegisters(
   return {
     stages,
     ...describeProgram(reflection),
+    clipPosition: stages.fragment && clipPositionIn(stages.fragment.module, reflection),
     setUniforms(values) {
       const { buffers } = encode(reflection, values);
       for (const stage of Object.values(stages)) {

@@ -1,6 +1,7 @@
 // Compiles sources for running: as they are written, or as what a target's back end makes of them.
 
 import type { Options, Source } from '../../api/options.ts';
+import { listingsOf } from '../../back/registers/radeon/listing.ts';
 import { emitProgram, linkSources, startCompilation } from '../../compiler/build-program.ts';
 import { everything } from '../../compiler/everything.ts';
 import type { Cargo } from '../../interface/join-components.ts';
@@ -60,7 +61,7 @@ export function loadLinked({ modules: linked, options, report, compilation }: Li
   if (machine.registers) {
     // Code in its source's own language drops in where the original stood, and needs no reflection.
     const dropsIn = linked.every(({ settings }) => settings.language === machine.registers?.syntax);
-    if (!dropsIn) return loadRegisters(emitted, program.reflection, machine, unpoisoned);
+    if (!dropsIn) return loadRegisters(emitted, program.reflection, machine, listingsOf(compilation), unpoisoned);
     return loadModules(readBack(emitted), unpoisoned);
   }
   return loadLowered(linked, compilation.options, unpoisoned);

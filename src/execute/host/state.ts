@@ -1,5 +1,6 @@
 // What OpenGL keeps for a program between draws: uniforms, textures and the fixed-function matrices.
 
+import { VIEWPORT } from '../../back/registers/supply-window-position.ts';
 import { numericTypeNamed } from '../../front/opengl/numeric-types.ts';
 import { evaluate, type Overload } from '../../ir/operation.ts';
 import { inverse, transpose } from '../../ir/operations.ts';
@@ -87,10 +88,13 @@ export class ProgramState {
     this.set(name, unit);
   }
 
-  /** Sends the uniforms to the stages, with those that the compiler asks of a host which draws `height` rows. */
-  flush(height: number): void {
+  /** Sends the uniforms to the stages, with those that the compiler asks of a host which draws a picture of this size. */
+  flush(height: number, width = height): void {
     const { uniforms } = this.program;
-    const values = new Map<string, readonly Scalar[]>([[TARGET_HEIGHT, [height]]]);
+    const values = new Map<string, readonly Scalar[]>([
+      [TARGET_HEIGHT, [height]],
+      [VIEWPORT, [0, 0, width, height]],
+    ]);
     for (const name of uniforms.keys()) {
       const value = name.startsWith('gl_') && fixedFunctionValue(name, this.projection);
       if (value) values.set(name, value);

@@ -1,67 +1,52 @@
-// Turns an r300 or r500 listing into TGSI that does what the chip would, slot by slot, so that the executor runs the
-// final code. It takes the listing's word for its own legality. Literals come from the constant registers, as on a
-// chip. The arithmetic is that of 32-bit floats: R300's narrower fragment format is not modelled.
+// Turns the slots of a Radeon listing into TGSI that does what the chip would, slot by slot, so that the executor runs
+// the final code. It takes their word for their own legality. Literals come from the constant registers, as on a chip.
 
-import { translatePairedSlot } from './paired-slot.ts';
+import { declarationLine } from '../../back/registers/print/spelling.ts';
+import type { Listing } from '../../back/registers/radeon/listing.ts';
+import { temporariesIn } from '../../back/registers/radeon/slots.ts';
+import { translateFragmentCode } from './fragment-unit.ts';
 import { TgsiWriter } from './tgsi-writer.ts';
+import { translateVertexCode } from './vertex-unit.ts';
 
-/** A chip's loop ends by itself when its counter runs out. */
-const LOOP_TURNS = 255;
-
-/** A vertex instruction or a texture instruction, whose operands all look like `|TEMP[0]|.x-y0_`. */
-function translatePlain(out: TgsiWriter, line: string): void {
-  const [, name, suffix = '', rest = ''] = /^([A-Z\d]+)(_SAT)? ?(.*)/.exec(line) as string[];
-  const opcode = name === 'MAD2' ? 'MAD' : name === 'KIL' ? 'KILL_IF' : name;
-  const operands = rest.split(', ');
-  const destination = opcode === 'KILL_IF' || opcode === 'IF' ? [] : operands.splice(0, 1);
-  const [sampler, target] = /^T[EX]/.test(opcode) ? operands.splice(-2) : [];
-  const sources = operands.map((operand, index) => {
-    const [, bar, register, swizzle] = /^(\|?)(.*\])\|?\.(.*)/.exec(operand) as string[];
-    out.gather(out.scratch(`${index}`), 'xyzw', swizzle, () => register, { absolute: !!bar });
-    return out.scratch(`${index}`);
+/** Fills the temporaries that inputs arrive in, and gives the declarations of any more inputs that it takes. */
+function receiveInputs(out: TgsiWriter, { program, arrivals, machine }: Listing, isTwoSided: boolean): string[] {
+  const inputs = program.declarations.filter(({ file }) => file === 'IN');
+  const added = new Map<string, string>();
+  const extraInput = (meaning: string): string => {
+    const name = added.get(meaning) ?? `IN[${Math.max(...inputs.map(({ last }) => last)) + 1 + added.size}]`;
+    added.set(meaning, name);
+    return name;
+  };
+  arrivals.forEach((input, index) => {
+    const [temporary, given] = [`TEMP[${index}]`, `IN[${input}]`];
+    const semantic = inputs.find(({ first }) => first === input)?.semantic;
+    if (semantic?.name === 'FACE' && machine.registers?.facing === 'inverted')
+      out.emit('SLT', temporary, `${given}.xxxx`, out.number(0));
+    else if (semantic?.name === 'COLOR' && isTwoSided) {
+      const back = extraInput(`BCOLOR[${semantic.index}], COLOR`);
+      out.emit('CMP', temporary, `${extraInput('FACE, CONSTANT')}.xxxx`, back, given);
+    } else out.emit('MOV', temporary, given);
+    if (machine.floatFormat) out.narrow(temporary, temporary, machine.floatFormat, 'cut');
   });
-  if (opcode === 'SIN' || opcode === 'COS') {
-    // The angle is in radians, within half a turn of zero.
-    out.emit('MIN', sources[0], sources[0], out.number(Math.PI));
-    out.emit('MAX', sources[0], sources[0], out.number(-Math.PI));
-  }
-  if (!sampler) {
-    out.emit(opcode + suffix, ...destination, ...sources);
-    return;
-  }
-  const [unit, swizzle] = sampler.split('.');
-  const result = out.scratch('result');
-  out.emit(opcode, result, ...sources, unit, target);
-  out.emit('MOV', destination[0], `${result}.${swizzle.replaceAll('_', 'x')}`);
+  return Array.from(added, ([meaning, name]) => `DCL ${name}, ${meaning}`);
 }
 
-export function translateListing(listing: string): string {
-  const [header, ...slots] = listing
-    .replace(/END\s*$/, '')
-    .replace(/^NODE\n/gm, '')
-    .split(/^ *\d+: */m);
-  const headerLines = header.split('\n');
-  const out = new TgsiWriter(Number(/^DCL TEMP\[(?:0\.\.)?(\d+)/m.exec(header)?.[1]) + 1);
-  const depth = /^DCL (OUT\[\d+\]), POSITION/m.exec(header)?.[1];
-  for (const line of headerLines) if (line.startsWith('INPUT ')) out.emit('MOV', line.slice('INPUT '.length));
-  let loops = 0;
-  for (const slot of slots) {
-    const lines = slot.trim().split(/\n */);
-    const [first] = lines;
-    if (/^(ALU|OUT)\b/.test(first)) translatePairedSlot(out, lines, depth);
-    else if (first === 'IF') out.emit('IF', `${out.scratch('test')}.xxxx`);
-    else if (first === 'BGNLOOP') {
-      const turns = out.scratch(`turns ${++loops}`);
-      out.emit('MOV', `${turns}.x`, out.number(LOOP_TURNS + 1));
-      out.emit('BGNLOOP');
-      out.emit('ADD', `${turns}.x`, turns, out.number(-1));
-      out.emit('IF', `${turns}.xxxx`);
-      for (const opcode of ['ELSE', 'BRK', 'ENDIF']) out.emit(opcode);
-    } else if (first.includes(' ')) translatePlain(out, first);
-    else {
-      if (first === 'ENDLOOP') loops--;
-      out.emit(first);
-    }
-  }
-  return out.text(headerLines.filter((line) => /^(VERT|FRAG|PROPERTY|DCL)/.test(line)));
+/** `isTwoSided` says that the rasteriser gives a back face the back colours. */
+export function translateListing(listing: Listing, isTwoSided = false): string {
+  const { code, program, constants } = listing;
+  const temporaries = Math.max(temporariesIn(code), listing.arrivals.length);
+  const out = new TgsiWriter(temporaries);
+  const added = receiveInputs(out, listing, isTwoSided);
+  if (code.stage === 'vertex') translateVertexCode(out, code, listing);
+  else translateFragmentCode(out, code, listing);
+  return out.text([
+    program.stage === 'vertex' ? 'VERT' : 'FRAG',
+    ...program.properties.map((property) => `PROPERTY ${property}`),
+    ...program.declarations
+      .filter(({ file }) => file !== 'TEMP' && file !== 'CONST')
+      .map((each) => declarationLine(each)),
+    ...added,
+    ...(constants ? [`DCL CONST[0..${constants - 1}]`] : []),
+    `DCL TEMP[0..${temporaries - 1}]`,
+  ]);
 }

@@ -60,7 +60,7 @@ export class Scene {
     return () => {
       const { vertex, fragment } = program.stages;
       this.#rasteriser ??= new Rasteriser(vertex as Interpreter, fragment as Interpreter, this.surface);
-      this.state.flush(this.surface.height);
+      this.state.flush(this.surface.height, this.surface.width);
       return void this.#rasteriser.draw(triangles, feed, [...regions.values()]);
     };
   }

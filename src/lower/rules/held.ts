@@ -18,6 +18,14 @@ const dividing: Accuracy = {
   },
 };
 
+const dividingNarrow: Accuracy = {
+  domain: {
+    text: 'magnitudes up to 2^16, and a divisor that is not 0',
+    test: (x, y) => Math.max(Math.abs(x), Math.abs(y)) <= 2 ** 16 && y !== 0,
+  },
+  note: 'for floats of 24 bits',
+};
+
 const whenUnwrapped = (text: string, result: (x: number, y: number) => number): Accuracy => ({
   domain: {
     text: `magnitudes up to 2^24, and ${text}`,
@@ -83,6 +91,10 @@ const conversions = [
     whenUnwrapped('x is not negative', (x) => x),
     same,
   ),
+  // It ends in a floor, which an address register takes for free.
+  onFloats('by-raising-first', op.toInt, ['float'], whenHeld, (b, x) =>
+    b.floorFinite(b.multiplyAdd(b.setLess(x, 0), b.fract(b.negate(x)), x)),
+  ),
   // Shorter than `trunc` where that pays a step to keep an infinity, which no integer needs.
   onFloats('by-raising', op.toInt, ['float'], whenHeld, (b, x) => {
     const below = b.floorFinite(x);
@@ -95,7 +107,28 @@ const conversions = [
 /** Half a unit keeps an exact multiple from falling just short, as 41 * (1 / 41) does. */
 const quotient = (b: Builder, x: Node, y: Node): Node => b.floorFinite(b.multiply(b.add(x, 0.5), b.reciprocal(y)));
 
-const magnitudeQuotient = (b: Builder, x: Node, y: Node): Node => quotient(b, b.abs(x), b.abs(y));
+/** With 17 bits the estimate may be one off either way, which the remainder shows. */
+function correctedQuotient(b: Builder, x: Node, y: Node): Node {
+  const estimate = b.floorFinite(b.multiply(x, b.reciprocal(y)));
+  const rest = b.multiplyAdd(estimate, b.negate(y), x);
+  return b.add(estimate, b.selectNegative(rest, -1, b.selectNegative(b.subtract(rest, y), 0, 1)));
+}
+
+/** The rows that divide by way of `unsigned`, for machines with narrow floats or for the others. */
+function divisions(suffix: string, accuracy: Accuracy, unsigned: typeof quotient, isNarrow: boolean): Rule[] {
+  const ofMagnitudes = (b: Builder, x: Node, y: Node): Node => unsigned(b, b.abs(x), b.abs(y));
+  const rows = [
+    onFloats(`of-held${suffix}`, op.divide, ['uint'], accuracy, unsigned),
+    onFloats(`by-selecting${suffix}`, op.divide, ['int'], accuracy, (b, x, y) => {
+      const magnitude = ofMagnitudes(b, x, y);
+      return b.selectNegative(b.multiply(x, y), b.negate(magnitude), magnitude);
+    }),
+    onFloats(`by-sign${suffix}`, op.divide, ['int'], accuracy, (b, x, y) =>
+      b.multiply(ofMagnitudes(b, x, y), b.selectNegative(b.multiply(x, y), -1, 1)),
+    ),
+  ];
+  return rows.map((row) => ({ ...row, suits: ({ floatFormat }) => (floatFormat !== undefined) === isNarrow }));
+}
 
 const arithmetic = [
   onFloats(
@@ -124,14 +157,8 @@ const arithmetic = [
   ),
   ...[op.negate, op.abs, op.sign].map((operation) => onFloats('of-held', operation, ['int'], whenHeld)),
   ...[op.min, op.max, op.clamp].map((operation) => onFloats('of-held', operation, words, whenHeld)),
-  onFloats('of-held', op.divide, ['uint'], dividing, quotient),
-  onFloats('by-selecting', op.divide, ['int'], dividing, (b, x, y) => {
-    const magnitude = magnitudeQuotient(b, x, y);
-    return b.selectNegative(b.multiply(x, y), b.negate(magnitude), magnitude);
-  }),
-  onFloats('by-sign', op.divide, ['int'], dividing, (b, x, y) =>
-    b.multiply(magnitudeQuotient(b, x, y), b.selectNegative(b.multiply(x, y), -1, 1)),
-  ),
+  ...divisions('', dividing, quotient, false),
+  ...divisions('-corrected', dividingNarrow, correctedQuotient, true),
   rule('remainder-of-held', op.remainder, words, dividing, (b, x, y) =>
     b.hold(scalarOf(x), b.multiplyAdd(b.held(b.divide(x, y)), b.negate(b.held(y)), b.held(x))),
   ),

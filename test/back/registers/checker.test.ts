@@ -1,171 +1,176 @@
-// The checker accepts a legal listing of each kind, and catches each way of spoiling one.
+// The checker accepts the slots of real programs, and catches each way of spoiling them.
 
 import { describe, expect, test } from 'vitest';
-import { checkListing } from './check-listing.ts';
+import { checkSlots } from '../../../src/back/registers/radeon/check-slots.ts';
+import { CHIPS } from '../../../src/back/registers/radeon/chips.ts';
+import { ChipState } from '../../../src/back/registers/radeon/words/packets.ts';
+import { decodeProgram } from '../../../src/back/registers/radeon/words/program.ts';
+import { floatToBits } from '../../../src/ir/ieee.ts';
+import { linkPair } from '../glsl/support.ts';
 
-/** Numbers the entries, of which `NODE` takes no number. */
-function listing(chip, stage, header, entries) {
-  let count = 0;
-  const body = entries.map((entry) => (entry === 'NODE' ? entry : `${count++}: ${entry}`));
-  return [`LISTING ${chip}`, stage, ...header, ...body, 'END'].join('\n');
-}
-
-const REGISTERS = ['DCL IN[0..1]', 'DCL OUT[0]', 'DCL CONST[0..3]', 'DCL TEMP[0..3]'];
-const MOVE = 'ADD OUT[0], IN[0].xyzw, TEMP[0].0000';
-const ALU = 'ALU s0.rgb=TEMP[0]\nrgb FRC TEMP[1].xy, s0.xy_';
-const TEX = 'TEX TEMP[2], TEMP[1].xy__, SAMP[0].xyzw, 2D';
-const OUT = 'OUT s0.rgb=TEMP[2]\nrgb MAD OUT[0].xyz, s0.xyz, 111, 000';
-const TEST = 'ALU s0.alpha=TEMP[0]\nalpha MAD TEST.w != 0, s0.w, 1, 0';
-
-const vertex = (chip, entries, header = []) => listing(chip, 'VERT', [...REGISTERS, 'DCL ADDR[0]', ...header], entries);
-const fragment = (chip, entries, header = []) =>
-  listing(
-    chip,
-    'FRAG',
-    [...REGISTERS, 'DCL SAMP[0]', 'DCL OUT[1], POSITION', 'INPUT TEMP[0], IN[0]', ...header],
-    entries,
-  );
-const times = (count, ...entries) => Array(count).fill(entries).flat();
-
-const LEGAL = {
-  'r300 vertex': vertex('r300', [
-    'ARL ADDR[0].x, IN[1].x___',
-    'MAD TEMP[0].xy, CONST[ADDR[0].x+2].x-y__, IN[0].01__, IN[0].zw__',
-    'DP4 TEMP[1].x, CONST[1].xyz0, CONST[1].xyz0',
-    'MAD2 OUT[0], TEMP[0].xyxy, TEMP[1].xxxx, TEMP[2].xyzw',
-  ]),
-  'r500 vertex': vertex(
-    'r500',
-    ['BGNLOOP', 'SEQ_SAT TEMP[0].x, |IN[0]|.x___, CONST[0].y___', 'IF TEMP[0].x___', 'BRK', 'ENDIF', 'ENDLOOP', MOVE],
-    ['PREDICATE TEMP[3]'],
-  ),
-  'r300 fragment': fragment('r300', [
-    'NODE',
-    `ALU s0.rgb=TEMP[0] s1.rgb=CONST[0] s0.alpha=CONST[1] nop
-      rgb MAD_SAT*2 TEMP[1].xyz, s0.yzx, -|s1.xxx|, hhh
-      alpha RCP TEMP[1].w, s0.w`,
-    `ALU s0.rgb=TEMP[1] s1.rgb=CONST[2] p.rgb=s1-s0
-      rgb DP3 TEMP[1].x, p.xyz, s1.zxy
-      alpha DP TEMP[3].w`,
-    'NODE',
-    TEX,
-    'KIL TEMP[0].xyzw',
-    `OUT s0.rgb=TEMP[2]
-      rgb SOP OUT[0].xyz
-      alpha EX2 OUT[1].w, s0.x`,
-  ]),
-  'r500 fragment': fragment('r500', [
-    'TXL TEMP[2].xw, TEMP[0].zy_x, SAMP[0].w__x, RECT',
-    `ALU s0.rgb=TEMP[0] s1.alpha=1.25
-      rgb DDX TEMP[1].xy, s0.xy_, -111
-      alpha SIN TEST.w < 0, s1.w`,
-    'IF',
-    'ALU s0.rgb=TEMP[1] s0.alpha=TEMP[2]\nrgb MAX TEMP[2].xyz, s0.w0y, h1h',
-    'ELSE',
-    'ENDIF',
-    OUT,
-  ]),
+const SOURCES = {
+  r300: [
+    `uniform vec4 u; attribute vec4 p; varying vec4 a, b;
+    void main() { gl_Position = p * u + p; a = fract(p) * exp2(p.x) + max(p, u); b = p; gl_FrontColor = u; }`,
+    `uniform sampler2D image; uniform vec4 u; varying vec4 a, b;
+    void main() {
+      vec4 texel = texture2D(image, texture2D(image, a.xy).xy);
+      gl_FragColor = max(1.0 - fract(texel), u) * dot(b, gl_Color);
+      gl_FragDepth = exp2(a.z);
+    }`,
+  ],
+  r500: [
+    `uniform int n; attribute vec4 p; varying vec4 a;
+    void main() { gl_Position = p; a = p; for (int i = 0; i < n; i++) a *= a; }`,
+    `uniform sampler2D image; varying vec4 a;
+    void main() {
+      vec4 sum = dFdx(a * 1.75) * float(gl_FrontFacing);
+      for (float x = 0.0; x < a.w; x++) sum += texture2D(image, sum.yx);
+      gl_FragColor = sum;
+    }`,
+  ],
 };
 
-/** A legal listing, a piece of it, what replaces that piece, and the complaint. */
+const streams = Object.fromEntries(
+  Object.entries(SOURCES).map(([target, [vertex, fragment]]) => [
+    target,
+    linkPair(fragment, { target, binary: true }, vertex).binary.commands,
+  ]),
+);
+
+/** `spoil` gets a copy of the slots, and a way to find the first of an opcode: a slot, or a half of one. */
+function complaints(chip, spoil) {
+  const { vertex, fragment } = decodeProgram(new ChipState(streams[chip]), CHIPS[chip]);
+  const having = (opcode) =>
+    fragment.slots.find(({ halves = {} }) => Object.values(halves).some((half) => half.opcode === opcode));
+  spoil({
+    vertex,
+    fragment,
+    inVertex: (opcode) => vertex.slots.find((slot) => slot.opcode === opcode),
+    inFragment: (opcode) => fragment.slots.find((slot) => slot.opcode === opcode) ?? having(opcode),
+  });
+  return checkSlots(CHIPS[chip], vertex, fragment).map(({ message }) => message);
+}
+
+const set = Object.assign;
+const grow = (list, count, item = list[0]) => list.unshift(...Array(count - list.length).fill(item));
+
 const SPOILT = [
-  ['r300 vertex', 'DP4', 'DP3', 'not a native opcode'],
-  ['r300 vertex', 'DP4', 'SEQ', 'not a native opcode'],
-  ['r300 vertex', 'MAD TEMP', 'ADD TEMP', 'takes 2 operands'],
-  ['r300 vertex', 'DP4', 'DP4_SAT', 'cannot saturate'],
-  ['r300 vertex', 'IN[0].01', '|IN[0]|.01', 'no absolute'],
-  ['r300 vertex', '.01__', '.0h__', 'not a vertex operand'],
-  ['r300 vertex', 'CONST[1].xyz0,', 'CONST[2].xyz0,', 'two constants'],
-  ['r300 vertex', 'IN[0].zw', 'CONST[ADDR[0].x+2].zw', 'two constants'],
-  ['r300 vertex', 'IN[0].zw', 'IN[1].zw', 'two inputs'],
-  ['r300 vertex', 'MAD2', 'MAD', 'two-clock'],
-  ['r300 vertex', 'x+2', 'x-2', 'negative'],
-  ['r300 vertex', 'CONST[ADDR', 'TEMP[ADDR', 'only constants'],
-  ['r300 vertex', 'TEMP[2].xyzw', 'OUT[0].xyzw', 'is not in'],
-  ['r300 vertex', 'TEMP[2].xyzw', 'TEMP[4].xyzw', 'not declared'],
-  ['r300 vertex', 'TEMP[0..3]', 'TEMP[0..32]', '33 temporaries'],
-  ['r300 vertex', 'CONST[0..3]', 'CONST[0..256]', '257 constants'],
-  ['r500 vertex', 'r500', 'r300', '1 loops'],
-  ['r500 vertex', 'BRK', 'CONT', 'no CONT'],
-  ['r500 vertex', 'PREDICATE TEMP[3]', '', 'no temporary for its predicate'],
-  ['r500 vertex', 'PREDICATE TEMP[3]', 'PREDICATE TEMP[0]', 'holds the predicate'],
-  ['r500 vertex', 'ENDIF', 'ENDLOOP', 'has no BGNLOOP'],
-  ['r300 fragment', 's0.yzx', 's0.yxz', 'not a native swizzle'],
-  ['r300 fragment', 'hhh', 'h01', 'not a native swizzle'],
-  ['r300 fragment', 'p.xyz', 'p.yzx', 'not a native swizzle'],
-  ['r300 fragment', 's0.yzx', 's0.y-zx', 'not an operand'],
-  ['r300 fragment', 's1.xxx', 's1.www', 'empty alpha address'],
-  ['r300 fragment', 's1.xxx', 's2.xxx', 'empty RGB address'],
-  ['r300 fragment', ' nop', ' s3.rgb=TEMP[2] nop', 'not a free source address'],
-  ['r300 fragment', ' nop', ' s0.rgb=TEMP[2] nop', 'not a free source address'],
-  ['r300 fragment', ' nop', '', 'lacks its nop'],
-  ['r300 fragment', 's1-s0', 's0-s1', 'presubtract cannot'],
-  ['r300 fragment', ' s1.rgb=CONST[2]', '', 'presubtract reads an empty'],
-  ['r300 fragment', '*2', '*3', 'not an output scale'],
-  ['r300 fragment', 'CONST[1]', '1.5', 'not an inline literal'],
-  ['r300 fragment', 'RCP', 'SIN', 'not a native opcode'],
-  ['r300 fragment', 'DP3', 'RSQ', 'not a native opcode'],
-  ['r300 fragment', 'DP3', 'MIN', 'no dot product'],
-  ['r300 fragment', 'EX2', 'FRC', 'no scalar result'],
-  ['r300 fragment', 'TEMP[1].xyz,', 'TEMP[1].xyzw,', 'cannot write'],
-  ['r300 fragment', 'alpha RCP TEMP[1].w, s0.w', 'rgb FRC TEMP[2].x, s0.x__', 'two operations'],
-  ['r300 fragment', 'SOP OUT[0]', 'SOP OUT[1]', 'depth comes only'],
-  ['r300 fragment', 'OUT s0', 'ALU s0', 'is not in TEMP'],
-  ['r300 fragment', 'TEMP[1].xy__', 'TEMP[1].yx__', 'is swizzled'],
-  ['r300 fragment', 'TEMP[1].xy__', '-TEMP[1].xy__', 'has a modifier'],
-  ['r300 fragment', 'TEMP[1].xy__', 'CONST[1].xy__', 'is not in TEMP'],
-  ['r300 fragment', 'TEX TEMP[2]', 'TXP TEMP[2]', 'lacks a lane'],
-  ['r300 fragment', 'TEX TEMP[2]', 'TEX TEMP[2].xy', 'masked or swizzled'],
-  ['r300 fragment', 'TEX TEMP[2]', 'TEX OUT[0]', 'is not in TEMP'],
-  ['r300 fragment', 'TEX TEMP[2]', 'TEX_SAT TEMP[2]', 'not a native opcode'],
-  ['r300 fragment', '2D', 'RECT', 'not a texture target'],
-  ['r300 fragment', 'KIL TEMP[0]', 'KIL TEMP[2]', 'its own node wrote'],
-  ['r300 fragment', 'NODE\n2:', '2:', 'a node is'],
-  ['r300 fragment', '4: OUT', 'NODE\n4: OUT', 'a node is'],
-  ['r300 fragment', 'CONST[0..3]', 'CONST[0..32]', '33 constants'],
-  ['r300 fragment', 'IN[0..1]', 'IN[0..10]', '11 inputs'],
-  ['r300 fragment', 'INPUT', 'INPUT TEMP[0], IN[1]\nINPUT', 'one temporary'],
-  ['r500 fragment', '1.25', '1.3', 'not an inline literal'],
-  ['r500 fragment', 's0.xy_', 's0.yx_', 'a derivative'],
-  ['r500 fragment', '-111', '111', 'a derivative'],
-  ['r500 fragment', 'zy_x', 'z1_x', 'a constant'],
-  ['r500 fragment', 'TEST.w < 0', 'TEMP[1].w', 'no slot has set'],
-  ['r500 fragment', '1: ALU', '1: OUT', 'sets the test'],
-  ['r500 fragment', 'MAX', 'DP4', 'both halves'],
-  ['r500 fragment', 'ELSE', 'BRK', 'outside a loop'],
-  ['r500 fragment', 'ENDIF', 'BGNLOOP', 'not closed'],
-  ['r500 fragment', OUT, ALU, 'not of the output type'],
-  ['r500 fragment', 'TEMP[0..3]', 'TEMP[0..128]', '129 temporaries'],
-];
-
-/** A limit, and the listing that needs a given number. */
-const LIMITS = [
-  [256, 'slots', (count) => vertex('r300', times(count, MOVE))],
-  [1024, 'slots', (count) => vertex('r500', times(count, MOVE))],
+  ['r300', 'has SEQ, which the chip lacks', ({ inVertex }) => set(inVertex('MAX'), { opcode: 'SEQ' })],
+  ['r300', 'has FLR, which the chip lacks', ({ inVertex }) => set(inVertex('FRC'), { opcode: 'FLR' })],
+  ['r300', 'saturates', ({ inVertex }) => set(inVertex('MAX'), { saturate: true })],
+  ['r300', 'takes a magnitude', ({ inVertex }) => set(inVertex('MAX').operands[0], { absolute: true })],
+  ['r300', 'wrong register file', ({ inVertex }) => set(inVertex('FRC'), { opcode: 'ARL' })],
   [
-    8,
-    'loops',
-    (count) => vertex('r500', [...times(count, 'BGNLOOP'), ...times(count, 'ENDLOOP')], ['PREDICATE TEMP[3]']),
+    'r300',
+    'RESULT[9], which does not exist',
+    ({ inVertex }) => set(inVertex('MAD').result, { file: 'RESULT', index: 9 }),
   ],
-  [64, 'alu', (count) => fragment('r300', times(count, ALU))],
-  [32, 'tex', (count) => fragment('r300', [...times(count, TEX), OUT])],
-  [4, 'nodes', (count) => fragment('r300', times(count, 'NODE', TEX, ALU))],
-  [512, 'slots', (count) => fragment('r500', times(count, OUT))],
-  [32, 'branches', (count) => fragment('r500', [...times(count, TEST, 'IF'), ...times(count, 'ENDIF'), OUT])],
+  ['r300', 'picks a half', ({ inVertex }) => set(inVertex('FRC').operands[0], { swizzle: [6, 6, 6, 6] })],
+  ['r300', 'indexes what is not', ({ inVertex }) => set(inVertex('FRC').operands[0], { isRelative: true })],
+  ['r300', 'two constants', ({ inVertex }) => set(inVertex('MAX').operands[0], { file: 'CONST', index: 7 })],
+  ['r300', 'two attributes', ({ inVertex }) => set(inVertex('MAX').operands[1], { file: 'ATTR', index: 1 })],
+  [
+    'r300',
+    'two-clock',
+    ({ inVertex }) =>
+      inVertex('MAD').operands.forEach((operand, index) => {
+        set(operand, { file: 'TEMP', index });
+      }),
+  ],
+  ['r300', '33 temporaries', ({ inVertex }) => set(inVertex('FRC').result, { index: 32 })],
+  ['r300', '257 instructions', ({ vertex }) => grow(vertex.slots, 257)],
+  ['r300', '9 coordinate sets', ({ vertex }) => grow(vertex.exports, 11, { kind: 'set', lanes: 4 })],
+  ['r500', 'a loop of 256 turns', ({ vertex }) => set(vertex.loops[0], { turns: 256 })],
+  ['r500', 'crosses or touches', ({ vertex }) => set(vertex.loops[1], { last: vertex.loops[0].last })],
+  ['r500', '17 flow entries', ({ vertex }) => grow(vertex.loops, 17)],
+  [
+    'r300',
+    'swizzle that the chip lacks',
+    ({ inFragment }) => set(inFragment('FRC').halves.rgb.operands[0], { swizzle: [1, 0, 2] }),
+  ],
+  ['r300', 'empty address s2.rgb', ({ inFragment }) => set(inFragment('FRC').halves.rgb.operands[0], { source: 2 })],
+  [
+    'r300',
+    'needs a nop',
+    ({ fragment }) =>
+      set(
+        fragment.slots.find(({ pauses }) => pauses),
+        { pauses: false },
+      ),
+  ],
+  ['r300', 'scales by 3', ({ inFragment }) => set(inFragment('FRC').halves.rgb, { scale: 3 })],
+  [
+    'r300',
+    'has SIN, which its alpha half lacks',
+    ({ inFragment }) => set(inFragment('EX2').halves.alpha, { opcode: 'SIN' }),
+  ],
+  [
+    'r300',
+    'has RCP, which its rgb half lacks',
+    ({ inFragment }) => set(inFragment('FRC').halves.rgb, { opcode: 'RCP' }),
+  ],
+  ['r300', 'no scalar result', ({ inFragment }) => set(inFragment('DP4').halves.rgb, { opcode: 'SOP' })],
+  ['r300', 'no dot product', ({ inFragment }) => set(inFragment('DP4').halves.rgb, { opcode: 'MIN' })],
+  ['r300', 'DP4 without DP', ({ inFragment }) => set(inFragment('DP4').halves, { alpha: undefined })],
+  [
+    'r300',
+    'depth from the RGB half',
+    ({ inFragment }) => set(inFragment('FRC').halves.rgb.results[0], { file: 'DEPTH' }),
+  ],
+  [
+    'r300',
+    'CONST[32], which does not',
+    ({ inFragment }) => set(inFragment('FRC').addresses.rgb[0], { file: 'CONST', index: 32 }),
+  ],
+  ['r300', 'swizzles its operand', ({ inFragment }) => set(inFragment('TEX').operands[0], { swizzle: [1, 0, 2, 3] })],
+  ['r300', 'masks or swizzles a texel', ({ inFragment }) => set(inFragment('TEX').lookup, { mask: 3 })],
+  ['r300', 'has TXL, which the chip lacks', ({ inFragment }) => set(inFragment('TEX'), { opcode: 'TXL' })],
+  ['r300', 'not reads and then arithmetic', ({ fragment }) => fragment.nodes.pop()],
+  ['r300', 'texel of its own node', ({ fragment: { slots, nodes } }) => slots.splice(1, nodes.pop() - 1)],
+  ['r300', '5 nodes', ({ fragment }) => grow(fragment.nodes, 5)],
+  ['r300', 'lane that is not exported', ({ vertex }) => vertex.exports.pop()],
+  ['r300', 'colour that is not exported', ({ fragment }) => set(fragment.routes[0], { index: 1 })],
+  ['r300', 'two routes into one', ({ fragment }) => set(fragment.routes[0], { temporary: 1 })],
+  ['r300', 'the facing, which the chip lacks', ({ fragment }) => set(fragment.routes[0], { kind: 'facing' })],
+  ['r500', 'together with back colours', ({ vertex }) => vertex.exports.push({ kind: 'backColor', index: 0 })],
+  [
+    'r500',
+    'no address holds',
+    ({ inFragment }) => set(inFragment('DDX').addresses.rgb[0], { file: 'NUMBER', index: floatToBits(1.3) }),
+  ],
+  ['r500', 'scales a derivative', ({ inFragment }) => set(inFragment('DDX').halves.rgb, { scale: 2 })],
+  ['r500', 'other than s0', ({ inFragment }) => set(inFragment('DDX').halves.rgb.operands[0], { swizzle: [1, 0, 2] })],
+  ['r500', 'other than -1', ({ inFragment }) => set(inFragment('DDX').halves.rgb.operands[1], { negate: false })],
+  [
+    'r500',
+    'needs a nop',
+    ({ fragment }) =>
+      set(
+        fragment.slots.find(({ pauses }) => pauses),
+        { pauses: false },
+      ),
+  ],
+  ['r500', 'reads a texel without waiting', ({ inFragment }) => set(inFragment('TEX'), { signals: false })],
+  ['r500', 'takes the semaphore without', ({ inFragment }) => set(inFragment('TEX'), { awaitsTextures: false })],
+  ['r500', 'output slot that waits', ({ fragment }) => set(fragment.slots.at(-1), { awaitsTextures: false })],
+  ['r500', 'whose test no slot sets', ({ inFragment }) => set(inFragment('BRK'), { opcode: 'IF' })],
+  ['r500', 'has no BGNLOOP', ({ inFragment }) => set(inFragment('ENDIF'), { opcode: 'ENDLOOP' })],
+  ['r500', 'never closes its BGNLOOP', ({ inFragment }) => set(inFragment('ENDLOOP'), { opcode: 'BRK' })],
+  ['r500', '129 temporaries', ({ inFragment }) => set(inFragment('TEX').lookup, { index: 128 })],
+  ['r500', '513 instructions', ({ fragment }) => grow(fragment.slots, 513)],
 ];
 
-describe('the listing checker', () => {
-  test.each(Object.keys(LEGAL))('accepts a legal %s listing', (kind) => {
-    expect(checkListing(LEGAL[kind])).toEqual([]);
+describe('the checker', () => {
+  test.each(['r300', 'r500'])('accepts what is compiled for %s', (chip) => {
+    expect(complaints(chip, () => {})).toEqual([]);
   });
 
-  test.each(SPOILT)('in a %s listing, catches %j turned into %j', (kind, piece, replacement, complaint) => {
-    expect(LEGAL[kind]).toContain(piece);
-    expect(checkListing(LEGAL[kind].replace(piece, replacement)).join('\n')).toContain(complaint);
+  test.each(SPOILT)('on %s, says: %s', (chip, complaint, spoil) => {
+    expect(complaints(chip, spoil).join('\n')).toContain(complaint);
   });
 
-  test.each(LIMITS)('allows %i %s and no more', (limit, name, needing) => {
-    expect(checkListing(needing(limit))).toEqual([]);
-    expect(checkListing(needing(limit + 1)).join('\n')).toContain(`${limit + 1} ${name} are over the limit`);
+  test('allows just the limit', () => {
+    expect(complaints('r300', ({ vertex }) => grow(vertex.slots, 256))).toEqual([]);
   });
 });

@@ -10,6 +10,13 @@ import { numericTypeNamed } from '../../../src/front/opengl/numeric-types.ts';
 import { seeded } from './random-program.ts';
 
 const QUAD = [0, 1, 2, 3];
+const WINDOW = 64;
+
+/** Of the pixel that a clip position falls in. */
+function windowPosition([x, y, z, w] = [0, 0, 0, 1]) {
+  const share = (clip) => (clip / w + 1) / 2;
+  return [Math.floor(share(x) * WINDOW) + 0.5, Math.floor(share(y) * WINDOW) + 0.5, share(z), 1 / w].map(Math.fround);
+}
 
 /** The same name and seed give the same numbers, whatever else a program has. */
 function randomFor(name, seed) {
@@ -41,7 +48,7 @@ function setUniforms(program, names, seed) {
     if (numeric) state.set(name, valuesFor(name, numeric.scalar, numeric.rows * numeric.columns, seed));
     else state.bind(name, { levels: [level()], min: filter, mag: filter });
   }
-  state.flush(64);
+  state.flush(WINDOW);
 }
 
 function colorsOf(fragment, pixel) {
@@ -60,12 +67,14 @@ function colorsOf(fragment, pixel) {
 function run(program, names, attributeTypes, seed) {
   const { vertex, fragment } = program.stages;
   const results = [];
+  const positions = [];
   setUniforms(program, names, seed);
   const varyings = vertex && fragment ? connect(vertex, fragment) : [];
   for (const pixel of vertex ? QUAD : []) {
     program.setAttributes(0, (name, column) => valuesFor(`${name} ${column} ${pixel}`, attributeTypes(name), 4, seed));
     vertex.run(1);
     const position = findBuiltIn(vertex.module, 'position');
+    if (position) positions[pixel] = vertex.read(position, 0);
     if (position)
       results.push(...vertex.read(position, 0).map((lane, at) => [`vertex ${pixel} position lane ${at}`, lane]));
     for (const { from, to } of varyings)
@@ -73,8 +82,7 @@ function run(program, names, attributeTypes, seed) {
   }
   if (!fragment) return new Map(results);
   const coordinate = findBuiltIn(fragment.module, 'fragCoord');
-  for (const pixel of coordinate ? QUAD : [])
-    fragment.write(coordinate, pixel, [2.5 + (pixel & 1), 0.5 + (pixel >> 1), 0.4, 0.8]);
+  for (const pixel of coordinate ? QUAD : []) fragment.write(coordinate, pixel, windowPosition(positions[pixel]));
   const facing = findBuiltIn(fragment.module, 'frontFacing');
   if (facing) fragment.writeAll(facing, [seed & 2 ? 1 : 0]);
   fragment.batch.inQuads = true;

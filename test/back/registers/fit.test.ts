@@ -6,8 +6,8 @@ import { encodeUniforms } from '../../../src/runtime/index.ts';
 import { arb } from '../../../src/targets/arb.ts';
 import { codeBlocks, filesIn } from '../../package/markdown.ts';
 import { linkPair } from '../glsl/support.ts';
-import { checkListing } from './check-listing.ts';
 import { compareRuns } from './compare-runs.ts';
+import { faultsOfWords } from './words.ts';
 
 const VERTEX = `attribute vec4 p, q, r; varying vec4 a, b, c;
   void main() { gl_Position = p; a = p; b = q; c = r; }`;
@@ -22,8 +22,8 @@ const lines = (count, line) => Array.from({ length: count }, (_, index) => line(
 function finished(target, stage, body) {
   const [vertex, fragment] =
     stage === 'vertex' ? [vertexWith(body), 'void main() { gl_FragColor = vec4(1.0); }'] : [VERTEX, fragmentWith(body)];
-  const program = linkPair(fragment, { target }, vertex);
-  if (/^r\d/.test(target)) expect(checkListing(program[stage].code)).toEqual([]);
+  const program = linkPair(fragment, { target, binary: target !== 'tgsi' }, vertex);
+  if (program.binary) expect(faultsOfWords(program)).toEqual([]);
   const sources = [
     { source: vertex, stage: 'vertex' },
     { source: fragment, stage: 'fragment' },
@@ -56,18 +56,28 @@ describe('a fragment unit', () => {
     ['scales a result', 'r300', 'gl_FragColor = clamp(max(a, b) * 4.0, 0.0, 1.0);', 1, /MAX_SAT\*4/],
     ['splits a swizzle that it lacks', 'r300', 'gl_FragColor = a.xzxw;', 2, /s0\.x_x/],
     ['takes any swizzle', 'r500', 'gl_FragColor = a.yxzw;', 1, /s0\.yxz/],
-    ['has a dot product of two lanes', 'r300', 'gl_FragColor = vec4(dot(a.xy, b.xy));', 1, /D2A/],
-    ['puts a literal in an address', 'r500', 'gl_FragColor = a * 1.75;', 1, /=1\.75/],
-    ['multiplies a derivative by -1', 'r500', 'gl_FragColor = dFdx(a);', 1, /DDX OUT.*s0\.xyz, -111/],
-    ['copies before a derivative', 'r500', 'gl_FragColor = dFdy(a.yxwz);', 2, /DDY OUT.*s0\.xyz/],
     [
-      'writes depth from alpha',
+      'multiplies and adds for a dot product of two lanes',
       'r300',
-      'gl_FragColor.xyz = a.xyz; gl_FragDepth = a.x * a.y;',
-      1,
-      /alpha MAD OUT\[2\]\.w/,
+      'gl_FragColor = vec4(dot(a.xy, b.xy));',
+      2,
+      /^(?![\s\S]*D2A)/,
     ],
-    ['swizzles a texture read', 'r500', 'gl_FragColor = texture2D(image, a.wz);', 2, /TEX.*\.wz__/],
+    ['pads a dot product of two lanes', 'r500', 'gl_FragColor = vec4(dot(a.xy, b.xy));', 1, /DP3 .*s0\.xy0/],
+    ['scales no derivative', 'r500', 'gl_FragColor = dFdx(a) * 2.0;', 2, /DDX TEMP/],
+    ['waits before a derivative', 'r500', 'gl_FragColor = dFdx(a * b);', 2, / nop\n/],
+    [
+      'writes colour only in its last node',
+      'r300',
+      'gl_FragColor = vec4(a.xyz * b.xyz, texture2D(image, a.xy * c.xy).w);',
+      3,
+      /TEX.*\n.*OUT.*\n.*COLOR\[0\]\.xyz/,
+    ],
+    ['puts a literal in an address', 'r500', 'gl_FragColor = a * 1.75;', 1, /=1\.75/],
+    ['multiplies a derivative by -1', 'r500', 'gl_FragColor = dFdx(a);', 1, /DDX COLOR.*s0\.xyz, -111/],
+    ['copies before a derivative', 'r500', 'gl_FragColor = dFdy(a.yxwz);', 2, /DDY COLOR.*s0\.xyz/],
+    ['writes depth from alpha', 'r300', 'gl_FragColor.xyz = a.xyz; gl_FragDepth = a.x * a.y;', 1, /alpha MAD DEPTH/],
+    ['swizzles a texture read', 'r500', 'gl_FragColor = texture2D(image, a.wz);', 2, /TEX.*\.wzww/],
     ['discards on the texture unit', 'r300', 'if (a.x < u.x) discard; gl_FragColor = b;', 3, /NODE\n.*KIL/],
   ])('%s', (_, target, body, slots, pattern) => {
     const { code, stats } = finished(target, 'fragment', body);
@@ -183,7 +193,7 @@ describe('a program over a limit', () => {
 });
 
 test("the manual's listing is what its shader compiles to", () => {
-  const page = 'docs/register-machines.md';
+  const page = 'docs/radeon.md';
   const { code } = compile(filesIn(page)['fog.frag'], { target: 'r300', stage: 'fragment' });
   expect(code).toBe(codeBlocks(page).find(({ language }) => language === 'text').code);
 });

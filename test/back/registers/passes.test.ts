@@ -1,16 +1,18 @@
 // Random register programs give the same values before and after everything that follows instruction selection.
 
 import { describe, expect, test } from 'vitest';
-import { fitToUnit } from '../../../src/back/registers/fit/fit-to-unit.ts';
+import { emitStages } from '../../../src/back/registers/emit.ts';
+import { binaryOf, listingsOf } from '../../../src/back/registers/radeon/listing.ts';
 import { startCompilation } from '../../../src/compiler/build-program.ts';
 import { everything } from '../../../src/compiler/everything.ts';
+import { profileOf } from '../../../src/compiler/index.ts';
 import { translateListing } from '../../../src/execute/listing/translate.ts';
 import { parseArb } from '../../../src/front/arb/parse.ts';
 import { parseTgsi } from '../../../src/front/tgsi/parse.ts';
 import { CompileError, Report } from '../../../src/ir/diagnostics.ts';
 import { encodeUniforms } from '../../../src/runtime/encode-uniforms.ts';
-import { checkListing } from './check-listing.ts';
 import { COUNTS, evaluate, randomProgram, seeded } from './random-program.ts';
+import { faultsOfWords } from './words.ts';
 
 const PROGRAMS = Number(process.env.LOWBEAM_RANDOM_PROGRAMS ?? 150);
 
@@ -29,23 +31,27 @@ function readArb(source) {
   return program;
 }
 
+// The values are compared in every bit, so R300 gets floats of full width here.
+const PROFILES = { tgsi: 'tgsi', arb: 'arb', r300: profileOf('r300'), r500: 'r500' };
+delete PROFILES.r300.fragment.floatFormat;
+
 /** Gives false if the program is over a limit. */
 function holdsFor(target, stage, seed) {
-  const compilation = startCompilation(everything, { target });
+  const compilation = startCompilation(everything, { target: PROFILES[target] });
   const { reflection, profile } = compilation;
   const program = randomProgram(seed, stage, profile[stage]);
   reflection.buffers.push({ kind: 'uniform', name: stage, size: 16 * COUNTS.CONST, stages: [stage] });
   let code: string;
   try {
-    code = fitToUnit(program, profile[stage], compilation).code;
+    [{ code }] = emitStages([program], compilation);
   } catch (error) {
     if (error instanceof CompileError) return false;
     throw new Error(`seed ${seed}`, { cause: error });
   }
-  const isListing = code.startsWith('LISTING');
-  if (isListing) expect(checkListing(code), `seed ${seed}\n${code}`).toEqual([]);
+  const listing = listingsOf(compilation)[stage];
+  if (listing) expect(faultsOfWords({ [stage]: { code }, binary: binaryOf(compilation) }), `seed ${seed}`).toEqual([]);
   const after =
-    target === 'arb' ? readArb(code) : parseTgsi({ source: isListing ? translateListing(code) : code }, new Report());
+    target === 'arb' ? readArb(code) : parseTgsi({ source: listing ? translateListing(listing) : code }, new Report());
   const constants = new Float32Array(encodeUniforms(reflection, {}).buffers[0].bytes);
   const below = seeded(seed);
   // Many are zero, so that branches go both ways.

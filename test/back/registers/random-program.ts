@@ -125,13 +125,18 @@ export function randomProgram(seed, stage, machine) {
     IN: isArb ? `${stage}.texcoord[#]` : isFragment && 'GENERIC',
     OUT: isArb ? `result.${isFragment ? 'color' : 'texcoord'}[#]` : isFragment ? 'COLOR' : 'GENERIC',
   };
-  const declarations = Object.entries({ ...COUNTS, ...(isFragment && { SAMP: 1 }) }).map(([file, count]) => ({
+  const declare = (file, first, last) => ({
     file,
-    first: 0,
-    last: count - 1,
+    first,
+    last,
     span: nowhere,
-    ...(semantics[file] && { semantic: { name: semantics[file], index: 0 } }),
-  }));
+    ...(semantics[file] && { semantic: { name: semantics[file], index: first } }),
+  });
+  const declarations = Object.entries({ ...COUNTS, ...(isFragment && { SAMP: 1 }) }).flatMap(([file, count]) =>
+    file === 'OUT'
+      ? Array.from({ length: count }, (_, index) => declare(file, index, index))
+      : declare(file, 0, count - 1),
+  );
   return { stage, properties: [], declarations, immediates, instructions, span: nowhere };
 }
 
@@ -155,6 +160,7 @@ const MEANINGS = {
   CMP: lanewise((a, b, c) => (a < 0 ? b : c)),
   SLT: lanewise((a, b) => +(a < b)),
   SGE: lanewise((a, b) => +(a >= b)),
+  SEQ: lanewise((a, b) => +(a === b)),
   SNE: lanewise((a, b) => +(a !== b)),
   DP2: dot(2),
   DP3: dot(3),

@@ -169,7 +169,7 @@ function storageOf(capabilities: Capabilities, { operands, result }: Overload): 
   };
 }
 
-function chainSubject({ stage, options, plan }: Setting, step: PlanStep): Subject & { isExact: boolean } {
+export function chainSubject({ stage, options, plan }: Setting, step: PlanStep): Subject & { isExact: boolean } {
   const { overload, types } = step;
   const source = moduleComputing('chain', types, (b, operands) => b.operate(overload, operands));
   const model = modelOf(plan, step);

@@ -1,28 +1,27 @@
 // Takes a register program with unlimited temporaries and no regard for ports, addresses or native swizzles, and gives
-// the text of one that its unit can run, or an error that names the limit which it passes.
+// the steps of one that its unit can run, or an error that names the limit which it passes.
 
 import type { RegisterProgram } from '../../../ir/registers.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
-import type { Emitted } from '../../../pipeline/parts.ts';
 import type { Machine } from '../../../targets/profile.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import { allocate } from '../passes/allocate.ts';
 import { coalesce, copies } from '../passes/coalesce.ts';
 import { conform } from '../passes/conform.ts';
+import { deferOutputs } from '../passes/defer-outputs.ts';
 import { closeProgram, homeScalars, setConditions, splitHalves } from '../passes/halves.ts';
 import { removeDeadLanes } from '../passes/liveness.ts';
 import { merge } from '../passes/merge.ts';
 import { packLiterals, type Shelf } from '../passes/pack-literals.ts';
 import { presubtract } from '../passes/presubtract.ts';
 import { dropRepeatedAddresses, propagateCopies } from '../passes/propagate-copies.ts';
+import { recompute } from '../passes/recompute.ts';
 import { type Scheduling, schedule } from '../passes/schedule.ts';
 import { separatePorts } from '../passes/separate-ports.ts';
-import { printArb } from '../print/arb.ts';
-import { printListing } from '../print/listing.ts';
-import { printTgsi } from '../print/tgsi.ts';
+import type { ChipCode } from '../radeon/slots.ts';
 import { stepsFromInstructions } from '../steps/from-instructions.ts';
-import { isControl, isLanewise, lanesIn, type Step } from '../steps/step.ts';
-import { declaredConstants, firstLiteralRegister, parametersRead, recordLiterals, spareLanes } from './constants.ts';
+import { isControl, isLanewise, isTemporary, lanesIn, type Step } from '../steps/step.ts';
+import { declaredConstants, firstLiteralRegister, parametersRead, spareLanes } from './constants.ts';
 import { type Fitted, LIMIT_NAMES, type Measure, measureNeeds, type Needs } from './needs.ts';
 import { type Room, roomFor } from './original.ts';
 import { refuseUnencodable } from './refuse.ts';
@@ -53,15 +52,25 @@ const LAST_RESORTS: Partial<Tactics>[] = [
 const LENGTHS: readonly (keyof Needs)[] = ['instructions', 'arithmetic', 'texture'];
 
 /** What is worth doing on any tactics. */
-function tidy(program: RegisterProgram, unit: RegisterUnit): Step[] {
+function tidy(program: RegisterProgram, machine: Machine): Step[] {
+  const unit = machine.registers as RegisterUnit;
   let steps = conform(
-    stepsFromInstructions(program, unit),
+    stepsFromInstructions(program, machine),
     unit,
     (step) => !isLanewise(step) && !(unit.pairing && isControl(step)),
   );
   propagateCopies(steps, unit);
   steps = unit.pairing ? setConditions(steps, unit) : dropRepeatedAddresses(steps);
-  return coalesce(removeDeadLanes(steps, unit), unit);
+  steps = coalesce(removeDeadLanes(steps, unit), unit);
+  if (steps.some(({ opcode, destination }) => opcode === 'MOV' && destination?.file === 'TEMP')) {
+    // Coalescing has brought lanes together in one register, so that one operand can now read through more moves.
+    propagateCopies(steps, unit);
+    steps = coalesce(removeDeadLanes(steps, unit), unit);
+  }
+  const movesToOutputs = steps.filter(
+    ({ opcode, destination, sources }) => opcode === 'MOV' && destination?.file === 'OUT' && isTemporary(sources[0]),
+  );
+  return !unit.pairing && movesToOutputs.length > 1 ? recompute(steps, unit) : steps;
 }
 
 /** Allocation can give a move's two ends the same lanes. */
@@ -90,8 +99,9 @@ function attempt(
   if (unit.pairing) {
     if (tactics.splitsHalves) steps = splitHalves(steps);
     homeScalars(steps, unit);
-    if (unit.pairing.presubtract) steps = presubtract(steps, unit, tactics.sums);
+    if (unit.pairing.presubtract) steps = presubtract(steps, unit, tactics.sums, machine.floatFormat !== undefined);
   }
+  if (unit.outputsLast) steps = deferOutputs(steps);
   const shelves = spare.map((shelf) => ({ ...shelf }));
   const first = firstLiteralRegister(program, unit.syntax === 'listing');
   packLiterals(steps, unit, shelves, first);
@@ -128,22 +138,29 @@ function checkNeeds({ excess, needs, program }: Fitted & Measure, { exempt }: Ro
   }
 }
 
-/** `original` is the source, if that is assembly in the machine's own language. */
+interface Extras {
+  /** The source, if that is assembly in the machine's own language. */
+  original?: RegisterProgram;
+  /** For a listing: makes the slots, which may be more than the steps. */
+  toSlots?(fitted: Fitted): ChipCode;
+}
+
 export function fitToUnit(
   program: RegisterProgram,
   machine: Machine,
   compilation: Compilation,
-  original?: RegisterProgram,
-): Emitted {
-  const { reflection, report } = compilation;
+  { original, toSlots }: Extras,
+): Fitted & Measure & { code?: ChipCode } {
+  const { reflection, profile } = compilation;
   const unit = machine.registers as RegisterUnit;
-  const tidied = tidy(program, unit);
+  const tidied = tidy(program, machine);
   refuseUnencodable(tidied, program, unit, compilation, original);
   const room = roomFor(machine, original);
   const spare = unit.syntax === 'listing' ? spareLanes(program, reflection) : [];
-  const run = (tactics: Tactics): Fitted & Measure & { tactics: Tactics } => {
+  const run = (tactics: Tactics): Fitted & Measure & { tactics: Tactics; code?: ChipCode } => {
     const fitted = attempt(tidied, program, machine, spare, tactics, original !== undefined);
-    return { ...fitted, ...measureNeeds(fitted, room.limits), tactics };
+    const code = toSlots?.(fitted);
+    return { ...fitted, ...measureNeeds(fitted, room.limits, profile.encoding && code), tactics, code };
   };
   let best = run(USUAL);
   const overrun = ({ excess }: Measure): number => (excess ? excess.need / excess.limit : 1);
@@ -155,10 +172,5 @@ export function fitToUnit(
   }
 
   checkNeeds(best, room, compilation);
-  const { needs, shelves } = best;
-  const stats = { instructions: needs.instructions, temporaries: needs.temporaries, constants: needs.constants };
-  if (unit.syntax === 'tgsi') return { code: printTgsi(best), stats };
-  if (unit.syntax === 'arb') return { code: printArb(best, report), stats };
-  recordLiterals(shelves, program, reflection);
-  return { code: printListing(best, machine, compilation), stats };
+  return best;
 }

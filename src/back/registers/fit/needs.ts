@@ -1,4 +1,4 @@
-// A program as the printers get it, and what it needs of its machine.
+// A program whose steps fit its unit and have their registers, and what it needs of its machine.
 
 import type { Span } from '../../../ir/diagnostics.ts';
 import type { Declaration, Register, RegisterProgram } from '../../../ir/registers.ts';
@@ -6,6 +6,8 @@ import type { Limits } from '../../../targets/profile.ts';
 import type { RegisterUnit } from '../../../targets/register-unit.ts';
 import type { Allocation } from '../passes/allocate.ts';
 import type { Shelf } from '../passes/pack-literals.ts';
+import type { ChipCode } from '../radeon/slots.ts';
+import { temporariesIn } from '../radeon/slots.ts';
 import { forEachRead, isFetch, isTemporary, type Step } from '../steps/step.ts';
 
 export interface Fitted extends Allocation {
@@ -29,6 +31,7 @@ export const LIMIT_NAMES = {
   constants: 'constant registers',
   branchDepth: 'levels of nested branches',
   loopDepth: 'levels of nested loops',
+  flowEntries: 'loops',
 };
 
 export type Needs = Record<keyof typeof LIMIT_NAMES, number>;
@@ -58,7 +61,12 @@ export interface Measure {
 
 export type Measured = Pick<Fitted, 'steps' | 'unit' | 'temporaries' | 'constants' | 'program'>;
 
-export function measureNeeds({ steps, unit, temporaries, constants, program }: Measured, limits: Limits): Measure {
+/** With `code`, it counts the instructions and temporaries that the chip's own flow control and waits add. */
+export function measureNeeds(
+  { steps, unit, temporaries, constants, program }: Measured,
+  limits: Limits,
+  code?: ChipCode,
+): Measure {
   const needs: Needs = {
     instructions: 0,
     arithmetic: 0,
@@ -68,6 +76,7 @@ export function measureNeeds({ steps, unit, temporaries, constants, program }: M
     constants,
     branchDepth: 0,
     loopDepth: 0,
+    flowEntries: 0,
   };
   const keys = Object.keys(LIMIT_NAMES) as (keyof Needs)[];
   const opensIndirection = limits.indirections ? indirectionCounter(unit) : undefined;
@@ -87,9 +96,15 @@ export function measureNeeds({ steps, unit, temporaries, constants, program }: M
     if (opensIndirection?.(step, steps[at - 1])) count('indirections', step);
     if (opcode === 'IF' || opcode === 'UIF') raise('branchDepth', ++branches, step);
     if (opcode === 'BGNLOOP') raise('loopDepth', ++loops, step);
+    if (opcode === 'BGNLOOP') count('flowEntries', step);
     if (opcode === 'ENDIF') branches--;
     if (opcode === 'ENDLOOP') loops--;
   });
+  if (code) {
+    needs.instructions = code.slots.length;
+    needs.temporaries = Math.max(temporaries, temporariesIn(code));
+    firstOver.set('instructions', code.slots[limits.instructions ?? 0]?.span ?? program.span);
+  }
   const key = keys.find((each) => needs[each] > (limits[each] ?? needs[each]));
   const span = (key && firstOver.get(key)) ?? program.span;
   return { needs, excess: key && { key, need: needs[key], limit: limits[key] as number, span } };

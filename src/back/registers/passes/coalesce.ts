@@ -10,6 +10,7 @@ import {
   ALL,
   flowOf,
   IDENTITY,
+  isDerivative,
   isTemporary,
   keyOf,
   lanesIn,
@@ -73,7 +74,7 @@ function absorb(writer: Step, factor: number, saturate: boolean, unit: RegisterU
   const givesFloats = (results[0].scalar ?? 'float') === 'float';
   if (!readsFloats(writer) || !givesFloats || (writer.saturate && factor !== 1)) return undefined;
   const scale = writer.scale * Math.abs(factor);
-  if (scale !== 1 && !unit.pairing?.outputScales.includes(scale)) return undefined;
+  if (scale !== 1 && (isDerivative(writer) || !unit.pairing?.outputScales.includes(scale))) return undefined;
   const negated = factor > 0 ? [] : negatedBy;
   const sources = writer.sources.map((source, index) => modify(source, false, negated?.includes(index) ? ALL : 0));
   return negated && { ...writer, sources, scale, saturate: saturate || writer.saturate };

@@ -24,7 +24,7 @@ import {
 import { Temporaries } from '../steps/temporaries.ts';
 
 /** The bit that IF tests is the file ADDR here, and its index says how the result is compared with zero. */
-export const COMPARISONS = ['!=', '<', '>='];
+export const COMPARISONS = ['!=', '<', '>='] as const;
 
 /** Gives each IF a step that sets the bit. Where a CMP only makes the condition, the bit comes from its test. */
 export function setConditions(steps: readonly Step[], unit: RegisterUnit): Step[] {
@@ -33,7 +33,7 @@ export function setConditions(steps: readonly Step[], unit: RegisterUnit): Step[
     if (step.opcode !== 'IF') return step;
     const lane = step.sources[0].swizzle[0];
     let tested = reswizzle(step.sources[0], [0, 0, 0, 0]);
-    let comparison = '!=';
+    let comparison: (typeof COMPARISONS)[number] = '!=';
     const [writer, another] = isTemporary(tested) && lane < 4 ? temporaries.writers(tested) : [];
     if (writer?.opcode === 'CMP' && !another && writer.block === step.block && !writer.saturate) {
       const [test, ...choices] = writer.sources;

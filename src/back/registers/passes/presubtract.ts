@@ -57,14 +57,25 @@ function asPresubtracted(step: Step, sums: boolean): StepSource | undefined {
   return made(sign === otherSign ? 'add' : 'subtract', sign, { ...other, negate: 0 });
 }
 
-/** Without `sums` it takes only the forms with one input, which tie no lanes and take no second address. */
-export function presubtract(steps: readonly Step[], unit: RegisterUnit, sums: boolean): Step[] {
+/**
+ * Without `sums` it takes only the forms with one input, which tie no lanes and take no second address. `isNarrow` says
+ * that a register holds fewer bits than a presubtraction may give.
+ */
+export function presubtract(steps: readonly Step[], unit: RegisterUnit, sums: boolean, isNarrow: boolean): Step[] {
   const temporaries = new Temporaries(steps, unit);
+
+  // The fraction of a small negative number is rounded, so x - fract(x) is whole only once it is rounded too.
+  const isRoundedFraction = (source: StepSource): boolean =>
+    isTemporary(source) &&
+    temporaries
+      .writers(source)
+      .some(({ opcode, sources }) => opcode === 'FRC' && (!sources[0].absolute || sources[0].negate));
 
   const dissolves = (step: Step): boolean => {
     const operand = asPresubtracted(step, sums);
     const destination = step.destination as Destination;
     if (!operand || !isTemporary(destination) || temporaries.writers(destination).length > 1) return false;
+    if (isNarrow && operand.partner && [operand, operand.partner].some(isRoundedFraction)) return false;
     const key = keyOf(destination);
     const lanes = lanesRead(operand, destination.mask);
     const overwrites = [operand, operand.partner].flatMap((input) =>

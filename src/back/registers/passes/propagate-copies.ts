@@ -34,8 +34,12 @@ interface Copy {
 }
 
 /** The source that a step only passes on in one lane. */
-function copiedInto({ opcode, sources, saturate }: Step, lane: number, unit: RegisterUnit): StepSource | undefined {
-  if (saturate) return undefined;
+function copiedInto(
+  { opcode, sources, saturate, scale }: Step,
+  lane: number,
+  unit: RegisterUnit,
+): StepSource | undefined {
+  if (saturate || scale !== 1) return undefined;
   if (opcode === 'MOV') return sources[0];
   // On a unit that swizzles in constants, a move is itself a sum with 0 or a product with 1.
   if (!unit.swizzleConstants.length || (opcode !== 'ADD' && opcode !== 'MUL')) return undefined;

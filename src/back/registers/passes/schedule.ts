@@ -45,7 +45,9 @@ interface Task {
   done: boolean;
 }
 
-function dependences(block: readonly Step[]): Task[] {
+/** With `outputsLast`, a step that writes an output waits for the texture reads before it. */
+function dependences(block: readonly Step[], outputsLast: boolean): Task[] {
+  const fetches: Task[] = [];
   const writers = new Map<number, Task>();
   const readers = new Map<number, Task[]>();
   return block.map((step, order) => {
@@ -66,6 +68,8 @@ function dependences(block: readonly Step[]): Task[] {
       task.waiting++;
       task.group = Math.max(task.group, earlier.group + +isFetch(step));
     };
+    if (isFetch(step)) fetches.push(task);
+    if (outputsLast && step.destination?.file === 'OUT') fetches.forEach(follow);
     forEachRead(step, (register, lanes) => {
       for (const lane of lanesIn(lanes)) {
         const cell = keyOf(register) * 4 + lane;
@@ -133,7 +137,7 @@ export function schedule(steps: readonly Step[], machine: Machine, unit: Registe
   };
 
   return mapStraightRuns(steps, (block) => {
-    const tasks = dependences(block);
+    const tasks = dependences(block, Boolean(unit.outputsLast));
     for (const task of tasks.toReversed()) {
       const { step } = task;
       task.movable = isMovable(step);

@@ -19,11 +19,19 @@ export function splitBias(index: Node, least: number, most: number): [rest: Node
 }
 
 /** The float of which a scalar is the floor, whether or not the machine has that operation. */
-export function flooredFloat(index: Node): Node | undefined {
+function flooredFloat(index: Node): Node | undefined {
   const [whole = index] = argumentsOf(index, op.toInt);
   const [direct] = argumentsOf(whole, op.floor);
   const [minuend, negated] = argumentsOf(whole, op.add);
   const [subtrahend] = argumentsOf(negated, op.negate);
   const [fraction = subtrahend] = argumentsOf(subtrahend, op.saturate);
   return direct ?? (argumentsOf(fraction, op.fract)[0] === minuend ? minuend : undefined);
+}
+
+/** The same, for a scalar that may be one lane of a vector. */
+export function flooredLane(index: Node, lane = 0): [float: Node, lane: number] | undefined {
+  if (index.kind === 'swizzle') return flooredLane(index.args[0], index.data[lane]);
+  if (isOperation(index, op.holdInt)) return flooredLane(index.args[0], lane);
+  const float = flooredFloat(index);
+  return float && [float, lane];
 }

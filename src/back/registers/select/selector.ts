@@ -15,7 +15,7 @@ import {
   textureOperands,
 } from '../../../ir/module.ts';
 import * as op from '../../../ir/operations.ts';
-import type { Declaration } from '../../../ir/registers.ts';
+import type { Declaration, Instruction } from '../../../ir/registers.ts';
 import { isOperation, uniformLane } from '../../../ir/simplify.ts';
 import {
   isNumeric,
@@ -30,8 +30,8 @@ import { describeUsage } from '../../../ir/usage.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { ALL_LANES, type Demand } from '../../../optimize/demand.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
-import { KILL } from '../straighten/restate.ts';
-import { flooredFloat, splitBias } from './indices.ts';
+import { KILL, TURNS } from '../straighten/restate.ts';
+import { flooredLane, splitBias } from './indices.ts';
 import {
   type Home,
   isInLanes,
@@ -206,7 +206,10 @@ export class Selector {
     } else if (node.kind === 'break') this.#control('BRK');
     else if (node.kind === 'store') this.store(this.#locate(first, piecesStored(node)), this.#words(second));
     else if (node.kind === 'declare') this.#declare(node.data, first);
-    else if (node.kind === 'intrinsic') {
+    else if (node.kind === 'intrinsic' && node.data === TURNS) {
+      const loop = writer.instructions.findLast(({ opcode }) => opcode === 'BGNLOOP') as Instruction;
+      loop.turns = Number(uniformLane(first));
+    } else if (node.kind === 'intrinsic') {
       const words = node.data === KILL ? this.#words(first) : this.#refuse(node);
       writer.emit('KILL_IF', undefined, [], [range(4).map((lane) => words[lane] ?? words[0])]);
     } else if (writer.unit.syntax === 'tgsi') writer.emit('KILL', undefined, [], []);
@@ -277,10 +280,10 @@ export class Selector {
       first?.file === 'CONST' && (first.array || syntax === 'tgsi')
         ? splitBias(index, least - own, greatest - own)
         : splitBias(index, 0, Math.min(whole.layout.size / REGISTER - 1, greatest) - own);
-    const unfloored = flooredFloat(rest);
+    const [unfloored, lane = 0] = flooredLane(rest) ?? [];
     const key = `${rest.id}`;
     const word = this.#offsets.get(key) ?? {
-      ...(this.#words(unfloored ?? rest)[0] as Word),
+      ...(this.#words(unfloored ?? rest)[lane] as Word),
       floors: Boolean(unfloored),
     };
     this.#offsets.set(key, word);

@@ -18,7 +18,7 @@ import {
   sameRegister,
 } from './step.ts';
 
-export const SWIZZLE_LETTERS = 'xyzw01h';
+export const SWIZZLE_LETTERS = 'xyzw01h_';
 
 const oneSign = ({ negate }: StepSource, positions: number): boolean => !(negate & positions) || !(~negate & positions);
 
@@ -59,6 +59,7 @@ export function sourceFits(step: Step, index: number, unit: RegisterUnit, source
 export function resultFits(step: Step, unit: RegisterUnit): boolean {
   const { destination, saturate, scale } = step;
   if (!destination) return true;
+  if (scale !== 1 && isDerivative(step)) return false;
   if (!step.target) return unit.saturate || !saturate;
   const swizzle = step.sources.find(({ file }) => file === 'SAMP')?.swizzle;
   const inPlace = lanesIn(destination.mask).every((lane) => swizzle?.[lane] === lane);

@@ -28,6 +28,8 @@ export interface Step {
   precise: boolean;
   /** The texture target. */
   target: string | undefined;
+  /** For a loop, as in `Instruction`. */
+  turns: number | undefined;
   span: Span;
   /** It is issued together with the step before. Neither depends on the other. */
   paired: boolean;
@@ -171,6 +173,7 @@ export function newStep(opcode: Opcode, destination: Step['destination'], source
     scale: 1,
     precise: false,
     target: undefined,
+    turns: undefined,
     span,
     paired: false,
     position: 0,

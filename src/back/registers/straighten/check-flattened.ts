@@ -7,9 +7,12 @@ import * as op from '../../../ir/operations.ts';
 import { isInteger, isWide } from '../../../ir/scalars.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
+import { FLOAT_32 } from '../../../targets/float-format.ts';
 import type { Limits, Machine } from '../../../targets/profile.ts';
 import { roomFor } from '../fit/original.ts';
 import { registerCount } from '../select/layout.ts';
+import type { LoopPlan } from './plan-loops.ts';
+import { planLoops } from './plan-loops.ts';
 import { progressOf } from './progress.ts';
 
 /** The operations that unrolling one loop may make where there are no loops: far more than any such machine holds. */
@@ -37,11 +40,10 @@ function boundOf({ data: { body } }: Loop): string | undefined {
   return undefined;
 }
 
-function checkLoop(loop: Loop, isBrief: boolean, machine: Machine, { report, profile }: Compilation): void {
+function checkLoop(loop: Loop, plan: LoopPlan | undefined, machine: Machine, { report, profile }: Compilation): void {
   if (machine.control.loops === 'any') {
-    const { loopTurns } = machine.limits;
-    if (!loopTurns || isBrief) return;
-    const cause = `${profile.name} ends this loop after ${loopTurns * (loopTurns - 1)} turns`;
+    if (!plan?.endsAfter) return;
+    const cause = `${profile.name} ends this loop after ${plan.endsAfter} turns`;
     report.warn(loop.span, `${cause}; make sure that it takes no more`);
     return;
   }
@@ -71,6 +73,8 @@ export function checkFlattened(module: Module, compilation: Compilation): Module
   let owesWarning = (module.settings.version ?? 0) >= 130;
   const { limits } = roomFor(machine, module.assembly?.original);
   const room = limits.instructions ?? limits.arithmetic ?? Infinity;
+  const plans = planLoops(module, briefLoops, machine.limits);
+  const bits = (machine.floatFormat ?? FLOAT_32).fractionBits + 1;
   let operations = 0;
   walkModule(module, (node) => {
     if (node.kind === 'operation' && ++operations > LONGEST_UNROLLING + MOST_IN_A_SLOT * room) {
@@ -78,13 +82,16 @@ export function checkFlattened(module: Module, compilation: Compilation): Module
       const limit = `the limit of ${profile.name} is ${room} instructions`;
       report.fail(node.span, `${need}, and ${limit}; simplify it, or split it into passes`);
     }
-    if (node.kind === 'loop') checkLoop(node, briefLoops.has(node.id), machine, compilation);
+    if (node.kind === 'loop') checkLoop(node, plans.get(node.id), machine, compilation);
     if (node.kind === 'declare') checkLocal(node.data, limits, compilation);
     if (node.kind !== 'operation' || machine.scalars.includes('int')) return;
     const { operation, scalar } = node.data;
     if (NEEDS_WRAPPING.includes(operation)) report.error(node.span, `${cause}; use a target with integers`);
     else if (owesWarning && isInteger(scalar) && !isWide(scalar) && RISKY_IN_FLOATS.includes(operation)) {
-      report.warn(node.span, `${cause}; keep products below 2^24, and what is divided below 2^20`);
+      report.warn(
+        node.span,
+        `${cause}; keep products below 2^${bits}, and what is divided below 2^${machine.floatFormat ? bits - 1 : 20}`,
+      );
       owesWarning = false;
     }
   });

@@ -10,6 +10,7 @@ import type { Compilation } from '../../../pipeline/compilation.ts';
 import { type Pass, stagePass } from '../../../pipeline/pass.ts';
 import { removeDeadCode } from '../../../transform/remove-dead-code.ts';
 import { checkFlattened } from './check-flattened.ts';
+import { checkFloatFormat } from './check-float-format.ts';
 import { forwardStores, inlineAndFlatten, inlineRoutines, replaceIndexing } from './flattening.ts';
 import { algebraFor } from './progress.ts';
 import { restate } from './restate.ts';
@@ -29,6 +30,7 @@ const STEPS: readonly (readonly [verb: string, rewrite: Rewrite])[] = [
   ['replace-indexing', replaceIndexing],
   ['forward-stores', forwardStores],
   ['check-flattened', checkFlattened],
+  ['check-float-format', checkFloatFormat],
   ['restate', restate],
   ['legalise', legalise],
   ['inline-routines', inlineRoutines],

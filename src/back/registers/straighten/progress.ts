@@ -8,15 +8,15 @@ import { sideTable } from '../../../pipeline/pass.ts';
 
 /** What one pass leaves for a later one. */
 interface Progress {
-  /** The ids of the loops that are known to end within the turns that the machine counts. Valid until `restate`. */
-  briefLoops: ReadonlySet<number>;
+  /** By id, the turns of the loops that are known to end within those that the machine counts. Valid until `restate`. */
+  briefLoops: ReadonlyMap<number, number>;
   /** Whether indexing has become selects since stores were last forwarded. */
   hasNewSelects: boolean;
   /** The stage as `restate` left it, before any lowering. */
   restated?: Module;
 }
 
-const start = (): Progress => ({ briefLoops: new Set(), hasNewSelects: false });
+const start = (): Progress => ({ briefLoops: new Map(), hasNewSelects: false });
 
 const progress = sideTable<Record<Stage, Progress>>(() => ({ vertex: start(), fragment: start(), compute: start() }));
 

@@ -8,27 +8,34 @@ import { defineIntrinsic } from '../../../ir/intrinsic.ts';
 import { type Block, type Module, type Node, type NodeOf, shapeOf, textureOperands } from '../../../ir/module.ts';
 import * as op from '../../../ir/operations.ts';
 import { uniformLane } from '../../../ir/simplify.ts';
+import { summaryOf } from '../../../ir/summary.ts';
 import { floatType, voidType } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { derive } from '../../../ir/variable.ts';
 import { type Algebra, operandsOf } from '../../../optimize/algebra.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import { machineFor } from '../../../pipeline/compilation.ts';
+import type { Machine } from '../../../targets/profile.ts';
+import type { LoopPlan } from './plan-loops.ts';
+import { planLoops } from './plan-loops.ts';
 import { algebraFor, progressOf } from './progress.ts';
 
 /** The intrinsic that discards if any lane of its argument is negative. */
 export const KILL = defineIntrinsic('discardIfNegative', { values: [1, 1], hasEffect: true });
 
+/** The intrinsic that stands first in a loop, and says how many turns the machine is to take. */
+export const TURNS = defineIntrinsic('loopTurns', { values: [1, 1], hasEffect: true });
+
 class Restater extends Copier<Algebra> {
-  readonly #brief: ReadonlySet<number>;
-  readonly #loopTurns: number | undefined;
-  /** The input that tells the side by its sign. As a system value, the side stays a bool. */
+  readonly #loops: ReadonlyMap<number, LoopPlan>;
+  readonly #machine: Machine;
+  /** The input that tells the side by its value. As a system value, the side stays a bool. */
   #face: Variable | undefined;
 
-  constructor(b: Algebra, brief: ReadonlySet<number>, loopTurns: number | undefined) {
+  constructor(b: Algebra, loops: ReadonlyMap<number, LoopPlan>, machine: Machine) {
     super(b);
-    this.#brief = brief;
-    this.#loopTurns = loopTurns;
+    this.#loops = loops;
+    this.#machine = machine;
   }
 
   override module(module: Module): Module {
@@ -43,11 +50,15 @@ class Restater extends Copier<Algebra> {
   protected override node(node: Node): Node | undefined {
     const { b } = this;
     const [first] = node.args;
-    if (node.kind === 'load' && first.kind === 'variable' && first.data === this.#face)
-      return b.less(0, b.load(this.value(first)));
+    if (node.kind === 'load' && first.kind === 'variable' && first.data === this.#face) {
+      const isPositive = b.less(0, b.load(this.value(first)));
+      return this.#machine.registers?.facing === 'inverted' ? b.not(isPositive) : isPositive;
+    }
     if (node.kind === 'texture' && node.data.roles.includes('projector')) return this.#project(node);
-    if (node.kind === 'loop' && this.#loopTurns && !this.#brief.has(node.id)) {
-      this.#lengthen(node.data.body, this.#loopTurns - 1);
+    if (node.kind === 'loop' && this.#loops.has(node.id)) {
+      const { turns, rounds } = this.#loops.get(node.id) as LoopPlan;
+      if (rounds > 1) this.#lengthen(node.data.body, turns, rounds);
+      else this.#loop(turns, () => this.nodes(node.data.body));
     } else if (node.kind === 'if' && node.data.accept[0]?.kind === 'discard') {
       b.intrinsic(KILL, voidType, [b.vector(...this.#negativeWhen(this.value(first), 4))]);
       this.nodes(node.data.reject);
@@ -55,21 +66,30 @@ class Restater extends Copier<Algebra> {
     return undefined;
   }
 
-  /** Leaves the loop before the machine would, and starts it again from a loop around it. */
-  #lengthen(body: Block, turns: number): void {
+  /** Only a machine that takes every turn of a loop gains from being told of fewer. */
+  #loop(turns: number, body: () => void): void {
     const { b } = this;
-    const rounds = b.block(() => {
-      const left = b.temporary('turnsLeft', b.literal(floatType, turns));
-      const turn = b.block(() => {
+    const { nestedTurns, loopTurns } = this.#machine.limits;
+    const block = b.block(() => {
+      if (nestedTurns && turns !== loopTurns) b.intrinsic(TURNS, voidType, [b.literal(floatType, turns)]);
+      body();
+    });
+    b.loop(block);
+  }
+
+  /** Leaves the loop before the machine would, and starts it again from a loop around it. */
+  #lengthen(body: Block, turns: number, rounds: number): void {
+    const { b } = this;
+    this.#loop(rounds, () => {
+      const left = b.temporary('turnsLeft', b.literal(floatType, turns - 1));
+      this.#loop(turns, () => {
         this.nodes(body);
         const after = b.add(b.load(left), -1);
         b.store(left, after);
         b.if(b.equal(after, 0), () => b.jump('break'));
       });
-      b.loop(turn);
       b.if(b.notEqual(b.load(left), 0), () => b.jump('break'));
     });
-    b.loop(rounds);
   }
 
   /** At most `room` floats, of which one is negative exactly when a lane of the condition is true. None is -0. */
@@ -107,9 +127,18 @@ class Restater extends Copier<Algebra> {
   }
 }
 
+function checkFacing(module: Module, { report, profile }: Compilation): void {
+  for (const [{ builtIn, name }, { span }] of summaryOf(module).globals) {
+    if (builtIn === 'frontFacing')
+      report.fail(span, `${profile.name} has no input for ${name}; use twoSidedColor, or draw each side by itself`);
+  }
+}
+
 export function restate(module: Module, compilation: Compilation): Module {
   const progress = progressOf(module, compilation);
-  const { loopTurns } = machineFor(module, compilation).limits;
-  progress.restated = new Restater(algebraFor(module, compilation), progress.briefLoops, loopTurns).module(module);
+  const machine = machineFor(module, compilation);
+  if (machine.registers?.facing === 'none') checkFacing(module, compilation);
+  const loops = planLoops(module, progress.briefLoops, machine.limits);
+  progress.restated = new Restater(algebraFor(module, compilation), loops, machine).module(module);
   return progress.restated;
 }

@@ -19,6 +19,7 @@ import {
 import { Report } from '../ir/diagnostics.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
 import type { TargetProfile } from '../targets/profile.ts';
+import { bytesOfWords } from './disassemble.ts';
 import { type Flags, inputName, inputsOf, optionsOf, sourceOf } from './flags.ts';
 import { printingAfter } from './passes.ts';
 import { clearProgress, plain, say, showDiagnostics, showProgress, UsageError } from './terminal.ts';
@@ -62,10 +63,15 @@ class Job {
       onInclude(path);
     }) as Options;
     this.#observe = flags.printAfter && printingAfter(flags.printAfter, this.#options);
-    const { output, json } = flags;
+    const { output, json, binary } = flags;
+    const profile = this.#options.target as TargetProfile;
+    if (binary && !profile.encoding)
+      throw new UsageError(`${profile.name} has no binary; --binary is for r300 and r500`);
+    if (binary && !json && (output ?? '-') === '-' && process.stdout.isTTY)
+      throw new UsageError('--binary would write to the terminal; name a file with -o, or add --json');
     if (output !== undefined && output !== '-') {
-      const extension = json ? 'json' : extensionFor(this.#options.target as TargetProfile);
-      const named = flags.link && json ? files.slice(0, 1) : files;
+      const extension = json ? 'json' : binary ? 'bin' : extensionFor(profile);
+      const named = flags.link && (json || binary) ? files.slice(0, 1) : files;
       const isSingle = named.length === 1 && !endsInSeparator(output) && !isFolder(output);
       this.#hasFolder = !isDevice(output);
       for (const file of named) {
@@ -106,15 +112,17 @@ class Job {
       if (json && this.#destinations.size === 0) this.#emit(files[0], this.#json({ diagnostics: error.diagnostics }));
       return false;
     }
-    const { reflection, warnings } = program;
+    const { reflection, warnings, binary } = program;
     showDiagnostics(warnings);
-    if (json && isLinked) this.#emit(files[0], this.#json(program));
+    if (json && isLinked)
+      this.#emit(files[0], this.#json({ ...program, binary: binary && { ...binary, commands: [...binary.commands] } }));
+    else if (binary) this.#emit(files[0], bytesOfWords(binary.commands));
     // A stage with several sources is named after the first.
     const stages = sources.map((source): Stage => stageOf(source, new Report()) ?? 'fragment');
     files.forEach((file, index) => {
       if (stages.indexOf(stages[index]) !== index) return;
       const shader = program[stages[index]] as Shader;
-      if (!json) this.#emit(file, shader.code);
+      if (!json && !binary) this.#emit(file, shader.code);
       else if (!isLinked)
         this.#emit(file, this.#json({ fileName: sources[index].fileName, ...shader, reflection, warnings }));
       this.#emitExtras(file, shader, program);
@@ -127,14 +135,16 @@ class Job {
     return `${JSON.stringify(value, undefined, this.#files.length > 1 && !this.#flags.link ? 0 : 2)}\n`;
   }
 
-  #emit(file: string, text: string): void {
+  #emit(file: string, text: string | Uint8Array): void {
     const destination = this.#destinations.get(file);
     if (destination !== undefined) {
       this.#outputs.push({ ...destination, contents: text });
       return;
     }
     clearProgress();
-    writeStandardOutput(this.#files.length > 1 && !this.#flags.json ? `==> ${plain(file)} <==\n${text}\n` : text);
+    writeStandardOutput(
+      this.#files.length > 1 && !this.#flags.json && !this.#flags.binary ? `==> ${plain(file)} <==\n${text}\n` : text,
+    );
   }
 
   #emitExtras(file: string, { map, stats, lowerings }: Shader, { reflection }: Program): void {
@@ -161,7 +171,9 @@ class Job {
   }
 }
 
-export function compileFiles(files: string[], flags: CompileFlags): boolean {
+export function compileFiles(files: string[], given: CompileFlags): boolean {
+  // One stream loads a whole program.
+  const flags = given.binary ? { ...given, link: true } : given;
   if (flags.watch && files.includes('-')) throw new UsageError('--watch cannot watch standard input; name a file');
   const inputs = new Set(files);
   // A file that is named twice, as by two patterns, has one set of outputs.

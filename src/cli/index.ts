@@ -6,9 +6,11 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { ExecutionError } from '../execute/index.ts';
 import { CompileError } from '../ir/diagnostics.ts';
+import { encodings } from '../targets/profile.ts';
 import { checkFiles } from './check.ts';
 import { compileFiles } from './compile.ts';
 import { explain, listRules, listTargets } from './describe.ts';
+import { disassembleFile } from './disassemble.ts';
 import { addLoweringFlags, addSourceFlags, collect, collectList, targetFlag } from './flags.ts';
 import { locate } from './locate.ts';
 import { listPasses } from './passes.ts';
@@ -49,6 +51,7 @@ addSourceFlags(program.command('compile').addOption(targetFlag().makeOptionManda
   )
   .option('--flip-y', 'WGSL: store the bottom row first, as OpenGL does')
   .option('--minify', 'shorten names and drop blanks')
+  .option('--binary', 'r300, r500: link the files, and write the packets that load them in place of the listings')
   .option('--source-map', 'write a source map beside each output')
   .option('--types', "write FILE.d.ts, which declares the shader's uniforms, beside the output or else the source")
   .option('--stats', 'report the size, and what was lowered at what cost')
@@ -94,6 +97,15 @@ addSourceFlags(program.command('test').addOption(targetFlag()))
   .argument('<files...>', '.shader_test files, or folders of them')
   .addHelpText('after', examples('test divide.shader_test', 'test test/cases --target r500'))
   .action(succeeding(runTests));
+
+program
+  .command('disassemble')
+  .description("turn a Radeon's packets back into a listing, and check them against the chip's rules")
+  .argument('<file>', 'a command stream of little-endian words, as compile --binary writes; - is standard input')
+  .addOption(new Option('-t, --target <chip>', 'refuse packets for the other chip').choices(encodings))
+  .option('-o, --output <path>', 'a file; standard output if left out')
+  .addHelpText('after', examples('compile a.vert a.frag --target r500 --binary -o a.bin', 'disassemble a.bin'))
+  .action(succeeding(disassembleFile));
 
 program
   .command('locate')

@@ -27,7 +27,7 @@ export interface Comparison {
   baseline: string;
   shaders: ShaderCount[];
   /** Over the shaders that fit on both sides. */
-  totals: Record<Stage | 'all', { ours: number; mesa: number }>;
+  totals: Record<Stage | 'all', { ours: number; mesa: number; shaders: number }>;
   /** The programs of which every stage fits. */
   fitting: { ours: number; mesa: number };
 }
@@ -48,7 +48,11 @@ export const listPrograms = (folder: string): string[] => [
 /** Gives the first error's message if the target refuses the program. */
 export function linkProgram(path: string, target: CountedTarget): Program | string {
   try {
-    return link(parseShaderTest(readFileSync(path, 'utf8')).sources, { target, lenient: true });
+    return link(parseShaderTest(readFileSync(path, 'utf8')).sources, {
+      target,
+      lenient: true,
+      binary: target !== 'tgsi',
+    });
   } catch (error) {
     if (error instanceof CompileError)
       return error.diagnostics.filter(({ severity }) => severity === 'error')[0].message;
@@ -57,12 +61,13 @@ export function linkProgram(path: string, target: CountedTarget): Program | stri
 }
 
 function summarise(target: CountedTarget, baseline: string, shaders: ShaderCount[]): Comparison {
-  const total = (stage?: Stage): { ours: number; mesa: number } => {
-    const sum = { ours: 0, mesa: 0 };
+  const total = (stage?: Stage): Comparison['totals']['all'] => {
+    const sum = { ours: 0, mesa: 0, shaders: 0 };
     for (const { ours, mesa, stage: own } of shaders) {
       if (ours === undefined || mesa === undefined || own !== (stage ?? own)) continue;
       sum.ours += ours;
       sum.mesa += mesa;
+      sum.shaders++;
     }
     return sum;
   };
@@ -113,7 +118,8 @@ export function formatComparisons(comparisons: readonly Comparison[], worst = 0)
       const cells = [
         target,
         baseline,
-        ...[vertex, fragment, all].map(pair),
+        ...[vertex, fragment].map((sum) => `${pair(sum)} in ${sum.shaders}`),
+        pair(all),
         (all.ours / all.mesa).toFixed(3),
         pair(fitting),
       ];

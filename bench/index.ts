@@ -1,4 +1,4 @@
-// npm run bench -- [SECTION...] [--games FOLDER]. Prints the tables of docs/performance.md.
+// npm run bench -- [SECTION...] [--games FOLDER] [--wgsl FOLDER]. Prints the tables of docs/performance.md.
 
 import { parseArgs } from 'node:util';
 import { comparePeers, measureGrowth } from './compile-time.ts';
@@ -11,8 +11,12 @@ import { timeMandelbrot } from './mandelbrot.ts';
 import { table } from './measure.ts';
 import { countOperations } from './operations.ts';
 import { coreSize, entrySize, kilobytes } from './size.ts';
+import { compareOnWgsl } from './wgsl.ts';
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { games: { type: 'string' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { games: { type: 'string' }, wgsl: { type: 'string' } },
+});
 
 function compareSizes(): string {
   const files = ['glslang', 'twgsl'].flatMap((name) =>
@@ -37,6 +41,7 @@ const withGames = (section: (folder: string) => string) => (): string =>
 const SECTIONS: Record<string, () => string | Promise<string>> = {
   games: withGames(timeGames),
   peers: comparePeers,
+  wgsl: () => (values.wgsl ? compareOnWgsl(values.wgsl) : 'Skipped: it needs --wgsl FOLDER.'),
   size: compareSizes,
   growth: measureGrowth,
   heap: measureHeap,

@@ -5,6 +5,7 @@ import type { Target } from '../src/compiler/index.ts';
 import { COMPILERS, loadBuilt, loadCompilers, type Sample, timeInTurn } from './compilers.ts';
 import { median, milliseconds } from './measure.ts';
 import { GROWING } from './shaders.ts';
+import { timeWgsl, WGSL_COMPILERS } from './wgsl.ts';
 
 const PROBES: Record<string, (...args: never[]) => Promise<unknown>> = {
   async cold(compiler: string, sample: Sample) {
@@ -17,6 +18,18 @@ const PROBES: Record<string, (...args: never[]) => Promise<unknown>> = {
   async early(samples: Sample[]) {
     const compilers = await loadCompilers();
     return samples.map((sample) => timeInTurn(compilers, sample, 5, 15));
+  },
+
+  async coldWgsl(compiler: string, source: string) {
+    const started = performance.now();
+    (await WGSL_COMPILERS[compiler]())(source);
+    return performance.now() - started;
+  },
+
+  async wgsl(collections: string[][]) {
+    const times: number[][][] = [];
+    for (const sources of collections) times.push(await timeWgsl(sources, 5, 15));
+    return times;
   },
 
   async growth(kind: keyof typeof GROWING, lines: number, target: Target) {

@@ -48,7 +48,7 @@ test('a compute shader for GLSL ES 3.1 merges its groups and clears its shared m
     { name: 'sums', group: 1, binding: 0, emittedBinding: 1 },
   ]);
   expect(code).toContain('binding = 1) buffer sums_block');
-  expect(code).toMatch(/tile\[\w+\] = 0\.0;[^]*barrier\(\);\s*sourceMain\(\);/);
+  expect(code).toMatch(/tile\[\w+\] = 0\.0;.*barrier\(\);\s*sourceMain\(\);/s);
 });
 
 test('a WGSL stage links with a GLSL one, for WebGPU too', () => {

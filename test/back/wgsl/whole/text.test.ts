@@ -111,7 +111,7 @@ describe('a whole module', () => {
     const source = 'fn twice(x: ptr<function, f32>) { *x *= 2; } fn other() {} fn outer() { var x = 1.0; twice(&x); }';
     expect(build(source).code).toContain('fn other()');
     const { code } = build(source, { exports: ['outer'] });
-    expect(code).toMatch(/^fn outer\(\)[^]*twice\(&x\)[^]*ptr<function, f32>/);
+    expect(code).toMatch(/^fn outer\(\).*twice\(&x\).*ptr<function, f32>/s);
     expect(code).not.toContain('other');
   });
 

@@ -17,6 +17,44 @@ declare module 'lowbeam:program' {
   export default program;
 }
 
+// A WGSL file has the stages that it has entry points for. The plugin's `types` option says which those are.
+declare module 'lowbeam:module' {
+  export * from 'lowbeam:program';
+  export const compute: { code: string };
+  const module: typeof import('lowbeam:program').default & { compute: { code: string } };
+  export default module;
+}
+
+// Of two patterns that fit, TypeScript takes the first.
+declare module '*.wgsl' {
+  export * from 'lowbeam:module';
+  export { default } from 'lowbeam:module';
+}
+declare module '*.WGSL' {
+  export * from 'lowbeam:module';
+  export { default } from 'lowbeam:module';
+}
+declare module '*.wgsl?target=webgl2' {
+  export * from 'lowbeam:module';
+  export { default } from 'lowbeam:module';
+}
+declare module '*.wgsl?target=webgl1' {
+  export * from 'lowbeam:module';
+  export { default } from 'lowbeam:module';
+}
+declare module '*.wgsl?target=webgpu' {
+  export * from 'lowbeam:module';
+  export { default } from 'lowbeam:module';
+}
+declare module '*.wgsl?target=glsl330' {
+  export * from 'lowbeam:module';
+  export { default } from 'lowbeam:module';
+}
+declare module '*.wgsl?target=essl310' {
+  export * from 'lowbeam:module';
+  export { default } from 'lowbeam:module';
+}
+
 declare module '*.vert' {
   export * from 'lowbeam:shader';
   export { default } from 'lowbeam:shader';

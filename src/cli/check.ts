@@ -9,7 +9,11 @@ export function checkFiles(files: string[], flags: Flags & { json?: boolean }): 
   const all = files.flatMap((file, index) => {
     showProgress(index, files.length, file);
     const { source, ...about } = sourceOf(file, flags);
-    const diagnostics = check(source, { ...options, ...about });
+    const found = (flags.entryPoint ?? [undefined]).flatMap((entryPoint) =>
+      check(source, { ...options, ...about, entryPoint }),
+    );
+    // Each entry point is checked with the whole file, and would repeat its messages.
+    const diagnostics = [...new Map(found.map((each) => [JSON.stringify(each), each])).values()];
     if (!flags.json) showDiagnostics(diagnostics);
     return diagnostics;
   });

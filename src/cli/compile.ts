@@ -1,12 +1,12 @@
 // `lowbeam compile`. Files are written last, since only compiling shows which files are included, and so are inputs.
 
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { buildProgram } from '../compiler/build-program.ts';
 import { everything } from '../compiler/everything.ts';
 import { CompileError, type Options, type Program, type Shader, type Source, type Stage } from '../compiler/index.ts';
-import { stageOf } from '../compiler/read-source.ts';
 import { declarationOf } from '../files/declaration.ts';
 import { isFolder } from '../files/identity.ts';
+import { type Contribution, contributionsOf } from '../files/stages.ts';
 import {
   checkDestinations,
   type Destination,
@@ -16,7 +16,6 @@ import {
   writeOutputs,
   writeStandardOutput,
 } from '../files/write.ts';
-import { Report } from '../ir/diagnostics.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { bytesOfWords } from './disassemble.ts';
@@ -40,6 +39,10 @@ function extensionFor({ output, vertex, fragment, name }: TargetProfile): string
   const syntax = (vertex ?? fragment)?.registers?.syntax;
   return syntax === 'listing' ? name.replace(/\W/g, '') || syntax : `${syntax}`;
 }
+
+const STAGE_EXTENSIONS: Record<Stage, string> = { vertex: 'vert', fragment: 'frag', compute: 'comp' };
+
+const titleOf = (file: string, stage?: Stage): string => plain(stage ? `${file} (${stage})` : file);
 
 /** One call of the command, which `--watch` runs again and again. */
 class Job {
@@ -102,10 +105,13 @@ class Job {
   }
 
   #build(files: readonly string[], sources: Source[]): boolean {
-    const { json, link: isLinked } = this.#flags;
+    const { json, link: isLinked, entryPoint = [] } = this.#flags;
+    let contributions: Contribution[];
     let program: Program;
     try {
-      program = buildProgram(everything, sources, this.#options, this.#observe);
+      contributions = contributionsOf(sources, entryPoint, this.#options);
+      const linked = contributions.flatMap((contribution) => contribution.sources);
+      program = buildProgram(everything, linked, this.#options, this.#observe);
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
       showDiagnostics(error.diagnostics);
@@ -117,15 +123,27 @@ class Job {
     if (json && isLinked)
       this.#emit(files[0], this.#json({ ...program, binary: binary && { ...binary, commands: [...binary.commands] } }));
     else if (binary) this.#emit(files[0], bytesOfWords(binary.commands));
-    // A stage with several sources is named after the first.
-    const stages = sources.map((source): Stage => stageOf(source, new Report()) ?? 'fragment');
     files.forEach((file, index) => {
-      if (stages.indexOf(stages[index]) !== index) return;
-      const shader = program[stages[index]] as Shader;
-      if (!json && !binary) this.#emit(file, shader.code);
-      else if (!isLinked)
-        this.#emit(file, this.#json({ fileName: sources[index].fileName, ...shader, reflection, warnings }));
-      this.#emitExtras(file, shader, program);
+      // A stage with several sources is named after the first.
+      const stages = contributions[index].stages.filter(
+        (stage) => contributions.findIndex((other) => other.stages.includes(stage)) === index,
+      );
+      if (!stages.length) return;
+      const shaders = stages.map((stage) => program[stage] as Shader);
+      // WGSL output is one text for all its stages.
+      const isSplit = shaders.some(({ code }) => code !== shaders[0].code);
+      const { fileName } = sources[index];
+      if (json && !isLinked)
+        this.#emit(
+          file,
+          this.#json(isSplit ? { fileName, ...program } : { fileName, ...shaders[0], reflection, warnings }),
+        );
+      for (const [place, shader] of shaders.slice(0, isSplit ? undefined : 1).entries()) {
+        const stage = isSplit ? stages[place] : undefined;
+        if (!json && !binary) this.#emit(file, shader.code, stage);
+        this.#emitExtras(file, shader, stage);
+      }
+      if (this.#flags.types) this.#emitDeclaration(file, declarationOf(reflection, stages));
     });
     return true;
   }
@@ -135,36 +153,49 @@ class Job {
     return `${JSON.stringify(value, undefined, this.#files.length > 1 && !this.#flags.link ? 0 : 2)}\n`;
   }
 
-  #emit(file: string, text: string | Uint8Array): void {
+  /** `stage` is given if the file has an output for each of several stages. */
+  #destinationOf(file: string, stage?: Stage): Destination | undefined {
     const destination = this.#destinations.get(file);
+    if (!destination || !stage || !this.#hasFolder) return destination;
+    const { path } = destination;
+    const extension = extname(path);
+    return {
+      path: `${path.slice(0, path.length - extension.length)}.${STAGE_EXTENSIONS[stage]}${extension}`,
+      what: `the ${stage} stage of ${inputName(file)}`,
+    };
+  }
+
+  #emit(file: string, text: string | Uint8Array, stage?: Stage): void {
+    const destination = this.#destinationOf(file, stage);
     if (destination !== undefined) {
       this.#outputs.push({ ...destination, contents: text });
       return;
     }
     clearProgress();
-    writeStandardOutput(
-      this.#files.length > 1 && !this.#flags.json && !this.#flags.binary ? `==> ${plain(file)} <==\n${text}\n` : text,
-    );
+    const isOneOfSeveral = stage || (this.#files.length > 1 && !this.#flags.json && !this.#flags.binary);
+    writeStandardOutput(isOneOfSeveral ? `==> ${titleOf(file, stage)} <==\n${text}\n` : text);
   }
 
-  #emitExtras(file: string, { map, stats, lowerings }: Shader, { reflection }: Program): void {
-    const flags = this.#flags;
+  #emitDeclaration(file: string, contents: string): void {
     const name = inputName(file);
     const destination = this.#hasFolder ? this.#destinations.get(file)?.path : undefined;
+    const path = join(dirname(destination ?? file), `${basename(name)}.d.ts`);
+    this.#outputs.push({ path, what: `the declaration for ${name}`, contents });
+  }
+
+  #emitExtras(file: string, { map, stats, lowerings }: Shader, stage?: Stage): void {
+    const flags = this.#flags;
+    const destination = this.#hasFolder ? this.#destinationOf(file, stage)?.path : undefined;
     if (map && destination && !flags.json)
       this.#outputs.push({
         path: `${destination}.map`,
-        what: `the source map for ${name}`,
+        what: `the source map for ${inputName(file)}`,
         contents: JSON.stringify(map),
       });
-    if (flags.types) {
-      const path = join(dirname(destination ?? file), `${basename(name)}.d.ts`);
-      this.#outputs.push({ path, what: `the declaration for ${name}`, contents: declarationOf(reflection) });
-    }
     if (!flags.stats) return;
     const inlined = stats.inlined === undefined ? '' : `, ${stats.inlined} instructions after inlining`;
     say(
-      `${plain(file)}: ${stats.instructions} instructions, ${stats.temporaries} temporaries, ${stats.constants} constants${inlined}`,
+      `${titleOf(file, stage)}: ${stats.instructions} instructions, ${stats.temporaries} temporaries, ${stats.constants} constants${inlined}`,
     );
     for (const { operation, rule, uses, cost } of lowerings)
       say(`  ${operation} by ${rule}: ${uses} use${uses > 1 ? 's' : ''}, cost ${Math.round(cost)}`);

@@ -8,9 +8,11 @@ import { fitToDevice } from '../compiler/fit-to-device.ts';
 import { profileFor } from '../compiler/resolve-target.ts';
 import { identityOf } from '../files/identity.ts';
 import { hasExtension, includeFrom, readText } from '../files/read.ts';
+import { parseScalar } from '../files/scalars.ts';
 import { CompileError, Report } from '../ir/diagnostics.ts';
 import type { Stage } from '../ir/module.ts';
 import { STAGES } from '../ir/module.ts';
+import type { Scalar } from '../runtime/encode-lanes.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import { webgpu } from '../targets/webgpu.ts';
 import { UsageError } from './terminal.ts';
@@ -20,6 +22,8 @@ export interface Flags extends Omit<Partial<Options>, 'target' | 'device' | 'inc
   device?: string;
   stage?: Stage;
   language?: Source['language'];
+  entryPoint?: string[];
+  override?: string[];
   define?: string[];
   include?: string[];
   clamp?: Options['clampCoords'];
@@ -37,6 +41,27 @@ export const collectList = (value: string, earlier: string[] = []): string[] => 
 export function splitSetting(setting: string): [name: string, value: string | undefined] {
   const equals = setting.indexOf('=');
   return equals < 0 ? [setting, undefined] : [setting.slice(0, equals), setting.slice(equals + 1)];
+}
+
+/** The `name=value` arguments of one flag, by name. */
+export function settings<Value>(
+  flag: string,
+  given: readonly string[] = [],
+  parse: (text: string, name: string) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(
+    given.map(splitSetting).map(([name, text]) => {
+      if (!text?.trim()) throw new UsageError(`${flag} ${name} has no value; write ${name}=VALUE`);
+      return [name, parse(text, name)];
+    }),
+  );
+}
+
+/** `subject` is the flag and the name that the value is for. */
+export function scalarOf(word: string, subject: string): Scalar {
+  const value = parseScalar(word);
+  if (value === undefined) throw new UsageError(`${subject}: '${word}' is not a number`);
+  return value;
 }
 
 function parseCount(text: string): number {
@@ -67,7 +92,16 @@ export function addLoweringFlags(command: Command): Command {
 export function addSourceFlags(command: Command): Command {
   return addLoweringFlags(command)
     .addOption(new Option('--stage <stage>', "if the file's name does not say").choices(STAGES))
-    .addOption(new Option('--language <name>', "if the text's header does not say").choices(['glsl', 'tgsi', 'arb']))
+    .addOption(
+      new Option('--language <name>', "if the file's name or header does not say").choices([
+        'glsl',
+        'wgsl',
+        'tgsi',
+        'arb',
+      ]),
+    )
+    .option('-e, --entry-point <names>', 'WGSL: the entry points to take, one for each stage, as in vs,fs', collectList)
+    .option('--override <name=value>', 'fix the value of an override, by its name or id', collect)
     .option('-D, --define <name=value>', 'define a macro; the value is 1 if left out', collect)
     .option('-I, --include <folder>', 'look here too for #include', collect)
     .option('--default-version <version>', 'the GLSL version of files without #version, as in 100 or 330')
@@ -117,7 +151,7 @@ function deviceOf(path: string): Device {
 }
 
 export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Partial<Options> {
-  const { target, device, define = [], include = [], clamp, ...others } = flags;
+  const { target, device, define = [], include = [], clamp, override, entryPoint: _, ...others } = flags;
   const options = {
     ...others,
     target: target === undefined ? undefined : targetOf(target),
@@ -126,6 +160,7 @@ export function optionsOf(flags: Flags, onInclude?: (path: string) => void): Par
     include: includeFrom(include, onInclude),
     identifyFile: identityOf,
     clampCoords: clamp,
+    overrides: override && settings('--override', override, (text, name) => scalarOf(text, `--override ${name}`)),
   };
   asUsage((report) => checkOptions(everything, options, report));
   return options;

@@ -28,7 +28,7 @@ const succeeding =
   };
 
 const program = new Command('lowbeam')
-  .description('Compiles GLSL, TGSI and ARB assembly, and lowers what a GPU lacks into what it has.')
+  .description('Compiles GLSL, WGSL, TGSI and ARB assembly, and lowers what a GPU lacks into what it has.')
   .version(version)
   .exitOverride()
   .showHelpAfterError('(add --help to see how it is called)')
@@ -64,6 +64,8 @@ addSourceFlags(program.command('compile').addOption(targetFlag().makeOptionManda
       'compile hash.frag --target webgl2',
       'compile scene.vert scene.frag --link --target webgpu --json -o scene.json',
       'compile shaders/*.frag --target webgl1 -o build --watch',
+      'compile orbit.wgsl --target webgpu --override steps=64 --minify',
+      'compile sprite.wgsl --target webgl2 --entry-point vs,fs -o build/',
       'compile old.tgsi --target tgsi --lower LRP,DP3,TXP:RECT',
     ),
   )

@@ -6,8 +6,7 @@ import { PNG } from 'pngjs';
 import { linkToRun, loadLinked } from '../execute/host/load.ts';
 import { type Picture, renderLoaded } from '../execute/render.ts';
 import { checkDestinations, writeOutputs, writeStandardOutput } from '../files/write.ts';
-import type { Scalar } from '../runtime/encode-lanes.ts';
-import { type Flags, inputsOf, optionsOf, sourceOf, splitSetting } from './flags.ts';
+import { type Flags, inputsOf, optionsOf, scalarOf, settings, sourceOf } from './flags.ts';
 import { clearProgress, showDiagnostics, showProgress, UsageError } from './terminal.ts';
 
 export interface RunFlags extends Flags {
@@ -23,17 +22,6 @@ export function parseSize(text: string): [number, number] {
   return [Number(width), Number(height)];
 }
 
-/** A whole number becomes a bigint, so that a 64-bit one keeps every digit. */
-function parseScalar(word: string, name: string): Scalar {
-  if (word === 'true' || word === 'false') return word === 'true';
-  const [, sign, digits] = /^([-+]?)(0x[\da-f]+|\d+)(?:ul?|l)?$/i.exec(word) ?? [];
-  if (digits && word !== '-0') return BigInt(digits) * (sign === '-' ? -1n : 1n);
-  const value = Number(word.replace(/^([-+]?)inf$/i, '$1Infinity').replace(/(?<=[\d.])l?f$/i, ''));
-  if (Number.isNaN(value) && word.toLowerCase() !== 'nan')
-    throw new UsageError(`--uniform ${name}: '${word}' is not a number`);
-  return value;
-}
-
 function readPicture(path: string): Picture {
   const bytes = readFileSync(path);
   try {
@@ -44,22 +32,10 @@ function readPicture(path: string): Picture {
   }
 }
 
-/** The `name=value` arguments of one flag, by name. */
-function settings<Value>(
-  flag: string,
-  given: readonly string[] = [],
-  parse: (text: string, name: string) => Value,
-): Record<string, Value> {
-  return Object.fromEntries(
-    given.map(splitSetting).map(([name, text]) => {
-      if (!text) throw new UsageError(`${flag} ${name} has no value; write ${name}=VALUE`);
-      return [name, parse(text, name)];
-    }),
-  );
-}
-
 export function runShader(file: string, flags: RunFlags): boolean {
   const { source, ...about } = sourceOf(file, flags);
+  const [entryPoint, other] = flags.entryPoint ?? [];
+  if (other) throw new UsageError('run draws with a vertex stage of its own; name only the fragment entry point');
   const inputs = new Set(inputsOf([file], flags));
   const options = { ...optionsOf(flags, (path) => inputs.add(path)), ...about };
   const [width, height] = flags.size;
@@ -67,13 +43,13 @@ export function runShader(file: string, flags: RunFlags): boolean {
     text
       .trim()
       .split(/[\s,]+/)
-      .map((word) => parseScalar(word, name)),
+      .map((word) => scalarOf(word, `--uniform ${name}`)),
   );
   const textures = settings('--texture', flags.texture, (path) => {
     inputs.add(path);
     return readPicture(path);
   });
-  const linked = linkToRun([{ source, ...about, stage: 'fragment' }], options);
+  const linked = linkToRun([{ source, ...about, stage: 'fragment', entryPoint }], options);
   const program = loadLinked(linked);
   showDiagnostics(linked.report.diagnostics);
   const destination = flags.output === '-' ? undefined : { path: flags.output, what: 'the picture' };

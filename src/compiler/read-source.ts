@@ -45,7 +45,7 @@ export function stageOf(source: Source, report: Report): Stage | undefined {
   return report.fail(startOf(source), `${cause}; it takes vertex, fragment and compute shaders`);
 }
 
-const languageOf = ({ source, language, fileName = '' }: Source): LanguageName =>
+export const languageOf = ({ source, language, fileName = '' }: Source): LanguageName =>
   language ?? (/\.wgsl$/i.test(fileName) ? 'wgsl' : /\.tgsi$/i.test(fileName) ? 'tgsi' : readHeader(source)[0]);
 
 /** Runs `attempt` on these sources, under the dialect that suits them. Throws if it reports an error. */

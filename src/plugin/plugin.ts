@@ -8,31 +8,36 @@ import {
   link,
   type Options,
   type Program,
+  type Shader,
   type Source,
   type Stage,
 } from '../compiler/index.ts';
-import { stageOf } from '../compiler/read-source.ts';
 import { declarationOf } from '../files/declaration.ts';
 import { identityOf, isFile } from '../files/identity.ts';
 import { includeFrom, readText } from '../files/read.ts';
+import { parseScalar } from '../files/scalars.ts';
+import { contributionsOf } from '../files/stages.ts';
 import { writeOutputs } from '../files/write.ts';
-import { formatDiagnostic, Report } from '../ir/diagnostics.ts';
+import { formatDiagnostic } from '../ir/diagnostics.ts';
+import { STAGES } from '../ir/module.ts';
 
 export interface PluginOptions extends Options {
   /** Where `#include` looks after the including file's own folder, unless `include` is set. */
   includeFolders?: string[];
   /** Keeps `FILE.d.ts` beside each shader, with its uniforms by name. */
   types?: boolean;
+  /** Imports whose path matches are left to the bundler and its other plugins. */
+  exclude?: RegExp | RegExp[];
 }
 
 // Vite's own `?raw` and `?url` keep their meaning.
-const SHADER = /\.(vert|frag|comp|vs|fs|vsh|fsh|glsl|tgsi|vp|fp)(\?(?!(.*&)?(raw|url)\b).*)?$/i;
+const SHADER = /\.(vert|frag|comp|vs|fs|vsh|fsh|glsl|wgsl|tgsi|vp|fp)(\?(?!(.*&)?(raw|url)\b).*)?$/i;
 
 const PARTNERS = ['vert frag', 'vs fs', 'vsh fsh', 'vp fp'].map((pair) => pair.split(' '));
 
 /** The other stage's file of the same name: `a.vert` for `a.frag`, and `a.vert.glsl` for `a.frag.glsl`. */
 function partnerOf(file: string): string {
-  const [, stem, word, suffix] = /^(.*?)(\w+)((?:\.glsl)?)$/is.exec(file) as RegExpExecArray;
+  const [, stem, word, suffix] = /^(.*?)(\w+)((?:\.(?:glsl|wgsl))?)$/is.exec(file) as RegExpExecArray;
   const own = word.toLowerCase();
   const other = PARTNERS.find((pair) => pair.includes(own))?.find((each) => each !== own);
   if (!other) return file;
@@ -45,32 +50,45 @@ function partnerOf(file: string): string {
 const list = (text: string): string[] => text.split(',');
 const flag = (text: string): boolean => text !== 'false';
 
+/** Reads `size:64,tint:0.5`. What is no number goes on as NaN, which the compiler refuses at the override's place. */
+const values = (text: string): Options['overrides'] =>
+  Object.fromEntries(
+    list(text)
+      .map((setting) => setting.split(/[:=]/))
+      .map(([name, word]) => [name, (word ? parseScalar(word) : undefined) ?? Number.NaN]),
+  );
+
 /** What one import may set for itself. */
 const QUERY = new Map<string, (text: string) => unknown>([
   ...['target', 'stage', 'doubles', 'routines', 'preset', 'defaultVersion', 'link'].map(
     (name) => [name, String] as const,
   ),
   ...['lenient', 'flipY', 'minify'].map((name) => [name, flag] as const),
-  ...['lower', 'exports'].map((name) => [name, list] as const),
+  ...['lower', 'exports', 'entryPoint'].map((name) => [name, list] as const),
+  ['overrides', values],
 ]);
 
-function readQuery(query: string): Partial<Options> & { stage?: Stage; link?: string } {
+function readQuery(query: string): Partial<Options> & { stage?: Stage; link?: string; entryPoint?: string[] } {
   const known = [...new URLSearchParams(query)].filter(([name]) => QUERY.has(name));
   return Object.fromEntries(known.map(([name, text]) => [name, QUERY.get(name)?.(text)]));
 }
 
-function moduleFor(program: Program, stage: Stage | undefined): string {
-  const { vertex, fragment, compute, reflection } = program;
-  const own = (stage && program[stage]) ?? fragment ?? vertex ?? compute;
-  const stages = Object.entries({ vertex, fragment, compute }).flatMap(([name, shader]) =>
-    shader ? [{ name, shader }] : [],
-  );
+/** `own` is the stage whose code the import stands for. */
+function moduleFor(program: Program, own: Stage): string {
+  const { reflection } = program;
+  const stages = STAGES.filter((stage) => program[stage]);
+  const shaderOf = (stage: Stage): string => {
+    const { code, map } = program[stage] as Shader;
+    // WGSL output is one text for all its stages.
+    const first = stages.find((other) => program[other]?.code === code) ?? stage;
+    return first === stage ? JSON.stringify({ code, map }) : first;
+  };
   return [
-    ...stages.map(({ name, shader: { code, map } }) => `export const ${name} = ${JSON.stringify({ code, map })};`),
-    `export const code = ${stages.find(({ shader }) => shader === own)?.name}.code;`,
+    ...stages.map((stage) => `export const ${stage} = ${shaderOf(stage)};`),
+    `export const code = ${own}.code;`,
     // Parsed from a string, since an object literal would give a key such as `__proto__` a meaning.
     `export const reflection = /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(reflection))});`,
-    `export default { code, reflection, ${stages.map(({ name }) => name).join(', ')} };\n`,
+    `export default { code, reflection, ${stages.join(', ')} };\n`,
   ].join('\n');
 }
 
@@ -91,8 +109,9 @@ function load(
   settings: PluginOptions,
 ): string | undefined {
   const [file, query = ''] = id.split('?');
-  const { stage, link: partner, ...overrides } = readQuery(query);
-  const files = partner === undefined ? [file] : [file, partner ? resolve(dirname(file), partner) : partnerOf(file)];
+  const { stage, link: partner, entryPoint = [], ...own } = readQuery(query);
+  const other = partner === undefined ? file : partner ? resolve(dirname(file), partner) : partnerOf(file);
+  const files = [...new Set([file, other])];
   const inputs = new Set<string>();
   const watch = (path: string): void => {
     inputs.add(path);
@@ -109,13 +128,21 @@ function load(
     (fileName): Source => ({ source: readText(fileName), fileName, stage: fileName === file ? stage : undefined }),
   );
   try {
-    const program = link(sources, { identifyFile: identityOf, ...settings, ...overrides, include });
+    const overrides = (settings.overrides ?? own.overrides) && { ...settings.overrides, ...own.overrides };
+    const options = { identifyFile: identityOf, ...settings, ...own, overrides, include };
+    const contributions = contributionsOf(sources, entryPoint, options);
+    const program = link(
+      contributions.flatMap((contribution) => contribution.sources),
+      options,
+    );
+    const [{ stages }] = contributions;
     for (const warning of program.warnings) context.warn(messageFor([warning], file));
-    const declaration = settings.types && partner === undefined && declarationOf(program.reflection);
+    const isWholeFile = partner === undefined && !entryPoint.length;
+    const declaration = settings.types && isWholeFile && declarationOf(program.reflection, stages);
     // Written only when it differs, or a watching bundler would go round for ever.
     if (declaration && (!isFile(`${file}.d.ts`) || readText(`${file}.d.ts`) !== declaration))
       writeOutputs([{ path: `${file}.d.ts`, what: `the declaration for ${file}`, contents: declaration }], inputs);
-    return moduleFor(program, stageOf(sources[0], new Report()));
+    return moduleFor(program, stages[stages.length - 1]);
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     context.error(
@@ -141,7 +168,7 @@ export const plugin = createUnplugin<PluginOptions, false>((settings, { framewor
     },
   }),
   load: {
-    filter: { id: SHADER },
+    filter: { id: { include: SHADER, exclude: settings.exclude } },
     handler(id) {
       return load(this, id, settings);
     },

@@ -19,7 +19,7 @@ const succeeds = (command) => {
   expect({ command, status, said: status ? stdout + stderr : '' }).toEqual({ command, status: 0, said: '' });
   return stdout;
 };
-const PAGES = ['webgl', 'webgpu', 'three', 'toy'];
+const PAGES = ['webgl', 'webgpu', 'three', 'toy', 'fallback'];
 let packed = [];
 
 beforeAll(() => {
@@ -73,7 +73,8 @@ test('imports have types, and a misspelt uniform fails the type check', () => {
     'tsconfig.json': JSON.stringify({ compilerOptions, files: ['typed.ts', 'shaders.d.ts', 'imports.ts'] }),
     'imports.ts': `import { code } from './cover.vert'; import { vertex } from './plane.frag?link&preset=three';
       import program from './plane.frag?link&target=webgpu'; import { createBindings } from 'lowbeam/runtime';
-      export const texts: string[] = [code, vertex.code, program.fragment.code];
+      import both from './both.wgsl'; import { compute } from './both.wgsl?target=webgpu';
+      export const texts: string[] = [both.vertex.code, compute.code, code, vertex.code, program.fragment.code];
       export const bind = (device: GPUDevice) => createBindings(device, program.reflection).write({ anything: 1 });`,
   });
   expect(run('node node_modules/typescript/bin/tsc').stdout).toMatch(/^typed.ts.*Unused '@ts-expect-error'[^\n]*\n$/);
@@ -129,6 +130,19 @@ describe.each(Object.keys(BUILDS))('%s', (bundler) => {
       'root',
     ]);
     expect(readFileSync(file).length).toBeLessThan(6000);
+  });
+
+  test('takes a WGSL file as a linked program and as one module', async () => {
+    build(`export { default as linked } from './both.wgsl';
+      export { default as whole } from './both.wgsl?target=webgpu&minify';`);
+    succeeds('node build.js');
+    const { linked, whole } = await import(`${pathToFileURL(join(root, `${bundler}.out.js`)).href}?wgsl`);
+    expect([linked.vertex.code, linked.fragment.code]).toEqual([
+      expect.stringContaining('gl_Position'),
+      expect.stringContaining('numbers'),
+    ]);
+    expect(whole.code).toMatch(/fn cover\(.*fn paint\(/s);
+    expect(whole.vertex).toBe(whole.fragment);
   });
 
   test('fails at the right line', () => {

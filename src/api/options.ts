@@ -48,12 +48,12 @@ export interface Options {
   lenient?: boolean;
   /** The version of GLSL sources without `#version`, such as `100`, `330` or `'300 es'`. If absent, it is guessed. */
   defaultVersion?: number | string;
-  preset?: 'shadertoy' | 'three';
+  preset?: 'shadertoy' | 'three' | 'vulkan';
   /** Makes a library: these functions are emitted under their own names, and no `main` is needed. */
   exports?: string[];
   /** Fixes the values of WGSL overrides and Vulkan specialization constants, by name or id. */
   overrides?: Record<string, number | bigint | boolean>;
-  /** Stores rows in the source's order, for rendering to a texture: the bottom one first for GLSL on WebGPU, and the top one for WGSL on WebGL. */
+  /** Stores rows in the source's order, for rendering to a texture: the bottom one first for GLSL on WebGPU, and the top one for WGSL and Vulkan's GLSL on WebGL. */
   flipY?: boolean;
   /** `r300` and `r500`: adds `binary` to the result, and refuses a program that the real chip cannot run. */
   binary?: boolean;

@@ -60,11 +60,13 @@ export interface BufferInfo {
   emittedName?: string;
   group?: number;
   binding?: number;
-  /** GLSL from WGSL: the binding point in the output, where that is not `binding` because groups are merged. */
+  /** GLSL from WGSL or Vulkan's GLSL: the binding point in the output, where that is not `binding` because groups are merged. */
   emittedBinding?: number;
   /** In bytes, without any element of a run-time sized array. */
   size: number;
   readOnly?: boolean;
+  /** It holds Vulkan's push constants. On WebGPU, `group` and `binding` are where lowbeam has put it. */
+  pushConstant?: boolean;
   stages: Stage[];
   /** Words that the program itself needs in the buffer, such as literals in constant registers. */
   literals?: { offset: number; words: number[] }[];
@@ -89,6 +91,8 @@ export interface SamplerInfo {
   samplerName?: string;
   /** WGSL from WGSL: `sampler` or `sampler_comparison`. */
   samplerType?: string;
+  /** For one of Vulkan's subpass inputs: its `input_attachment_index`. */
+  inputAttachment?: number;
   stages: Stage[];
 }
 
@@ -172,6 +176,8 @@ export interface Reflection<Uniforms = unknown> {
   /** GLSL and WGSL output of one stage by itself: what `pairStages` compares, if both stages have it. */
   ports?: PortInfo[];
   workgroupSize?: [number, number, number];
+  /** For each axis whose size a pipeline can set: the id of that override, and otherwise null. `workgroupSize` has the defaults. */
+  workgroupSizeIds?: (number | null)[];
   overrides?: OverrideInfo[];
   /** WGSL from WGSL. `attributes`, `outputs` and `workgroupSize` above are set only for a stage that has just one of these. */
   entryPoints?: EntryPointInfo[];

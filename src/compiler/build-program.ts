@@ -44,7 +44,9 @@ function linkModules(
   const folding = parts.languages.find(
     ({ name, foldOverrides }) => foldOverrides && modules.some(({ settings }) => settings.language === name),
   );
-  const folded = folding?.foldOverrides?.(modules, options, report) ?? modules;
+  const prepared =
+    parts.languages.find(({ prepareToLink }) => prepareToLink)?.prepareToLink?.(modules, options, report) ?? modules;
+  const folded = folding?.foldOverrides?.(prepared, options, report) ?? prepared;
   const units = folded.map((module, index) => partToLink(parts, sources[index], module, options, report));
   return linkProgram(units, options, report);
 }

@@ -11,7 +11,7 @@ const PROJECTION = /^TXP(:(SHADOW)?(1D|2D|3D|CUBE|RECT)(_?ARRAY)?)?$/;
 export const CHOICES = {
   doubles: ['exact', 'fast'],
   routines: ['auto', 'inline', 'table'],
-  preset: ['shadertoy', 'three'],
+  preset: ['shadertoy', 'three', 'vulkan'],
   shadowCompare: ['never', 'less', 'equal', 'lequal', 'greater', 'notequal', 'gequal', 'always'],
 };
 

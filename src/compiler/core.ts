@@ -7,6 +7,7 @@ import type { Language, TargetDefinition } from '../pipeline/parts.ts';
 import { compilerOf } from './create-compiler.ts';
 import { arbLanguage } from './definitions/arb-language.ts';
 import { tgsiLanguage } from './definitions/tgsi-language.ts';
+import { vulkanLanguage } from './definitions/vulkan-language.ts';
 import { wgslLanguage } from './definitions/wgsl-language.ts';
 import {
   arbTarget,
@@ -35,6 +36,8 @@ export interface TargetPart {
 }
 
 export const glsl: LanguagePart = { language: glslLanguage };
+/** All that `glsl` reads, and with `preset: 'vulkan'` Vulkan's GLSL too. */
+export const vulkan: LanguagePart = { language: vulkanLanguage };
 export const wgsl: LanguagePart = { language: wgslLanguage };
 
 export const webgpu: TargetPart = { target: webgpuTarget };
@@ -62,8 +65,9 @@ export function createCompiler(parts: {
   languages: readonly LanguagePart[];
   targets: readonly TargetPart[];
 }): Compiler {
+  const named = parts.languages.map((part) => (part?.language ?? refuse('languages')) as Language);
   return compilerOf({
-    languages: parts.languages.map((part) => (part?.language ?? refuse('languages')) as Language),
+    languages: named.filter((language) => !named.some(({ supersedes }) => supersedes === language)),
     targets: parts.targets.map((part) => (part?.target ?? refuse('targets')) as TargetDefinition),
   });
 }

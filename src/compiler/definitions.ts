@@ -9,6 +9,7 @@ export { r300Target } from './definitions/r300-target.ts';
 export { r500Target } from './definitions/r500-target.ts';
 export { tgsiLanguage } from './definitions/tgsi-language.ts';
 export { tgsiTarget } from './definitions/tgsi-target.ts';
+export { vulkanLanguage } from './definitions/vulkan-language.ts';
 export { webgl1Target } from './definitions/webgl1-target.ts';
 export { webgl2Target } from './definitions/webgl2-target.ts';
 export { webgpuTarget } from './definitions/webgpu-target.ts';

@@ -1,6 +1,5 @@
 // Every language and every target. `lowbeam` is a compiler of these, and so are the command and the executor.
 
-import { glslLanguage } from '../front/glsl/index.ts';
 import type { Parts } from '../pipeline/parts.ts';
 import {
   arbLanguage,
@@ -11,6 +10,7 @@ import {
   r500Target,
   tgsiLanguage,
   tgsiTarget,
+  vulkanLanguage,
   webgl1Target,
   webgl2Target,
   webgpuTarget,
@@ -18,7 +18,7 @@ import {
 } from './definitions.ts';
 
 export const everything: Parts = {
-  languages: [glslLanguage, wgslLanguage, tgsiLanguage, arbLanguage],
+  languages: [vulkanLanguage, wgslLanguage, tgsiLanguage, arbLanguage],
   targets: [
     webgl2Target,
     webgl1Target,

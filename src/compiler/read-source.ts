@@ -101,9 +101,14 @@ export function readSource(
     return report.fail(startOf(source), `there is no language '${language}'; choose one of ${names}`);
   }
   const other = language === 'glsl' ? undefined : program.find((peer) => (stageOf(peer, report) ?? stage) !== stage);
+  const profile = options.target && profileFor(parts, options.target, report);
   return reader.read({ ...source, stage }, options, report, {
-    keepsRegisters:
-      !!options.target && profileFor(parts, options.target, report)[stage]?.registers?.syntax === language,
+    keepsRegisters: profile?.[stage]?.registers?.syntax === language,
+    // A library is pasted beside other code, and the sources of one stage must agree on what they have folded.
+    keepsOverrides:
+      profile?.output === 'wgsl' &&
+      !options.exports &&
+      !program.some((peer) => peer !== source && stageOf(peer, report) === stage),
     otherStage: other && { ...other, language: languageOf(other) },
   });
 }

@@ -1,7 +1,7 @@
 // Lists uniform and storage blocks in the reflection, with the place of each member.
 
 import type { BufferInfo } from '../api/reflection.ts';
-import { layOutBlock } from '../ir/layout.ts';
+import { layOutBlock, roundUp } from '../ir/layout.ts';
 import { leavesOf } from '../ir/leaves.ts';
 import { elementType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
@@ -30,7 +30,9 @@ export function describeBlock(variable: Variable, resource: Resource, { reflecti
       kind: source.storage === 'buffer' ? 'storage' : 'uniform',
       name: name || (source.block?.name as string),
       ...(binding !== undefined && { binding: binding + position }),
-      size: layout.size,
+      // A uniform block is a whole number of vectors in the output, however tightly the source packs it.
+      size: source.storage === 'uniform' && source.block ? roundUp(layout.size, 16) : layout.size,
+      ...(source.qualifiers.pushConstant && { pushConstant: true }),
       stages: resource.stages,
     };
     if (buffer.kind === 'storage') {

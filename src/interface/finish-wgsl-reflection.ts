@@ -10,6 +10,7 @@ import { type NumericType, numericType } from '../ir/types.ts';
 import { sourceOf, type Variable } from '../ir/variable.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { bufferOrigins } from '../transform/wrap-buffers.ts';
+import { describeOverride } from './describe-override.ts';
 
 const LETTERS = { signed: 'i', unsigned: 'u', real: 'f' };
 
@@ -45,23 +46,14 @@ function respell(entries: readonly { type: string }[] = []): void {
   }
 }
 
-function describeOverride(override: Variable, isFixed: boolean): OverrideInfo {
-  const { name, qualifiers, initializer } = override;
-  const type = sourceOf(override).type as NumericType;
-  const info: OverrideInfo = { name, type: wgslName(type) };
-  const lane = initializer?.data[0];
-  if (qualifiers.id !== undefined) info.id = qualifiers.id;
-  if (lane !== undefined) info.value = type.scalar === 'bool' ? lane > 0 : typeof lane === 'bigint' ? `${lane}` : lane;
-  if (isFixed) info.fixed = true;
-  return info;
-}
+const describe = (override: Variable, isFixed: boolean): OverrideInfo =>
+  describeOverride(override, wgslName(sourceOf(override).type as NumericType), isFixed);
 
 function listOverrides(modules: readonly Module[]): OverrideInfo[] {
   const byName = new Map<string, OverrideInfo>();
   for (const { variables, fixedOverrides = [] } of modules) {
-    for (const fixed of fixedOverrides) byName.set(fixed.name, describeOverride(fixed, true));
-    for (const open of variables.filter(isOverride))
-      if (!open.synthetic) byName.set(open.name, describeOverride(open, false));
+    for (const fixed of fixedOverrides) byName.set(fixed.name, describe(fixed, true));
+    for (const open of variables.filter(isOverride)) if (!open.synthetic) byName.set(open.name, describe(open, false));
   }
   return [...byName.values()];
 }

@@ -39,6 +39,13 @@ export const webGpuConventions: Conventions = {
   provokingVertex: 'first',
 };
 
+export const vulkanConventions: Conventions = {
+  depthRange: 'zeroToOne',
+  clipY: 'down',
+  windowY: 'down',
+  provokingVertex: 'first',
+};
+
 export const opposite = (direction: YDirection): YDirection => (direction === 'up' ? 'down' : 'up');
 
 /** The conventions of a shader for this API, which may ask for rows from the other end and for integer centres. */

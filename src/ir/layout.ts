@@ -1,5 +1,6 @@
 // Where the members of a block lie, by the std140 and std430 rules of the OpenGL specification, section 7.6.2.2,
 // or by WGSL's. Those are std430's, except that the alignment which a field asks for is its struct's too.
+// In Vulkan's scalar layout, everything is aligned as its widest scalar is, and no padding is part of a size.
 // It always works on the types that the source declared.
 
 import { bytesOf } from './scalars.ts';
@@ -15,7 +16,7 @@ import {
 import type { Variable } from './variable.ts';
 import { sourceOf } from './variable.ts';
 
-export type Packing = 'std140' | 'std430' | 'wgsl';
+export type Packing = 'std140' | 'std430' | 'scalar' | 'wgsl';
 
 /** In bytes. */
 export interface Layout {
@@ -33,7 +34,9 @@ export const roundUp = (value: number, multiple: number): number => Math.ceil(va
 /** There are only so many scalar and vector types, and every uniform asks for theirs. */
 const vectorLayouts = new Map<NumericType, Layout>();
 
-function layOutVector(type: NumericType): Layout {
+function layOutVector(type: NumericType, packing?: Packing): Layout {
+  if (packing === 'scalar') return { ...layOutVector(type), alignment: bytesOf(type.scalar) };
+
   let layout = vectorLayouts.get(type);
   if (!layout) {
     const width = bytesOf(type.scalar);
@@ -53,13 +56,14 @@ function layOutVector(type: NumericType): Layout {
 function layOutSequence(type: Type, element: Layout, count: number, packing: Packing): Layout {
   const alignment = packing === 'std140' ? roundUp(element.alignment, 16) : element.alignment;
   const stride = roundUp(element.size, alignment);
-  return { type, size: stride * count, alignment, stride, members: [{ offset: 0, layout: element }] };
+  const padding = packing === 'scalar' && count ? stride - element.size : 0;
+  return { type, size: stride * count - padding, alignment, stride, members: [{ offset: 0, layout: element }] };
 }
 
 function layOutMatrix(type: NumericType, packing: Packing, rowMajor: boolean): Layout {
   const column = memberType(type, 0) as NumericType;
-  if (!rowMajor) return layOutSequence(type, layOutVector(column), type.columns, packing);
-  const row = layOutVector(numericType(type.scalar, type.columns));
+  if (!rowMajor) return layOutSequence(type, layOutVector(column, packing), type.columns, packing);
+  const row = layOutVector(numericType(type.scalar, type.columns), packing);
   const rows = layOutSequence(type, row, type.rows, packing);
   return {
     ...rows,
@@ -78,19 +82,19 @@ function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): La
     alignment = Math.max(alignment, layout.alignment, packing === 'wgsl' ? (qualifiers.align ?? 0) : 0);
     return { offset, layout };
   });
-  return { type, size: roundUp(end, alignment), alignment, stride: 0, members };
+  return { type, size: packing === 'scalar' ? end : roundUp(end, alignment), alignment, stride: 0, members };
 }
 
 export function layOut(type: Type, packing: Packing, rowMajor = false): Layout {
   if (type.kind === 'struct') return layOutStruct(type, packing, rowMajor);
   if (type.kind === 'array') return layOutSequence(type, layOut(type.element, packing, rowMajor), type.length, packing);
   if (!isNumeric(type)) throw new Error(`${type.name} has no layout`);
-  return type.columns > 1 ? layOutMatrix(type, packing, rowMajor) : layOutVector(type);
+  return type.columns > 1 ? layOutMatrix(type, packing, rowMajor) : layOutVector(type, packing);
 }
 
 /** `shared` and `packed` leave the layout to the implementation, and lowbeam's is std140, or std430 for storage. */
 export function packingOf({ storage, qualifiers: { packing } }: Variable): Packing {
-  if (packing === 'std140' || packing === 'std430' || packing === 'wgsl') return packing;
+  if (packing && packing !== 'shared' && packing !== 'packed') return packing;
   return storage === 'uniform' ? 'std140' : 'std430';
 }
 
@@ -103,3 +107,11 @@ export function layOutBlock(variable: Variable): Layout {
 export function memberAt({ type, stride, members }: Layout, index: number): Layout['members'][number] {
   return type.kind === 'struct' ? members[index] : { offset: index * stride, layout: members[0].layout };
 }
+
+/** Whether two layouts of one type put every member in the same place. */
+export const placesAlike = (first: Layout, second: Layout): boolean =>
+  first.stride === second.stride &&
+  first.members.every(({ offset, layout }, index) => {
+    const other = second.members[index];
+    return offset === other.offset && placesAlike(layout, other.layout);
+  });

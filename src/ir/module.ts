@@ -54,6 +54,10 @@ export interface Settings {
   readonly version?: number;
   readonly es?: boolean;
   readonly workgroupSize?: [number, number, number];
+  /** Set if a pipeline can change `workgroupSize`, which is then what the overrides' defaults give. Each is a uint. */
+  readonly workgroupFormulas?: readonly Node[];
+  /** The source asks that shared memory start at zero. */
+  readonly zeroesShared?: boolean;
   readonly earlyFragmentTests?: boolean;
   /** The members of `gl_PerVertex`, if the source declares that block again. */
   readonly perVertex?: readonly string[];

@@ -29,7 +29,11 @@ export interface Qualifiers {
   readonly align?: number;
   /** The bytes that a field takes, where that is more than its type needs. */
   readonly size?: number;
-  readonly packing?: 'std140' | 'std430' | 'wgsl' | 'shared' | 'packed';
+  readonly packing?: 'std140' | 'std430' | 'scalar' | 'wgsl' | 'shared' | 'packed';
+  /** On a uniform block: it holds Vulkan's push constants, and so has no set and no binding in the source. */
+  readonly pushConstant?: boolean;
+  /** On one of Vulkan's subpass inputs: its `input_attachment_index`. */
+  readonly inputAttachment?: number;
   /** On a block's member, with the block's own default already applied. */
   readonly rowMajor?: boolean;
   /** An image's texel format, such as `rgba8`. */

@@ -3,7 +3,7 @@
 
 import type { BuiltIn } from './built-ins.ts';
 import type { Span } from './diagnostics.ts';
-import type { Constant } from './module.ts';
+import type { Constant, Stage } from './module.ts';
 import type { Formula } from './overrides.ts';
 import type { Qualifiers, Type } from './types.ts';
 
@@ -48,11 +48,18 @@ export interface Variable {
   readonly initializer?: Constant;
   /** In place of `initializer`, for a `private` or an `override` whose first value depends on overrides. */
   readonly formula?: Formula;
+  /** On a shared array whose length a pipeline can change. Its type has the length that the overrides' defaults give. */
+  readonly lengthFormula?: Formula;
   /**
    * An interface block is one variable. Its type is a struct with the block's name, or an array of that struct. Its
    * `name` is the instance name, or the block's name when there is none.
    */
-  readonly block?: { name: string; hasInstanceName: boolean };
+  readonly block?: {
+    name: string;
+    hasInstanceName: boolean;
+    /** Set if another stage has a block of this name which is not this one. */
+    onlyIn?: Stage;
+  };
   /** A parameter's direction. */
   readonly direction?: 'in' | 'out' | 'inout';
   /** Makes a parameter a reference parameter, which has no `direction`. */

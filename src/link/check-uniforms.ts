@@ -35,7 +35,7 @@ function checkGlobalNames(resources: Iterable<Variable>, report: Report): void {
   const owners = new Map<string, Variable>();
   const role = ({ block }: Variable): string => (block ? `a member of the block '${block.name}'` : 'a uniform');
   for (const variable of resources) {
-    if (variable.block?.hasInstanceName) continue;
+    if (variable.block?.hasInstanceName || variable.block?.onlyIn) continue;
     for (const { name } of variable.block ? (variable.type as StructType).fields : [variable]) {
       const owner = owners.get(name);
       if (owner && (owner.block || variable.block)) {
@@ -51,7 +51,7 @@ function checkGlobalNames(resources: Iterable<Variable>, report: Report): void {
 function checkBlockNames(resources: Iterable<Variable>, report: Report): void {
   const names = new Set<string>();
   for (const { block, span } of resources) {
-    if (!block) continue;
+    if (!block || block.onlyIn) continue;
     if (names.has(block.name)) {
       const cause = `a uniform block and a storage block are both called '${block.name}'`;
       report.warn(span, `${cause}, so the host cannot tell them apart by name; rename one`);
@@ -105,8 +105,5 @@ export function checkDepthConvention({ stage, settings, variables }: Module, rep
     variables.find(({ qualifiers }) => qualifiers.set !== undefined);
   if (!sign) return;
   const cause = "'set' suggests a Vulkan shader, but lowbeam assumes OpenGL's depth range, with z from -w to w";
-  report.warn(
-    sign.span,
-    `${cause}; if z runs from 0 to w, end with 'gl_Position.z = 2.0 * gl_Position.z - gl_Position.w'`,
-  );
+  report.warn(sign.span, `${cause}; if z runs from 0 to w, compile with preset: 'vulkan'`);
 }

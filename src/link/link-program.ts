@@ -26,8 +26,12 @@ function linkStages(sources: readonly Module[], exports: readonly string[] | und
 }
 
 /** Gives one module for each stage, vertex first. */
-export function linkProgram(sources: readonly Module[], { exports }: Partial<Options>, report: Report): Module[] {
-  if (!exports) for (const source of sources) checkDepthConvention(source, report);
+export function linkProgram(
+  sources: readonly Module[],
+  { exports, preset }: Partial<Options>,
+  report: Report,
+): Module[] {
+  if (!exports && preset !== 'vulkan') for (const source of sources) checkDepthConvention(source, report);
   const stages = linkStages(sources, exports, report).map(copyOpaqueParameters);
   for (const module of stages) checkInterfaceSize(module, report);
   const modules = linkVaryings(stages, report);

@@ -89,6 +89,7 @@ export class StageLinker {
       ...reached,
       settings,
       conventions: mergeConventions(sources),
+      fixedOverrides: sources.flatMap(({ fixedOverrides = [] }) => fixedOverrides),
       variables: globals.map(({ variable }) => variable),
       mentions: new Map(globals.map(({ variable, mention }) => [sourceOf(variable), mention])),
     };

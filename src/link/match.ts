@@ -66,4 +66,5 @@ export function checkQualifiers(
 }
 
 /** Blocks match by the block's name, and each sort of block has its own names. */
-export const linkName = ({ name, block, storage }: Variable): string => (block ? `${storage} ${block.name}` : name);
+export const linkName = ({ name, block, storage }: Variable): string =>
+  block ? `${storage} ${block.name} ${block.onlyIn ?? ''}` : name;

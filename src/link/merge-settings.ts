@@ -20,6 +20,7 @@ export function mergeSettings(sources: readonly Module[], report: Report): Setti
       report.error(span, 'only GLSL sources of one dialect can share a stage; give this one a program of its own');
     }
     merged.version = Math.max(merged.version ?? 0, settings.version ?? 0);
+    merged.zeroesShared ||= settings.zeroesShared;
     merged.earlyFragmentTests ||= settings.earlyFragmentTests;
     if (settings.extensions) merged.extensions = [...(merged.extensions ?? []), ...settings.extensions];
     merged.views ??= settings.views;

@@ -56,8 +56,8 @@ export function convertConventions(modules: readonly Module[], compilation: Comp
   const { options, profile, reflection } = compilation;
   const native = conventionsOf(profile);
   const { stage, conventions } = modules[0];
-  // `flipY` asks that rows be stored in the other API's order, which means nothing if source and target are both OpenGL's.
-  const isUpsideDown = options.flipY && (native.windowY === 'down' || conventions.windowY === 'down');
+  // `flipY` asks that rows be stored in the other API's order, which means nothing if the two orders are the same.
+  const isUpsideDown = options.flipY && modules.some((module) => module.conventions.windowY !== native.windowY);
   const seen: Conventions = isUpsideDown
     ? { ...native, clipY: opposite(native.clipY), windowY: opposite(native.windowY) }
     : native;

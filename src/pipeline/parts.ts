@@ -14,6 +14,8 @@ export type LanguageName = NonNullable<Source['language']>;
 export interface Surroundings {
   /** The output is in the source's own language and must drop in where the source stood. */
   readonly keepsRegisters?: boolean;
+  /** The output can leave the values of overrides to the pipeline. */
+  readonly keepsOverrides?: boolean;
   /** A source of the program's other stage. */
   readonly otherStage?: Source & { readonly language: LanguageName };
 }
@@ -43,6 +45,10 @@ export interface Language {
   sliceEntryPoint?(module: Module, wanted: Pick<Source, 'stage' | 'entryPoint'>, report: Report): Module;
   /** Set by a language that has overrides, to the function of this name in transform/fold-overrides.ts. It runs before slicing. */
   foldOverrides?(modules: readonly Module[], options: Partial<Options>, report: Report): Module[];
+  /** Set by a language whose sources do not share their globals by name alone. It marks those that would clash. */
+  prepareToLink?(modules: readonly Module[], options: Partial<Options>, report: Report): readonly Module[];
+  /** A language of the same name that this one reads all of, and so takes the place of. */
+  readonly supersedes?: Language;
   /** Serves in place of the target's back end, if the target's output is this language and so is every source. */
   readonly ownBackEnd?: WholeBackEnd;
   /** Puts the reflection of a program that has sources in this language into the language's own terms. */

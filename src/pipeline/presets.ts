@@ -16,7 +16,7 @@ export interface PresetHost {
   readonly enables?: Readonly<Partial<Record<WebGlExtension, readonly Stage[]>>>;
 }
 
-const HOSTS: Record<NonNullable<Options['preset']>, PresetHost> = {
+const HOSTS: Partial<Record<NonNullable<Options['preset']>, PresetHost>> = {
   shadertoy: { name: 'Shadertoy', resolution: { name: 'iResolution', type: numericType('float', 3) } },
   three: { name: 'three.js', enables: { ANGLE_multi_draw: ['vertex'], ANGLE_clip_cull_distance: ['vertex'] } },
 };

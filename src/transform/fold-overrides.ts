@@ -17,11 +17,11 @@ type Given = NonNullable<Options['overrides']>;
 const keysOf = ({ name, qualifiers: { id }, synthetic }: Variable): string[] =>
   synthetic ? [] : id === undefined ? [name] : [name, `${id}`];
 
-const keyIn = (given: Given, override: Variable): string | undefined =>
+export const keyIn = (given: Given, override: Variable): string | undefined =>
   keysOf(override).find((key) => Object.hasOwn(given, key) && given[key] !== undefined);
 
 /** As WebGPU converts a pipeline constant: an integer drops its fraction, and what is out of range is refused. */
-function convertValue(value: Given[string], { scalar }: NumericType): Given[string] | undefined {
+export function convertValue(value: Given[string], { scalar }: NumericType): Given[string] | undefined {
   if (typeof value === 'number' ? !Number.isFinite(value) : typeof value !== 'bigint' && typeof value !== 'boolean')
     return undefined;
   if (scalar === 'bool') return Boolean(value);
@@ -61,7 +61,7 @@ class OverrideFolder extends Retyper {
       ...copy,
       entries: module.entries.map((entry) => this.procedure(entry)),
       entryPoints: module.entryPoints?.map((entryPoint) => this.#withSize(entryPoint)),
-      fixedOverrides: [...this.#fixed.values()].filter(({ synthetic }) => !synthetic),
+      fixedOverrides: [...(module.fixedOverrides ?? []), ...this.#fixed.values()].filter(({ synthetic }) => !synthetic),
     };
   }
 
@@ -125,8 +125,10 @@ class OverrideFolder extends Retyper {
 }
 
 /** One set of options may serve many shaders, as in a bundler, so a key that matches nothing is only a warning. */
-function warnOfUnknownKeys(modules: readonly Module[], given: Given, report: Report): void {
-  const known = modules.flatMap(({ variables }) => variables.filter(isOverride).flatMap(keysOf));
+export function warnOfUnknownKeys(modules: readonly Module[], given: Given, report: Report): void {
+  const known = modules.flatMap(({ variables, fixedOverrides = [] }) =>
+    [...variables.filter(isOverride), ...fixedOverrides].flatMap(keysOf),
+  );
   for (const key of Object.keys(given)) {
     if (known.includes(key)) continue;
     const help = known.length ? `did you mean '${nearest(key, known)}'?` : 'leave it out';

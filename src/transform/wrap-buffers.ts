@@ -2,7 +2,7 @@
 // buffer a block that takes the same bytes, and whose leaves have the same names.
 
 import { Copier } from '../ir/copy.ts';
-import { type Layout, layOut, type Packing } from '../ir/layout.ts';
+import { layOut, type Packing, placesAlike } from '../ir/layout.ts';
 import type { Module, Node } from '../ir/module.ts';
 import { contains, type StructType, type Type } from '../ir/types.ts';
 import { derive, sourceOf, type Variable } from '../ir/variable.ts';
@@ -13,13 +13,6 @@ import { type Pass, programPass, sideTable } from '../pipeline/pass.ts';
 export const bufferOrigins = /* @__PURE__ */ sideTable(() => new Map<string, { group: number; binding?: number }>());
 
 const isBare = ({ block, qualifiers }: Variable): boolean => !block && qualifiers.packing === 'wgsl';
-
-const placesAlike = (first: Layout, second: Layout): boolean =>
-  first.stride === second.stride &&
-  first.members.every(({ offset, layout }, index) => {
-    const other = second.members[index];
-    return offset === other.offset && placesAlike(layout, other.layout);
-  });
 
 const hasOwnLayout = (type: Type): boolean =>
   type.kind === 'struct' && type.fields.some(({ qualifiers }) => qualifiers.size || qualifiers.align);

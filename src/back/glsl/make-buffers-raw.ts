@@ -18,7 +18,10 @@ export function makeAwkwardBuffersRaw(modules: readonly Module[], compilation: C
   const { deepestStruct = Infinity } = dialectOf(compilation);
   return makeBuffersRaw(modules, ({ type, storage, qualifiers, block }) => {
     if (storage !== 'buffer' && (storage !== 'uniform' || !block)) return false;
-    const hasOtherPacking = qualifiers.packing === 'wgsl' || (storage === 'uniform' && qualifiers.packing === 'std430');
+    const hasOtherPacking =
+      qualifiers.packing === 'wgsl' ||
+      qualifiers.packing === 'scalar' ||
+      (storage === 'uniform' && qualifiers.packing === 'std430');
     return hasOtherPacking || contains(type, isBeyondGlsl) || structDepth(type) > deepestStruct;
   });
 }

@@ -1,9 +1,10 @@
 // Gives a group and a binding to each resource that the code uses, gathers the loose uniforms into one buffer, lists
 // all that in the reflection, and refuses what a WebGPU device cannot bind.
 
-import type { BufferInfo } from '../../api/reflection.ts';
+import type { BufferInfo, SamplerInfo } from '../../api/reflection.ts';
 import { describeBlock } from '../../interface/describe-block.ts';
 import { describeResources, type Resource } from '../../interface/describe-resources.ts';
+import { firstFreeBinding } from '../../interface/free-bindings.ts';
 import { placeOf } from '../../interface/place-of.ts';
 import { floatToBits } from '../../ir/ieee.ts';
 import { layOut, layOutBlock, packingOf } from '../../ir/layout.ts';
@@ -25,6 +26,8 @@ export interface BindPoint {
   readonly group: number;
   readonly binding: number;
   readonly samplerBinding?: number;
+  /** Where a texture and a sampler of the source are bound apart, several pairs can share each. */
+  readonly pair?: Pick<SamplerInfo, 'textureName' | 'samplerName' | 'samplerGroup'>;
   /** For a buffer. */
   readonly space?: string;
   /** For a texture or an image. */
@@ -51,8 +54,6 @@ interface Bound {
   readonly stages: Stage[];
 }
 
-/** A stage compiled by itself numbers its bindings from here, so that it can meet the other in one bind group. */
-const FIRST_BINDING: Record<Stage, number> = { vertex: 100, fragment: 200, compute: 0 };
 const BINDINGS_IN_GROUP = 1000;
 
 /** What each limit counts, as a message says it. */
@@ -76,7 +77,9 @@ class Binder {
   readonly #compilation: Compilation;
   /** By `slotOf` a group and a binding: who has it. */
   readonly #owners = new Map<number, Variable | undefined>();
-  readonly #counts = new Map<string, number>();
+  /** By a stage and a slot: the name under which that stage uses it. */
+  readonly #users = new Map<string, string>();
+  readonly #counts = new Map<string, Set<Variable | number>>();
 
   constructor(modules: readonly Module[], use: ResourceUse, compilation: Compilation) {
     this.#groups = bindGroupsOf(compilation);
@@ -128,12 +131,20 @@ class Binder {
   bind(bound: Bound): void {
     const { resource, variables, stages } = bound;
     const variable = variables[0];
-    const { set: group = 0, binding: wanted } = variable.qualifiers;
+    // An earlier pass has placed the pairs of Vulkan's separate textures and samplers.
+    const pair = resource.samplers.find(({ info }) => info.textureBinding !== undefined)?.info;
+    const { set: group = 0, binding: wanted } = pair
+      ? { set: pair.group, binding: pair.textureBinding }
+      : variable.qualifiers;
     const { bindGroups = 4 } = machineFor(this.#modules[0], this.#compilation).limits;
-    if (group >= bindGroups)
-      this.#refuse(variable, `is in set ${group}, and WebGPU has ${bindGroups}; use a lower one`);
-    const binding =
-      wanted !== undefined && this.#owners.get(slotOf(group, wanted)) === variable ? wanted : this.#allot(group);
+    const highest = Math.max(group, pair?.samplerGroup ?? 0);
+    if (highest >= bindGroups)
+      this.#refuse(variable, `is in set ${highest}, and WebGPU has ${bindGroups}; use a lower one`);
+    const isKept =
+      wanted !== undefined &&
+      (this.#insistsOn(bound, group, wanted, pair?.textureName) ||
+        this.#owners.get(slotOf(group, wanted)) === variable);
+    const binding = isKept ? wanted : this.#allot(group);
     if (stages.includes('vertex') && this.#is('written', bound)) {
       this.#refuse(variable, 'is written, and WebGPU lets a vertex shader use only what is read-only; write elsewhere');
     }
@@ -148,11 +159,30 @@ class Binder {
       info.stages = stages;
       info.group = group;
       info.textureBinding = binding;
-      if (this.#is('sampled', bound)) info.samplerBinding = this.#allot(group);
-      details = { samplerBinding: info.samplerBinding, type: info.emittedType, info };
-      this.#count('samplers', variable, stages);
+      if (this.#is('sampled', bound)) info.samplerBinding ??= this.#allot(group);
+      else delete info.samplerBinding;
+      details = { samplerBinding: info.samplerBinding, pair, type: info.emittedType, info };
+      this.#count('samplers', variable, stages, slotOf(group, binding));
     }
     for (const own of variables) this.#groups.variables.set(own, { group, binding, ...details });
+  }
+
+  /** Vulkan's bindings are never changed. Its stages share one by number, whatever each of them calls it. */
+  #insistsOn({ variables: [variable], stages }: Bound, group: number, binding: number, name = variable.name): boolean {
+    if (this.#compilation.options.preset !== 'vulkan') return false;
+    if (binding >= BINDINGS_IN_GROUP)
+      this.#refuse(variable, `has binding ${binding}, and WebGPU's end at ${BINDINGS_IN_GROUP - 1}; use a lower one`);
+    for (const stage of stages) {
+      const key = stage + slotOf(group, binding);
+      const other = this.#users.get(key) ?? name;
+      if (other !== name)
+        this.#refuse(
+          variable,
+          `has the set and the binding of '${other}', and WebGPU lets a stage use only one of them; bind it elsewhere`,
+        );
+      this.#users.set(key, name);
+    }
+    return true;
   }
 
   #block({ resource, variables: [variable], stages }: Bound, place: Partial<BufferInfo>): Partial<BindPoint> {
@@ -199,18 +229,18 @@ class Binder {
   }
 
   #allot(group: number): number {
-    let binding = this.#modules.length === 1 ? FIRST_BINDING[this.#modules[0].stage] : 0;
+    let binding = firstFreeBinding(group, this.#modules, this.#compilation);
     while (this.#owners.has(slotOf(group, binding))) binding++;
     this.#owners.set(slotOf(group, binding), undefined);
     return binding;
   }
 
-  #count(what: keyof typeof LIMITED, variable: Variable, stages: readonly Stage[]): void {
+  #count(what: keyof typeof LIMITED, variable: Variable, stages: readonly Stage[], slot?: number): void {
     for (const stage of stages) {
-      const count = (this.#counts.get(what + stage) ?? 0) + 1;
-      this.#counts.set(what + stage, count);
+      const counted = (this.#counts.get(what + stage) ?? new Set()).add(slot ?? variable);
+      this.#counts.set(what + stage, counted);
       const limit = this.#compilation.profile[stage]?.limits[what] ?? Infinity;
-      if (count > limit)
+      if (counted.size > limit)
         this.#refuse(
           variable,
           `is one more than the ${limit} ${LIMITED[what]} of a ${stage} shader in WebGPU; use fewer`,

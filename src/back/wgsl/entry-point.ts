@@ -7,8 +7,6 @@ import { plainName, type Variable } from '../../ir/variable.ts';
 import { BUILT_IN_NAMES } from './spelling.ts';
 
 export interface EntrySignature {
-  /** What stands before `fn`. */
-  readonly attributes: string;
   readonly stage: Stage;
   readonly inputs: readonly Variable[];
   readonly outputs: readonly Variable[];
@@ -35,7 +33,7 @@ export function portAttributes({ builtIn, qualifiers, storage }: Variable, stage
 }
 
 /** Takes one stage, after `convert-ports`. */
-export function entrySignatureOf({ stage, settings, variables }: Module): EntrySignature {
+export function entrySignatureOf({ stage, variables }: Module): EntrySignature {
   const inputs = variables.filter(({ storage }) => storage === 'input');
   const outputs = variables.filter(({ storage }) => storage === 'output');
   const fields = outputs.map((output) => ({
@@ -43,7 +41,7 @@ export function entrySignatureOf({ stage, settings, variables }: Module): EntryS
     type: output.type,
     qualifiers: output.qualifiers,
   }));
-  const size = stage === 'compute' ? `@workgroup_size(${settings.workgroupSize?.join(', ')}) ` : '';
+
   const result: StructType | undefined = fields.length ? { kind: 'struct', name: 'Outputs', fields } : undefined;
-  return { attributes: `@${stage} ${size}`, stage, inputs, outputs, result };
+  return { stage, inputs, outputs, result };
 }

@@ -60,6 +60,10 @@ const needsCheck = (variable: Variable): boolean =>
   variable.storage === 'shared' ||
   (isInBuffer(variable) && !(isNative(sourceOf(variable).type) && !variable.qualifiers.rowMajor));
 
+/** WGSL aligns the arrays and structs of a uniform buffer to 16 bytes, as only std140 is sure to. */
+const isTightUniform = ({ storage, qualifiers: { packing } }: Variable): boolean =>
+  storage === 'uniform' && (packing === 'std430' || packing === 'scalar');
+
 const holdsBool = (variable: Variable): boolean => isInBuffer(variable) && contains(variable.type, isBool);
 
 /** Takes modules whose resources are split. Stages that shared a variable share what it becomes. */
@@ -74,6 +78,7 @@ export function layOutBuffers(modules: readonly Module[]): readonly Module[] {
     modules,
     (variable) =>
       mixed.has(variable) ||
+      isTightUniform(variable) ||
       (isInBuffer(variable) &&
         needsCheck(variable) &&
         isPlaced(variable) &&

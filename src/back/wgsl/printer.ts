@@ -1,13 +1,14 @@
 // Prints a module that has been through WGSL's passes: the declarations of one stage, and its entry point.
 
-import type { Module, Procedure } from '../../ir/module.ts';
+import { traitsOf } from '../../ir/built-ins.ts';
+import type { Constant, Module, Procedure } from '../../ir/module.ts';
 import { alwaysReturns, isHandedBack } from '../../ir/queries.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import { isTexture, type StructType, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import type { Emitted } from '../../pipeline/parts.ts';
-import { atom, binding, type Code } from '../source/code.ts';
+import { atom, binding, type Code, enclosed } from '../source/code.ts';
 import type { Names } from '../source/names.ts';
 import { Writer } from '../source/writer.ts';
 import { type AtomicCell, atomicCells } from './atomics.ts';
@@ -17,8 +18,19 @@ import { WgslStatementPrinter } from './statements.ts';
 
 const samplerType = (type: Type): string => (isTexture(type) && type.shadow ? 'sampler_comparison' : 'sampler');
 
-const bindingText = ({ group, space }: BindPoint, binding: number, name: string, type: string): string =>
+type Slot = Pick<BindPoint, 'group' | 'binding' | 'space'>;
+
+const bindingText = ({ group, binding, space }: Slot, name: string, type: string): string =>
   `@group(${group}) @binding(${binding}) var${space ? `<${space}>` : ''} ${name}: ${type};`;
+
+function usesSubgroups(module: Module): boolean {
+  const isTheirs = ({ builtIn }: Variable): boolean =>
+    builtIn !== undefined && traitsOf(builtIn).feature === 'subgroups';
+  return (
+    module.variables.some(isTheirs) ||
+    summaryOf(module).intrinsics.some(({ data }) => data.features.includes('subgroups'))
+  );
+}
 
 export class WgslPrinter extends WgslStatementPrinter {
   readonly #compilation: Compilation;
@@ -33,6 +45,10 @@ export class WgslPrinter extends WgslStatementPrinter {
   readonly #arrivals = new Map<Variable, string>();
   /** The name of the private variable in which the other procedures find an input. */
   readonly #copies = new Map<Variable, string>();
+  /** By group and binding: the name that is declared there. */
+  readonly #bound = new Map<string, string>();
+  /** The name of the texture in each pair of a separate texture and a sampler. */
+  readonly #textures = new Map<Variable, string>();
   /** The name of the buffer of loose uniforms. */
   #uniforms = '';
 
@@ -59,6 +75,10 @@ export class WgslPrinter extends WgslStatementPrinter {
       this.#entry = this.#entryPoints.get(procedure);
       this.procedure(procedure);
     }
+    if (usesSubgroups(this.module) && !isLibrary) {
+      head.line('enable subgroups;');
+      head.line('diagnostic(off, subgroup_uniformity);');
+    }
     if (this.takesDerivatives && !isLibrary) head.line('diagnostic(off, derivative_uniformity);');
     for (const struct of this.structs) this.#struct(struct, isLibrary ? globals : head);
     this.helpers(globals);
@@ -80,7 +100,7 @@ export class WgslPrinter extends WgslStatementPrinter {
     const out = new Writer();
     if (loose && module.variables.some((variable) => loose.fields.has(variable) && named.has(variable))) {
       this.#uniforms = names.fresh('uniforms');
-      out.line(bindingText(loose, loose.binding, this.#uniforms, this.typeName(loose.struct)));
+      out.line(bindingText(loose, this.#uniforms, this.typeName(loose.struct)));
     }
     for (let index = 0; index < module.variables.length; index++) {
       const variable = module.variables[index];
@@ -88,14 +108,18 @@ export class WgslPrinter extends WgslStatementPrinter {
       if (storage === 'uniform' || storage === 'buffer') {
         const bound = variables.get(variable);
         if (!bound || !named.has(variable)) continue;
-        const name = names.get(variable);
-        out.line(bindingText(bound, bound.binding, name, bound.type ?? this.typeName(type)), span);
-        if (bound.samplerBinding === undefined) continue;
-        const sampler = names.fresh(`${name}_sampler`);
-        this.samplers.set(variable, sampler);
-        out.line(bindingText(bound, bound.samplerBinding, sampler, samplerType(type)), span);
-      } else if (storage === 'shared')
-        out.line(`var<workgroup> ${names.get(variable)}: ${this.#cellType(variable)};`, span);
+        this.#resource(variable, bound, out);
+      } else if (storage === 'shared') {
+        const length = variable.lengthFormula && enclosed(this.code(variable.lengthFormula), binding.sum);
+        out.line(
+          `var<workgroup> ${names.get(variable)}: ${this.#cellType(variable).replace(/\d+>$/, (fixed) => (length ? `${length}>` : fixed))};`,
+          span,
+        );
+      } else if (storage === 'override')
+        out.line(
+          `@id(${variable.qualifiers.id}) override ${names.get(variable)}: ${this.typeName(type)} = ${this.code(initializer as Constant).text};`,
+          span,
+        );
       else if (storage === 'input') {
         if (!this.#isCopied(variable)) continue;
         const copy = names.fresh(`${portName(variable)}_1`);
@@ -107,6 +131,34 @@ export class WgslPrinter extends WgslStatementPrinter {
       }
     }
     return out;
+  }
+
+  #resource(variable: Variable, bound: BindPoint, out: Writer): void {
+    const { names } = this;
+    const { type, span } = variable;
+    const { group, pair, samplerBinding, info } = bound;
+    const declare = (place: Slot, choose: () => string, typeName: string): string => {
+      const slot = `${place.group} ${place.binding}`;
+      const name = this.#bound.get(slot) ?? choose();
+      if (!this.#bound.has(slot)) out.line(bindingText(place, name, typeName), span);
+      this.#bound.set(slot, name);
+      return name;
+    };
+    const name = declare(
+      bound,
+      () => (pair?.textureName ? names.fresh(pair.textureName, false) : names.get(variable)),
+      bound.type ?? this.typeName(type),
+    );
+    if (pair && info) {
+      this.#textures.set(variable, name);
+      info.emittedName = name;
+    }
+    if (samplerBinding === undefined) return;
+    const choose = (): string => names.fresh(pair?.samplerName ?? `${name}_sampler`, !pair);
+    this.samplers.set(
+      variable,
+      declare({ group: pair?.samplerGroup ?? group, binding: samplerBinding }, choose, samplerType(type)),
+    );
   }
 
   #struct(struct: StructType, out: Writer): void {
@@ -135,6 +187,7 @@ export class WgslPrinter extends WgslStatementPrinter {
     const field = variable.storage === 'uniform' ? loose?.fields.get(variable) : undefined;
     if (loose && field !== undefined)
       return { text: `${this.#uniforms}.${this.names.field(loose.struct, field)}`, binds: binding.atom };
+    if (this.#textures.has(variable)) return atom(this.#textures.get(variable) as string);
     if (variable.storage !== 'input') return super.variable(variable);
     return atom((this.#entry ? this.#arrivals : this.#copies).get(variable) as string);
   }
@@ -148,7 +201,10 @@ export class WgslPrinter extends WgslStatementPrinter {
       : procedure.parameters.map(this.#parameter, this);
     if (entry?.result) this.#results.set(entry.result, entry);
     const result = this.typeName(entry?.result ?? procedure.result);
-    return `${entry?.attributes ?? ''}fn ${this.names.get(procedure)}(${parameters.join(', ')})${result && ` -> ${result}`}`;
+    const { workgroupSize, workgroupFormulas } = this.module.settings;
+    const sizes = workgroupFormulas?.map((size) => this.code(size).text) ?? workgroupSize;
+    const attributes = entry ? `@${entry.stage} ${sizes ? `@workgroup_size(${sizes.join(', ')}) ` : ''}` : '';
+    return `${attributes}fn ${this.names.get(procedure)}(${parameters.join(', ')})${result && ` -> ${result}`}`;
   }
 
   #input(input: Variable, { stage }: EntrySignature): string {
@@ -174,6 +230,12 @@ export class WgslPrinter extends WgslStatementPrinter {
       if (!this.#copies.has(input)) continue;
       out.line(`${this.#copies.get(input)} = ${this.#arrivals.get(input)};`, span);
       stats.instructions++;
+    }
+    // WebGPU would evaluate expressions of overrides by the rules for constants, and refuse a pipeline in which one
+    // divides by zero or overflows, even where it never runs.
+    for (const named of this.namedBy(procedure)) {
+      if ('storage' in named && named.storage === 'override')
+        out.line(`let ${this.names.get(named)} = ${this.names.get(named)};`, span);
     }
     super.body(procedure);
     if (!entry?.result || alwaysReturns(body)) return;

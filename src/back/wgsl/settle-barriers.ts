@@ -105,7 +105,13 @@ class Uniformity {
     // Only the entry point has the built-ins as parameters. Other procedures read copies.
     const isParameter = storage === 'input' && this.#module.entries.includes(this.#procedure);
     if (builtIn && PER_INVOCATION.includes(builtIn)) fact.raise(VARYING);
-    else if (!isParameter && storage !== 'uniform' && !qualifiers.memory?.includes('readonly')) fact.raise(UNPROVEN);
+    else if (
+      !isParameter &&
+      storage !== 'uniform' &&
+      storage !== 'override' &&
+      !qualifiers.memory?.includes('readonly')
+    )
+      fact.raise(UNPROVEN);
     this.#fact(this.#procedure).dependOn(fact);
     return fact;
   }

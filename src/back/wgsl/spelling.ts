@@ -47,6 +47,10 @@ export const BUILT_IN_NAMES: Partial<Record<BuiltIn, string>> = {
   localInvocationId: 'local_invocation_id',
   globalInvocationId: 'global_invocation_id',
   localInvocationIndex: 'local_invocation_index',
+  subgroupInvocationId: 'subgroup_invocation_id',
+  subgroupSize: 'subgroup_size',
+  subgroupId: 'subgroup_id',
+  subgroupCount: 'num_subgroups',
 };
 
 /** Each kind's name, and how the name of a vector or a matrix of it ends. The legaliser leaves no other kind. */
@@ -100,7 +104,9 @@ const RESERVED = `${WGSL_KEYWORDS} ${WGSL_RESERVED_WORDS} binding_array
   read_write bitcast select arrayLength abs sign min max clamp saturate floor ceil trunc fract mix step sqrt inverseSqrt
   fma any all cross length distance normalize reflect refract transpose determinant radians degrees pow atan2
   vec{2,3,4}{,f,i,u,h} mat{2,3,4}x{2,3,4}{,f,h} {,a}{sin,cos,tan}{,h} {exp,log}{,2} fwidth{,Fine,Coarse}
-  {workgroup,storage,texture}Barrier workgroupUniformLoad atomic{Load,Store,Add,Min,Max,And,Or,Xor,Exchange,CompareExchangeWeak}
+  {workgroup,storage,texture}Barrier workgroupUniformLoad quad{Broadcast,SwapX,SwapY,SwapDiagonal}
+  subgroup{Add,Mul,Min,Max,And,Or,Xor,All,Any,Elect,Ballot,BroadcastFirst} subgroup{In,Ex}clusive{Add,Mul}
+  subgroupShuffle{,Xor,Up,Down} atomic{Load,Store,Add,Min,Max,And,Or,Xor,Exchange,CompareExchangeWeak}
   texture_{,depth_,storage_,multisampled_}{1d,2d,3d,cube}{,_array} textureSample{,Compare}{,Bias,Level,Grad}
   texture{Gather,GatherCompare,Load,Store,Dimensions,NumLayers,NumLevels,NumSamples}`;
 

@@ -28,7 +28,8 @@ const takesGroup = ({ parameters }: Procedure): boolean => parameters.some(canno
 const isGroup = ({ type, block }: Variable): boolean =>
   block ? type.kind === 'array' : (type.kind === 'array' || type.kind === 'struct') && contains(type, isTexture);
 
-function split(whole: Variable): Split {
+/** In Vulkan a whole array `hasOneBinding`, which its first element keeps. In OpenGL the elements count on from there. */
+function split(whole: Variable, hasOneBinding: boolean): Split {
   let { binding } = whole.qualifiers;
   const part = (type: Type, declared: Type, path: string): Split => {
     const block = whole.block && { ...whole.block, name: whole.block.name + path };
@@ -39,8 +40,9 @@ function split(whole: Variable): Split {
         part(memberType(type, index), memberType(declared, index), path + step(index)),
       );
     }
-    if (binding !== undefined && (block || isTexture(type))) {
-      variable.qualifiers = { ...whole.qualifiers, binding: binding++ };
+    if (whole.qualifiers.binding !== undefined && (block || isTexture(type))) {
+      variable.qualifiers = { ...whole.qualifiers, binding };
+      binding = hasOneBinding ? undefined : Number(binding) + 1;
     }
     return type === declared ? variable : { ...variable, origin: { ...variable, type: declared } };
   };
@@ -148,7 +150,7 @@ class Splitter extends Copier {
 }
 
 /** Stages that shared a variable share its parts. */
-export function splitResources(modules: readonly Module[], { report }: Compilation): Module[] {
+export function splitResources(modules: readonly Module[], { report, options }: Compilation): Module[] {
   const parts = new Map<Variable, Split>();
   return modules.map((module) => {
     const passesGroups = module.procedures.some(takesGroup);
@@ -160,7 +162,7 @@ export function splitResources(modules: readonly Module[], { report }: Compilati
         `an exported WGSL function cannot take the ${parameter.type.name} '${parameter.name}'; pass each sampler on its own, and make an image a uniform`,
       );
     }
-    for (const group of groups) if (!parts.has(group)) parts.set(group, split(group));
+    for (const group of groups) if (!parts.has(group)) parts.set(group, split(group, options.preset === 'vulkan'));
     const splitter = new Splitter(parts, report);
     const isSimple = !passesGroups && groups.every(({ type }) => isTexture(elementType(type)));
     const copy = (isSimple && splitter.patch(module)) || splitter.module(module);

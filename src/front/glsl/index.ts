@@ -2,14 +2,14 @@
 // sources or stages to the linker.
 
 import type { Options, Source } from '../../api/options.ts';
-import { openGlConventions, shaderConventions } from '../../ir/conventions.ts';
+import { type Conventions, openGlConventions, shaderConventions } from '../../ir/conventions.ts';
 import { type Report, SourceFile } from '../../ir/diagnostics.ts';
 import type { ModuleDraft } from '../../ir/module.ts';
 import { type Block, type Module, type Stage, walk } from '../../ir/module.ts';
 import { voidType } from '../../ir/types.ts';
 import type { Language } from '../../pipeline/parts.ts';
 import { COMPUTE } from '../opengl/availability.ts';
-import { CheckContext } from './check/context.ts';
+import { type Additions, CheckContext } from './check/context.ts';
 import { settleImplicitArrays } from './check/implicit-arrays.ts';
 import { checkDeclaration } from './check/statements.ts';
 import { isForWebGl, settleDefaultVersion } from './dialect/default-version.ts';
@@ -64,23 +64,36 @@ function makeOutputsInvariant({ module, dialect, report }: CheckContext, { invar
   } else if (dialect.has('- 300')) report.error(invariantAll, "only a vertex shader can use 'invariant(all)'");
 }
 
+/** A kind of GLSL other than OpenGL's. It stands apart so that a compiler which does not read it does not carry it. */
+export interface Variant {
+  readonly dialect: Dialect;
+  readonly conventions: Conventions;
+  preprocess(preprocessor: Preprocessor, file: SourceFile): TokenList;
+  extend(context: CheckContext): Additions;
+}
+
 /** Reports as many errors as it can, so the module is sound only if `report` has not failed. */
-export function readGlsl(source: Source & { stage: Stage }, options: Partial<Options>, report: Report): Module {
+export function readGlsl(
+  source: Source & { stage: Stage },
+  options: Partial<Options>,
+  report: Report,
+  variant?: Variant,
+): Module {
   const { stage } = source;
   const file = new SourceFile(source.source, source.fileName);
   const span = { file, offset: 0 };
-  const dialect = new Dialect(report, options.lenient ?? false);
+  const dialect = variant?.dialect ?? new Dialect(report, options.lenient ?? false);
   if (options.defaultVersion !== undefined)
     dialect.setVersion(span, ...readDefaultVersion(options.defaultVersion, report));
   else if (!options.preset && isForWebGl(file.text)) dialect.setVersion(span, 100, undefined);
   const preprocessor = new Preprocessor(dialect, options, report);
-  const prelude = options.preset && applyPreset(options.preset, stage, preprocessor, span);
+  const prelude = options.preset && !variant ? applyPreset(options.preset, stage, preprocessor, span) : undefined;
   for (const [name, value] of Object.entries(options.defines ?? {})) preprocessor.define(name, value);
-  const tokens = preprocessor.run(file);
+  const tokens = variant?.preprocess(preprocessor, file) ?? preprocessor.run(file);
   if (stage === 'compute') dialect.require(COMPUTE, span, 'compute shaders');
 
   const settings = { language: 'glsl', version: dialect.version, es: dialect.es } as const;
-  const conventions = shaderConventions(openGlConventions);
+  const conventions = shaderConventions(variant?.conventions ?? openGlConventions);
   const module: ModuleDraft = {
     stage,
     settings,
@@ -95,10 +108,12 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
   if (extensions.length > 0) module.settings.extensions = extensions;
   const context = new CheckContext(module, dialect, report);
   context.prelude = prelude;
+  context.vulkan = variant?.extend(context);
   readDeclarations(context, tokens);
   const wrapper = options.preset === 'shadertoy' && shadertoyMain(context);
   if (wrapper) readDeclarations(context, wrapper);
   settleImplicitArrays(context);
+  context.vulkan?.finish();
   const { mentions, implicitlySized, adjusted } = context;
   // A member that gl_PerVertex only lists asks nothing of the target.
   module.variables = module.variables.filter(
@@ -111,7 +126,7 @@ export function readGlsl(source: Source & { stage: Stage }, options: Partial<Opt
 
 export const glslLanguage: Language = {
   name: 'glsl',
-  read: readGlsl,
+  read: (source, options, report) => readGlsl(source, options, report),
   checkOptions({ defaultVersion }, report) {
     if (defaultVersion !== undefined) readDefaultVersion(defaultVersion, report);
   },

@@ -65,7 +65,14 @@ const SHADERTOY_MAIN =
 /** Sets up the language and the macros, and gives each implicit variable's declaration. */
 export function applyPreset(name: Options['preset'], stage: Stage, preprocessor: Preprocessor, span: Span): Prelude {
   const { dialect, report } = preprocessor;
-  const preset = PRESETS.get(name) ?? report.fail(span, `there is no preset '${name}'; use 'shadertoy' or 'three'`);
+  const preset =
+    PRESETS.get(name) ??
+    report.fail(
+      span,
+      name === 'vulkan'
+        ? "this compiler lacks Vulkan's GLSL; add `vulkan` to createCompiler's `languages`"
+        : `there is no preset '${name}'; use 'shadertoy', 'three' or 'vulkan'`,
+    );
   dialect.setVersion(span, VERSION, undefined);
   for (const extension of splitWords(EXTENSIONS)) dialect.enable(extension, true);
   for (const [replacement, macro] of readGroups(`GL_ES 1, ${preset.macros}`)) preprocessor.define(macro, replacement);

@@ -8,10 +8,6 @@ import { BUILT_IN_NAMES } from '../spelling.ts';
 const OPTIONAL_BUILT_IN_NAMES: Partial<Record<BuiltIn, string>> = {
   clipDistance: 'clip_distances',
   primitiveIndex: 'primitive_index',
-  subgroupInvocationId: 'subgroup_invocation_id',
-  subgroupSize: 'subgroup_size',
-  subgroupId: 'subgroup_id',
-  subgroupCount: 'num_subgroups',
 };
 
 export const attribute = (name: string, value: string | number | undefined): string =>

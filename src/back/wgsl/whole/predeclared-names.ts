@@ -6,9 +6,7 @@ import { expandBraces, isReservedInWgsl } from '../spelling.ts';
 
 const NAMES = `smoothstep ldexp frexp modf quantizeToF16 count{Leading,Trailing}Zeros dot4{I,U}8Packed atomicSub
   {,un}pack{2x16float,2x16snorm,2x16unorm,4x8snorm,4x8unorm,4xI8,4xU8} pack4x{I,U}8Clamp textureSampleBaseClampToEdge
-  texture_external texture_depth_multisampled_2d quad{Broadcast,SwapDiagonal,SwapX,SwapY}
-  subgroup{All,And,Any,Ballot,Broadcast,BroadcastFirst,Elect,Max,Min,Or,Xor} subgroup{,Exclusive,Inclusive}{Add,Mul}
-  subgroupShuffle{,Down,Up,Xor}`;
+  texture_external texture_depth_multisampled_2d subgroupBroadcast`;
 
 let names: Set<string> | undefined;
 

@@ -2,7 +2,7 @@
 
 import type { Builder } from '../../../ir/builder.ts';
 import type { Report, Span } from '../../../ir/diagnostics.ts';
-import type { Node, Stage } from '../../../ir/module.ts';
+import type { Node, SeparateOperands, Stage, TextureAction, TextureOperands } from '../../../ir/module.ts';
 import type { MemoryQualifier, Type } from '../../../ir/types.ts';
 import type { Availability } from '../../opengl/availability.ts';
 import type { Dialect } from '../dialect/dialect.ts';
@@ -27,6 +27,7 @@ export function takesExactly({ types }: FunctionSignature, given: readonly Type[
 export interface CallSite {
   readonly dialect: Dialect;
   readonly report: Report;
+  readonly vulkan?: { separate(action: TextureAction, operands: TextureOperands): TextureOperands | SeparateOperands };
   /** Reports an error and gives up the statement. */
   reject(span: Span, message: string): never;
 }

@@ -78,7 +78,7 @@ const lookup =
     const reach = action === 'gather' ? 32 : 8;
     if (offset) requireRange(site, b.span, offset, 'a texel offset', -reach, reach - 1);
     if (component) requireRange(site, b.span, component, 'the component to gather', 0, 3);
-    return b.texture(action, type, operands);
+    return b.texture(action, type, site.vulkan?.separate(action, operands) ?? operands);
   };
 
 interface Sampling {

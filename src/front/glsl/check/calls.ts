@@ -31,7 +31,12 @@ const RANKED_OVERLOADS = '400 - ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shad
 /** Overloads that one message names. */
 const MOST_LISTED = 4;
 
-export function checkCall(context: CheckContext, { token, first: callee, second: args }: ExpressionOf<'call'>): Term {
+/** `checked` is the first argument, if the caller has checked that already. */
+export function checkCall(
+  context: CheckContext,
+  { token, first: callee, second: args }: ExpressionOf<'call'>,
+  checked?: Term,
+): Term {
   if (callee.kind === 'field') {
     if (token.text !== 'length' || args.length > 0)
       context.reject(token, "the only method is 'length()', which takes no arguments");
@@ -51,7 +56,7 @@ export function checkCall(context: CheckContext, { token, first: callee, second:
   const given = new Array<Argument>(args.length);
   const types = new Array<Type>(args.length);
   for (let index = 0; index < args.length; index++) {
-    const operand = checkExpression(context, args[index]);
+    const operand = (index === 0 && checked) || checkExpression(context, args[index]);
     const value = operand.place && !whyNotValue(operand) ? snapshot(context, operand) : operand;
     given[index] = { token: args[index].token, operand, value, effects: context.effects };
     types[index] = operand.type;

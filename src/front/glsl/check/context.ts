@@ -3,14 +3,23 @@
 import { Builder } from '../../../ir/builder.ts';
 import type { Report, Span } from '../../../ir/diagnostics.ts';
 import type { Mention } from '../../../ir/mentions.ts';
-import type { Constant, ModuleDraft, Node, Procedure, Stage } from '../../../ir/module.ts';
+import type {
+  Constant,
+  ModuleDraft,
+  Node,
+  Procedure,
+  SeparateOperands,
+  Stage,
+  TextureAction,
+  TextureOperands,
+} from '../../../ir/module.ts';
 import type { Field, Precision, Qualifiers, Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { nearest } from '../../../support/nearest.ts';
 import type { FunctionSignature } from '../built-ins/signature.ts';
 import type { Dialect } from '../dialect/dialect.ts';
 import { isKeyword, isToleratedWord } from '../dialect/keywords.ts';
-import type { Token } from '../parse/syntax.ts';
+import type { ExpressionOf, StatementSyntax, Token } from '../parse/syntax.ts';
 import type { ImplicitArray } from './implicit-arrays.ts';
 import { Scopes } from './scopes.ts';
 
@@ -43,7 +52,8 @@ export interface UserSignature extends FunctionSignature {
 /** What a name stands for. A `broken` one had a faulty declaration, so its uses say only `reason`, if that. */
 export type NameMeaning =
   | VariableMeaning
-  | { kind: 'constant'; value: Constant }
+  /** `open` gives the value as a pipeline will compute it, if specialization constants may still change it. */
+  | { kind: 'constant'; value: Constant; open?: () => Term | undefined }
   | { kind: 'type'; type: Type }
   | { kind: 'function'; signatures: UserSignature[] }
   | { kind: 'block'; interfaces: string[] }
@@ -52,6 +62,21 @@ export type NameMeaning =
 
 /** The declarations that a preset makes when their names are first used. */
 export type Prelude = ReadonlyMap<string, Pick<Variable, 'storage' | 'type'>>;
+
+/** What Vulkan's GLSL adds to the checker. Each function that may give nothing leaves the rest to the checker. */
+export interface Additions {
+  /** Gives whether it has taken the declaration. */
+  declare(statement: StatementSyntax): boolean;
+  /** Takes a name that is not in scope. */
+  findName(name: Token): NameMeaning | undefined;
+  checkCall(call: ExpressionOf<'call'>): Term | undefined;
+  /** Runs a check whose result must be known before there is a pipeline. */
+  asConstant<Result>(check: () => Result): Result;
+  /** Gives the operands of a lookup as the IR has them. */
+  separate(action: TextureAction, operands: TextureOperands): TextureOperands | SeparateOperands;
+  /** Runs after the last declaration. */
+  finish(): void;
+}
 
 /** A checked expression. */
 export interface Term {
@@ -101,6 +126,7 @@ export class CheckContext {
   readonly module: ModuleDraft;
   readonly scopes = new Scopes<NameMeaning>();
   prelude: Prelude | undefined;
+  vulkan: Additions | undefined;
   /** Names from text that did not parse, which may have declared them. */
   readonly doubtful = new Set<string>();
   /** Every function so far, whichever scope declared it. */
@@ -196,7 +222,8 @@ export class CheckContext {
   }
 
   rejectUnknown(name: Token, cause: string, advice = ''): never {
-    if (!this.doubtful.has(name.text)) this.report.error(name, cause + (this.#suggestion(name) || advice));
+    if (!this.doubtful.has(name.text))
+      this.report.error(name, cause + (this.dialect.adviceOn(name.text) || this.#suggestion(name) || advice));
     // Once is enough for a name that is used many times.
     this.doubtful.add(name.text);
     this.abandon();

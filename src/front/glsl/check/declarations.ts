@@ -29,7 +29,7 @@ import { adviseOnInnerArrays, inferSizes, qualifiersFor, requireSized, resolveTy
 /** One that is only declared does no harm, so this is said where it is used. */
 const NO_ATOMIC_COUNTERS = 'lowbeam has no atomic counters; use atomicAdd on a uint in a buffer block';
 
-function checkInitializer(context: CheckContext, initializer: Initializer, type: Type, name: Token): Term {
+export function checkInitializer(context: CheckContext, initializer: Initializer, type: Type, name: Token): Term {
   const { token } = initializer;
   if (initializer.kind !== 'list') {
     const value = checkValue(context, initializer);
@@ -37,6 +37,9 @@ function checkInitializer(context: CheckContext, initializer: Initializer, type:
     return convert(context, token, value, inferSizes(type, value.type), `initialize '${name.text}'`);
   }
   const { items } = initializer;
+  if (items.length === 0 && context.vulkan && !isUnsized(type)) return valueTerm(context.b.zero(type), true);
+  if (items.length === 0)
+    context.reject(token, `braces need values${context.dialect.adviceOn('GL_EXT_null_initializer')}`);
   context.dialect.require(PACK420, token, 'initializers in braces');
   if (!isUnsized(type) && items.length !== memberCount(type))
     context.reject(token, `${type.name} takes ${memberCount(type) || 'no'} values in braces, not ${items.length}`);
@@ -66,7 +69,7 @@ function checkRunTimeInitializer(
   const problem = `the initializer of '${name}' is not a constant expression`;
   if (storage === 'uniform') context.reject(token, `${problem}; set the uniform from the host`);
   if (isConst && (storage !== 'local' || !dialect.has(PACK420))) dialect.tolerate(token, `${problem}; remove 'const'`);
-  else if (code)
+  else if (code && !dialect.isVulkan)
     dialect.tolerate(token, `${problem}; assign it in main`, browsersCanInitialize(code) ? WEBGL1 : undefined);
 }
 

@@ -37,7 +37,7 @@ export function checkExpression(context: CheckContext, expression: Expression): 
     case 'assign':
       return checkAssignment(context, expression);
     case 'call':
-      return checkCall(context, expression);
+      return context.vulkan?.checkCall(expression) ?? checkCall(context, expression);
     case 'index': {
       const base = checkExpression(context, expression.first);
       const index = expression.second ?? context.reject(token, 'expected an index');
@@ -70,9 +70,15 @@ export function checkBool(context: CheckContext, expression: Expression, role: s
   return requireBool(context, expression.token, checkValue(context, expression), role);
 }
 
+/** For a place that needs a constant. The caller reports a value that is none. */
+export function checkConstant(context: CheckContext, expression: Expression): Term {
+  const check = (): Term => checkValue(context, expression);
+  return context.vulkan?.asConstant(check) ?? check();
+}
+
 export function constantInteger(context: CheckContext, expression: Expression, role: string): number {
   const { effects } = context;
-  const { type, node, constant } = checkValue(context, expression);
+  const { type, node, constant } = checkConstant(context, expression);
   if (type !== intType && type !== uintType)
     context.reject(expression.token, `${role} must be an int or a uint, not ${type.name}`);
   if (!constant || context.effects !== effects)

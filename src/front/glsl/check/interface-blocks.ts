@@ -34,13 +34,19 @@ const STAGE_BLOCKS = '150 320 EXT_shader_io_blocks OES_shader_io_blocks';
 const MAJOR_RULE = [EVERYWHERE, /^(row|column)_major$/] as const;
 const MEMBER_RULES: LayoutRules = [MAJOR_RULE, ['440 310 ARB_enhanced_layouts', /^(offset|align)$/]];
 
-const packingRules = (storage: Storage): LayoutRules => [
+const packingRules = ({ vulkan }: CheckContext, storage: Storage): LayoutRules => [
   MAJOR_RULE,
+  ...(vulkan ? [[EVERYWHERE, /^(std430|scalar)$/] as const] : []),
   [UNIFORM_BLOCKS, storage === 'buffer' ? /^(std140|std430|shared|packed)$/ : /^(std140|shared|packed)$/],
 ];
 
 export function setBlockDefaults(context: CheckContext, storage: Storage, qualified: Qualified): void {
-  const layout = layoutQualifiers(context, qualified, `the default for ${storage} blocks`, packingRules(storage));
+  const layout = layoutQualifiers(
+    context,
+    qualified,
+    `the default for ${storage} blocks`,
+    packingRules(context, storage),
+  );
   context.blockDefaults.set(storage, { ...context.blockDefaults.get(storage), ...layout });
 }
 
@@ -107,7 +113,7 @@ function declare(context: CheckContext, statement: StatementOf<'block'>): void {
   checkStageQualifiers(context, storage, qualified);
   const rules = isStage
     ? VARYING_RULES
-    : [...packingRules(storage), BINDING_RULE, [ENHANCED_LAYOUTS, /^align$/] as const];
+    : [...packingRules(context, storage), BINDING_RULE, [ENHANCED_LAYOUTS, /^align$/] as const];
   const qualifiers = {
     ...context.blockDefaults.get(storage),
     ...qualified.qualifiers,

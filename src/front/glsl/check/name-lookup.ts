@@ -78,7 +78,9 @@ export function resolveName(context: CheckContext, name: Token): NameMeaning {
   const { text } = name;
   let meaning = context.scopes.lookUp(text);
   if (!meaning) {
-    meaning = text.startsWith('gl_') ? declareBuiltin(context, name) : declareFromPrelude(context, name);
+    meaning =
+      context.vulkan?.findName(name) ??
+      (text.startsWith('gl_') ? declareBuiltin(context, name) : declareFromPrelude(context, name));
     if (!meaning) {
       if (isKeyword(context.dialect, text)) context.rejectUnknown(name, `'${text}' is a reserved word, not a value`);
       context.rejectUnknown(name, `'${text}' is not declared`, '; declare it before this use');

@@ -55,7 +55,7 @@ export function checkName(context: CheckContext, name: Token): Term {
   if (root?.kind !== 'variable') {
     if (text === 'true' || text === 'false') return valueTerm(context.b.literal(boolType, text === 'true'), true);
     root = resolveName(context, name);
-    if (root.kind === 'constant') return valueTerm(root.value, true);
+    if (root.kind === 'constant') return root.open?.() ?? valueTerm(root.value, true);
     if (root.kind !== 'variable') context.reject(name, `'${text}' is a ${root.kind}, not a value`);
   }
   root.uses++;
@@ -149,7 +149,11 @@ function spill(context: CheckContext, node: Node): Node {
 function checkRunTimeIndex(context: CheckContext, span: Span, { type, place }: Term): void {
   const { dialect } = context;
   const variable = place?.root?.variable;
-  if (place?.implicit) context.reject(span, 'an array without a size takes only constant indices; declare its size');
+  if (place?.implicit)
+    context.reject(
+      span,
+      `an array without a size takes only constant indices${isOpaque(type) && context.vulkan ? ', since WebGPU and WebGL have no descriptor indexing' : ''}; declare its size`,
+    );
   if (isOpaque(type) && dialect.has('130 300'))
     dialect.expect(SHADER5, span, 'run-time indices for arrays of samplers');
   if (variable?.block && !place?.member && variable.storage === 'uniform')

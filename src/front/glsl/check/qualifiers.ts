@@ -110,7 +110,9 @@ export function readLayout(
     const id = dialect.es ? name.text : name.text.toLowerCase();
     const rule = rules.find(([, names]) => names.test(id));
     if (!rule) {
-      const reason = UNSUPPORTED.test(id) ? '; lowbeam has no geometry, tessellation or transform feedback' : '';
+      const reason = UNSUPPORTED.test(id)
+        ? '; lowbeam has no geometry, tessellation or transform feedback'
+        : dialect.adviceOn(id);
       report.error(name, `${subject} cannot have the layout qualifier '${id}'${reason}`);
     } else if (TAKES_VALUE.test(id) !== !!value) {
       report.error(name, value ? `'${id}' takes no value` : `'${id}' needs a value, as in '${id} = 1'`);

@@ -12,7 +12,7 @@ import { makeExpression } from '../parse/syntax.ts';
 import type { CheckContext, VariableMeaning } from './context.ts';
 import { convert, INT_TO_UINT } from './conversions.ts';
 import { declareVariables, qualify } from './declarations.ts';
-import { checkBool, checkExpression, checkValue } from './expressions.ts';
+import { checkBool, checkConstant, checkExpression, checkValue } from './expressions.ts';
 import { declareFunction } from './functions.ts';
 import { declareBlock } from './interface-blocks.ts';
 import { findType } from './name-lookup.ts';
@@ -26,8 +26,15 @@ interface Flow {
   readonly progress: { hasReturn: boolean };
 }
 
+/** Attributes, strings and unknown qualifiers do not parse, so the words of such a statement may say why. */
+function adviceOnSyntax({ dialect }: CheckContext, words: readonly string[]): string {
+  const sign = words.join('').includes('[[') ? '[[' : words.find((word) => word.endsWith('EXT'));
+  return sign ? dialect.adviceOn(sign) : '';
+}
+
 /** Checks what may stand both inside and outside a function. */
 export function checkDeclaration(context: CheckContext, statement: StatementSyntax): void {
+  if (context.vulkan?.declare(statement)) return;
   switch (statement.kind) {
     case 'variables':
       declareVariables(context, statement);
@@ -46,7 +53,7 @@ export function checkDeclaration(context: CheckContext, statement: StatementSynt
       break;
     case 'malformed':
       for (const name of statement.names) context.doubtful.add(name);
-      context.report.error(statement.token, statement.message);
+      context.report.error(statement.token, statement.message + adviceOnSyntax(context, statement.names));
   }
 }
 
@@ -104,7 +111,7 @@ function checkStatement(context: CheckContext, statement: StatementSyntax, flow:
         checkExpressionStatement(context, statement.expression);
         break;
       case 'variables':
-        declareVariables(context, statement);
+        checkDeclaration(context, statement);
         break;
       case 'if':
         checkIf(context, statement, flow);
@@ -238,7 +245,7 @@ function checkSelector(context: CheckContext, expression: Expression): Node {
 
 function checkLabel(context: CheckContext, { token, value }: StatementOf<'case'>, selector: Node): number | 'default' {
   if (!value) return 'default';
-  const label = checkValue(context, value);
+  const label = checkConstant(context, value);
   if (!label.constant || (label.type !== intType && label.type !== uintType))
     context.reject(value.token, 'a case label must be a constant int or uint');
   if (label.type !== selector.type)

@@ -56,6 +56,10 @@ const SUCCESSORS: [RegExp, string][] = [
   [/^texture/, 'texture()'],
 ];
 
+/** The names, qualifiers and extensions that give away a shader for Vulkan. */
+const VULKAN_WORD =
+  /^(gl_(Vertex|Instance|View)Index|[iu]?(texture(\dD(MS)?|Cube|Buffer)(Array)?|subpassInput(MS)?)|sampler(Shadow)?|subpassLoad|push_constant|constant_id|local_size_._id|input_attachment_index|scalar|\[\[|demote|(nonuniform|debugPrintf)EXT|GL_(KHR_(vulkan|memory|shader_sub)|EXT_(control_flow|scalar|nonuniform|debug_p|samplerless|null|demote))\w*)$/;
+
 /** The extensions of desktop GLSL and of GLSL ES, each listed when first asked for. */
 const offered: Set<string>[] = [];
 
@@ -85,6 +89,8 @@ function readAvailability(availability: Availability): Conditions {
 export class Dialect {
   version = 110;
   es = false;
+  /** Set if this is Vulkan's GLSL, which is whatever glslang takes. */
+  readonly isVulkan: boolean = false;
   /** Rectangle textures are older than `#extension`, so they start enabled. */
   readonly #enabled = new Set(['ARB_texture_rectangle']);
   /** The extensions that the source names with `require`. */
@@ -124,6 +130,11 @@ export class Dialect {
   /** An extension that is not portable asks something of the host, so a source gets it only by naming it. */
   isPortable(extension: string): boolean {
     return !WEBGL_EXTENSIONS.includes(extension);
+  }
+
+  /** For a name, a layout qualifier or an extension that this dialect lacks: how to end the message, if it is known elsewhere. */
+  adviceOn(word: string): string {
+    return VULKAN_WORD.test(word) ? "; it is part of Vulkan's GLSL, so compile with preset: 'vulkan'" : '';
   }
 
   /** Whether the extension's macro is defined. Those written against 1.50 stay quiet elsewhere until asked for. */
@@ -202,10 +213,10 @@ export class Dialect {
 
   /**
    * Reports a fault that desktop drivers let through: a warning under `lenient`, else an error that names it.
-   * It is always a warning in `inBrowsers`, the versions in which browsers let it through too.
+   * It is always a warning in `inBrowsers`, the versions in which browsers let it through too, as glslang then does.
    */
   tolerate(span: Span, message: string, inBrowsers?: Availability): void {
-    if (this.#lenient || (inBrowsers && this.has(inBrowsers))) this.#report.warn(span, message);
+    if (this.#lenient || (inBrowsers && (this.isVulkan || this.has(inBrowsers)))) this.#report.warn(span, message);
     else this.#report.error(span, `${message}, or set the 'lenient' option`);
   }
 }

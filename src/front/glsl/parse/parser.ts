@@ -175,8 +175,7 @@ export class Parser extends ExpressionParser {
     const token = this.take();
     const items: Initializer[] = [];
     this.descend(LEVEL);
-    do items.push(this.#initializer());
-    while (this.accept(',') && !this.at('}'));
+    while ((items.length === 0 || this.accept(',')) && !this.at('}')) items.push(this.#initializer());
     this.expect('}');
     this.depth -= LEVEL;
     return { kind: 'list', token, items };

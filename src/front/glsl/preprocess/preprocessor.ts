@@ -41,6 +41,10 @@ export class Preprocessor {
   #length = 0;
   #hasDirectives = false;
   #hasVersion = false;
+  /** Set while the text is for another stage, in a file that holds several. */
+  #isForOtherStage = false;
+  /** If set, `#pragma stage` divides the text, and this is the stage to read. */
+  stage: string | undefined;
   /** How many braces are open after the first `scanned` tokens of the output. */
   readonly #braces = { scanned: 0, open: 0 };
 
@@ -99,7 +103,9 @@ export class Preprocessor {
 
   get #isSkipping(): boolean {
     const { conditionals } = this.#current;
-    return conditionals.length > 0 && conditionals[conditionals.length - 1].state !== 'taking';
+    return (
+      this.#isForOtherStage || (conditionals.length > 0 && conditionals[conditionals.length - 1].state !== 'taking')
+    );
   }
 
   #copyPlain(): void {
@@ -122,7 +128,9 @@ export class Preprocessor {
       } else if (token.gap === 'line' && token.text === '#') {
         const [name, ...rest] = lexer.restOfLine();
         this.macros.spend(token, rest.length);
-        if (name && !this.#conditional(name, rest, skipping) && !skipping) this.#directive(name, rest);
+        if (this.stage && name?.text === 'pragma' && rest[0]?.text === 'stage')
+          this.#isForOtherStage = rest[1]?.text !== this.stage;
+        else if (name && !this.#conditional(name, rest, skipping) && !skipping) this.#directive(name, rest);
         this.#hasDirectives = true;
       } else if (!skipping) return token;
     }
@@ -238,7 +246,7 @@ export class Preprocessor {
       );
       return;
     }
-    if (this.#output.lexemes.length > 0) {
+    if (this.#output.lexemes.length > 0 && !dialect.isVulkan) {
       const message = "'#extension' comes after the first declaration; move it to the top";
       // To enable what this version does not offer is never more than a warning, wherever it is asked.
       if (behavior === 'enable' && !dialect.advertises(name.slice(3))) report.warn(directive, message);
@@ -260,8 +268,9 @@ export class Preprocessor {
       if (behavior === 'require') dialect.required.add(name.slice(3));
     } else {
       const message = `lowbeam does not have the extension ${name} in ${dialect.es ? 'GLSL ES' : 'desktop GLSL'}`;
-      if (behavior === 'require') report.error(rest[0], `${message}; guard its use with '#ifdef ${name}'`);
-      else report.warn(rest[0], message);
+      const advice = dialect.adviceOn(name);
+      if (behavior === 'require') report.error(rest[0], message + (advice || `; guard its use with '#ifdef ${name}'`));
+      else report.warn(rest[0], message + advice);
     }
   }
 

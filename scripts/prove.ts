@@ -12,6 +12,7 @@ import type { Overload } from '../src/ir/operation.ts';
 import { isWide } from '../src/ir/scalars.ts';
 import { doubleFunctionRules } from '../src/lower/rules/double-functions.ts';
 import { rules } from '../src/lower/rules/index.ts';
+import { pairFunctionRules } from '../src/lower/rules/pair-functions.ts';
 import type { Rule } from '../src/pipeline/rule.ts';
 import { overloadsOf, rowSubject } from '../test/rules/checker/rows.ts';
 import { findFault } from '../test/rules/checker/sample.ts';
@@ -43,9 +44,9 @@ const pattern = new RegExp(positionals[0] ?? '');
 const deadline = Date.now() + 60_000 * Number(values.minutes);
 
 const earlier = readRecords();
-// A row that is its own evaluator has nothing to be compared with here. `npm run maths -- errors` measures those.
+// The elementary functions of doubles are their own evaluators, and slow ones. `npm run maths` measures their rows.
 const jobs = rules
-  .filter((rule) => !rule.when && !doubleFunctionRules.includes(rule))
+  .filter((rule) => !rule.when && !doubleFunctionRules.includes(rule) && !pairFunctionRules.includes(rule))
   .flatMap((rule) =>
     overloadsOf(rule).map((overload): Job => {
       const key = keyOf(rule, overload);

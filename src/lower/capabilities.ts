@@ -77,7 +77,8 @@ export class Capabilities {
     return this.hasOblongMatrices || !overload.operation.sizes || !args.map(shapeOf).some(isOblong);
   }
 
-  admits({ accuracy, operation, suits }: Rule): boolean {
+  admits({ accuracy, operation, suits, doubles }: Rule): boolean {
+    if (doubles && (doubles === 'fast') !== (this.representation('double') === 'pair')) return false;
     if (suits?.(this.machine) === false) return false;
     const allowed = this.machine.tolerance?.[operation.name]?.absolute ?? 0;
     return !accuracy.approximate || (accuracy.absolute ?? Infinity) <= allowed;

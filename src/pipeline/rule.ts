@@ -58,6 +58,8 @@ export interface Rule {
   readonly when?: (...operands: Node[]) => boolean;
   /** Set if the rule keeps its promise, or is as cheap as it looks, only on some machines. */
   readonly suits?: (machine: Machine) => boolean;
+  /** Set if the rule serves only where doubles are of this sort. A machine's own are exact. */
+  readonly doubles?: 'exact' | 'fast';
   /** Set if the result may be one that GLSL does not allow. Each use is warned of, with this after the target's name. */
   readonly warning?: string;
   /** Set if the rule holds integers in floats. */

@@ -3,6 +3,7 @@
 import { expect, test } from 'vitest';
 import { doubleFunctionRules } from '../../src/lower/rules/double-functions.ts';
 import { rules } from '../../src/lower/rules/index.ts';
+import { pairFunctionRules } from '../../src/lower/rules/pair-functions.ts';
 import { checkRow, overloadsOf } from './checker/rows.ts';
 
 test('rules have names of their own', () => {
@@ -11,7 +12,7 @@ test('rules have names of their own', () => {
 });
 
 test.for(rules.map((rule) => [rule.name, rule] as const))('%s', ([, rule]) => {
-  // Such a row is its own evaluator, which is slow. test/lower/maths holds it to the true values.
-  const effort = doubleFunctionRules.includes(rule) ? { count: 60, edges: 120 } : { count: 1500, edges: 5000 };
+  // The evaluators of these rows are slow. test/lower/maths holds them to the true values.
+  const effort = [...doubleFunctionRules, ...pairFunctionRules].includes(rule) ? { count: 60, edges: 120 } : { count: 1500, edges: 5000 };
   expect(overloadsOf(rule).flatMap((overload) => checkRow(rule, overload, effort) ?? [])).toEqual([]);
 });

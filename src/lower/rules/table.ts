@@ -16,6 +16,7 @@ import { longRules } from './longs.ts';
 import { matrixRules } from './matrices.ts';
 import { packingRules } from './packing.ts';
 import { pairConversionRules } from './pair-conversions.ts';
+import { pairFunctionRules } from './pair-functions.ts';
 import { pairRules } from './pairs.ts';
 import { roundingRules } from './rounding.ts';
 import { sineRules } from './sines.ts';
@@ -41,6 +42,7 @@ export const tableWith = (own: readonly Rule[]): readonly Rule[] => [
   ...wideConversionRules,
   ...pairRules,
   ...pairConversionRules,
+  ...pairFunctionRules,
   ...softDoubleRules,
   ...doubleRules,
   ...supplyEvaluators(doubleFunctionRules),

@@ -40,8 +40,8 @@ async function startBabylonModule(name: string): Promise<[Emscripten]> {
   return [settings as unknown as Emscripten];
 }
 
-export const loadBuilt = (): Promise<typeof import('../src/compiler/index.ts')> =>
-  import(pathToFileURL(resolve('dist/index.js')).href);
+export const loadBuilt = (project = '.'): Promise<typeof import('../src/compiler/index.ts')> =>
+  import(pathToFileURL(resolve(project, 'dist/index.js')).href);
 
 export const COMPILERS: Record<string, () => Promise<Translate>> = {
   async lowbeam() {

@@ -1,11 +1,11 @@
 // What the browser takes to compile and to run shaders full of doubles, with their routines inline and in a table.
 
-import type { Browser } from 'playwright-core';
 import type { Options, Program } from '../src/compiler/index.ts';
 import { chromiumPath, launchChromium, serve } from '../test/support/chromium.ts';
 import { loadBuilt } from './compilers.ts';
 import { DOUBLE_SHADERS } from './double-shaders.ts';
 import { table } from './measure.ts';
+import { processorTime } from './processor-time.ts';
 
 const COVER =
   '#version 330\nvoid main() { gl_Position = vec4(4.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0, 0.0, 1.0); }';
@@ -58,28 +58,14 @@ async function prepareWebGpu({ vertex, fragment, reflection }: Program): Promise
   };
 }
 
-/** Gives the processor time of the browser's processes, which other work on the machine disturbs less than the clock. */
-async function processorTime(browser: Browser, work: () => Promise<unknown>): Promise<number> {
-  const session = await browser.newBrowserCDPSession();
-  const used = async (): Promise<number> =>
-    (await session.send('SystemInfo.getProcessInfo')).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
-  const before = await used();
-  await work();
-  return 1000 * ((await used()) - before);
-}
-
-export async function timeDrivers(
-  shaders = DOUBLE_SHADERS,
-  forms: readonly Options['routines'][] = ['inline', 'table'],
-  targets: readonly ('webgl2' | 'webgpu')[] = ['webgl2', 'webgpu'],
-): Promise<string> {
+export async function timeDrivers(onlyDefault = false): Promise<string> {
   if (!chromiumPath) return 'Skipped: Chromium is not installed.';
   const { link } = await loadBuilt();
   const [server, browser] = await Promise.all([serve(process.cwd()), launchChromium()]);
   const page = await browser.newPage();
   await page.goto(server.url);
   const rows: (string | number)[][] = [];
-  for (const target of targets) {
+  for (const target of ['webgl2', 'webgpu'] as const) {
     const build = (source: string, routines?: Options['routines']): Program =>
       link(
         [
@@ -97,14 +83,15 @@ export async function timeDrivers(
     // The first program also pays for starting the driver.
     await time(build('#version 400\nuniform double a; out vec4 color; void main() { color = vec4(a * a); }'));
     let first: number | undefined;
-    for (const [name, source] of Object.entries(shaders)) {
+    for (const [name, source] of Object.entries(DOUBLE_SHADERS)) {
       const chosen = build(source).fragment?.code;
-      for (const form of forms) {
+      for (const form of ['inline', 'table'] as const) {
         const program = build(source, form);
         const { code, stats } = program.fragment as NonNullable<Program['fragment']>;
+        if (onlyDefault && code !== chosen) continue;
         const [driver, frame] = await time(program);
         first ??= driver;
-        const label = code === chosen ? `${form}, the default` : String(form);
+        const label = code === chosen ? `${form}, the default` : form;
         rows.push([name, target, label, Number(stats.inlined), driver, driver / first, frame]);
       }
     }

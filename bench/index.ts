@@ -1,4 +1,7 @@
 // npm run bench -- [SECTION...] [--games FOLDER] [--wgsl FOLDER]. Prints the tables of docs/performance.md.
+//
+//   --against FOLDER   `mandelbrot` also times the exact doubles of another built checkout
+//   --default-form     `drivers` times only the form that the compiler chooses, which saves minutes
 
 import { parseArgs } from 'node:util';
 import { comparePeers, measureGrowth } from './compile-time.ts';
@@ -15,7 +18,12 @@ import { compareOnWgsl } from './wgsl.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { games: { type: 'string' }, wgsl: { type: 'string' } },
+  options: {
+    games: { type: 'string' },
+    wgsl: { type: 'string' },
+    against: { type: 'string' },
+    'default-form': { type: 'boolean' },
+  },
 });
 
 function compareSizes(): string {
@@ -51,8 +59,8 @@ const SECTIONS: Record<string, () => string | Promise<string>> = {
       countOperations().map(({ operation, operands, executed, size }) => [operation, operands, executed, size]),
     ),
   instructions: withGames((folder) => formatComparisons(compareInstructions(folder))),
-  drivers: timeDrivers,
-  mandelbrot: timeMandelbrot,
+  drivers: () => timeDrivers(values['default-form']),
+  mandelbrot: () => timeMandelbrot(values.against),
 };
 
 for (const name of positionals.length ? positionals : Object.keys(SECTIONS)) {

@@ -5,6 +5,7 @@ import type { Options } from '../src/compiler/index.ts';
 import { chromiumPath, launchChromium, serve } from '../test/support/chromium.ts';
 import { loadBuilt } from './compilers.ts';
 import { median, table } from './measure.ts';
+import { processorTime } from './processor-time.ts';
 
 const COVER =
   '#version 330\nvoid main() { gl_Position = vec4(4.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0, 0.0, 1.0); }';
@@ -15,43 +16,54 @@ const MODES: Record<string, Partial<Options>> = {
   exact: { doubles: 'exact' },
 };
 
-/** Runs in the page. No pixel of this view escapes within 500 turns, so every mode does the same number. */
-async function timeDraws(program: unknown): Promise<number[]> {
+/** No pixel of the view escapes within this many turns, so every mode does the same number. */
+const TURNS = 500;
+const FRAMES = 5;
+
+/** Runs in the page. Gives a function that draws, and links the program when it is first called. */
+async function prepare(program: unknown): Promise<(iterations: number) => void> {
   const runtime = '/dist/runtime.js';
   const { createProgram } = await import(runtime);
   const gl = new OffscreenCanvas(96, 64).getContext('webgl2', { antialias: false }) as WebGL2RenderingContext;
-  let started = performance.now();
-  const bindings = createProgram(gl, program);
-  return [1, 500, 500, 500, 500, 500].map((iterations) => {
-    bindings.use({ iterations, resolution: [96, 64] });
+  let bindings: { use(values: object): void } | undefined;
+  return (iterations) => {
+    bindings ??= createProgram(gl, program);
+    bindings?.use({ iterations, resolution: [96, 64] });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-    const time = performance.now() - started;
-    started = performance.now();
-    return time;
-  });
+  };
 }
 
-export async function timeMandelbrot(): Promise<string> {
+/** `against` is another built checkout, whose exact doubles get a row too. */
+export async function timeMandelbrot(against?: string): Promise<string> {
   if (!chromiumPath) return 'Skipped: Chromium is not installed.';
-  const { link } = await loadBuilt();
   const sources = [
     { source: COVER, fileName: 'cover.vert' },
     { source: readFileSync('examples/mandelbrot.frag', 'utf8'), fileName: 'mandelbrot.frag' },
   ];
+  const build = async (options: Partial<Options>, project?: string): Promise<unknown> =>
+    (await loadBuilt(project)).link(sources, { ...options, target: 'webgl2' });
+  const programs = new Map<string, unknown>();
+  for (const [mode, options] of Object.entries(MODES)) programs.set(mode, await build(options));
+  if (against) programs.set(`exact, in ${against}`, await build(MODES.exact, against));
+
   const [server, browser] = await Promise.all([serve(process.cwd()), launchChromium()]);
   const page = await browser.newPage();
   await page.goto(server.url);
-  const rows: [string, number, number][] = [];
-  for (const [mode, options] of Object.entries(MODES)) {
-    const [first, ...frames] = await page.evaluate(timeDraws, link(sources, { ...options, target: 'webgl2' }));
-    rows.push([mode, first, median(frames)]);
+  const runs = [];
+  for (const [mode, program] of programs) {
+    const draw = await page.evaluateHandle(prepare, program);
+    const time = (turns: number): Promise<number> =>
+      processorTime(browser, () => draw.evaluate((run, iterations) => run(iterations), turns));
+    runs.push({ mode, time, first: await time(1), frames: [] as number[] });
   }
+  // The modes take turns, so that a change in the machine's load meets them all.
+  for (let frame = 0; frame < FRAMES; frame++) for (const { time, frames } of runs) frames.push(await time(TURNS));
   await browser.close();
   server.close();
-  const exact = rows[rows.length - 1][2];
+  const last = median(runs[runs.length - 1].frames);
   return table(
-    ['Mode', 'Link and first draw, ms', 'A frame, ms', 'Times quicker than exact'],
-    rows.map((row) => [...row, exact / row[2]]),
+    ['Mode', 'Link and first draw, ms', 'A frame, ms', 'Times quicker than the last'],
+    runs.map(({ mode, first, frames }) => [mode, first, median(frames), last / median(frames)]),
   );
 }

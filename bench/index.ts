@@ -34,6 +34,7 @@ function compareSizes(): string {
   const sizes = [
     ['`lowbeam`', entrySize('index')],
     ['`lowbeam/core`, GLSL to WGSL', coreSize(['glsl'], ['webgpu'])],
+    ['`lowbeam/core`, WGSL to WGSL', coreSize(['wgsl'], ['webgpu'])],
     ['`lowbeam/runtime`', entrySize('runtime')],
     ['glslang + Tint', peer],
   ] as const;

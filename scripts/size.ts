@@ -13,6 +13,7 @@ interface Budget {
 
 const BUDGETS: readonly Budget[] = [
   { name: 'lowbeam/core, GLSL to WGSL', size: coreSize(['glsl'], ['webgpu']), goal: 125, ceiling: 138 },
+  { name: 'lowbeam/core, WGSL to WGSL', size: coreSize(['wgsl'], ['webgpu']), goal: 110, ceiling: 160 },
   { name: 'lowbeam', size: entrySize('index'), ceiling: 225 },
   { name: 'lowbeam/runtime', size: entrySize('runtime'), goal: 5, ceiling: 6.5 },
 ];

@@ -4,11 +4,10 @@ import type { Options, Program, Source } from '../api/options.ts';
 import { nowhere, Report } from '../ir/diagnostics.ts';
 import type { Module, Stage } from '../ir/module.ts';
 import { checkRecursion } from '../link/call-graph.ts';
-import { linkProgram } from '../link/link-program.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
 import { emptyResults } from '../pipeline/compilation.ts';
 import { languagePasses } from '../pipeline/language-passes.ts';
-import type { BackEnd, Language, Parts, WholeBackEnd } from '../pipeline/parts.ts';
+import type { BackEnd, Language, Linker, Parts, WholeBackEnd } from '../pipeline/parts.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
 import { runPasses } from '../pipeline/run-passes.ts';
 import { checkOptions } from './check-options.ts';
@@ -48,7 +47,7 @@ function linkModules(
     parts.languages.find(({ prepareToLink }) => prepareToLink)?.prepareToLink?.(modules, options, report) ?? modules;
   const folded = folding?.foldOverrides?.(prepared, options, report) ?? prepared;
   const units = folded.map((module, index) => partToLink(parts, sources[index], module, options, report));
-  return linkProgram(units, options, report);
+  return (parts.linker as Linker).link(units, options, report);
 }
 
 /**
@@ -82,6 +81,7 @@ export function startCompilation(parts: Parts, options: Options, report = new Re
     options,
     profile: fitToDevice(profile, options.device, report),
     backEnd: backEndFor(parts, profile, report),
+    linker: parts.linker,
     languages: parts.languages,
     rules: rulesFor(parts, profile),
     report,
@@ -158,7 +158,7 @@ export function checkSource(parts: Parts, source: Source, options: Partial<Optio
     const { procedures } = unit;
     checkRecursion(procedures, own);
     const isWhole = procedures.some(({ name }) => name === 'main') && !procedures.some(({ prototype }) => prototype);
-    return target && isWhole && !own.failed ? [linkProgram([unit], settled, own)] : [];
+    return target && isWhole && !own.failed ? [(parts.linker as Linker).link([unit], settled, own)] : [];
   });
   if (target)
     for (const linked of programs) emitProgram(linked, startCompilation(parts, { ...options, target }, report));

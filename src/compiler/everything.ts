@@ -1,6 +1,7 @@
 // Every language and every target. `lowbeam` is a compiler of these, and so are the command and the executor.
 
 import type { Parts } from '../pipeline/parts.ts';
+import { linker } from './definitions/linker.ts';
 import {
   arbLanguage,
   arbTarget,
@@ -30,4 +31,5 @@ export const everything: Parts = {
     r300Target,
     r500Target,
   ],
+  linker,
 };

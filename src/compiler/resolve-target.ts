@@ -31,9 +31,10 @@ export function profileFor(parts: Parts, target: Options['target'], report: Repo
   );
 }
 
-export function backEndFor({ targets }: Parts, { output }: TargetProfile, report: Report): BackEnd {
+export function backEndFor({ targets, linker }: Parts, { output }: TargetProfile, report: Report): BackEnd {
   const problem = `this compiler has no target whose output is '${output}'; give one to createCompiler`;
-  return targets.find(({ backEnd }) => backEnd.output === output)?.backEnd ?? report.fail(nowhere, problem);
+  const { backEnd } = targets.find((target) => target.backEnd.output === output) ?? report.fail(nowhere, problem);
+  return linker ? { ...backEnd, passes: linker.passes.concat(backEnd.passes) } : backEnd;
 }
 
 const ruleTables = new WeakMap<Parts, Map<TargetDefinition | undefined, readonly Rule[]>>();

@@ -6,12 +6,10 @@
 import { type Module, rootVariable } from '../ir/module.ts';
 import { summaryOf } from '../ir/summary.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
+import type { InterfaceDialect } from '../pipeline/interface-dialect.ts';
 import { settleAttributes, settleColors } from './host-facing.ts';
-import type { InterfaceDialect } from './port.ts';
 import { settleVaryings } from './settle-varyings.ts';
 import { nameMaker, StageInterface } from './stage-interface.ts';
-
-export type { InterfaceDialect, Role } from './port.ts';
 
 /** A library has no interface of its own, so its modules come back as they are. */
 export function settleInterface(

@@ -8,9 +8,10 @@ import { usedElements } from '../ir/used-elements.ts';
 import type { Variable } from '../ir/variable.ts';
 import { derive } from '../ir/variable.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
+import type { InterfaceDialect, Role } from '../pipeline/interface-dialect.ts';
 import { Edit } from '../transform/edit.ts';
 import { setEmittedName } from './emitted-names.ts';
-import { type Connection, type InterfaceDialect, type Role, receive, send } from './port.ts';
+import { type Connection, receive, send } from './port.ts';
 
 const LONGEST_STEM = 100;
 

@@ -6,7 +6,7 @@ import type { Leaf } from '../ir/leaves.ts';
 import { contains, elementType, type Field, isNumeric, type Qualifiers, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
-import type { Role } from './port.ts';
+import type { Role } from '../pipeline/interface-dialect.ts';
 import type { StageInterface } from './stage-interface.ts';
 
 interface End {

@@ -1,4 +1,4 @@
-// The passes that every target's list starts with: the rewrites that do not depend on the kind of output, and the
+// The passes that run before every target's list: the rewrites that do not depend on the kind of output, and the
 // refusal of what they cannot supply.
 
 import type { Options } from '../api/options.ts';
@@ -6,7 +6,7 @@ import { cargoOf, joinComponents } from '../interface/join-components.ts';
 import { warnOfLibraryLayouts } from '../interface/lost-qualifiers.ts';
 import type { Module } from '../ir/module.ts';
 import { checkInlinedSize, checkVariableSizes } from '../link/check-size.ts';
-import type { Compilation } from '../pipeline/compilation.ts';
+import { type Compilation, isLibrary, isProgram } from '../pipeline/compilation.ts';
 import type { Pass } from '../pipeline/pass.ts';
 import { checkPass, programPass, stagePass } from '../pipeline/pass.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
@@ -27,9 +27,6 @@ function checkStage({ stage, span }: Module, { profile, report }: Compilation): 
   if (!profile[stage]) report.fail(span, `${profile.name} has no ${stage} shaders; use another target`);
 }
 
-/** A library has no entry point, so the passes that add code around one do not apply to it. */
-export const isLibrary = ({ options }: Compilation): boolean => options.exports !== undefined;
-export const isProgram = (compilation: Compilation): boolean => !isLibrary(compilation);
 const isProgramWith =
   (option: keyof Options) =>
   (compilation: Compilation): boolean =>

@@ -5,13 +5,15 @@ import type { Reflection } from '../api/reflection.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import type { Module } from '../ir/module.ts';
 import type { Machine, TargetProfile } from '../targets/profile.ts';
-import type { BackEnd, Language } from './parts.ts';
+import type { BackEnd, Language, Linker } from './parts.ts';
 import type { Rule } from './rule.ts';
 
 export interface Compilation {
   readonly options: Options;
   readonly profile: TargetProfile;
+  /** The target's, with the linker's passes before its own. */
   readonly backEnd: BackEnd;
+  readonly linker: Linker | undefined;
   /** All that the compiler reads. */
   readonly languages: readonly Language[];
   /** The rule table: the rows that the compiler's languages and targets bring. */
@@ -33,3 +35,7 @@ export const emptyResults = (): Pick<Compilation, 'reflection' | 'lowerings'> =>
   reflection: { version: 1, attributes: [], uniforms: [], samplers: [], images: [], buffers: [], outputs: [] },
   lowerings: { vertex: [], fragment: [], compute: [] },
 });
+
+/** A library has no entry point, so the passes that add code around one do not apply to it. */
+export const isLibrary = ({ options }: Compilation): boolean => options.exports !== undefined;
+export const isProgram = (compilation: Compilation): boolean => !isLibrary(compilation);

@@ -5,6 +5,7 @@ import type { Report } from '../ir/diagnostics.ts';
 import type { Module, Stage } from '../ir/module.ts';
 import type { TargetProfile } from '../targets/profile.ts';
 import type { Compilation } from './compilation.ts';
+import type { InterfaceDialect } from './interface-dialect.ts';
 import type { Pass } from './pass.ts';
 import type { Rule } from './rule.ts';
 
@@ -64,7 +65,7 @@ export type Emitted = Omit<Shader, 'lowerings'>;
 /** Serves every profile of one kind of output. */
 export interface BackEnd {
   readonly output: TargetProfile['output'];
-  /** Everything between linking and printing, in order. Together they also fill the reflection. */
+  /** Everything between the linker's passes and printing, in order. Together they also fill the reflection. */
   readonly passes: readonly Pass[];
   /** Gives the code of each stage that the passes leave, in the same order. */
   emit(modules: readonly Module[], compilation: Compilation): Emitted[];
@@ -90,7 +91,18 @@ export interface TargetDefinition {
   readonly rules: readonly Rule[];
 }
 
+/** What every program needs whose modules do not stay whole. */
+export interface Linker {
+  /** Gives one module for each stage, vertex first. */
+  link(sources: readonly Module[], options: Partial<Options>, report: Report): Module[];
+  /** They run after the languages' passes, and before the back end's. */
+  readonly passes: readonly Pass[];
+  settleInterface(modules: readonly Module[], compilation: Compilation, dialect: InterfaceDialect): Module[];
+}
+
 export interface Parts {
   readonly languages: readonly Language[];
   readonly targets: readonly TargetDefinition[];
+  /** Only a compiler from WGSL to WGSL does without. */
+  readonly linker: Linker | undefined;
 }

@@ -29,6 +29,22 @@ test.each(TARGETS)('a compiler with only %s gives what the whole one does', (tar
     expect(outcome(compiler, source, { target })).toEqual(outcome(lowbeam, source, { target }));
 });
 
+test.each([
+  [['wgsl'], ['webgpu'], 'webgpu'],
+  [['wgsl'], ['webgl2'], 'webgl2'],
+  [['wgsl', 'glsl'], ['webgpu'], 'webgpu'],
+])('a compiler from %s to %s gives what the whole one does', (languages, targets, target) => {
+  const compiler = createCompiler({
+    languages: languages.map((name) => parts[name]),
+    targets: targets.map((name) => parts[name]),
+  });
+  const source = `@group(0) @binding(0) var<uniform> turn: vec2<f64>;
+    @fragment fn paint() -> @location(0) vec4f { return vec4f(f32(sin(turn.x) / turn.y)); }`;
+  const sources = [{ source, language: 'wgsl' }];
+  if (languages.includes('glsl')) sources.push({ source: 'void main() { gl_Position = vec4(0); }', stage: 'vertex' });
+  expect(compiler.link(sources, { target })).toEqual(lowbeam.link(sources, { target }));
+});
+
 test('what a compiler was not given is refused by name', () => {
   const { compile, check } = createCompiler({ languages: [glsl], targets: [webgpu, webgl2] });
   const { source } = example('hash.frag');
@@ -47,19 +63,30 @@ test("either entry's CompileError catches the other's, and no other error", () =
   expect([new Own([]), errors[0]].map((error) => error instanceof Own)).toEqual([true, false]);
 });
 
-function bundledFolders(language, target) {
+function bundledFiles(language, target) {
   const contents = `import { createCompiler, ${language}, ${target} } from 'lowbeam/core';
     export default createCompiler({ languages: [${language}], targets: [${target}] });`;
   const stdin = { contents, resolveDir: projectRoot };
   const { metafile, warnings } = buildSync({ stdin, bundle: true, format: 'esm', write: false, metafile: true });
   expect(warnings).toEqual([]);
   const files = Object.entries(Object.values(metafile.outputs)[0].inputs).filter(([, file]) => file.bytesInOutput > 0);
-  return [...new Set(files.flatMap(([path]) => /(front|back)\/\w+/.exec(path)?.[0] ?? []))].sort();
+  return files.map(([path]) => path);
 }
+
+const bundledFolders = (language, target) =>
+  [...new Set(bundledFiles(language, target).flatMap((path) => /(front|back)\/\w+/.exec(path)?.[0] ?? []))].sort();
+
+test('only a bundle from WGSL to WebGPU does without the linker', () => {
+  const linking = (...names) =>
+    bundledFiles(...names).filter((path) => /link-program|common-passes|settle-interface/.test(path));
+  expect(linking('wgsl', 'webgpu')).toEqual([]);
+  expect(linking('wgsl', 'webgl2')).toHaveLength(3);
+});
 
 test.each([
   ['glsl', 'webgpu', ['back/source', 'back/wgsl', 'front/glsl', 'front/opengl']],
   ['tgsiInput', 'webgl2', ['back/glsl', 'back/source', 'front/assembly', 'front/opengl', 'front/tgsi']],
+  ['wgsl', 'webgpu', ['back/source', 'back/wgsl', 'front/wgsl']],
   ['arbInput', 'r300', ['back/registers', 'front/arb', 'front/assembly', 'front/opengl']],
 ])('a bundle of %s and %s holds no other front end or back end', (language, target, folders) => {
   expect(bundledFolders(language, target)).toEqual(folders);

@@ -136,7 +136,7 @@ void main() { color = sin(v) + mod(v, 3.0) + float(any(lessThan(v, v.yzwx))) + f
   test.for(everything.targets.map((target) => [target.profile.name, target] as const))(
     'give a compiler of %s alone the output of the whole one',
     ([target, definition]) => {
-      const { compile } = compilerOf({ languages: [glslLanguage], targets: [definition] });
+      const { compile } = compilerOf({ ...everything, languages: [glslLanguage], targets: [definition] });
       const plain = { target, defines: { DOUBLES: '0.0' } };
       const doubles = { target, defines: { DOUBLES: 'float(d.x * d.y)' } };
       expect(outcome(compile, plain).code).toBeTypeOf('string');
@@ -157,7 +157,7 @@ void main() { color = sin(v) + mod(v, 3.0) + float(any(lessThan(v, v.yzwx))) + f
   test('say so if a profile needs integers in floats and no target brings those rows', () => {
     const target = whole.profileOf('webgpu');
     target.fragment.scalars = ['bool', 'float'];
-    const { compile } = compilerOf({ languages: [glslLanguage], targets: [webgpuTarget] });
+    const { compile } = compilerOf({ ...everything, languages: [glslLanguage], targets: [webgpuTarget] });
     expect(outcome(compile, { target, defines: { DOUBLES: '0.0' } })).toMatch(/no rules for that.*webgl1/);
   });
 });

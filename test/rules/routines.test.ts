@@ -54,7 +54,7 @@ test.for(['webgpu', 'webgl2', 'tgsi'] as const)('a table of 64-bit integers reac
 uniform uvec2 u;
 out uvec2 o;
 void main() { o.x = usubBorrow(u.x, u.y, o.y); }`;
-  const { compile } = compilerOf({ languages: [glslLanguage], targets });
+  const { compile } = compilerOf({ ...everything, languages: [glslLanguage], targets });
   const { code, lowerings } = compile(source, { stage: 'fragment', target });
   expect(lowerings.map(({ rule }) => rule)).toContain('mixed');
   expect(code).toMatch(target === 'tgsi' ? /4294967295/ : /FACTORS\[/);

@@ -3,7 +3,6 @@
 import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Storage } from '../../ir/variable.ts';
-import { commonPasses } from '../../lower/common-passes.ts';
 import { legalisePasses } from '../../lower/legalise.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import type { BackEnd, Emitted } from '../../pipeline/parts.ts';
@@ -64,8 +63,6 @@ function zeroUnset(module: Module, compilation: Compilation): Module {
 }
 
 const passes: readonly Pass[] = [
-  ...commonPasses,
-
   // The interface, and its reflection.
   programPass('loosen-blocks', loosenBlocks, lacking('uniformBlocks')),
   checkPass('warn-of-late-tests', warnOfLateTests, lacking('earlyFragmentTests')),

@@ -2,7 +2,6 @@
 
 import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
 import type { Module } from '../../ir/module.ts';
-import { commonPasses } from '../../lower/common-passes.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import type { BackEnd } from '../../pipeline/parts.ts';
 import { checkPass, type Pass, programPass, stagePass } from '../../pipeline/pass.ts';
@@ -31,7 +30,6 @@ function checkSets(modules: readonly Module[], compilation: Compilation): readon
 }
 
 const passes: readonly Pass[] = [
-  ...commonPasses,
   checkPass('refuse-library', refuseLibrary),
   checkPass('check-early-tests', checkEarlyTests),
   programPass('check-sets', checkSets),

@@ -1,14 +1,13 @@
 // The WGSL back end. Each pass asks the module's summary whether it has work, and most give their module back as it is.
 
 import { warnOfIncoherence, warnOfVariance } from '../../interface/lost-qualifiers.ts';
-import { type InterfaceDialect, settleInterface } from '../../interface/settle-interface.ts';
 import type { Module } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import type { NumericType } from '../../ir/types.ts';
-import { commonPasses, isLibrary, isProgram } from '../../lower/common-passes.ts';
 import { legalisePasses } from '../../lower/legalise.ts';
-import type { Compilation } from '../../pipeline/compilation.ts';
-import type { BackEnd } from '../../pipeline/parts.ts';
+import { type Compilation, isLibrary, isProgram } from '../../pipeline/compilation.ts';
+import type { InterfaceDialect } from '../../pipeline/interface-dialect.ts';
+import type { BackEnd, Linker } from '../../pipeline/parts.ts';
 import { checkPass, type Pass, programPass, stagePass } from '../../pipeline/pass.ts';
 import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { checkLimits } from '../source/check-limits.ts';
@@ -53,10 +52,11 @@ function checkLibraryPorts(module: Module, { report }: Compilation): void {
 }
 
 const passes: readonly Pass[] = [
-  ...commonPasses,
   checkPass('check-invariance', warnOfVariance),
   checkPass('check-coherence', warnOfIncoherence),
-  programPass('settle-interface', (modules, compilation) => settleInterface(modules, compilation, dialect)),
+  programPass('settle-interface', (modules, compilation) =>
+    (compilation.linker as Linker).settleInterface(modules, compilation, dialect),
+  ),
   programPass('split-resources', splitResources),
   // Buffers are laid out from the source's types, so before those are lowered.
   programPass('lay-out-buffers', layOutBuffers),

@@ -4,8 +4,7 @@
 import { type Block, blocksOf, isReference, type Module, type Node, type Procedure } from '../../ir/module.ts';
 import { writtenBy } from '../../ir/queries.ts';
 import { isOwnedByCall } from '../../ir/variable.ts';
-import { isLibrary } from '../../lower/common-passes.ts';
-import type { Compilation } from '../../pipeline/compilation.ts';
+import { type Compilation, isLibrary } from '../../pipeline/compilation.ts';
 import { findCollective, findHolders, type Holders } from '../source/table/find-nodes.ts';
 import { forEachSlot, type Slot } from '../source/table/list-steps.ts';
 import { tabulateRoutines } from '../source/table/tabulate-routines.ts';

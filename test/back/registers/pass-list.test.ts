@@ -1,7 +1,6 @@
 // The register back end's named passes, and what each shows.
 
 import { describe, expect, test } from 'vitest';
-import { registerBackEnd } from '../../../src/back/registers/index.ts';
 import { buildProgram } from '../../../src/compiler/build-program.ts';
 import { everything } from '../../../src/compiler/everything.ts';
 import { check } from '../../../src/compiler/index.ts';
@@ -38,7 +37,7 @@ const namesIn = ({ variables }, wanted) =>
 
 describe('the list of passes', () => {
   test('has no name twice', () => {
-    const names = registerBackEnd.passes.map(({ name }) => name);
+    const names = startCompilation(everything, { target: 'r500' }).backEnd.passes.map(({ name }) => name);
     expect(names).toEqual([...new Set(names)]);
   });
 

@@ -1,22 +1,22 @@
 // Parses statements, and checks that each jump stands where it may.
 
+import { LONGEST_CHAIN } from '../../../ir/chains.ts';
 import type { Span } from '../../../ir/diagnostics.ts';
 import { AttributeParser } from './attribute-parser.ts';
 import { LEVEL } from './cursor.ts';
 import { NONE } from './expression-parser.ts';
 import { END, TEMPLATE_START } from './lexer.ts';
-import {
-  type Attribute,
-  type BlockStatement,
-  type CompoundOperator,
-  type ConstAssert,
-  type DiagnosticFilter,
-  type Expression,
-  type IfClause,
-  LONGEST_CHAIN,
-  type Statement,
-  type SwitchClause,
-  type ValueDeclaration,
+import type {
+  Attribute,
+  BlockStatement,
+  CompoundOperator,
+  ConstAssert,
+  DiagnosticFilter,
+  Expression,
+  IfClause,
+  Statement,
+  SwitchClause,
+  ValueDeclaration,
 } from './syntax.ts';
 
 type Filters = readonly DiagnosticFilter[] | undefined;

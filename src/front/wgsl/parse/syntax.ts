@@ -130,8 +130,6 @@ export interface IfStatement extends Filtered {
   readonly otherwise: BlockStatement | undefined;
 }
 
-export { LONGEST_CHAIN } from '../../../ir/chains.ts';
-
 export interface SwitchClause extends Span {
   /** Without `default`. */
   readonly selectors: readonly Expression[];

@@ -59,7 +59,7 @@ export function linkSources(
   sources: readonly Source[],
   options: Partial<Options>,
   report = new Report(),
-  onRead?: () => void,
+  onRead?: (modules: readonly Module[]) => void,
   output?: BackEnd['output'],
 ): Module[] {
   if (sources.length === 0) report.fail(nowhere, 'there is nothing to link; give at least one source');
@@ -67,7 +67,7 @@ export function linkSources(
   return withDialect(parts, sources, options, report, (settled, own) => {
     const modules = sources.map((source) => readSource(parts, source, settled, own, fallback, sources));
     own.throwIfFailed();
-    onRead?.();
+    onRead?.(modules);
     return linkModules(parts, sources, modules, settled, own, output);
   });
 }

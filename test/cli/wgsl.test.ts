@@ -99,7 +99,7 @@ describe('the command', () => {
     expect(command('check wrong.wgsl -e cover,cover').stderr.match(/^wrong.wgsl:4:\d+: error/gm)).toHaveLength(1);
   });
 
-  test.each(['', ' --target webgl2'])('runs%s', (target) => {
+  test.each(['', ' --target webgl2', ' --target webgpu'])('runs%s', (target) => {
     const settings = '-e plain --override brightness=1 --uniform settings.distance=123456789.2';
     expect(command(`run several.wgsl ${settings} --size 2x2 -o a.png${target}`).stderr).toBe('');
     expect([...PNG.sync.read(readFileSync(join(cwd, 'a.png'))).data.subarray(0, 4)]).toEqual([51, 255, 0, 255]);

@@ -1,7 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { wgslBackEnd } from '../../src/back/wgsl/index.ts';
-import { STAND_INS } from '../../src/execute/host/load-lowered.ts';
 import { runShaderTest } from '../../src/execute/index.ts';
 
 const PASS = { outcome: 'pass' };
@@ -10,7 +8,7 @@ const cases = readdirSync('test/cases', { recursive: true, encoding: 'utf8' }).f
   name.endsWith('.shader_test'),
 );
 
-test.for([undefined, 'webgl2'] as const)('every case passes with target %s', (target) => {
+test.for([undefined, 'webgl2', 'webgpu'] as const)('every case passes with target %s', (target) => {
   const results = cases.map((name) => ({
     name,
     ...runShaderTest(readFileSync(`test/cases/${name}`, 'utf8'), { target }),
@@ -125,10 +123,10 @@ ${probes}`,
     expect(triangle(receding, '', 'v', 'probe rgb 4 0 0.45 0.45 0.45', 'noperspective float v')).toEqual(PASS);
   });
 
-  test('takes a flat varying from the last vertex', () => {
-    expect(triangle(flat, 'v = place.y * 0.25 + 0.5;', 'v', 'probe rgb 0 0 0.75 0.75 0.75', 'flat float v')).toEqual(
-      PASS,
-    );
+  test("takes a flat varying from the API's provoking vertex", () => {
+    const level = target === 'webgpu' ? 0.25 : 0.75;
+    const probe = `probe rgb 0 0 ${level} ${level} ${level}`;
+    expect(triangle(flat, 'v = place.y * 0.25 + 0.5;', 'v', probe, 'flat float v')).toEqual(PASS);
   });
 
   test('takes counter-clockwise as the front', () => {
@@ -173,8 +171,4 @@ describe('a source is read once', () => {
     expect(runShaderTest(text, { target, include }).outcome).toBe(outcome);
     expect(reads).toBe(1);
   });
-});
-
-test('every pass that the executor stands in for is one of the WGSL back end', () => {
-  expect(wgslBackEnd.passes.map(({ name }) => name)).toEqual(expect.arrayContaining([...STAND_INS.keys()]));
 });

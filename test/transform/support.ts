@@ -6,6 +6,7 @@ import { everything } from '../../src/compiler/everything.ts';
 import { loadModules } from '../../src/execute/host/direct.ts';
 import { loadGlsl } from '../../src/execute/host/load-glsl.ts';
 import { loadRegisters } from '../../src/execute/host/load-registers.ts';
+import { readBack } from '../../src/execute/host/read-back.ts';
 import { ProgramState } from '../../src/execute/host/state.ts';
 import { Rasteriser } from '../../src/execute/raster/rasteriser.ts';
 import { Builder } from '../../src/ir/builder.ts';
@@ -117,7 +118,7 @@ export class Sketch {
     if (!target) return loadModules(linkSources(this.parts, sourcesFor(wanted), {}), {});
     const program = this.compile(target, wanted);
     const emitted = wanted.map(({ stage }) => ({ source: program[stage].code, stage }));
-    if (GLSL_TARGETS.includes(target)) return loadGlsl(emitted, program.reflection, {});
+    if (GLSL_TARGETS.includes(target)) return loadGlsl(readBack(emitted), program.reflection, {});
     const { profile } = everything.targets.find((each) => each.profile.name === target);
     return loadRegisters(emitted, program.reflection, profile.vertex, {});
   }

@@ -1,5 +1,6 @@
 // A program that is ready to run, whatever it was compiled to. The host knows it by the names in its source.
 
+import type { SamplerInfo } from '../../api/reflection.ts';
 import type { Module, Stage } from '../../ir/module.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { BATCH_WIDTH } from '../interpreter/batch.ts';
@@ -24,6 +25,10 @@ export interface Executable {
   readonly attributes: readonly string[];
   /** For a fragment stage by itself that makes its own window position: the varying that must hold the clip position. */
   readonly clipPosition?: Variable;
+  /** The samplers that each stand for a texture and a sampler of the source. */
+  readonly pairs?: readonly SamplerInfo[];
+  /** The source's names of the storage blocks, where the stages may have others. */
+  readonly blocks?: readonly string[];
   /** Takes every unit, and every value that has been set so far, each under a key of `uniforms`. */
   setUniforms(values: Values): void;
   setAttributes(invocation: number, source: VertexSource): void;

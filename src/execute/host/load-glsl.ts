@@ -1,6 +1,5 @@
-// Reads emitted GLSL back with the front end, and feeds it as a WebGL host would: through the reflection.
+// Feeds emitted GLSL, once it is read back, as a WebGL host would: through the reflection.
 
-import type { Source } from '../../api/options.ts';
 import type { Reflection } from '../../api/reflection.ts';
 import { leavesOf } from '../../ir/leaves.ts';
 import type { Module } from '../../ir/module.ts';
@@ -8,19 +7,17 @@ import { elementType, isScalarOrVector } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { isSystemValue } from '../../link/link-varyings.ts';
 import type { Interpreter, InterpreterOptions } from '../interpreter/interpreter.ts';
-import { blockNames, layOutVariable, readScalar, storedScalars } from '../interpreter/memory.ts';
+import { blockNames, readVariable } from '../interpreter/memory.ts';
 import { scalarCount } from '../interpreter/scalars.ts';
 import { StageBindings } from './bindings.ts';
 import { type Executable, startStages } from './executable.ts';
-import { readBack } from './read-back.ts';
 import { attributeLocations, describeProgram, encode } from './reflected.ts';
 
 function setBlock(stage: Interpreter, name: string | undefined, bytes: ArrayBuffer): void {
   for (const variable of stage.module.variables.filter(({ storage, block }) => storage === 'uniform' && block)) {
     const position = blockNames(variable).indexOf(name ?? '');
     if (position < 0) continue;
-    const view = new DataView(bytes);
-    const lanes = storedScalars(layOutVariable(variable)).map(({ offset, scalar }) => readScalar(view, offset, scalar));
+    const lanes = readVariable(variable, new DataView(bytes));
     stage.writeAll(variable, lanes, position * scalarCount(elementType(variable.type)));
   }
 }
@@ -38,8 +35,7 @@ function inputLocations({ variables }: Module, { attributes }: Reflection): [Var
     });
 }
 
-export function loadGlsl(emitted: readonly Source[], reflection: Reflection, options: InterpreterOptions): Executable {
-  const modules = readBack(emitted);
+export function loadGlsl(modules: readonly Module[], reflection: Reflection, options: InterpreterOptions): Executable {
   const stages = startStages(modules, options);
   const uniforms = Object.values(stages).map((stage) => new StageBindings(stage, 'uniform'));
   const { vertex } = stages;

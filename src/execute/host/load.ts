@@ -6,9 +6,12 @@ import { emitProgram, linkSources, startCompilation } from '../../compiler/build
 import { everything } from '../../compiler/everything.ts';
 import type { Cargo } from '../../interface/join-components.ts';
 import { joinComponents } from '../../interface/join-components.ts';
+import type { YDirection } from '../../ir/conventions.ts';
+import { opposite } from '../../ir/conventions.ts';
 import { Report } from '../../ir/diagnostics.ts';
 import type { Module } from '../../ir/module.ts';
 import { STAGES } from '../../ir/module.ts';
+import type { Variable } from '../../ir/variable.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { machineFor } from '../../pipeline/compilation.ts';
 import { lowerWgslFunctionsIn } from '../../transform/lower-wgsl-functions.ts';
@@ -16,16 +19,25 @@ import type { InterpreterOptions } from '../interpreter/interpreter.ts';
 import { loadModules } from './direct.ts';
 import type { Executable } from './executable.ts';
 import { loadGlsl } from './load-glsl.ts';
-import { loadLowered } from './load-lowered.ts';
 import { loadRegisters } from './load-registers.ts';
+import { loadWgsl } from './load-wgsl.ts';
 import { readBack } from './read-back.ts';
 
 /** The options of a compile. Without `target`, the shader runs as it is written. */
 export type LoadOptions = Partial<Options> & InterpreterOptions;
 
+/** A program that is ready to run, with what a host must know of its source whatever the target. */
+export interface Loaded extends Executable {
+  /** The resources of the sources that have entry points, also those which this program does not use. */
+  readonly declared: readonly Variable[];
+  /** Which way the source counts the rows of a picture. */
+  readonly windowY: YDirection;
+}
+
 /** Sources that have been read and linked, and are right whatever the target makes of them. */
 export interface LinkedProgram {
   readonly modules: readonly Module[];
+  readonly declared: readonly Variable[];
   readonly options: LoadOptions;
   /** Holds the warnings so far, and gets those of loading. */
   readonly report: Report;
@@ -38,11 +50,25 @@ export function linkToRun(sources: readonly Source[], options: LoadOptions): Lin
   const { target } = options;
   const report = new Report();
   const compilation = target === undefined ? undefined : startCompilation(everything, { ...options, target }, report);
-  return { modules: linkSources(everything, sources, options, report), options, report, compilation };
+  let declared: Variable[] = [];
+  const onRead = (read: readonly Module[]): void => {
+    const variables = read.flatMap(({ entryPoints, variables }) => (entryPoints ? variables : []));
+    declared = variables.filter(({ storage }) => storage === 'uniform' || storage === 'buffer');
+  };
+  const modules = linkSources(everything, sources, options, report, onRead, compilation?.backEnd.output);
+  // A module that stays whole leaves its entry point and its overrides to a pipeline, and these must be settled here.
+  if (modules[0].entryPoints) linkSources(everything, sources, options, report);
+  return { modules, declared, options, report, compilation };
 }
 
-/** The second half of `load`. Throws a CompileError if the target refuses the program. */
-export function loadLinked({ modules: linked, options, report, compilation }: LinkedProgram): Executable {
+/** Output for `flipY` draws upside down, to be read with its rows in the other order. */
+function turnOver(module: Module): Module {
+  const { conventions } = module;
+  const [clipY, windowY, fragCoordY] = [conventions.clipY, conventions.windowY, conventions.fragCoordY].map(opposite);
+  return { ...module, conventions: { ...conventions, clipY, windowY, fragCoordY } };
+}
+
+function start({ modules: linked, options, report, compilation }: LinkedProgram): Executable {
   if (!compilation) {
     const cargo: Cargo = new Map();
     const modules = linked.map((module) => joinComponents(lowerWgslFunctionsIn(module), report, cargo));
@@ -50,23 +76,35 @@ export function loadLinked({ modules: linked, options, report, compilation }: Li
     return loadModules(modules, options, cargo);
   }
   const program = emitProgram(linked, compilation);
-  const emitted = STAGES.flatMap((stage) => {
+  const { reflection } = program;
+  const { output } = compilation.profile;
+  const emitted = STAGES.flatMap((stage): Source | [] => {
     const shader = program[stage];
-    return shader ? { source: shader.code, stage, fileName: `emitted ${stage} shader` } : [];
+    if (!shader) return [];
+    const source = { source: shader.code, stage, fileName: `emitted ${stage} shader` };
+    const entryPoint = reflection.entryPoints?.find((each) => each.stage === stage)?.name;
+    return output === 'wgsl' ? { ...source, language: output, entryPoint } : source;
   });
-  if (compilation.profile.output === 'glsl') return loadGlsl(emitted, program.reflection, options);
+  const read = (): Module[] =>
+    readBack(emitted).map((module) => (reflection.frontFace === 'cw' ? turnOver(module) : module));
+  if (output === 'glsl') return loadGlsl(read(), reflection, options);
   // WGSL and the register machines define what GLSL leaves open.
   const unpoisoned = { ...options, poison: false };
+  if (output === 'wgsl') return loadWgsl(read(), reflection, unpoisoned);
   const machine = machineFor(linked[0], compilation);
-  if (machine.registers) {
-    // Code in its source's own language drops in where the original stood, and needs no reflection.
-    const dropsIn = linked.every(({ settings }) => settings.language === machine.registers?.syntax);
-    if (!dropsIn) return loadRegisters(emitted, program.reflection, machine, listingsOf(compilation), unpoisoned);
-    return loadModules(readBack(emitted), unpoisoned);
-  }
-  return loadLowered(linked, compilation.options, unpoisoned);
+  // Code in its source's own language drops in where the original stood, and needs no reflection.
+  const dropsIn = linked.every(({ settings }) => settings.language === machine.registers?.syntax);
+  if (dropsIn) return loadModules(readBack(emitted), unpoisoned);
+  return loadRegisters(emitted, reflection, machine, listingsOf(compilation), unpoisoned);
 }
 
+/** The second half of `load`. Throws a CompileError if the target refuses the program. */
+export const loadLinked = (linked: LinkedProgram): Loaded => ({
+  ...start(linked),
+  declared: linked.declared,
+  windowY: linked.modules[0].conventions.windowY,
+});
+
 /** Throws a CompileError if the sources are wrong, or if the target refuses them. */
-export const load = (sources: readonly Source[], options: LoadOptions): Executable =>
+export const load = (sources: readonly Source[], options: LoadOptions): Loaded =>
   loadLinked(linkToRun(sources, options));

@@ -20,7 +20,7 @@ export function attributeLocations(
   for (const { name, type, location, emittedType } of attributes) {
     const [element, ...lengths] = type.split(/[[\]]+/).filter(Boolean);
     const { scalar, rows, columns } = numericTypeNamed(element) as NumericType;
-    const asWords = isWide(scalar) && /^u/.test(emittedType);
+    const asWords = isWide(scalar) && /^u|\du$/.test(emittedType);
     const names = lengths.reduce(
       (outer, length) => outer.flatMap((prefix) => range(Number(length)).map((index) => `${prefix}[${index}]`)),
       [name],
@@ -44,6 +44,8 @@ export function describeProgram(reflection: Reflection): Omit<Executable, 'stage
     uniforms: new Map([...uniforms, ...samplers, ...images].map(({ name, type }) => [name, type])),
     units: new Map([...samplers, ...images].map((info) => [info.name, 'unit' in info ? info.unit : info.binding])),
     attributes: attributes.toSorted((first, second) => first.location - second.location).map(({ name }) => name),
+    pairs: samplers.filter(({ textureName }) => textureName),
+    blocks: buffers.map(({ name }) => name),
     blockName: (name) => buffers.find((buffer) => buffer.name === name)?.emittedName ?? name,
   };
 }

@@ -1,15 +1,14 @@
 // What OpenGL keeps for a program between draws: uniforms, textures and the fixed-function matrices.
 
 import { VIEWPORT } from '../../back/registers/supply-window-position.ts';
-import { numericTypeNamed } from '../../front/opengl/numeric-types.ts';
 import { evaluate, type Overload } from '../../ir/operation.ts';
 import { inverse, transpose } from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
 import { TARGET_HEIGHT } from '../../lower/conventions/frag-coord.ts';
 import { nameSizeUniforms } from '../../lower/textures/size-uniforms.ts';
+import { parseTypeName } from '../../runtime/encode-lanes.ts';
 import { nearest } from '../../support/nearest.ts';
 import { ExecutionError } from '../error.ts';
-import { scalarCount } from '../interpreter/scalars.ts';
 import type { Texture } from '../textures/texture.ts';
 import { type Scalar, toList, type Values } from './bindings.ts';
 import type { Executable } from './executable.ts';
@@ -59,8 +58,8 @@ export class ProgramState {
 
   /** How many scalars a leaf takes. */
   sizeOf(leaf: string): number {
-    const type = numericTypeNamed(this.program.uniforms.get(leaf) ?? '');
-    return type ? scalarCount(type) : 1;
+    const { rows, columns } = parseTypeName(this.program.uniforms.get(leaf) ?? '');
+    return rows * columns;
   }
 
   /** Sets a leaf, or under an array's name, its first elements. */
@@ -78,13 +77,14 @@ export class ProgramState {
 
   /** Gives a sampler or an image a unit of its own. */
   bind(name: string, texture: Texture): void {
-    const type = this.program.uniforms.get(this.leaf(name) ?? this.#unknown(name)) ?? '';
-    if (numericTypeNamed(type))
+    const leaf = this.leaf(name) ?? this.#unknown(name);
+    if (!this.program.units.has(leaf)) {
+      const type = this.program.uniforms.get(leaf);
       throw new ExecutionError(`'${name}' is a ${type}; only a sampler or an image takes a texture`);
-    const units = type.includes('image') ? this.images : this.textures;
+    }
     // Past any unit that a declaration can name, so that a sampler with no texture finds none.
-    const unit = Math.max(units.length, 256);
-    units[unit] = texture;
+    const unit = Math.max(this.textures.length, this.images.length, 1024);
+    this.textures[unit] = this.images[unit] = texture;
     this.set(name, unit);
   }
 

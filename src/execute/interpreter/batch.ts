@@ -45,7 +45,7 @@ export class Batch {
   /** 1 for an invocation that runs only to give its neighbours derivatives, and writes no memory. */
   readonly helpers: Uint8Array;
   readonly discarded: Uint8Array;
-  /** Whether each four invocations are a square of pixels: bottom left, bottom right, top left, top right. */
+  /** Whether each four invocations are a square of pixels, in the order of the window's x and then its y. */
   inQuads = false;
   /** By unit. */
   textures: readonly (Texture | undefined)[] = [];
@@ -128,7 +128,7 @@ export class Batch {
     for (let index = 0; index < slots.length; index++) this.cells[slots[index] + invocation] = lanes[index];
   }
 
-  /** How a slot changes to the right (axis 0) or upward (axis 1). A coarse one is the same all over its square. */
+  /** How a slot changes along the window's x (axis 0) or y (axis 1). A coarse one is the same all over its square. */
   derivative(slot: number, invocation: number, axis: number, coarse = false): number {
     if (!this.inQuads) return 0;
     const first = slot + (invocation & (coarse ? ~3 : ~(1 << axis)));

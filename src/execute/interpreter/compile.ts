@@ -183,12 +183,14 @@ export class Compiler {
     const frame = this.#frame;
     const { name, subject, orders } = node.data;
     if (node.data === intrinsics.length) actions.push(compileLength(frame, node));
+    else if (node.data === intrinsics.demote)
+      actions.push(this.#batch.forActive((invocation) => this.#discard(invocation)));
     else if (subject === 'memory') actions.push(compileAtomic(frame, node));
     else if (subject) {
       const values = node.args.map((argument) => this.#argument(argument, actions));
       const compile = subject === 'image' ? compileImageAccess : compileInterpolation;
       actions.push(compile(this.#batch, node, frame.result(node), values));
-    } else if (orders.length === 0) throw new Error(`the executor lacks ${name}`);
+    } else if (orders.length === 0) throw new ExecutionError(`the executor lacks ${name}; test this shader on a GPU`);
   }
 
   #if({ args, data }: NodeOf<'if'>, exits: Exits): Action {

@@ -68,6 +68,10 @@ export function layOutVariable(variable: Variable): Layout {
   return layOut(elementType(variable.type), packingOf(variable), variable.qualifiers.rowMajor);
 }
 
+/** Each scalar of a uniform buffer, or of one block, in order. */
+export const readVariable = (variable: Variable, bytes: DataView): Lane[] =>
+  storedScalars(layOutVariable(variable)).map(({ offset, scalar }) => readScalar(bytes, offset, scalar));
+
 /** What a host calls a block, or each one of an array of blocks. */
 export function blockNames(variable: Variable): string[] {
   if (!variable.block) return [variable.name];

@@ -1,8 +1,10 @@
 // Draws triangles with a vertex and a fragment stage, into RGBA bytes. There is no depth test and no blending.
+// Each stage gets the conventions that its module states, and the surface holds the picture as it would be shown.
 // It shades only the pixels that are asked for, and a triangle on which nothing varies only once.
 
 import type { BuiltIn } from '../../ir/built-ins.ts';
 import { traitsOf } from '../../ir/built-ins.ts';
+import type { Conventions, YDirection } from '../../ir/conventions.ts';
 import * as intrinsics from '../../ir/intrinsics.ts';
 import { isAssigned } from '../../ir/mentions.ts';
 import type { Module } from '../../ir/module.ts';
@@ -64,6 +66,11 @@ function colorOutput(module: Module): Variable | undefined {
   return candidates.find((output) => isAssigned(module, output)) ?? candidates[0];
 }
 
+/** The clip position that gives the same pixel and depth in OpenGL. */
+function inOpenGlTerms([x, y, z, w]: readonly number[], { clipY, depthRange }: Conventions): number[] {
+  return [x, clipY === 'up' ? y : -y, depthRange === 'zeroToOne' ? 2 * z - w : z, w];
+}
+
 /** Whether a pixel's result depends on its neighbours, and whether running it does more than give a colour. */
 function survey(module: Module): { needsQuads: boolean; hasEffects: boolean } {
   const summary = summaryOf(module);
@@ -101,7 +108,7 @@ export class Rasteriser {
   }
 
   /**
-   * Each triangle is three vertex numbers, the provoking one last. `feed` sets a vertex's attributes in an invocation
+   * Each triangle is three vertex numbers. `feed` sets a vertex's attributes in an invocation
    * of the vertex stage. Pixels outside `regions` may be left as they are.
    */
   draw(
@@ -120,7 +127,9 @@ export class Rasteriser {
         if (vertexId) stage.write(vertexId, invocation, [vertex]);
       });
       stage.run(3);
-      const positions = vertices.map((_, invocation) => stage.read(position, invocation) as number[]);
+      const positions = vertices.map((_, invocation) =>
+        inOpenGlTerms(stage.read(position, invocation) as number[], stage.module.conventions),
+      );
       const depths = positions.map(([, , , w]) => w);
       const ramps = this.#passVaryings();
       const planes = (distances ? stage.slots(distances) : []).map((slot) => [
@@ -136,13 +145,14 @@ export class Rasteriser {
   #passVaryings(): Triangle['ramps'] {
     const { cells, words } = this.#vertex.batch;
     const { batch } = this.#fragment;
+    const provoking = this.#vertex.module.conventions.provokingVertex === 'first' ? 0 : 2;
     return this.#varyings.flatMap(({ from, to, interpolation, isClamped }) => {
       if (isClamped) for (let cell = from; cell < from + 3; cell++) cells[cell] = clampNumber(cells[cell], 0, 1);
       const values = [cells[from], cells[from + 1], cells[from + 2]];
       if (interpolation !== 'flat' && !values.every((value) => Object.is(value, values[0]))) {
         return { to, values, isPerspective: interpolation === 'smooth' };
       }
-      batch.words.set(words.subarray(2 * (from + 2), 2 * (from + 3)), 2 * to);
+      batch.words.set(words.subarray(2 * (from + provoking), 2 * (from + provoking + 1)), 2 * to);
       batch.spread(to);
       return [];
     });
@@ -176,6 +186,7 @@ export class Rasteriser {
 
   #fillByPixel(triangle: Triangle, region: Rectangle): void {
     const { width, inQuads } = this.#fragment.batch;
+    const { windowY } = this.#fragment.module.conventions;
     const runs = new Map<number, readonly [start: number, end: number]>();
     triangle.facet.forEachRun(region, (y, start, end) => runs.set(y, [start, end]));
     const covers = (x: number, y: number): boolean => {
@@ -187,7 +198,7 @@ export class Rasteriser {
     for (const bottom of new Set([...runs.keys()].map((y) => y & ~7))) {
       for (let left = region[0] & ~7; left < region[0] + region[2]; left += 8) {
         for (let square = 0; square < 16; square++) {
-          const quad = quadAt(left + 2 * (square & 3), bottom + 2 * (square >> 2), covers);
+          const quad = quadAt(left + 2 * (square & 3), bottom + 2 * (square >> 2), windowY, covers);
           if (quad.some(({ isCovered }) => isCovered)) waiting.push(...quad.filter((own) => inQuads || own.isCovered));
           if (waiting.length + 4 <= width) continue;
           this.#shade(triangle, waiting);
@@ -239,10 +250,10 @@ export class Rasteriser {
 }
 
 /** A square of four pixels, in the order that derivatives expect. */
-function quadAt(left: number, bottom: number, covers: (x: number, y: number) => boolean): Pixel[] {
+function quadAt(left: number, bottom: number, windowY: YDirection, covers: (x: number, y: number) => boolean): Pixel[] {
   return [0, 1, 2, 3].map((corner) => {
     const x = left + (corner & 1);
-    const y = bottom + (corner >> 1);
+    const y = bottom + (windowY === 'up' ? corner >> 1 : 1 - (corner >> 1));
     return { x, y, isCovered: covers(x, y) };
   });
 }

@@ -5,7 +5,7 @@ import { rounding } from '../../ir/operation.ts';
 import type { TextureType } from '../../ir/types.ts';
 import type { Action, Batch, Slots } from '../interpreter/batch.ts';
 import { gatherTexels, levelOfDetail, levelUsed, type SampleRequest, sample, sizeQuery, texelPlace } from './sample.ts';
-import { missingTexture, readTexel } from './texture.ts';
+import { missingTexture, readTexel, withSampling } from './texture.ts';
 
 export function compileLookup(batch: Batch, node: NodeOf<'texture'>, result: Slots, values: readonly Slots[]): Action {
   const { action, roles } = node.data;
@@ -39,10 +39,8 @@ export function compileLookup(batch: Batch, node: NodeOf<'texture'>, result: Slo
   function answer(invocation: number): number[] {
     const scalar = (role: keyof TextureOperands): number => operand(role, invocation)?.[0] ?? 0;
     const texels = batch.textures[scalar(roles[0])] ?? missing;
-    // A separate sampler is bound as a texture is, and gives everything but the texels.
-    const texture = operands.has('separateSampler')
-      ? { ...batch.textures[scalar('separateSampler')], levels: texels.levels }
-      : texels;
+    const sampler = operands.has('separateSampler') ? batch.textures[scalar('separateSampler')] : undefined;
+    const texture = withSampling(texels, sampler);
     if (action === 'size') return sizeQuery(texture, type, scalar('lod'));
     if (action === 'levels') return [texture.levels.length];
     if (action === 'samples') return [texture.samples ?? 1];

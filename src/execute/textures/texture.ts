@@ -30,6 +30,10 @@ export interface Texture extends Sampling {
   samples?: number;
 }
 
+/** A separate sampler is bound as a texture is, and gives everything but the texels. */
+export const withSampling = (texture: Texture, sampler: Sampling | undefined): Texture =>
+  sampler ? { ...sampler, levels: texture.levels, samples: texture.samples } : texture;
+
 export function makeLevel(
   [width, height = 1, depth = 1]: readonly number[],
   texel: (x: number, y: number, z: number) => readonly number[],

@@ -104,6 +104,7 @@ function machineCheck(output: unknown): Check {
     facing: optional(oneOf('inverted', 'none')),
     backColors: maybe,
     outputsLast: maybe,
+    zeroWins: optional(oneOf('always', 'optional')),
     pairing: optional(pairing),
     textureUnit: optional(record({ swizzles: flag })),
   });

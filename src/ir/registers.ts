@@ -83,6 +83,8 @@ export interface RegisterProgram {
   stage: Stage;
   /** TGSI properties with their values, or ARB options. */
   properties: string[];
+  /** It asks a unit that has the choice for IEEE 754's products, in which zero times infinity is NaN. */
+  wantsIeee?: boolean;
   declarations: Declaration[];
   immediates: Immediate[];
   instructions: Instruction[];

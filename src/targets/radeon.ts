@@ -111,7 +111,7 @@ export const r500: TargetProfile = {
 };
 
 function idealMachine({ floatFormat, registers, limits, costs, ...rest }: Machine): Machine {
-  const { windowPosition, facing, backColors, outputsLast, ...unit } = registers as RegisterUnit;
+  const { windowPosition, facing, backColors, outputsLast, zeroWins, ...unit } = registers as RegisterUnit;
   const { flowEntries, nestedTurns, ...others } = limits;
   return { ...rest, costs: { dot2: 1, ...costs }, limits: others, registers: unit };
 }

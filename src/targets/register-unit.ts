@@ -49,6 +49,8 @@ export interface RegisterUnit {
   backColors?: boolean;
   /** Outputs are written only after the last texture read. */
   outputsLast?: boolean;
+  /** Zero times anything is zero, even times infinity. Where that is `optional`, a program can have IEEE 754's product. */
+  zeroWins?: 'always' | 'optional';
   pairing?: Pairing;
   /**
    * Textures are read by a unit of their own, from a temporary or an input into a temporary, with no modifier.
@@ -92,6 +94,7 @@ export const r300VertexUnit: RegisterUnit = {
   singlePort: ['CONST', 'IN'],
   indexed: ['CONST'],
   indexOffsets: [0, 255],
+  zeroWins: 'always',
 };
 
 export const r500VertexUnit: RegisterUnit = { ...r300VertexUnit, absolute: true, saturate: true, predicated: true };
@@ -119,6 +122,7 @@ export const r300FragmentUnit: RegisterUnit = {
   ...fragmentUnit,
   facing: 'none',
   outputsLast: true,
+  zeroWins: 'always',
   pairing: {
     ...pairing,
     swizzles: ['xyz', 'xxx', 'yyy', 'zzz', 'www', 'yzx', 'zxy', 'wzy'],
@@ -130,6 +134,7 @@ export const r300FragmentUnit: RegisterUnit = {
 export const r500FragmentUnit: RegisterUnit = {
   ...fragmentUnit,
   facing: 'inverted',
+  zeroWins: 'optional',
   pairing: { ...pairing, inlineLiterals: true },
   textureUnit: { swizzles: true },
 };

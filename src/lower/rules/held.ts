@@ -8,7 +8,7 @@ import { words } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { type Accuracy, type Expansion, exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { scalarOf } from './common.ts';
-import { isHeld, notNaN, whenHeld } from './float-terms.ts';
+import { isHeld, LARGEST_FLOAT, notNaN, whenHeld } from './float-terms.ts';
 import { onFloats, whenResultHeld } from './held-terms.ts';
 
 const dividing: Accuracy = {
@@ -56,6 +56,12 @@ const comparisons = [
   ...[op.less, op.lessEqual].map((operation) => onFloats('of-held', operation, words, whenHeld)),
   ...[op.equal, op.notEqual].map((operation) => onFloats('of-held', operation, holdable, whenHeld)),
 ];
+
+// A Radeon's select may take NaN for negative, so no comparison tells it there. Saturating makes it 0.
+const classifications = [
+  onFloats('by-saturating', op.isNan, ['float'], exact, (b, x) => b.subtract(1, b.saturate(b.add(b.abs(x), 1)))),
+  onFloats('by-saturating', op.isInf, ['float'], exact, (b, x) => b.saturate(b.subtract(b.abs(x), LARGEST_FLOAT))),
+].map((row): Rule => ({ ...row, suits: ({ registers }) => registers?.pairing !== undefined }));
 
 // The forms that select come first, because a select on the result of another folds into one.
 const logic = [
@@ -164,4 +170,4 @@ const arithmetic = [
   ),
 ];
 
-export const heldRules: Rule[] = [...comparisons, ...logic, ...conversions, ...arithmetic];
+export const heldRules: Rule[] = [...comparisons, ...classifications, ...logic, ...conversions, ...arithmetic];

@@ -156,6 +156,9 @@ describe('the disassembler', () => {
   test.each([
     [[], 'load no vertex program'],
     [[0x40000000], 'is of type 1'],
+    [[0x80000000, 1.5], 'word 1 is 1.5'],
+    [new Uint8Array(8), 'the stream is bytes'],
+    [{ commands: [] }, 'no array of words'],
     [packet(0x2080, 1, 2).slice(0, 2), 'has 2 words, and the stream ends after 1'],
     [upload(0x2208, 1), 'written before its position'],
     [packet(0x22d0, 0), 'vertex slot 0 is never uploaded'],
@@ -341,14 +344,72 @@ describe("R300's fragment floats", () => {
   });
 });
 
+describe('NaN and infinity', () => {
+  const DIVIDING = 'uniform vec2 x; void main() { gl_FragColor = vec4(x.x / x.y); }';
+  const TESTING = '#version 130\nuniform vec4 x; void main() { gl_FragColor = vec4(isnan(x.xy), isinf(x.zw)); }';
+
+  test("R500's fragment unit has IEEE products only for a language that knows of NaN", () => {
+    const [old, modern] = ['120', '130'].map((version) =>
+      build('r500', PASS_THROUGH, `#version ${version}\n${DIVIDING}`),
+    );
+    expect([old, modern].map(({ binary }) => writesIn(binary.commands)[0x4600])).toEqual([[2], [0]]);
+    expect([old, modern].map(({ fragment }) => fragment.code.includes('MATH IEEE'))).toEqual([false, true]);
+  });
+
+  test('isnan gets a warning where 0 / 0 is 0', () => {
+    expect(build('r500', PASS_THROUGH, TESTING).warnings).toEqual([]);
+    expect(build('r300', PASS_THROUGH, TESTING).warnings).toMatchObject([
+      { line: 2, message: expect.stringContaining('0.0 / 0.0 is 0') },
+    ]);
+  });
+
+  test.each(['r300', 'r500'])('on %s they are told without CMP, which may take NaN either way', (target) => {
+    expect(build(target, PASS_THROUGH, TESTING).fragment.code).not.toContain('CMP');
+    const pixel = (x) => [...render(TESTING, { target, uniforms: { x }, width: 1, height: 1 }).data];
+    expect(pixel([Number.NaN, Infinity, -Infinity, Number.NaN])).toEqual([255, 0, 255, 0]);
+    expect(pixel([0, -1e18, 1e18, 0])).toEqual([0, 0, 0, 0]);
+  });
+});
+
+describe('an index that is converted from a float', () => {
+  const COLORED = 'void main() { gl_FragColor = gl_Color; }';
+  const indexing = (color) => `uniform float x; uniform vec4 a[3];
+    void main() { gl_Position = gl_Vertex; int i = int(x); gl_FrontColor = ${color}; }`;
+  const giving = (x, color) => `uniform vec4 a[0] 0.5 0 0 0\nuniform vec4 a[1] 0 0.5 0 0\nuniform vec4 a[2] 0 0 0.5 0
+uniform float x ${x}\ndraw rect -1 -1 2 2\nprobe all rgba ${color}`;
+
+  test('costs nothing on R500 where it cannot be negative', () => {
+    expect(build('r500', indexing('a[i] + a[i + 1]'), COLORED).vertex.code).toMatch(/0: ARL ADDR\[0\].x, \|CONST/);
+  });
+
+  test.each(['r300', 'r500', 'arb'])('is still rounded towards zero on %s', (target) => {
+    for (const [color, x, expected] of [
+      ['a[i] + a[i + 1]', -0.75, '0.5 0.5 0 0'],
+      ['a[i] + a[i + 1]', 1.75, '0 0.5 0.5 0'],
+      ['(i < 0 ? vec4(0.25) : a[i]) + a[i + 1]', -1.5, '0.75 0.25 0.25 0.25'],
+    ])
+      expect(drawn(target, indexing(color), COLORED, giving(x, expected))).toMatchObject({ outcome: 'pass' });
+  });
+});
+
 describe('a program that only the real chip cannot run', () => {
   const names = [...'abcdefgh'];
   const EIGHT = `varying vec4 ${names};`;
+  const sixteen = [...'abcdefghijklmnop'];
+  const manyAttributes = `attribute vec4 ${sixteen}; void main() { gl_Position = gl_Vertex + ${sixteen.join(' + ')}; }`;
   const chain = `vec4 x = gl_FragCoord.yxyx; ${'x = x * x + 0.5;'.repeat(62)} gl_FragColor = x;`;
 
   test.each([
     ['r300', PASS_THROUGH, 'void main() { gl_FragColor = vec4(gl_FrontFacing); }', {}, 'no input for gl_FrontFacing'],
     ['r300', PASS_THROUGH, 'uniform int n; void main() { gl_FragColor = vec4(n == 200001); }', {}, 'only up to 131072'],
+    [
+      'r300',
+      PASS_THROUGH,
+      '#version 120\nuniform int n = 200001; void main() { gl_FragColor = vec4(n); }',
+      {},
+      'needs 200001',
+    ],
+    ['r300', manyAttributes, WHITE, {}, 'reads 17 attributes'],
     ['r300', PASS_THROUGH, `void main() { ${chain} }`, {}, 'arithmetic instructions, and the limit of r300 is 64'],
     [
       'r300',

@@ -51,6 +51,14 @@ const LAST_RESORTS: Partial<Tactics>[] = [
 
 const LENGTHS: readonly (keyof Needs)[] = ['instructions', 'arithmetic', 'texture'];
 
+const movesToTemporary = ({ opcode, destination }: Step): boolean => opcode === 'MOV' && destination?.file === 'TEMP';
+
+/** Coalescing and merging bring lanes together in one register, and then one operand can read through more moves. */
+function readThroughMoves(steps: Step[], unit: RegisterUnit): Step[] {
+  propagateCopies(steps, unit);
+  return coalesce(removeDeadLanes(steps, unit), unit);
+}
+
 /** What is worth doing on any tactics. */
 function tidy(program: RegisterProgram, machine: Machine): Step[] {
   const unit = machine.registers as RegisterUnit;
@@ -62,11 +70,7 @@ function tidy(program: RegisterProgram, machine: Machine): Step[] {
   propagateCopies(steps, unit);
   steps = unit.pairing ? setConditions(steps, unit) : dropRepeatedAddresses(steps);
   steps = coalesce(removeDeadLanes(steps, unit), unit);
-  if (steps.some(({ opcode, destination }) => opcode === 'MOV' && destination?.file === 'TEMP')) {
-    // Coalescing has brought lanes together in one register, so that one operand can now read through more moves.
-    propagateCopies(steps, unit);
-    steps = coalesce(removeDeadLanes(steps, unit), unit);
-  }
+  if (steps.some(movesToTemporary)) steps = readThroughMoves(steps, unit);
   const movesToOutputs = steps.filter(
     ({ opcode, destination, sources }) => opcode === 'MOV' && destination?.file === 'OUT' && isTemporary(sources[0]),
   );
@@ -94,6 +98,7 @@ function attempt(
     // Where registers hold integers too, a move is not a multiplication by 1.
     if (!machine.scalars.includes('int')) steps = merge(steps, unit, true);
     steps = coalesce(steps, unit);
+    if (!unit.pairing && steps.some(movesToTemporary)) steps = readThroughMoves(steps, unit);
   }
   steps = conform(steps, unit, () => true);
   if (unit.pairing) {

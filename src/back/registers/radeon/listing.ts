@@ -50,8 +50,10 @@ function exportedPart(program: RegisterProgram, { outputs }: Results): RegisterP
 }
 
 function slotsOf({ steps, unit, temporaries, program }: Fitted, results: Results, { limits }: Machine): ChipCode {
-  if (unit.pairing)
-    return fragmentSlots(steps, program.declarations, unit.pairing, !!unit.textureUnit?.swizzles, limits);
+  if (unit.pairing) {
+    const code = fragmentSlots(steps, program.declarations, unit.pairing, !!unit.textureUnit?.swizzles, limits);
+    return { ...code, isIeee: program.wantsIeee };
+  }
   const firstCounter = temporaries - +(!!unit.predicated && steps.some(isControl));
   return vertexSlots(steps, results, firstCounter, limits.loopTurns ?? Infinity);
 }
@@ -69,10 +71,11 @@ export function makeListing(
   const producer = isPaired ? first : selected;
   const results = planResults(producer, producer === first ? second : undefined, Boolean(options.twoSidedColor));
   const sets = results.exports.filter(({ kind }) => kind === 'set').length;
-  if (profile.encoding && !isPaired && sets > COORDINATE_SETS) {
-    const cause = `the varyings need ${sets} coordinate sets, and the limit of ${profile.name} is ${COORDINATE_SETS}`;
-    report.fail(selected.span, `${cause}; pass fewer`);
-  }
+  const demandRoom = (need: number, limit: number, describe: string): void => {
+    if (profile.encoding && !isPaired && need > limit)
+      report.fail(selected.span, `${describe}, and the limit of ${profile.name} is ${limit}; pass fewer`);
+  };
+  demandRoom(sets, COORDINATE_SETS, `the varyings need ${sets} coordinate sets`);
 
   const program = isPaired ? selected : exportedPart(selected, results);
   const fitted = fitToUnit(program, machine, compilation, { toSlots: (each) => slotsOf(each, results, machine) });
@@ -84,6 +87,9 @@ export function makeListing(
     for (const { file, index } of sources) if (target && file === 'SAMP') targets.set(index, target);
   }
   const [attributes, outputs] = [attributesRead(steps), isPaired ? [] : results.outputs];
+  // The built-in attributes and the user's own are counted apart until here.
+  const described = `the vertex shader reads ${attributes.length} attributes, with the built-in ones`;
+  demandRoom(attributes.length, machine.limits.attributes ?? Infinity, described);
   const listing = { code, machine, program, shelves, constants, attributes, arrivals, outputs, targets };
   listingsOf(compilation)[program.stage] = listing;
   return listing;

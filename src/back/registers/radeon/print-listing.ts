@@ -1,4 +1,4 @@
-// Prints slots as lowbeam's listing, which docs/register-machines.md defines. Its lines from `DCL TEMP` on are what
+// Prints slots as lowbeam's listing, which docs/radeon.md defines. Its lines from `DCL TEMP` on are what
 // the words hold, so a disassembly has the same. Before them, a compile says what the registers are to the host.
 
 import { opcodeInfo } from '../../../ir/instruction-set.ts';
@@ -126,8 +126,9 @@ function routeText(route: Route): string {
   return route.kind === 'color' ? `COLOR[${route.index}].${route.format}` : `LANES ${route.lanes.join(' ')}`;
 }
 
-function fragmentLines({ slots, nodes, routes }: FragmentCode): string[] {
+function fragmentLines({ slots, nodes, routes, isIeee }: FragmentCode): string[] {
   const lines = routes.map((route) => `ROUTE TEMP[${route.temporary}], ${routeText(route)}`);
+  if (isIeee) lines.push('MATH IEEE');
   const indent = indenter();
   slots.forEach((slot, at) => {
     if (nodes.includes(at)) lines.push('NODE');

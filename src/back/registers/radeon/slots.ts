@@ -143,6 +143,8 @@ export interface FragmentCode {
   nodes: number[];
   /** In the order of their temporaries. Empty without a vertex stage. */
   routes: Route[];
+  /** On R500: zero times infinity is NaN. Otherwise zero times anything is zero. */
+  isIeee?: boolean;
 }
 
 export type ChipCode = VertexCode | FragmentCode;

@@ -42,6 +42,10 @@ function propertiesOf(module: Module, unit: RegisterUnit): string[] {
   return properties.filter((property) => typeof property === 'string');
 }
 
+/** Older shaders were written for chips on which zero times anything is zero, and some rely on that. */
+const knowsOfNan = ({ settings: { language, version = 0 } }: Module): boolean =>
+  language === 'wgsl' || (language === 'glsl' && version >= 130);
+
 /** The lanes of a store's value that something reads afterwards. */
 function lanesWanted(store: NodeOf<'store'>, ports: Ports): number {
   const [reference, { type }] = store.args;
@@ -72,7 +76,8 @@ function selectStage(module: Module, ports: Ports, compilation: Compilation): Re
   const address: Declaration[] = writer.usesAddress ? [{ file: 'ADDR', first: 0, last: 0, span }] : [];
   const declarations = [...ports.declarations, ...uniforms.declarations, ...selector.arrays, ...address];
   const { immediates, instructions } = writer;
-  return { stage, properties: propertiesOf(module, unit), declarations, immediates, instructions, span };
+  const wantsIeee = unit.zeroWins === 'optional' && knowsOfNan(module);
+  return { stage, properties: propertiesOf(module, unit), wantsIeee, declarations, immediates, instructions, span };
 }
 
 /** The fragment stage goes first, so that the vertex stage computes only the lanes that it reads. */

@@ -1,6 +1,6 @@
 // Takes a module that calls nothing, and restates in ordinary operations what register machines do in their own way:
-// a conditional discard tests signs, a face is a float, a projector cannot go with a level or a gradient, and a loop
-// may have only so many turns.
+// a conditional discard tests signs, a face is a float, a projector cannot go with a level or a gradient, a loop may
+// have only so many turns, and an address is a floor.
 
 import { sourceRegisterOf } from '../../../ir/assembly.ts';
 import { Copier } from '../../../ir/copy.ts';
@@ -19,6 +19,7 @@ import type { Machine } from '../../../targets/profile.ts';
 import type { LoopPlan } from './plan-loops.ts';
 import { planLoops } from './plan-loops.ts';
 import { algebraFor, progressOf } from './progress.ts';
+import { type FloatLane, findSureIndices } from './sure-indices.ts';
 
 /** The intrinsic that discards if any lane of its argument is negative. */
 export const KILL = defineIntrinsic('discardIfNegative', { values: [1, 1], hasEffect: true });
@@ -31,6 +32,7 @@ class Restater extends Copier<Algebra> {
   readonly #machine: Machine;
   /** The input that tells the side by its value. As a system value, the side stays a bool. */
   #face: Variable | undefined;
+  #sureIndices: ReadonlyMap<Node, FloatLane> | undefined;
 
   constructor(b: Algebra, loops: ReadonlyMap<number, LoopPlan>, machine: Machine) {
     super(b);
@@ -44,6 +46,9 @@ class Restater extends Copier<Algebra> {
       this.#face = face;
       this.variables.set(face, derive(face, { type: floatType }));
     }
+    const { scalars, registers } = this.#machine;
+    if (registers?.indexed.length && !scalars.includes('int') && module.settings.language === 'glsl')
+      this.#sureIndices = findSureIndices(module);
     return super.module(module);
   }
 
@@ -54,6 +59,8 @@ class Restater extends Copier<Algebra> {
       const isPositive = b.less(0, b.load(this.value(first)));
       return this.#machine.registers?.facing === 'inverted' ? b.not(isPositive) : isPositive;
     }
+    const converted = this.#sureIndices?.get(node);
+    if (converted) return b.hold('int', b.floorFinite(b.abs(b.swizzle(this.value(converted[0]), [converted[1]]))));
     if (node.kind === 'texture' && node.data.roles.includes('projector')) return this.#project(node);
     if (node.kind === 'loop' && this.#loops.has(node.id)) {
       const { turns, rounds } = this.#loops.get(node.id) as LoopPlan;

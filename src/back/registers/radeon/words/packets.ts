@@ -83,6 +83,15 @@ export class PacketWriter {
   }
 }
 
+function checkWords(stream: ArrayLike<number>): void {
+  if (stream instanceof Uint8Array) refuseWords('the stream is bytes; give its 32-bit words, as in a Uint32Array');
+  if (!Number.isInteger(stream?.length)) refuseWords('the stream is no array of words, as binary.commands is');
+  const at = Array.from(stream).findIndex(
+    (word) => typeof word !== 'number' || (word >>> 0 !== word && (word | 0) !== word),
+  );
+  if (at >= 0) refuseWords(`word ${at} is ${stream[at]}, which is no 32-bit number`);
+}
+
 /** The registers and upload memories as a stream leaves them. Commands, such as draws, are passed over. */
 export class ChipState {
   readonly registers = new Map<number, number>();
@@ -94,6 +103,7 @@ export class ChipState {
   readonly #ports = new Map<number, { memory: Map<number, number>; next: number }>();
 
   constructor(stream: ArrayLike<number>) {
+    checkWords(stream);
     for (let at = 0; at < stream.length; ) {
       const where = `the packet at word ${at}, ${hexWord(stream[at])},`;
       const { kind, register, staysPut, moreWords } = unpack(HEADER, stream[at++]);

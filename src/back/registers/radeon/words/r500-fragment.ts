@@ -272,7 +272,7 @@ export function encodeR500Fragment(code: FragmentCode, out: PacketWriter): void 
     return [common, 0, ...(flow.words.get(at) as number[]), 0, 0];
   });
   const ends = pack(CODE_ENDS, { first: 0, last: slots.length - 1 });
-  out.set(ADDRESS.fragmentConfiguration, ZERO_TIMES_ANYTHING_IS_ZERO);
+  out.set(ADDRESS.fragmentConfiguration, code.isIeee ? 0 : ZERO_TIMES_ANYTHING_IS_ZERO);
   // The chip must be told of at least two temporaries.
   encodeFragmentControl(code, 2, out);
   out.set(ADDRESS.r500FlowControl, flow.needsFullFlow ? FULL_FLOW_CONTROL : 0);
@@ -284,7 +284,7 @@ export function encodeR500Fragment(code: FragmentCode, out: PacketWriter): void 
   out.upload(ADDRESS.r500UploadPort, words);
 }
 
-export function decodeR500Fragment(state: ChipState): Pick<FragmentCode, 'slots' | 'nodes'> {
+export function decodeR500Fragment(state: ChipState): Pick<FragmentCode, 'slots' | 'nodes' | 'isIeee'> {
   const { first, last } = unpack(CODE_ENDS, state.read(ADDRESS.r500CodeEnds));
   if (first > last) refuseWords(`the fragment program runs from slot ${first} to slot ${last}`);
   if (state.read(ADDRESS.r500CodeOffset)) refuseWords('the fragment code has an offset, whose effect is not known');
@@ -304,5 +304,5 @@ export function decodeR500Fragment(state: ChipState): Pick<FragmentCode, 'slots'
     };
   });
   checkJumps(slots, wordsAt, first);
-  return { slots, nodes: [] };
+  return { slots, nodes: [], isIeee: !(state.read(ADDRESS.fragmentConfiguration) & ZERO_TIMES_ANYTHING_IS_ZERO) };
 }

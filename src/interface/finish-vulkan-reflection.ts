@@ -6,6 +6,7 @@ import type { Module } from '../ir/module.ts';
 import { isOverride, overridesIn } from '../ir/overrides.ts';
 import { elementType } from '../ir/types.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
+import { areOneBuffer } from '../support/buffer-views.ts';
 import { fixedIds } from '../transform/fold-specialization.ts';
 import { describeOverride } from './describe-override.ts';
 
@@ -47,11 +48,6 @@ function describeSources({ stage, variables }: Module, { reflection, profile }: 
     }
   }
 }
-
-const areOneBuffer = (first: BufferInfo, second: BufferInfo): boolean =>
-  first.pushConstant
-    ? second.pushConstant === true
-    : first.group !== undefined && first.group === second.group && first.binding === second.binding;
 
 /** Two members of one name in one buffer become one leaf. Any other name that repeats gets its stage in front. */
 function separateNames(reflection: Reflection): void {

@@ -8,7 +8,7 @@ import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import { conventionsOf, takesFragCoordLayout } from '../targets/profile.ts';
 import { Edit } from '../transform/edit.ts';
 import { convertFragCoord } from './conventions/frag-coord.ts';
-import { mirrorWindow } from './conventions/mirror-window.ts';
+import { mirrorPlace, mirrorWindow } from './conventions/mirror-window.ts';
 import { warnOfFlatVaryings } from './conventions/provoking-vertex.ts';
 
 const Y = 1;
@@ -42,6 +42,8 @@ function convertStage(source: Module, native: Conventions, seen: Conventions, co
   // A library has no entry point to add code to.
   if (stage === 'vertex' && !options.exports) convertPosition(edit, seen);
   else if (stage === 'fragment' && !options.exports) {
+    // Every API counts a point's rows from its top, which `flipY` puts at the bottom. WebGPU's points have one row.
+    if (native.windowY === 'up' && seen.windowY === 'down') mirrorPlace(edit, 'pointCoord');
     const movesOrigin = conventions.fragCoordY !== seen.windowY;
     const hasIntegerCenter = conventions.pixelCenter === 'integer';
     if (takesFragCoordLayout(profile, machineFor(module, compilation)))

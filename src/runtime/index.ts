@@ -7,7 +7,7 @@ export { type CompiledProgram, pairStages } from './pair-stages.ts';
 export { type ThreeUniforms, threeUniforms } from './three.ts';
 export type { UniformValues } from './uniform-store.ts';
 export { encodeVertices, type VertexLayout, vertexLayout } from './vertices.ts';
-export { createProgram, setVertexLayout, type WebGLBindings } from './webgl.ts';
+export { createProgram, setVertexLayout, type WebGLBindings, type WebGLResource } from './webgl.ts';
 export {
   bindGroupLayouts,
   createBindings,

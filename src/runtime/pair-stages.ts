@@ -52,6 +52,7 @@ export function pairStages<First, Second>(
     samplers: [...first.samplers, ...second.samplers],
     images: [...first.images, ...second.images],
     buffers: [...first.buffers, ...second.buffers],
+    ...(first.overrides && { overrides: [...first.overrides, ...(second.overrides ?? [])] }),
   };
   return { vertex, fragment, reflection: reflection as Reflection<First & Second> };
 }

@@ -2,6 +2,7 @@
 // Setting a leaf to a number or a flat list allocates nothing. The store records what it changed.
 
 import type { Reflection, UniformInfo } from '../api/reflection.ts';
+import { areOneBuffer } from '../support/buffer-views.ts';
 import { unknownName } from '../support/nearest.ts';
 import {
   allocateLanes,
@@ -63,7 +64,7 @@ function heldInFloat(name: string, value: number): number {
 
 export class UniformStore {
   readonly leaves = new Map<string, StoredUniform>();
-  /** One for each of the reflection's buffers. That of a storage buffer is empty. */
+  /** One for each of the reflection's buffers, and the same one for those that are views of one. That of a storage buffer is empty. */
   readonly blocks: Block[];
   readonly #reflection: Reflection;
   /** For each array and struct: the character that follows its name in those of its leaves. */
@@ -72,11 +73,19 @@ export class UniformStore {
 
   constructor(reflection: Reflection) {
     this.#reflection = reflection;
-    this.blocks = reflection.buffers.map(({ kind, size, literals = [] }) => {
-      const bytes = new ArrayBuffer(kind === 'uniform' ? size : 0);
-      for (const { offset, words } of literals) new Uint32Array(bytes).set(words, offset / 4);
-      return { view: new DataView(bytes), start: 0, end: bytes.byteLength };
-    });
+    this.blocks = [];
+    for (const info of reflection.buffers) {
+      const views = reflection.buffers.filter((other) => areOneBuffer(info, other));
+      const bytes = new ArrayBuffer(info.kind === 'uniform' ? Math.max(...views.map(({ size }) => size)) : 0);
+      for (const { offset, words } of info.literals ?? []) new Uint32Array(bytes).set(words, offset / 4);
+      this.blocks.push(
+        this.blocks[reflection.buffers.indexOf(views[0])] ?? {
+          view: new DataView(bytes),
+          start: 0,
+          end: bytes.byteLength,
+        },
+      );
+    }
     for (const info of reflection.uniforms) {
       const shape = parseTypeName(info.type);
       const calls = (info.calls ?? []).map(({ name, type, words }) => {

@@ -8,6 +8,8 @@ import type { VertexLayout } from './vertices.ts';
 
 type EitherWebGl = WebGLRenderingContext | WebGL2RenderingContext;
 
+export type WebGLResource = WebGLTexture | WebGLSampler | { texture: WebGLTexture; sampler?: WebGLSampler };
+
 export interface WebGLBindings<Uniforms = unknown> {
   readonly program: WebGLProgram;
   /**
@@ -16,8 +18,13 @@ export interface WebGLBindings<Uniforms = unknown> {
    */
   use(values?: UniformValues<Uniforms>): void;
   /**
+   * Makes the program current, and binds each of its samplers on a unit of its own. Keys are the source's names. Where the
+   * source keeps textures and samplers apart, each goes under its own name. Without a sampler, the texture's own settings hold.
+   */
+  bindTextures(resources: Readonly<Record<string, WebGLResource>>): void;
+  /**
    * Writes bytes into a uniform block, as WebGPU's `writeBuffer` does. `block` is its name in the source, or its group and
-   * binding in WGSL. `use` keeps its own copy of each block, so feed a block in one of the two ways only.
+   * binding in WGSL or Vulkan's GLSL. `use` keeps its own copy of each block, so feed a block in one of the two ways only.
    */
   writeBuffer(
     block: string | { group: number; binding: number },
@@ -63,6 +70,15 @@ function senderOf(gl: EitherWebGl, program: WebGLProgram, { name, type, data }: 
   return () => gl[method](location, data as Float32Array);
 }
 
+function targetOf(gl: WebGL2RenderingContext, samplerType: string): GLenum {
+  if (samplerType.includes('Cube')) return gl.TEXTURE_CUBE_MAP;
+  return samplerType.includes('3D')
+    ? gl.TEXTURE_3D
+    : samplerType.includes('Array')
+      ? gl.TEXTURE_2D_ARRAY
+      : gl.TEXTURE_2D;
+}
+
 /** Every uniform starts at its initializer, or at zero. The new program is left current. */
 export function createProgram<Uniforms>(
   context: EitherWebGl,
@@ -89,13 +105,15 @@ export function createProgram<Uniforms>(
     send(leaf, true);
   }
   // Each block takes the binding point of its place in the list.
-  const blocks = buffers.map(({ emittedName, size }, point) => {
-    const buffer = gl.createBuffer();
+  const blocks: WebGLBuffer[] = [];
+  buffers.forEach(({ emittedName }, point) => {
+    const block = store.blocks[point];
+    const buffer = blocks[store.blocks.indexOf(block)] ?? gl.createBuffer();
     const index = gl.getUniformBlockIndex(program, emittedName as string);
     if (index !== gl.INVALID_INDEX) gl.uniformBlockBinding(program, index, point);
     gl.bindBuffer(gl.UNIFORM_BUFFER, buffer);
-    gl.bufferData(gl.UNIFORM_BUFFER, size, gl.DYNAMIC_DRAW);
-    return buffer;
+    gl.bufferData(gl.UNIFORM_BUFFER, block.view.byteLength, gl.DYNAMIC_DRAW);
+    blocks.push(buffer);
   });
   const upload = (index: number, view: DataView, start: number, size: number): void => {
     gl.bindBuffer(gl.UNIFORM_BUFFER, blocks[index]);
@@ -109,6 +127,22 @@ export function createProgram<Uniforms>(
       if (values) store.set(values as UniformValues, send);
       store.flush(upload);
     },
+    bindTextures(resources) {
+      const given = new Map(Object.entries(resources));
+      gl.useProgram(program);
+      // Stages that were compiled apart may each list a sampler.
+      const distinct = new Map(samplers.map((info) => [info.name, info]));
+      [...distinct.values()].forEach(({ name, textureName = name, samplerName, emittedType }, unit) => {
+        const resource = given.get(textureName);
+        const { texture = resource, sampler } = (resource ?? {}) as { texture?: WebGLTexture; sampler?: WebGLSampler };
+        store.set({ [name]: unit }, send);
+        if (!texture) return;
+        gl.activeTexture(gl.TEXTURE0 + unit);
+        gl.bindTexture(targetOf(gl, emittedType), texture);
+        // WebGL 1 has no sampler objects.
+        gl.bindSampler?.(unit, (samplerName && given.get(samplerName)) || (sampler ?? null));
+      });
+    },
     writeBuffer(block, bytes, offset = 0) {
       const index =
         typeof block === 'string'
@@ -120,7 +154,7 @@ export function createProgram<Uniforms>(
       store.flush(upload);
       const { buffer, byteOffset, byteLength } = ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
       // WebGPU takes a buffer that is longer than the shader needs.
-      const length = Math.max(0, Math.min(byteLength, buffers[index].size - offset));
+      const length = Math.max(0, Math.min(byteLength, store.blocks[index].view.byteLength - offset));
       gl.bindBuffer(gl.UNIFORM_BUFFER, blocks[index]);
       if (length) gl.bufferSubData(gl.UNIFORM_BUFFER, offset, new Uint8Array(buffer, byteOffset, length));
     },

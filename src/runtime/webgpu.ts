@@ -5,7 +5,7 @@ import type { Stage } from '../ir/module.ts';
 import { UniformStore, type UniformValues } from './uniform-store.ts';
 
 /** A sampler takes a view, with a `GPUSampler` unless the shader only fetches from it. An image takes a view alone.
- * In a WGSL source, a texture takes a view and a sampler a `GPUSampler`, each under its own name. */
+ * Where the source keeps the two apart, a texture takes a view and a sampler a `GPUSampler`, each under its own name. */
 export type WebGPUResource =
   | GPUBuffer
   | GPUBufferBinding
@@ -21,15 +21,22 @@ export interface WebGPUBindings<Uniforms = unknown> {
   write(values: UniformValues<Uniforms>): void;
   /**
    * One bind group for each index, from resources keyed by the source's names of samplers, images and blocks.
-   * A uniform block that is left out gets the buffer that `write` fills.
+   * A uniform block that is left out gets the buffer that `write` fills. With `pushConstants`, these groups get push
+   * constants of their own, so that the draws of one submission can differ in them.
    */
-  createGroups(resources?: Readonly<Record<string, WebGPUResource>>): GPUBindGroup[];
+  createGroups(
+    resources?: Readonly<Record<string, WebGPUResource>>,
+    pushConstants?: UniformValues<Uniforms>,
+  ): GPUBindGroup[];
   destroy(): void;
 }
 
 /** One binding. A buffer has its index in the reflection. */
 interface BindGroupSlot {
-  readonly name: string;
+  /** Stages and pairs that share the binding may each have a name for it. */
+  readonly names: string[];
+  /** Set for a sampler that has a name of its own, and does not come with its texture. */
+  readonly standsAlone?: boolean;
   readonly entry: GPUBindGroupLayoutEntry;
   readonly buffer?: number;
 }
@@ -41,10 +48,10 @@ const UNIFORM_AND_COPY_DESTINATION = 64 | 8;
 const dimensionOf = (emittedType: string): GPUTextureViewDimension =>
   /(\dd|cube)(_array)?/.exec(emittedType)?.[0].replace('_', '-') as GPUTextureViewDimension;
 
-function slotsByGroup({ buffers, samplers, images, entryPoints }: Reflection): BindGroupSlot[][] {
+function slotsByGroup({ buffers, samplers, images }: Reflection): BindGroupSlot[][] {
   const groups: BindGroupSlot[][] = [];
   const add = (
-    { name, group, stages }: { name: string; group?: number; stages: Stage[] },
+    { name, group, stages, standsAlone }: { name: string; group?: number; stages: Stage[]; standsAlone?: boolean },
     binding: number | undefined,
     layout: Partial<GPUBindGroupLayoutEntry>,
     buffer?: number,
@@ -52,10 +59,11 @@ function slotsByGroup({ buffers, samplers, images, entryPoints }: Reflection): B
     if (group === undefined || binding === undefined || !stages.length) return;
     while (groups.length <= group) groups.push([]);
     const visibility = stages.reduce((bits, stage) => bits | VISIBILITY[stage], 0);
-    // A texture or a sampler of a WGSL source is listed once for each pair that it is in.
-    const known = groups[group].find(({ entry }) => entry.binding === binding)?.entry;
-    if (!known) groups[group].push({ name, entry: { binding, visibility, ...layout }, buffer });
-    else Object.assign(known, layout.texture?.sampleType === 'float' && layout).visibility |= visibility;
+    // A separate texture or sampler is listed once for each pair that it is in.
+    const known = groups[group].find(({ entry }) => entry.binding === binding);
+    known?.names.push(name);
+    if (!known) groups[group].push({ names: [name], standsAlone, entry: { binding, visibility, ...layout }, buffer });
+    else Object.assign(known.entry, layout.texture?.sampleType === 'float' && layout).visibility |= visibility;
   };
   buffers.forEach((info, index) => {
     add(info, info.binding, { buffer: { type: info.readOnly ? 'read-only-storage' : info.kind } }, index);
@@ -69,13 +77,13 @@ function slotsByGroup({ buffers, samplers, images, entryPoints }: Reflection): B
     const sampleType = integer === 'i' ? 'sint' : integer ? 'uint' : real;
     const texture = { sampleType, viewDimension: dimensionOf(type), multisampled: type.includes('multi') } as const;
     const compares = samplerType ? samplerType === 'sampler_comparison' : isShadow;
-    const nameOf = (own: string | undefined): string => (entryPoints && own) || info.name;
+    const { textureName = info.name, samplerName } = info;
     add(
-      { name: nameOf(info.textureName), group, stages },
+      { name: textureName, group, stages },
       info.textureBinding,
       type.includes('external') ? { externalTexture: {} } : { texture },
     );
-    add({ name: nameOf(info.samplerName), group: samplerGroup, stages }, samplerBinding, {
+    add({ name: samplerName ?? info.name, group: samplerGroup, stages, standsAlone: !!samplerName }, samplerBinding, {
       sampler: { type: compares ? 'comparison' : filters ? 'filtering' : 'non-filtering' },
     });
   }
@@ -92,11 +100,9 @@ export function bindGroupLayouts(reflection: Reflection): { entries: GPUBindGrou
   return slotsByGroup(reflection).map((slots) => ({ entries: slots.map(({ entry }) => entry) }));
 }
 
-/** `standsAlone` is set if samplers have names of their own, and do not come with their textures. */
 function resourceFor(
-  { name, entry }: BindGroupSlot,
+  { names: [name], standsAlone, entry }: BindGroupSlot,
   given: WebGPUResource | undefined,
-  standsAlone: boolean,
 ): GPUBindingResource {
   const whole = (given ?? {}) as Partial<GPUBufferBinding> & { view?: GPUTextureView; sampler?: GPUSampler };
   const resource = entry.sampler
@@ -116,24 +122,36 @@ export function createBindings<Uniforms>(
 ): WebGPUBindings<Uniforms> {
   const layouts = descriptors.map((descriptor) => device.createBindGroupLayout(descriptor));
   const store = new UniformStore(reflection);
-  const buffers = reflection.buffers.map(({ kind, size }) =>
-    kind === 'uniform' ? device.createBuffer({ size, usage: UNIFORM_AND_COPY_DESTINATION }) : undefined,
-  );
+  const create = ({ byteLength: size }: DataView): GPUBuffer =>
+    device.createBuffer({ size, usage: UNIFORM_AND_COPY_DESTINATION });
+  const buffers: (GPUBuffer | undefined)[] = [];
+  store.blocks.forEach((block, index) => {
+    if (reflection.buffers[index].kind === 'uniform')
+      buffers[index] = buffers[store.blocks.indexOf(block)] ?? create(block.view);
+  });
+  const pushed = store.blocks[reflection.buffers.findIndex(({ pushConstant }) => pushConstant)]?.view;
   const upload = (index: number, view: DataView<ArrayBuffer>, start: number, size: number): void =>
     device.queue.writeBuffer(buffers[index] as GPUBuffer, start, view, start, size);
+  const write = (values: UniformValues<Uniforms>): void => {
+    store.set(values as UniformValues);
+    store.flush(upload);
+  };
   store.flush(upload);
   return {
     layout: device.createPipelineLayout({ bindGroupLayouts: layouts }),
-    write(values) {
-      store.set(values as UniformValues);
-      store.flush(upload);
-    },
-    createGroups(resources = {}) {
+    write,
+    createGroups(resources = {}, pushConstants) {
       const given = new Map(Object.entries(resources));
+      if (pushConstants) write(pushConstants);
+      const own = pushConstants && pushed && create(pushed);
+      if (own) device.queue.writeBuffer(own, 0, pushed);
+      const find = ({ names, buffer = -1 }: BindGroupSlot): WebGPUResource | undefined =>
+        names.map((name) => given.get(name)).find(Boolean) ??
+        ((reflection.buffers[buffer]?.pushConstant && own) || buffers[buffer]);
       return slotsByGroup(reflection).map((slots, group) => {
         const entries = slots.map((slot) => ({
           binding: slot.entry.binding,
-          resource: resourceFor(slot, given.get(slot.name) ?? buffers[slot.buffer ?? -1], 'entryPoints' in reflection),
+          resource: resourceFor(slot, find(slot)),
         }));
         return device.createBindGroup({ layout: layouts[group], entries });
       });

@@ -22,20 +22,21 @@ class WindowMirror extends Copier {
   }
 }
 
-function mirrorSamplePosition(module: Module): Module {
-  const edit = new Edit(module);
-  const position = edit.find('samplePosition');
-  if (!position || !summaryOf(module).globals.has(position)) return module;
+/** Takes a built-in that is a place in the unit square. */
+export function mirrorPlace(edit: Edit, builtIn: 'samplePosition' | 'pointCoord'): void {
+  const position = edit.find(builtIn);
+  if (!position || !summaryOf(edit.module).globals.has(position)) return;
   const given = edit.detach(position);
   edit.before.push((b) => {
     const [x, y] = b.members(b.load(b.reference(given)));
     b.store(b.reference(position), b.vector(x, b.subtract(1, y)));
   });
-  return edit.finish();
 }
 
 export function mirrorWindow(module: Module): Module {
   const { operations, intrinsics } = summaryOf(module);
   const measuresY = operations.some(isAlongY) || intrinsics.some(takesOffset);
-  return mirrorSamplePosition(measuresY ? new WindowMirror().module(module) : module);
+  const edit = new Edit(measuresY ? new WindowMirror().module(module) : module);
+  mirrorPlace(edit, 'samplePosition');
+  return edit.finish();
 }

@@ -42,7 +42,8 @@ const SERIES: readonly Series[] = [
  */
 function interpolate({ taylor, interval: [low, high] }: Series): number[] {
   const count = PAIR_TERMS + FLOAT_TERMS - 1;
-  const nodeAt = (index: number): number => (low + high + (high - low) * Math.cos((Math.PI * (index + 0.5)) / count)) / 2;
+  const nodeAt = (index: number): number =>
+    (low + high + (high - low) * Math.cos((Math.PI * (index + 0.5)) / count)) / 2;
   const nodes = [0, ...range(count).map(nodeAt)];
   const terms = range(TAYLOR_TERMS).map(taylor);
   for (const [first, node] of nodes.entries()) {

@@ -13,6 +13,8 @@ test('rules have names of their own', () => {
 
 test.for(rules.map((rule) => [rule.name, rule] as const))('%s', ([, rule]) => {
   // The evaluators of these rows are slow. test/lower/maths holds them to the true values.
-  const effort = [...doubleFunctionRules, ...pairFunctionRules].includes(rule) ? { count: 60, edges: 120 } : { count: 1500, edges: 5000 };
+  const effort = [...doubleFunctionRules, ...pairFunctionRules].includes(rule)
+    ? { count: 60, edges: 120 }
+    : { count: 1500, edges: 5000 };
   expect(overloadsOf(rule).flatMap((overload) => checkRow(rule, overload, effort) ?? [])).toEqual([]);
 });

@@ -168,19 +168,25 @@ const BUILDERS = {
       options,
     ),
   'compiled apart': (fragment, options) =>
-    pairStages(compile(RECTANGLE, { ...options, stage: 'vertex' }), compile(fragment, { ...options, stage: 'fragment' })),
+    pairStages(
+      compile(RECTANGLE, { ...options, stage: 'vertex' }),
+      compile(fragment, { ...options, stage: 'fragment' }),
+    ),
 };
 
-describe.skipIf(!chromiumPath)('a scene with depth, culling, gl_FragCoord, dFdy and a texture that is drawn into', () => {
-  const browsing = useBrowser();
-  describe.each(Object.entries(BUILDERS))('%s', (_, build) => {
-    test.each([
-      ['webgpu', drawWithWebGpu, undefined],
-      ['webgl2', drawWithWebGl, { GAIN: 2 }],
-    ])('is what Vulkan presents, on %s', async (target, draw, overrides) => {
-      const first = build(SCENE, { target, preset: 'vulkan', flipY: true });
-      const second = build(PRESENT, { target, preset: 'vulkan', overrides });
-      expect(await inPage(browsing, draw, { first, second, draws: DRAWS, size: SIZE })).toEqual(EXPECTED);
+describe.skipIf(!chromiumPath)(
+  'a scene with depth, culling, gl_FragCoord, dFdy and a texture that is drawn into',
+  () => {
+    const browsing = useBrowser();
+    describe.each(Object.entries(BUILDERS))('%s', (_, build) => {
+      test.each([
+        ['webgpu', drawWithWebGpu, undefined],
+        ['webgl2', drawWithWebGl, { GAIN: 2 }],
+      ])('is what Vulkan presents, on %s', async (target, draw, overrides) => {
+        const first = build(SCENE, { target, preset: 'vulkan', flipY: true });
+        const second = build(PRESENT, { target, preset: 'vulkan', overrides });
+        expect(await inPage(browsing, draw, { first, second, draws: DRAWS, size: SIZE })).toEqual(EXPECTED);
+      });
     });
-  });
-});
+  },
+);

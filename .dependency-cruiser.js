@@ -25,6 +25,7 @@ const LAYERS = [
   'runtime',
   'radeon',
   'compiler',
+  'webgpu',
   'execute',
   'explain',
   'files',

@@ -4,6 +4,7 @@ import type { Options } from '../api/options.ts';
 import { startCompilation } from '../compiler/build-program.ts';
 import { everything } from '../compiler/everything.ts';
 import { printModule } from '../ir/print.ts';
+import type { Language } from '../pipeline/parts.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
 import { nearest } from '../support/nearest.ts';
 import type { Flags } from './flags.ts';
@@ -14,22 +15,24 @@ import { plain, say, UsageError } from './terminal.ts';
 const LINK = 'link';
 const ALL = 'all';
 
-function passNames(options: Options): string[] {
+/** The passes that a source in this language goes through. */
+function passNames(options: Options, language: Flags['language'] = 'glsl'): string[] {
   const compilation = startCompilation(everything, options);
-  const ofLanguages = new Set(everything.languages.flatMap(({ passes = [] }) => passes));
-  return [...ofLanguages, ...compilation.backEnd.passes]
+  const { passes = [], ownBackEnd } = everything.languages.find(({ name }) => name === language) as Language;
+  const staysWhole = ownBackEnd?.output === compilation.profile.output;
+  return (staysWhole ? ownBackEnd.passes : [...passes, ...compilation.backEnd.passes])
     .filter((pass) => pass.applies?.(compilation) !== false)
     .map(({ name }) => name);
 }
 
 export function listPasses(flags: Flags): boolean {
-  console.log([LINK, ...passNames(optionsOf(flags) as Options)].join('\n'));
+  console.log([LINK, ...passNames(optionsOf(flags) as Options, flags.language)].join('\n'));
   return true;
 }
 
 /** Gives what shows the IR after the chosen passes. It goes to standard error, since standard output is for the code. */
 export function printingAfter(chosen: readonly string[], options: Options): Observer {
-  const known = [ALL, LINK, ...passNames(options)];
+  const known = [ALL, LINK, ...everything.languages.flatMap(({ name }) => passNames(options, name))];
   const unknown = chosen.find((name) => !known.includes(name));
   if (unknown !== undefined) {
     const cause = `no pass '${unknown}' runs for this target and these flags`;

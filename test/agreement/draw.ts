@@ -41,6 +41,7 @@ async function drawWithWebgl({ program, uniforms, textures, width, height }) {
   gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, frame);
   gl.uniform1f(gl.getUniformLocation(linked, 'targetHeight_'), height);
   gl.viewport(0, 0, width, height);
+  gl.frontFace(program.reflection.frontFace === 'cw' ? gl.CW : gl.CCW);
   gl.drawArrays(gl.TRIANGLES, 0, 3);
   const words = new Uint32Array(4 * width * height);
   gl.readPixels(0, 0, width, height, gl.RGBA_INTEGER, gl.UNSIGNED_INT, words);

@@ -20,13 +20,25 @@ test('--print-after shows the IR on standard error, and leaves the code as it is
   expect([linked, live, lowered].map((text) => text.includes('= findMSB '))).toEqual([true, true, false]);
 });
 
-test.each(['webgl1', 'webgl2', 'webgpu', 'tgsi', 'r500'])('the passes that %s lists are those that run', (target) => {
-  const listed = lowbeam(`passes -t ${target}`).stdout.trim().split('\n');
+const SOURCES = {
+  glsl: 'void main() { gl_FragColor = vec4(1); }',
+  wgsl: '@fragment fn paint() -> @location(0) vec4f { return vec4f(1); }',
+};
+
+test.each([
+  ...['webgl1', 'webgl2', 'webgpu', 'tgsi', 'r500'].map((target) => [target, 'glsl']),
+  ['webgl2', 'wgsl'],
+  ['webgpu', 'wgsl'],
+])('the passes that %s lists for %s are those that run', (target, language) => {
+  const flags = ['-t', target, '--language', language];
+  const listed = lowbeam(`passes ${flags.join(' ')}`)
+    .stdout.trim()
+    .split('\n');
   const { stderr } = spawnSync(
     process.execPath,
-    [CLI, 'compile', '-', '--stage=fragment', '-t', target, '--print-after=all'],
+    [CLI, 'compile', '-', '--stage=fragment', ...flags, '--print-after=all'],
     {
-      input: 'void main() { gl_FragColor = vec4(1); }',
+      input: SOURCES[language],
       encoding: 'utf8',
     },
   );

@@ -62,17 +62,19 @@ describe.skipIf(!chromiumPath)('drawing in Chromium', () => {
   const browsing = useBrowser();
 
   describe.each([
-    ['webgl2', false, 'bottom'],
-    ['webgl2', true, 'bottom'],
-    ['webgpu', false, 'top'],
-    ['webgpu', true, 'bottom'],
-  ])('on %s with flipY %s', (target, flipY, firstRow) => {
+    ['webgl2', false],
+    ['webgl2', true],
+    ['webgpu', false],
+    ['webgpu', true],
+  ])('on %s with flipY %s', (target, flipY) => {
     test.each(SOURCES)('a shader for %s', async (_, conventions) => {
       const program = buildAs(conventions, { vertex, fragment }, { target, flipY });
       const words = await drawProgram(browsing.page, target, program, { width: 6, height: 2 });
       const values = [...new Float32Array(Uint32Array.from(words).buffer)];
       const rows = [values.slice(0, 6), values.slice(6)];
-      expect(firstRow === 'top' ? rows : rows.reverse()).toEqual(expectedPicture(conventions));
+      // With flipY, rows are stored as the source's API stores them.
+      const isTopFirst = flipY ? conventions.windowY === 'down' : target === 'webgpu';
+      expect(isTopFirst ? rows : rows.reverse()).toEqual(expectedPicture(conventions));
     });
   });
 });

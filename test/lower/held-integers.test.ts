@@ -10,10 +10,16 @@ void main() { ${statements}
   color = vec4(${expression});
 }`;
 
-const INTS = [0, 1, 23, -1, -23, 0x123456, -0x123456, 0xffffff, -0x1000000];
-const UINTS = INTS.filter((value) => value >= 0);
-
-describe.each(['webgl1', 'arb', 'r300', 'r500'])('on %s', (target) => {
+/** R300's fragment floats have 17 significant bits. */
+describe.each([
+  ['webgl1', 24],
+  ['arb', 24],
+  ['r300', 17],
+  ['r500', 24],
+])('on %s', (target, bits) => {
+  const [largest, mixed] = [2 ** bits - 1, 0x123456 >> (24 - bits)];
+  const INTS = [0, 1, 23, -1, -23, mixed, -mixed, largest, -largest - 1];
+  const UINTS = INTS.filter((value) => value >= 0);
   const run = (expression, uniforms) =>
     runOnce(shader(expression), uniforms, { target }, 'fragment').map((lane) => lane + 0);
   const warnings = (...parts) =>
@@ -40,7 +46,7 @@ describe.each(['webgl1', 'arb', 'r300', 'r500'])('on %s', (target) => {
   });
 
   test('uints come from ints, and are subtracted', () => {
-    expect(run('uint(i), u - v, uvec2(i, j) - 1u', { i: 3, j: 0xffffff, u: 9, v: 2 })).toEqual([3, 7, 2, 0xfffffe]);
+    expect(run('uint(i), u - v, uvec2(i, j) - 1u', { i: 3, j: largest, u: 9, v: 2 })).toEqual([3, 7, 2, largest - 1]);
   });
 
   test('a uint that has gone below zero still adds, masks and converts to int', () => {

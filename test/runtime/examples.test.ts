@@ -36,6 +36,13 @@ describe.skipIf(!chromiumPath)('the examples', () => {
     expect([...hashes]).toEqual([...keys].map((key) => hash(wrap(key + seed))));
   });
 
+  test('n-body keeps its energy in f64, and loses it in f32', async () => {
+    const { drifts } = await open('n-body');
+    expect(drifts.f64).toHaveLength(200);
+    expect(Math.max(...drifts.f64)).toBeLessThan(1e-12);
+    expect(Math.max(...drifts.f32)).toBeGreaterThan(1e-7);
+  });
+
   test('textured-scene is upright, depth-tested and the same in WebGL 2 and WebGPU', async () => {
     await open('textured-scene');
     const shot = async (id) => PNG.sync.read(await browsing.page.locator(id).screenshot());

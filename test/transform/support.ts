@@ -1,7 +1,8 @@
 // Builds IR by hand, in the forms that a front end for WGSL gives, and takes it through the whole compiler.
 
 import { expect } from 'vitest';
-import { buildProgram, linkSources } from '../../src/compiler/build-program.ts';
+import { listingsOf } from '../../src/back/registers/radeon/listing.ts';
+import { buildProgram, emitProgram, linkSources, startCompilation } from '../../src/compiler/build-program.ts';
 import { everything } from '../../src/compiler/everything.ts';
 import { loadModules } from '../../src/execute/host/direct.ts';
 import { loadGlsl } from '../../src/execute/host/load-glsl.ts';
@@ -119,8 +120,10 @@ export class Sketch {
     const program = this.compile(target, wanted);
     const emitted = wanted.map(({ stage }) => ({ source: program[stage].code, stage }));
     if (GLSL_TARGETS.includes(target)) return loadGlsl(readBack(emitted), program.reflection, {});
-    const { profile } = everything.targets.find((each) => each.profile.name === target);
-    return loadRegisters(emitted, program.reflection, profile.vertex, {});
+    // A Radeon's slots are not in its text, but in the tables of the compile.
+    const compilation = startCompilation(this.parts, { target });
+    emitProgram(linkSources(this.parts, sourcesFor(wanted), {}), compilation);
+    return loadRegisters(emitted, program.reflection, compilation.profile.vertex, listingsOf(compilation), {});
   }
 }
 

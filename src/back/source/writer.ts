@@ -2,16 +2,7 @@
 
 import type { Options, SourceMap } from '../../api/options.ts';
 import { nowhere, type Span } from '../../ir/diagnostics.ts';
-
-const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
-
-/** A signed number as a source map's variable-length quantity. */
-function quantity(value: number): string {
-  let text = '';
-  let rest = value < 0 ? -value * 2 + 1 : value * 2;
-  for (; rest > 31; rest >>= 5) text += BASE64[32 | (rest & 31)];
-  return text + BASE64[rest];
-}
+import { encodeQuantity } from '../../support/source-maps.ts';
 
 /** Drops each blank, unless that would join two words, make `--` or `++`, or open a comment. */
 const squeeze = (text: string): string =>
@@ -35,7 +26,7 @@ class Mappings {
     }
     const segment = [column, source, Math.max(0, place.line - 1), place.column - 1];
     this.map.mappings +=
-      this.#separator + segment.map((item, index) => quantity(item - this.#previous[index])).join('');
+      this.#separator + segment.map((item, index) => encodeQuantity(item - this.#previous[index])).join('');
     this.#previous = segment;
     this.#separator = ',';
   }

@@ -1,7 +1,7 @@
 // The register back end's named passes, and what each shows.
 
 import { describe, expect, test } from 'vitest';
-import { buildProgram } from '../../../src/compiler/build-program.ts';
+import { buildProgram, startCompilation } from '../../../src/compiler/build-program.ts';
 import { everything } from '../../../src/compiler/everything.ts';
 import { check } from '../../../src/compiler/index.ts';
 import { summaryOf } from '../../../src/ir/summary.ts';

@@ -64,7 +64,7 @@ describe.each(['webgl2', 'webgpu'])('the choice of form on %s', (target) => {
   test('a short hot loop keeps its calls, and a brief one does not', () => {
     const around = (bound) => shader(`${chain(20)} for (int i = 0; i < ${bound}; i++) x = a / x; ${chain(20)}`);
     expect(compiled(around('n')).code).toMatch(/x = divideDoubles\(/);
-    expect(compiled(around('8')).code).toMatch(/result = divideDoubles\(/);
+    expect(compiled(around('8')).code).toMatch(/result\w* = divideDoubles\(/);
   });
 
   test('lookups between the operations share one table', () => {
@@ -84,7 +84,7 @@ describe.each(['webgl2', 'webgpu'])('the choice of form on %s', (target) => {
 
   test('a library keeps the conditions on its lookups uniform', () => {
     const source = `${HEAD}uniform sampler2D image; uniform double a; vec4 f(double x, vec2 uv) {
-      ${chain(20)} bool isOn = a * a > 2.0lf; ${chain(20)} return isOn ? texture(image, uv * float(x)) : vec4(x); }`;
+      ${chain(20)} bool isOn = a * 3.0lf > 2.0lf; ${chain(20)} return isOn ? texture(image, uv * float(x)) : vec4(x); }`;
     const { code } = compiled(source, { exports: ['f'] });
     expect(callsOf('multiplyDoubles', code)).toBe(target === 'webgpu' ? 2 : 1);
   });

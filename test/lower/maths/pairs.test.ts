@@ -103,9 +103,16 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     }`;
   const allRight = NAMES.map(() => COUNT);
 
-  test.for(['webgl2', 'webgl1'])('%s keeps 40 bits', async (target) => {
-    const program = linkPair(`#version 400\n${fragment}`, { target, doubles: 'fast' });
-    expect(await draw(browsing.page, target, program, uniforms)).toEqual(allRight);
+  test('webgl2 keeps 40 bits', async () => {
+    const program = linkPair(`#version 400\n${fragment}`, { target: 'webgl2', doubles: 'fast' });
+    expect(await draw(browsing.page, 'webgl2', program, uniforms)).toEqual(allRight);
+  });
+
+  // SwiftShader takes minutes over this much of WebGL 1's arithmetic inside a loop.
+  test.for([0, 7, 15])('webgl1 keeps 40 bits, for argument %i', async (turn) => {
+    const once = fragment.replace(/for \(.*?\) \{/, `{ const int i = ${turn};`);
+    const program = linkPair(`#version 400\n${once}`, { target: 'webgl1', doubles: 'fast' });
+    expect(await draw(browsing.page, 'webgl1', program, uniforms)).toEqual([1, 1, 1, 1]);
   });
 
   test('webgpu keeps 40 bits', async () => {

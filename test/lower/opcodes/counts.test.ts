@@ -49,7 +49,11 @@ const machines = Object.entries(FORMS).flatMap(([form, list]) => list.map((machi
 
 describe.each(machines)('on %s, in a %s shader', (target, stage, form) => {
   const [sine, both] = SINES[target]?.[stage] ?? [];
-  const known = Object.entries(KNOWN[form]).flatMap(([count, names]) => names.split(' ').map((name) => [name, +count]));
+  // The known expansions of these take `D2A` or a swizzle that R300's fragment unit is not confirmed to have.
+  const unconfirmed = target === 'r300' && stage === 'fragment' ? ['DP2', 'DPH'] : [];
+  const known = Object.entries(KNOWN[form]).flatMap(([count, names]) =>
+    names.split(' ').map((name) => [name, Number(count) + Number(unconfirmed.includes(name))]),
+  );
   const sines = Object.entries(sine ? { SIN: sine, COS: sine, SCS: both } : {});
 
   test.each([...known, ...sines])('%s takes at most %i instructions, or its rule says why', (opcode, count) => {

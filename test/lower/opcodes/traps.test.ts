@@ -11,8 +11,19 @@ const { rows } = JSON.parse(readFileSync(new URL('traps.json', cases), 'utf8'));
 const MACHINES = [...Object.values(FORMS).flat(), ['arb', 'fragment'], ['arb', 'vertex'], ['webgl2', 'fragment']];
 const REGISTERS = { d: 'TEMP[0]', a: 'CONST[1]', b: 'CONST[2]', c: 'CONST[3]' };
 
+/** R300's fragment floats have 17 significant bits and a narrow exponent, and cannot hold the operands of these. */
+const NEED_32_BITS = [
+  'round-large-odd',
+  'seq-difference-flushed',
+  'flr-tiny-negative',
+  'ceil-tiny-positive',
+  'round-near-half-and-large.shader_test',
+];
+
 describe.each(MACHINES)('on %s, in a %s shader', (target, stage) => {
-  const applies = ({ kind }) => kind === 'instruction';
+  const isNarrow = target === 'r300' && stage === 'fragment';
+  const applies = ({ kind, id }) => kind === 'instruction' && (!NEED_32_BITS.includes(id) || !isNarrow);
+  const odd = isNarrow ? 2 ** 16 + 1 : 2 ** 23 + 1;
 
   test.each(rows.filter(applies))('$id', ({ instruction, registers, expected, tolerance = 0 }) => {
     const text = instruction.replace(/(?<![.\w])[a-d]\b/g, (name) => REGISTERS[name]);
@@ -26,14 +37,14 @@ describe.each(MACHINES)('on %s, in a %s shader', (target, stage) => {
   });
 
   test.each([
-    ['FLR', [-3, 8388609]],
-    ['CEIL', [-2, 8388609]],
-    ['TRUNC', [-2, 8388609]],
-    ['ROUND', [-2, 8388609]],
+    ['FLR', [-3, odd]],
+    ['CEIL', [-2, odd]],
+    ['TRUNC', [-2, odd]],
+    ['ROUND', [-2, odd]],
   ])('%s built from FRC keeps both infinities', (opcode, finite) => {
     const lower = target.startsWith('r') ? [] : ['FLR', 'CEIL', 'TRUNC', 'ROUND'];
     const source = tgsi(stage, `${opcode} OUT[0], CONST[0]`);
-    const lanes = runOnce(source, [[Infinity, -Infinity, -2.5, 8388609]], { target, lower });
+    const lanes = runOnce(source, [[Infinity, -Infinity, -2.5, odd]], { target, lower });
     expect(lanes).toEqual([Infinity, -Infinity, ...finite]);
   });
 
@@ -53,7 +64,10 @@ const files = readdirSync(new URL('traps/', cases));
 const LOWER = ['DST', 'LIT', 'LOG', 'POW', 'LRP', 'DP3', 'DP4', 'FLR'];
 
 describe.each(['tgsi', 'arb', 'r300', 'r500'])('the trap shaders on %s', (target) => {
-  test.each(files.filter((name) => target === 'tgsi' || !name.startsWith('double')))('%s', (name) => {
+  const applies = (name) =>
+    (target === 'tgsi' || !name.startsWith('double')) && (target !== 'r300' || !NEED_32_BITS.includes(name));
+
+  test.each(files.filter(applies))('%s', (name) => {
     const text = readFileSync(new URL(`traps/${name}`, cases), 'utf8');
     for (const lower of [[], LOWER]) expect(runShaderTest(text, { target, lower })).toMatchObject({ outcome: 'pass' });
   });

@@ -24,6 +24,7 @@ import type { Capabilities } from '../../../src/lower/capabilities.ts';
 import { legalise } from '../../../src/lower/legalise.ts';
 import { type Plan, type PlanStep, planFor } from '../../../src/lower/plan.ts';
 import { rules } from '../../../src/lower/rules/index.ts';
+import { pairFunctionRules } from '../../../src/lower/rules/pair-functions.ts';
 import { wgslRules } from '../../../src/lower/rules/wgsl.ts';
 import { moduleComputing, ruleModule } from '../../../src/lower/trial.ts';
 import type { Rule } from '../../../src/pipeline/rule.ts';
@@ -97,7 +98,8 @@ function modelOf(plan: Plan, step: PlanStep, args?: readonly Node[]): Model | un
   }
 
   walkModule(module, (node) => {
-    if (node.kind !== 'operation') return;
+    // The promise of a function on pairs already counts the errors of all the pair arithmetic inside it.
+    if (node.kind !== 'operation' || pairFunctionRules.includes(rule)) return;
     const own = node.data;
     const ownTypes = node.args.map(shapeOf);
     const need = plan.step(own, ownTypes);

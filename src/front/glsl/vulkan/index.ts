@@ -1,6 +1,7 @@
 // Reads GL_KHR_vulkan_glsl: OpenGL's reader, with the additions of this folder.
 
 import type { Options, Source } from '../../../api/options.ts';
+import { traitsOf } from '../../../ir/built-ins.ts';
 import { vulkanConventions } from '../../../ir/conventions.ts';
 import type { Report } from '../../../ir/diagnostics.ts';
 import { demote } from '../../../ir/intrinsics.ts';
@@ -28,7 +29,8 @@ function findIndex(context: CheckContext, name: Token): NameMeaning | undefined 
   if (ending === 'ID') return { kind: 'broken', reason: `Vulkan has no ${name.text}; use gl_${what}Index` };
   if (context.stage !== 'vertex') context.reject(name, `'${name.text}' exists only in a vertex shader`);
   const builtIn = what === 'Vertex' ? 'vertexIndex' : 'instanceIndex';
-  const variable: Variable = { name: name.text, type: intType, storage: 'input', qualifiers: {}, span: name, builtIn };
+  const { name: given } = traitsOf(builtIn);
+  const variable: Variable = { name: given, type: intType, storage: 'input', qualifiers: {}, span: name, builtIn };
   context.module.variables.push(variable);
   return meaningOf(variable);
 }

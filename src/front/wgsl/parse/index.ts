@@ -71,6 +71,7 @@ class ModuleParser extends StatementParser {
       hasLocalFilters: this.hasLocalFilters,
       declarations,
       ordered,
+      uses: globals.map(({ uses }) => uses),
     };
   }
 

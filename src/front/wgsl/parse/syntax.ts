@@ -218,6 +218,8 @@ export interface ModuleSyntax {
   readonly declarations: readonly GlobalSyntax[];
   /** The same, each after all that it uses. There are no cycles. */
   readonly ordered: readonly GlobalSyntax[];
+  /** For each declaration, the names in it that are not local. One that has no declaration is predeclared. */
+  readonly uses: readonly (readonly Name[])[];
 }
 
 export function attributeNamed(attributes: readonly Attribute[], name: string): Attribute | undefined {

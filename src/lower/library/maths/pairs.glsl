@@ -6,11 +6,16 @@
 #define INFINITY uintBitsToFloat(0x7f800000u)
 #define NAN uintBitsToFloat(0x7fc00000u)
 
+// Indexing by `series` would be a search through the whole table on WebGL 1, for each term.
+#define OF_SERIES(table, size, index) \
+  (series < 2 ? (series == 0 ? table[index] : table[size + index]) \
+              : (series == 2 ? table[2 * size + index] : table[3 * size + index]))
+
 double seriesOfPair(double x, int series) {
   float head = float(x);
-  vec4 high = highTerms[series];
+  vec4 high = OF_SERIES(highTerms, 1, 0);
   double sum = ((high.x * head + high.y) * head + high.z) * head + high.w;
-  for (int term = 0; term < PAIR_TERMS; term++) sum = sum * x + lowTerms[series * PAIR_TERMS + term];
+  for (int term = 0; term < PAIR_TERMS; term++) sum = sum * x + OF_SERIES(lowTerms, PAIR_TERMS, term);
   return sum;
 }
 

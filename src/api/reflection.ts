@@ -39,13 +39,15 @@ export interface Place {
   arrayStride?: number;
   /** Integers and bools are stored as floats, for a machine that has nothing else. */
   asFloat?: boolean;
+  /** Each 8-bit or 16-bit lane is stored as the 32-bit number of the same value, as in a constant register. */
+  promoted?: boolean;
 }
 
 /** One leaf of a uniform or of a block: a scalar, a vector or a matrix. With neither `calls` nor `places` it is unused. */
 export interface UniformInfo {
   name: string;
   type: string;
-  /** The initializer as 32-bit words, since JSON has no infinity and no 64-bit integer. */
+  /** The initializer as 32-bit words, since JSON has no infinity and no 64-bit integer. A smaller lane is promoted. */
   initial?: number[];
   calls?: UniformCall[];
   places?: Place[];

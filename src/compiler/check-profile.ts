@@ -3,7 +3,7 @@
 import type { Conventions } from '../ir/conventions.ts';
 import { features } from '../ir/features.ts';
 import { webGlExtensions } from '../ir/module.ts';
-import { scalarKinds } from '../ir/scalars.ts';
+import { isSmall, scalarKinds } from '../ir/scalars.ts';
 import { overloadsCalled } from '../lower/operation-names.ts';
 import { nearest } from '../support/nearest.ts';
 import type { FloatFormat } from '../targets/float-format.ts';
@@ -109,7 +109,9 @@ function machineCheck(output: unknown): Check {
     textureUnit: optional(record({ swizzles: flag })),
   });
   return record<Machine>({
-    scalars: listOf(oneOf(...scalarKinds)),
+    scalars: listOf(
+      oneOf(...scalarKinds.filter((kind) => !isSmall(kind) || (kind === 'float16' && output === 'wgsl'))),
+    ),
     floatFormat: optional(record<FloatFormat>({ exponentBits: between(5, 8), fractionBits: between(8, 22) })),
     costs: byOperation(amount),
     costsPerLane: optional(byOperation(amount)),

@@ -5,7 +5,7 @@ import type { ImageInfo, Reflection, SamplerInfo, UniformInfo } from '../api/ref
 import { doubleToBits, floatToBits, splitBits } from '../ir/ieee.ts';
 import { type Leaf, leavesOf } from '../ir/leaves.ts';
 import { type Module, type Node, type Stage, shapeOf } from '../ir/module.ts';
-import { isWide } from '../ir/scalars.ts';
+import { isReal, isWide } from '../ir/scalars.ts';
 import { lanesOf } from '../ir/simplify.ts';
 import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
@@ -28,11 +28,11 @@ export interface Resource {
   readonly images: Entry<ImageInfo>[];
 }
 
-/** A constant scalar, vector or matrix as 32-bit words, the low one first in a 64-bit lane. */
+/** A constant scalar, vector or matrix as 32-bit words, the low one first in a 64-bit lane. A small kind is promoted. */
 export function wordsOfConstant(constant: Node): number[] {
   const { scalar } = shapeOf(constant);
   return lanesOf(constant).flatMap((lane) => {
-    if (!isWide(scalar)) return scalar === 'float' ? floatToBits(Number(lane)) : Number(lane) >>> 0;
+    if (!isWide(scalar)) return isReal(scalar) ? floatToBits(Number(lane)) : Number(lane) >>> 0;
     return splitBits(scalar === 'double' ? doubleToBits(Number(lane)) : BigInt(lane));
   });
 }

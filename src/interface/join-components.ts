@@ -8,7 +8,7 @@ import { leavesOf, referenceTo } from '../ir/leaves.ts';
 import { isAssigned, isMentioned } from '../ir/mentions.ts';
 import type { Module, Node } from '../ir/module.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
-import { isReal, isWide } from '../ir/scalars.ts';
+import { bitsOf, isReal, isWide } from '../ir/scalars.ts';
 import type { Type } from '../ir/types.ts';
 import { elementType, isScalarOrVector, type NumericType, numericType, range } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
@@ -74,7 +74,7 @@ function canShare(one: Variable, other: Variable): boolean {
   return (
     [first, second].every((type) => isScalarOrVector(type) && locationCount(type) === 1) &&
     isReal(first.scalar) === isReal(second.scalar) &&
-    isWide(first.scalar) === isWide(second.scalar)
+    bitsOf(first.scalar) === bitsOf(second.scalar)
   );
 }
 

@@ -4,7 +4,7 @@
 import type { Builder } from '../ir/builder.ts';
 import { type Leaf, referenceTo } from '../ir/leaves.ts';
 import { type Node, shapeOf } from '../ir/module.ts';
-import { isWide } from '../ir/scalars.ts';
+import { isSmall, isWide, promotedKind } from '../ir/scalars.ts';
 import { isScalarOrVector, type NumericType, numericType, range, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 
@@ -21,10 +21,11 @@ export interface Connection {
   readonly slots: readonly PortLanes[];
 }
 
-/** The types of the ports that carry a piece. A 64-bit vector goes as words, low first, four to a port. */
+/** The types of the ports that carry a piece. A 64-bit vector goes as words, low first, four to a port, and a small kind promoted. */
 export function portTypes(type: Type): Type[] {
   if (!isScalarOrVector(type)) return [type];
-  if (!isWide(type.scalar)) return [type.scalar === 'bool' ? numericType('uint', type.rows) : type];
+  if (!isWide(type.scalar))
+    return [numericType(type.scalar === 'bool' ? 'uint' : promotedKind(type.scalar), type.rows)];
   return type.rows > 2
     ? [numericType('uint', 4), numericType('uint', type.rows * 2 - 4)]
     : [numericType('uint', type.rows * 2)];
@@ -46,10 +47,9 @@ export function receive(b: Builder, { variable, leaf, slots }: Connection): void
   }
   const words = slots.flatMap((slot) => lanesUsed(slot).map((lane) => b.extract(read(slot), lane)));
   const half = (parity: number): Node => b.vector(...words.filter((_, index) => index % 2 === parity));
-  b.store(
-    target,
-    isWide(type.scalar) ? b.join(type.scalar, half(0), half(1)) : b.bitcast(type.scalar, b.vector(...words)),
-  );
+  const { scalar } = type;
+  const value = isWide(scalar) ? b.join(scalar, half(0), half(1)) : b.bitcast(promotedKind(scalar), b.vector(...words));
+  b.store(target, b.convert(scalar, value));
 }
 
 export function send(b: Builder, { variable, leaf, slots }: Connection): void {
@@ -58,7 +58,7 @@ export function send(b: Builder, { variable, leaf, slots }: Connection): void {
     b.store(b.reference(slots[0].port), value);
     return;
   }
-  const lanes = b.members(value);
+  const lanes = b.members(isSmall(leaf.type.scalar) ? b.promote(value) : value);
   const words = isWide(shapeOf(value).scalar) ? lanes.flatMap((lane) => [b.low(lane), b.high(lane)]) : lanes;
   for (const slot of slots) {
     const { scalar, rows } = slot.port.type as NumericType;

@@ -2,7 +2,7 @@
 
 import { type Leaf, leavesOf } from '../ir/leaves.ts';
 import type { Module } from '../ir/module.ts';
-import { isWide } from '../ir/scalars.ts';
+import { bitsOf } from '../ir/scalars.ts';
 import { contains, isNumeric, isScalarOrVector, type Qualifiers, type Type } from '../ir/types.ts';
 import { usedElements } from '../ir/used-elements.ts';
 import type { Variable } from '../ir/variable.ts';
@@ -19,7 +19,7 @@ const LONGEST_STEM = 100;
 const isAwkward = (type: Type): boolean =>
   type.kind === 'struct' ||
   (type.kind === 'array' && type.element.kind === 'array') ||
-  (isNumeric(type) && (isWide(type.scalar) || type.scalar === 'bool'));
+  (isNumeric(type) && (bitsOf(type.scalar) !== 32 || type.scalar === 'bool'));
 
 export class StageInterface {
   readonly module: Module;

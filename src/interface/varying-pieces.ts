@@ -3,7 +3,7 @@
 import type { Feature } from '../ir/features.ts';
 import { FEATURE_OF_QUALIFIER } from '../ir/features.ts';
 import type { Leaf } from '../ir/leaves.ts';
-import { contains, elementType, type Field, isNumeric, type Qualifiers, type Type } from '../ir/types.ts';
+import { contains, elementType, type Field, isDiscrete, type Qualifiers, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import type { Role } from '../pipeline/interface-dialect.ts';
@@ -39,8 +39,6 @@ export function memberOf({ block, type }: Variable, { path }: Leaf): Field | und
   return struct.kind === 'struct' ? struct.fields[path[depth]] : undefined;
 }
 
-const isNotFloat = (type: Type): boolean => isNumeric(type) && type.scalar !== 'float';
-
 function ifPresent<Word extends string>(word: Word | undefined, features: readonly Feature[]): Word | undefined {
   return word && features.includes(FEATURE_OF_QUALIFIER.get(word) as Feature) ? word : undefined;
 }
@@ -53,7 +51,7 @@ export function wireQualifiers(
   compilation: Compilation,
 ): Qualifiers {
   const { features } = machineFor(varying[0].stage.module, compilation);
-  const interpolation = ifPresent(contains(leaf.type, isNotFloat) ? 'flat' : leaf.qualifiers.interpolation, features);
+  const interpolation = ifPresent(contains(leaf.type, isDiscrete) ? 'flat' : leaf.qualifiers.interpolation, features);
   const invariant = varying.some(
     ({ variable }) => variable.qualifiers.invariant || memberOf(variable, leaf)?.qualifiers.invariant,
   );

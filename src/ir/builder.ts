@@ -48,6 +48,19 @@ const CONVERSIONS: Record<ScalarKind, Operation> = {
   int64: op.toInt64,
   uint64: op.toUint64,
   double: op.toDouble,
+  int8: op.toInt8,
+  uint8: op.toUint8,
+  int16: op.toInt16,
+  uint16: op.toUint16,
+  float16: op.toFloat16,
+};
+
+const SHRINKINGS: Partial<Record<ScalarKind, Operation>> = {
+  int8: op.shrinkToInt8,
+  uint8: op.shrinkToUint8,
+  int16: op.shrinkToInt16,
+  uint16: op.shrinkToUint16,
+  float16: op.shrinkToFloat16,
 };
 
 const NONE: readonly never[] = [];
@@ -149,12 +162,14 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
     return shapeOf(value).scalar === scalar ? value : this.apply(CONVERSIONS[scalar], value);
   }
 
-  /** The same bits as another kind of the same width. */
+  /** The same bits as another kind of the same width. A small kind can also take the lowest bits of a uint. */
   bitcast(scalar: ScalarKind, value: Node): Node {
     const from = shapeOf(value).scalar;
     if (from === scalar) return value;
     if (from === 'double' || scalar === 'double') return this.join(scalar, this.low(value), this.high(value));
     if (scalar === 'float') return this.uintBitsToFloat(this.convert('uint', value));
+    if (scalar === 'float16') return this.uintBitsToFloat16(this.convert('uint16', value));
+    if (from === 'float16') return this.convert(scalar, this.float16BitsToUint(value));
     return this.convert(scalar, from === 'float' ? this.floatBitsToUint(value) : value);
   }
 
@@ -171,6 +186,11 @@ export class Builder extends (Emitter as new (firstId?: number) => Emitter & Ope
   /** The bool or integer that a float stands for. */
   hold(scalar: ScalarKind, value: Operand): Node {
     return this.apply(scalar === 'bool' ? op.holdBool : scalar === 'int' ? op.holdInt : op.holdUint, value);
+  }
+
+  /** The value of a small kind that a promoted one stands for. */
+  shrink(scalar: ScalarKind, value: Node): Node {
+    return this.apply(SHRINKINGS[scalar] as Operation, value);
   }
 
   dot(x: Node, y: Node): Node {

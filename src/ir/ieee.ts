@@ -86,20 +86,3 @@ export function fusedMultiplyAdd(x: number, y: number, z: number): number {
   const sum = ((first * second) << BigInt(productExponent - least)) + (addend << BigInt(addendExponent - least));
   return compose(sum, least);
 }
-
-export function floatToHalf(value: number): number {
-  if (Number.isNaN(value)) return 0x7e00;
-  const magnitude = Math.abs(value);
-  const exponent = magnitude < 2 ** -14 ? -14 : frexpExponent(magnitude) - 1;
-  // A significand that rounds up to 2048 carries into the exponent, as it should.
-  const bits = Math.min(roundEven(ldexp(magnitude, 10 - exponent)) + (exponent + 14) * 1024, 0x7c00);
-  return ((floatToBits(value) >>> 16) & 0x8000) | bits;
-}
-
-export function halfToFloat(bits: number): number {
-  const field = (bits >> 10) & 31;
-  const fraction = bits & 1023;
-  const special = fraction ? Number.NaN : Number.POSITIVE_INFINITY;
-  const magnitude = field === 31 ? special : ldexp(field ? fraction + 1024 : fraction, (field || 1) - 25);
-  return bits & 0x8000 ? -magnitude : magnitude;
-}

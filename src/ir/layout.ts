@@ -74,7 +74,7 @@ function layOutMatrix(type: NumericType, packing: Packing, rowMajor: boolean): L
 
 function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): Layout {
   let end = 0;
-  let alignment = packing === 'std140' ? 16 : 4;
+  let alignment = packing === 'std140' ? 16 : 1;
   const members = type.fields.map(({ type, qualifiers }) => {
     const layout = layOut(type, packing, qualifiers.rowMajor ?? rowMajor);
     const offset = roundUp(qualifiers.offset ?? end, Math.max(layout.alignment, qualifiers.align ?? 0));

@@ -1,8 +1,9 @@
 // How an operation is defined: a name, its types, and an evaluator with an answer for every input.
 // The folder, the executor and the rule checker all use that one evaluator.
 
+import { roundToHalf } from '../support/halves.ts';
 import type { Feature } from './features.ts';
-import type { ScalarKind } from './scalars.ts';
+import { promotedKind, type ScalarKind } from './scalars.ts';
 import { type NumericType, numericType } from './types.ts';
 
 /**
@@ -65,8 +66,8 @@ export interface Operation extends Traits {
   readonly sizes?: Sizes;
 }
 
-/** `T` stands for the overload's own scalar kind. The last entry is the result. */
-export type Signature = readonly (ScalarKind | 'T')[];
+/** `T` stands for the overload's own scalar kind, and `P` for that kind promoted. The last entry is the result. */
+export type Signature = readonly (ScalarKind | 'T' | 'P')[];
 
 type Evaluator = ((...lanes: number[]) => Lane | boolean) | ((...lanes: bigint[]) => Lane | boolean);
 
@@ -79,6 +80,11 @@ export const fit: Record<ScalarKind, (value: Lane | boolean) => Lane> = {
   int64: (value) => BigInt.asIntN(64, value as bigint),
   uint64: (value) => BigInt.asUintN(64, value as bigint),
   double: (value) => value as number,
+  int8: (value) => ((value as number) << 24) >> 24,
+  uint8: (value) => (value as number) & 0xff,
+  int16: (value) => ((value as number) << 16) >> 16,
+  uint16: (value) => (value as number) & 0xffff,
+  float16: (value) => roundToHalf(Number(value)),
 };
 
 function define(
@@ -104,7 +110,7 @@ function define(
     variantOf,
   };
   for (const scalar of scalars) {
-    const operands = signature.map((kind) => (kind === 'T' ? scalar : kind));
+    const operands = signature.map((kind) => (kind === 'T' ? scalar : kind === 'P' ? promotedKind(scalar) : kind));
     const result = operands.pop() as ScalarKind;
     const { lane, whole } = evaluators(scalar, result);
     overloads.set(scalar, { operation, key: `${name}.${scalar}`, scalar, operands, result, lane, whole });
@@ -172,7 +178,13 @@ export const words = ['int', 'uint'] as const;
 export const longs = ['int64', 'uint64'] as const;
 export const integers = [...words, ...longs] as const;
 export const numbers = [...integers, ...reals] as const;
-export const signed = ['int', 'int64', ...reals] as const;
+
+export const smallIntegers = ['int8', 'uint8', 'int16', 'uint16'] as const;
+// These take in the small kinds too.
+export const everyReal = [...reals, 'float16'] as const;
+export const everyInteger = [...integers, ...smallIntegers] as const;
+export const everyNumber = [...numbers, ...smallIntegers, 'float16'] as const;
+export const signed = ['int', 'int64', 'int8', 'int16', ...everyReal] as const;
 
 export const unary: Signature = ['T', 'T'];
 export const binary: Signature = ['T', 'T', 'T'];

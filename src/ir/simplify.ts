@@ -76,6 +76,9 @@ const IDENTITIES = new Map<Operation, Identity>([
   [op.toUint64, undoes(op.toInt64)],
   [op.floatBitsToUint, undoes(op.uintBitsToFloat)],
   [op.uintBitsToFloat, undoes(op.floatBitsToUint)],
+  [op.float16BitsToUint, undoes(op.uintBitsToFloat16)],
+  [op.uintBitsToFloat16, undoes(op.float16BitsToUint)],
+  [op.toFloat16, undoes(op.toFloat)],
 ]);
 
 /** Takes a part out of what put it in, looking through any rearranging of lanes, so that the whole value dies. */

@@ -2,7 +2,7 @@
 
 import type { BuiltIn } from './built-ins.ts';
 import type { ScalarKind } from './scalars.ts';
-import { scalarKinds, scalarTraits } from './scalars.ts';
+import { isSmall, promotedKind, scalarKinds, scalarTraits } from './scalars.ts';
 import type { Variable } from './variable.ts';
 
 export type Precision = 'lowp' | 'mediump' | 'highp';
@@ -256,6 +256,11 @@ export function contains(type: Type, test: (part: Type) => boolean): boolean {
   if (type.kind === 'array') return contains(type.element, test);
   return type.kind === 'struct' && type.fields.some((field) => contains(field.type, test));
 }
+
+export const isSmallType = (type: Type): type is NumericType => isNumeric(type) && isSmall(type.scalar);
+
+/** Whether it is a scalar, vector or matrix that a rasteriser cannot interpolate. */
+export const isDiscrete = (type: Type): boolean => isNumeric(type) && promotedKind(type.scalar) !== 'float';
 
 export function range(count: number): number[] {
   const indices: number[] = [];

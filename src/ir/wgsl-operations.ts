@@ -4,7 +4,8 @@
 // Most are variants of a common operation. Either WGSL defines another result for some operands, or the common one
 // promises more than WGSL's function does, and would be lowered for that. The rest have the name of their function.
 
-import { floatToHalf, halfToFloat, ldexp as scale } from './ieee.ts';
+import { floatToHalf, halfToFloat, roundToHalf } from '../support/halves.ts';
+import { ldexp as scale } from './ieee.ts';
 import {
   binary,
   fixedSizes,
@@ -107,13 +108,7 @@ export const countTrailingZeros = zeroCount(
   (digits) => digits.length - 1 - digits.lastIndexOf('1'),
 );
 
-export const quantizeToF16 = lanewise(
-  'quantizeToF16',
-  ['float'],
-  unary,
-  () => (x: number) => halfToFloat(floatToHalf(x)),
-  native,
-);
+export const quantizeToF16 = lanewise('quantizeToF16', ['float'], unary, () => roundToHalf, native);
 
 const sumOfProducts: WholeEvaluator = ([x, y]) => [x.reduce((sum, lane, index) => sum + Math.imul(lane, y[index]), 0)];
 

@@ -5,14 +5,14 @@ import { type Node, shapeOf } from '../ir/module.ts';
 import type { Operation, Overload } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import type { ScalarKind } from '../ir/scalars.ts';
-import { isWide } from '../ir/scalars.ts';
+import { isSmall, isWide } from '../ir/scalars.ts';
 import { isNumeric, type NumericType, type Type } from '../ir/types.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
 import { operationsWithheldBy } from './operation-names.ts';
 
-/** How a machine keeps a scalar kind: as it is, as two uints, as the sum of two floats, or in one float. */
-export type Representation = 'native' | 'words' | 'pair' | 'float';
+/** How a machine keeps a scalar kind: as it is, as two uints, as the sum of two floats, in one float, or in 32 bits. */
+export type Representation = 'native' | 'words' | 'pair' | 'float' | 'promoted';
 
 interface Price {
   readonly cost: number;
@@ -39,7 +39,7 @@ export class Capabilities {
   representation(scalar: ScalarKind): Representation {
     if (this.machine.scalars.includes(scalar)) return 'native';
     if (scalar === 'double' && this.#fastDoubles) return 'pair';
-    return isWide(scalar) ? 'words' : 'float';
+    return isWide(scalar) ? 'words' : isSmall(scalar) ? 'promoted' : 'float';
   }
 
   /** Whether the machine keeps values of the type as they are. */
@@ -109,6 +109,7 @@ export class Capabilities {
     if (!part) return false;
     const representation = this.representation(operation.isPart ? scalar : result);
     if (part === op.held) return representation === 'float';
+    if (part === op.promote) return representation === 'promoted';
     if (part === op.head || part === op.tail) return representation === 'pair';
     return representation === 'words' && this.machine.scalars.includes('uint');
   }

@@ -6,7 +6,7 @@ import { Copier } from '../ir/copy.ts';
 import { type Leaf, leavesOf, referenceTo } from '../ir/leaves.ts';
 import { type Module, type Node, rootVariable, shapeOf, walkModule } from '../ir/module.ts';
 import { isWide } from '../ir/scalars.ts';
-import { arrayType, contains, isNumeric, numericType, type Qualifiers, type Type } from '../ir/types.ts';
+import { arrayType, contains, isDiscrete, isNumeric, numericType, type Qualifiers, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { derive } from '../ir/variable.ts';
 import { outputFor, varyingsOf } from '../link/link-varyings.ts';
@@ -80,7 +80,7 @@ function copyLeaves(b: Builder, from: Variable, to: Variable): void {
   for (const { path } of leavesOf(from)) {
     const value = b.load(referenceTo(b, from, path));
     const place = referenceTo(b, to, path);
-    const isRounded = shapeOf(place).scalar !== 'float';
+    const isRounded = isDiscrete(place.type);
     b.store(place, b.convert(shapeOf(place).scalar, isRounded ? b.floorFinite(b.add(value, 0.5)) : value));
   }
 }

@@ -16,7 +16,7 @@ import { Expander } from './expand.ts';
 import { explainRefusal } from './explain-missing.ts';
 import { type Candidate, costOf, type Plan, type PlanStep, planOf } from './plan.ts';
 import { RepeatFinder, repeatsOperand } from './repeated-operands.ts';
-import { keepUniformsAsWords, lowerStorage } from './storage.ts';
+import { convertSmallInputs, keepUniformsAsWords, lowerStorage } from './storage.ts';
 import { procedureComputing } from './trial.ts';
 
 /** An expansion that costs this much becomes a function of its own, so that a person can still read the caller. */
@@ -127,7 +127,7 @@ function integerChecksFor({ span }: Module, plan: Plan, compilation: Compilation
 function lowerOperations(source: Module, compilation: Compilation): Module {
   const plan = planOf(source, compilation);
   const { capabilities } = plan;
-  const module = keepUniformsAsWords(source, capabilities);
+  const module = convertSmallInputs(keepUniformsAsWords(source, capabilities), capabilities);
   const checks = integerChecksFor(module, plan, compilation);
   if (!checks && !lacksOperations(module, capabilities)) return module;
   const { report, profile } = compilation;

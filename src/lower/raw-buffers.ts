@@ -1,6 +1,8 @@
 // Turns a block that the output language cannot lay out as the source does into one array of words, `uvec4 words[n]`
 // for a uniform block and `uint words[]` for storage, and computes the place of every access. Comes before `legalise`.
 // A loose uniform or a shared variable can be made raw too, and becomes the array itself.
+//
+// A store to part of a word is two atomics, which clear and then set its bits, so that a neighbour's store is not lost.
 
 import { promisesOf } from '../interface/lost-qualifiers.ts';
 import { Copier } from '../ir/copy.ts';
@@ -10,12 +12,15 @@ import { type Layout, layOutBlock, memberAt } from '../ir/layout.ts';
 import { isReference, type Module, type Node, rootVariable, shapeOf } from '../ir/module.ts';
 import type { Operation } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
-import { isWide } from '../ir/scalars.ts';
+import { bitsOf, isSmall, isWide, kindOf } from '../ir/scalars.ts';
+import { uniformLane } from '../ir/simplify.ts';
 import {
   arrayType,
+  contains,
   elementType,
   intType,
   isScalarOrVector,
+  isSmallType,
   memberCount,
   memberType,
   type NumericType,
@@ -27,13 +32,21 @@ import {
 import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
 
-/** A place in a buffer: `offset` bytes, plus `quads` times 16, plus `words` times 4. */
+/** A place in a buffer: `offset` bytes, plus `quads` times 16, plus `words` times 4, plus `bytes`. */
 interface Address {
   readonly array: Node;
   readonly layout: Layout;
   readonly offset: number;
   readonly quads: Node;
   readonly words: Node;
+  /** Only small kinds have strides that are not whole words. */
+  readonly bytes: Node;
+}
+
+/** What a store puts in one word, which it may not fill. */
+interface Update {
+  readonly mask: Node;
+  readonly bits: Node;
 }
 
 const holdsQuads = (array: Node): boolean => elementType(array.type) !== uintType;
@@ -43,7 +56,7 @@ function rawVariable(variable: Variable): Variable {
   const words =
     variable.storage === 'uniform'
       ? arrayType(numericType('uint', 4), Math.ceil(size / 16))
-      : arrayType(uintType, variable.storage === 'shared' ? size / 4 : 0);
+      : arrayType(uintType, variable.storage === 'shared' ? Math.ceil(size / 4) : 0);
   if (!variable.block) return { ...variable, type: words, initializer: undefined, origin: sourceOf(variable) };
   // Without an instance name the member is a global name, so it must differ from that of other blocks.
   const name = variable.block.hasInstanceName ? 'words' : `${block.name}_words`;
@@ -53,7 +66,10 @@ function rawVariable(variable: Variable): Variable {
       : { kind: 'struct', name: type.name, fields: [{ name, type: words, qualifiers: {} }] };
   const packing = variable.storage === 'buffer' ? 'std430' : 'std140';
   // The words stand for every member, so they take on what any member asks of memory.
-  const memory = [...new Set([...(variable.qualifiers.memory ?? []), ...promisesOf(variable)])];
+  const asked = new Set([...(variable.qualifiers.memory ?? []), ...promisesOf(variable)]);
+  // An atomic reads what it writes.
+  if (contains(block, isSmallType)) asked.delete('writeonly');
+  const memory = [...asked];
   const qualifiers = { ...variable.qualifiers, packing, memory, rowMajor: undefined } as const;
   return { ...variable, type: raw(variable.type), qualifiers, origin: sourceOf(variable) };
 }
@@ -74,10 +90,12 @@ class RawAccess extends Copier {
     if (!reference || !isReference(reference) || !this.#layouts.has(rootVariable(reference))) return super.node(node);
     const address = this.#address(reference) as Address;
     const values = this.values(node.args.slice(1));
-    if (node.kind === 'load') return this.#load(address, node.type);
+    if (node.kind === 'load') return this.#load(address, node.type, new Map());
     if (node.kind === 'intrinsic')
       return node.data === intrinsics.length ? this.#length(address) : this.#atomic(node.data, address, values);
-    if (node.kind === 'store') this.#store(address, values[0], node.data);
+    const updates = new Map<Node, Update>();
+    if (node.kind === 'store') this.#store(address, values[0], updates, node.data);
+    for (const [word, update] of updates) this.#update(word, update);
     return undefined;
   }
 
@@ -95,22 +113,28 @@ class RawAccess extends Copier {
       offset: 0,
       quads: b.zero(intType),
       words: b.zero(intType),
+      bytes: b.zero(intType),
     };
   }
 
   #step(address: Address, index: Node | number): Address {
     const { b } = this;
-    const { array, quads, words } = address;
+    const { array } = address;
     if (typeof index === 'number' || index.kind === 'constant') {
       const { offset, layout } = memberAt(address.layout, typeof index === 'number' ? index : Number(index.data[0]));
-      return { array, layout, offset: address.offset + offset, quads, words };
+      return { ...address, layout, offset: address.offset + offset };
     }
     const { type, stride, members } = address.layout;
     // An index outside a uniform's array reaches the nearest element, as in WebGL, and not the member beside the array.
     const isUniform = rootVariable(array).storage === 'uniform';
     const place = isUniform ? b.clamp(index, 0, memberCount(type) - 1) : index;
-    const unit = stride % 16 === 0 && holdsQuads(array) ? 'quads' : 'words';
-    const distance = b.multiply(b.convert('int', place), stride / (unit === 'quads' ? 16 : 4));
+    const [unit, size] =
+      stride % 16 === 0 && holdsQuads(array)
+        ? (['quads', 16] as const)
+        : stride % 4
+          ? (['bytes', 1] as const)
+          : (['words', 4] as const);
+    const distance = b.multiply(b.convert('int', place), stride / size);
     return { ...address, layout: members[0].layout, [unit]: b.add(address[unit], distance) };
   }
 
@@ -126,26 +150,54 @@ class RawAccess extends Copier {
     return b.access(b.access(array, b.add(quads, b.shiftRight(index, 2))), b.and(index, 3));
   }
 
-  /** The layout has the source's struct types, which linking may have swapped for the other stage's. */
-  #load(address: Address, type: Type): Node {
+  /** The word that holds a scalar of a small kind, and how many bits up that word it lies. */
+  #field(address: Address): [word: Node, shift: Node] {
+    const { b } = this;
+    const bytes = b.add(address.bytes, address.offset % 4);
+    const words = b.add(address.words, b.shiftRight(bytes, 2));
+    return [this.#word({ ...address, words, offset: address.offset & ~3 }), b.toUint(b.shiftLeft(b.and(bytes, 3), 3))];
+  }
+
+  /** `loaded` has the words that small scalars of this value share. The layout has the source's struct types, which linking may have swapped for the other stage's. */
+  #load(address: Address, type: Type, loaded: Map<Node, Node>): Node {
     const { b } = this;
     const members = range(memberCount(type)).map((index) => this.#step(address, index));
     if (!isScalarOrVector(type))
       return b.construct(
         type,
-        members.map((member, index) => this.#load(member, memberType(type, index))),
+        members.map((member, index) => this.#load(member, memberType(type, index), loaded)),
       );
-    const words = (extra: number): Node =>
-      b.vector(...(type.rows === 1 ? [address] : members).map((lane) => b.load(this.#word(lane, extra))));
+    const lanes = type.rows === 1 ? [address] : members;
+    if (isSmall(type.scalar)) {
+      const fields = lanes.map((lane) => {
+        const [word, shift] = this.#field(lane);
+        if (!loaded.has(word)) loaded.set(word, b.load(word));
+        return b.shiftRight(loaded.get(word) as Node, shift);
+      });
+      return b.bitcast(type.scalar, b.vector(...fields));
+    }
+    const words = (extra: number): Node => b.vector(...lanes.map((lane) => b.load(this.#word(lane, extra))));
     if (isWide(type.scalar)) return b.join(type.scalar, words(0), words(1));
     return b.bitcast(type.scalar, words(0));
   }
 
-  #store(address: Address, value: Node, lanes?: readonly number[]): void {
+  /** Leaves the scalars of small kinds in `updates`, by their words. */
+  #store(address: Address, value: Node, updates: Map<Node, Update>, lanes?: readonly number[]): void {
     const { b } = this;
+    if (isSmallType(value.type) && value.type.columns === 1) {
+      const width = bitsOf(value.type.scalar);
+      b.members(b.toUint(b.bitcast(kindOf('unsigned', width), value))).forEach((lane, index) => {
+        const isLane = address.layout.type.kind === 'vector';
+        const [word, shift] = this.#field(isLane ? this.#step(address, lanes?.[index] ?? index) : address);
+        const { mask = 0, bits = 0 } = updates.get(word) ?? {};
+        const ones = b.literal(uintType, 2 ** width - 1);
+        updates.set(word, { mask: b.or(mask, b.shiftLeft(ones, shift)), bits: b.or(bits, b.shiftLeft(lane, shift)) });
+      });
+      return;
+    }
     if (address.layout.type.kind !== 'scalar') {
       b.members(value).forEach((member, index) => {
-        this.#store(this.#step(address, lanes?.[index] ?? index), member);
+        this.#store(this.#step(address, lanes?.[index] ?? index), member, updates);
       });
       return;
     }
@@ -155,12 +207,21 @@ class RawAccess extends Copier {
     });
   }
 
-  #length({ array, offset, layout }: Address): Node {
+  #update(word: Node, { mask, bits }: Update): void {
     const { b } = this;
-    return b.divide(
-      b.max(b.subtract(b.intrinsic(intrinsics.length, intType, [array]), offset / 4), 0),
-      layout.stride / 4,
-    );
+    const kept = b.not(mask);
+    if (uniformLane(kept) === 0) b.store(word, bits);
+    else {
+      b.intrinsic(intrinsics.atomicAnd, uintType, [word, kept]);
+      b.intrinsic(intrinsics.atomicOr, uintType, [word, bits]);
+    }
+  }
+
+  #length({ array, offset, layout: { stride } }: Address): Node {
+    const { b } = this;
+    const unit = (offset | stride) % 4 ? 1 : 4;
+    const size = b.multiply(b.intrinsic(intrinsics.length, intType, [array]), 4 / unit);
+    return b.divide(b.max(b.subtract(size, offset / unit), 0), stride / unit);
   }
 
   #atomic(intrinsic: Intrinsic, address: Address, values: readonly Node[]): Node {

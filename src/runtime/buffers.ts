@@ -12,7 +12,7 @@ import {
   laneOffset,
   type NumericShape,
   parseTypeName,
-  STORAGE,
+  readLane,
   writeLane,
 } from './encode-lanes.ts';
 import { type NumericValue, scalarsIn } from './values.ts';
@@ -61,7 +61,7 @@ function offsetOf({ shape, places }: Column, lane: number): number {
 
 /**
  * `block` is the block's name in the source. What `values` leaves out is zero. A run-time sized array gets `length`
- * elements, or as many as its longest list has if that is more.
+ * elements, or as many as its longest list has if that is more. The bytes end on a whole word, as WebGPU asks.
  */
 export function encodeBuffer(
   reflection: Reflection,
@@ -81,7 +81,7 @@ export function encodeBuffer(
     elements = Math.max(elements, given ?? 0);
     return { column, lanes };
   });
-  const view = new DataView(new ArrayBuffer(start + elements * stride));
+  const view = new DataView(new ArrayBuffer(Math.ceil((start + elements * stride) / 4) * 4));
   for (const { column, lanes } of lists) {
     for (let lane = 0; lane < lanes.length; lane++) {
       writeLane(view, offsetOf(column, lane), column.shape.kind, lanes[lane]);
@@ -98,8 +98,7 @@ export function decodeBuffer(reflection: Reflection, block: string, bytes: Array
     const { kind } = column.shape;
     const elements = column.places[0].arrayStride ? Math.floor((bytes.byteLength - start) / stride) : 1;
     const lanes = allocateLanes(kind, elements * lanesPerElement(column));
-    for (let lane = 0; lane < lanes.length; lane++)
-      lanes[lane] = view[`get${STORAGE[kind]}`](offsetOf(column, lane), true);
+    for (let lane = 0; lane < lanes.length; lane++) lanes[lane] = readLane(view, offsetOf(column, lane), kind);
     return [key, lanes.length === 1 && !key.includes('[') ? lanes[0] : lanes];
   });
   return Object.fromEntries(entries);

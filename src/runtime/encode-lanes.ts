@@ -1,6 +1,7 @@
-// JavaScript values as the 32-bit words that a shader reads. A 64-bit lane is two words, the low one first.
+// JavaScript values as the bytes that a shader reads. A 64-bit lane is two words, the low one first.
 
 import type { Place } from '../api/reflection.ts';
+import { floatToHalf, halfToFloat } from '../support/halves.ts';
 
 export type Scalar = number | bigint | boolean;
 export type Value = Scalar | ArrayLike<Scalar>;
@@ -11,7 +12,8 @@ export interface NumericShape {
   readonly kind: LaneKind;
   readonly rows: number;
   readonly columns: number;
-  /** Words in one lane. */
+  /** Bytes in one lane, and the words that it takes where it is promoted or split. */
+  readonly size: number;
   readonly width: 1 | 2;
 }
 
@@ -19,16 +21,19 @@ export interface NumericShape {
 export function parseTypeName(type: string): NumericShape {
   const [, size, rows = size] = /(?:vec|mat)(\d)(?:x(\d))?/.exec(type) ?? ['', '1'];
   const letter = /(?:^|<)([dbiu])/.exec(type)?.[1];
-  const kind = (type.includes('64') ? (letter ? `${letter}64` : 'd') : (letter ?? 'f')) as LaneKind;
+  const [bits = ''] = /8|16|64/.exec(type) ?? [];
+  const kind = ((letter ?? 'f') + bits).replace('f64', 'd') as LaneKind;
+  const bytes = kind === 'd' ? 8 : Number(bits) / 8 || 4;
   return {
     kind,
     rows: Number(rows),
     columns: type.includes('mat') ? Number(size) : 1,
-    width: kind === 'd' || kind.length > 1 ? 2 : 1,
+    size: bytes,
+    width: bytes > 4 ? 2 : 1,
   };
 }
 
-/** The word in the names of each kind's typed array and `DataView` methods. */
+/** The word in the names of each kind's typed array and `DataView` methods. Not every engine has them for halves. */
 export const STORAGE = {
   f: 'Float32',
   d: 'Float64',
@@ -37,6 +42,11 @@ export const STORAGE = {
   b: 'Uint32',
   i64: 'BigInt64',
   u64: 'BigUint64',
+  i8: 'Int8',
+  u8: 'Uint8',
+  i16: 'Int16',
+  u16: 'Uint16',
+  f16: 'Float32',
 } as const;
 
 export type Lanes = InstanceType<(typeof globalThis)[`${(typeof STORAGE)[LaneKind]}Array`]>;
@@ -47,9 +57,19 @@ export function writeLane(view: DataView, offset: number, kind: LaneKind, lane: 
   if (kind === 'f') view.setFloat32(offset, Number(lane), true);
   else if (kind === 'd') view.setFloat64(offset, Number(lane), true);
   else if (kind === 'b') view.setUint32(offset, lane ? 1 : 0, true);
-  else if (kind.length > 1) view.setBigUint64(offset, BigInt(typeof lane === 'number' ? Math.trunc(lane) : lane), true);
-  else view.setUint32(offset, Number(typeof lane === 'bigint' ? BigInt.asUintN(32, lane) : lane), true);
+  else if (kind === 'f16') view.setUint16(offset, floatToHalf(Number(lane)), true);
+  else if (kind.endsWith('64'))
+    view.setBigUint64(offset, BigInt(typeof lane === 'number' ? Math.trunc(lane) : lane), true);
+  else
+    view[`set${STORAGE[kind as 'i']}`](
+      offset,
+      Number(typeof lane === 'bigint' ? BigInt.asUintN(32, lane) : lane),
+      true,
+    );
 }
+
+export const readLane = (view: DataView, offset: number, kind: LaneKind): number | bigint =>
+  kind === 'f16' ? halfToFloat(view.getUint16(offset, true)) : view[`get${STORAGE[kind]}`](offset, true);
 
 /** `name` is what the lanes are for. */
 export function checkCount(name: string, given: number, wanted: number): void {
@@ -57,9 +77,9 @@ export function checkCount(name: string, given: number, wanted: number): void {
 }
 
 export function laneOffset(
-  { offset, columnStride = 0, rowStride }: Place,
-  { rows, width }: NumericShape,
+  { offset, columnStride = 0, rowStride, promoted }: Place,
+  { rows, size }: NumericShape,
   lane: number,
 ): number {
-  return offset + Math.floor(lane / rows) * columnStride + (lane % rows) * (rowStride ?? width * 4);
+  return offset + Math.floor(lane / rows) * columnStride + (lane % rows) * (rowStride ?? (promoted ? 4 : size));
 }

@@ -7,9 +7,11 @@ import { unknownName } from '../support/nearest.ts';
 import {
   allocateLanes,
   checkCount,
+  type LaneKind,
   laneOffset,
   type NumericShape,
   parseTypeName,
+  readLane,
   type Scalar,
   writeLane,
 } from './encode-lanes.ts';
@@ -49,7 +51,7 @@ const scratch = new DataView(new ArrayBuffer(128));
 /** The number that a word of a leaf stands for. */
 function numberIn(word: number, kind: string): number {
   scratch.setUint32(0, word);
-  return kind === 'f' ? scratch.getFloat32(0) : kind === 'i' ? word | 0 : word;
+  return kind[0] === 'f' ? scratch.getFloat32(0) : kind[0] === 'i' ? word | 0 : word;
 }
 
 const laneCount = ({ shape }: StoredUniform): number => shape.rows * shape.columns;
@@ -167,8 +169,12 @@ export class UniformStore {
 
   #write(leaf: StoredUniform, lanes: ArrayLike<Scalar>, start: number, listener?: Listener): void {
     const { shape, words } = leaf;
-    for (let lane = 0; lane < laneCount(leaf); lane++)
-      writeLane(scratch, lane * shape.width * 4, shape.kind, lanes[start + lane]);
+    for (let lane = 0; lane < laneCount(leaf); lane++) {
+      const offset = lane * shape.width * 4;
+      writeLane(scratch, offset, shape.kind, lanes[start + lane]);
+      // Once it has wrapped or been rounded, a small lane is kept in a whole word.
+      if (shape.size < 4) writeLane(scratch, offset, shape.kind[0] as LaneKind, readLane(scratch, offset, shape.kind));
+    }
     let differs = false;
     for (let index = 0; index < words.length; index++) {
       const word = scratch.getUint32(index * 4, true);
@@ -191,9 +197,11 @@ export class UniformStore {
       for (let index = 0; index < words.length; index++) {
         const offset = laneOffset(place, shape, Math.floor(index / shape.width)) + (index % shape.width) * 4;
         if (place.asFloat) block.view.setFloat32(offset, heldInFloat(name, numberIn(words[index], shape.kind)), true);
+        else if (shape.size < 4 && !place.promoted)
+          writeLane(block.view, offset, shape.kind, numberIn(words[index], shape.kind));
         else block.view.setUint32(offset, words[index], true);
-        block.start = Math.min(block.start, offset);
-        block.end = Math.max(block.end, offset + 4);
+        block.start = Math.min(block.start, offset & ~3);
+        block.end = Math.max(block.end, (offset & ~3) + 4);
       }
     }
   }

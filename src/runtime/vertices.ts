@@ -40,22 +40,25 @@ export function vertexLayout(
   reflection: Reflection,
   names = reflection.attributes.map(({ name }) => name),
 ): VertexLayout {
-  const formats: [scalar: string, words: number][] = [];
+  const formats: [scalar: string, size: number, words: number][] = [];
   for (const { name, component = 0 } of reflection.attributes) {
     const attribute = attributeNamed(reflection, name);
-    const own = attribute.kind === 'f' ? 'float32' : attribute.kind === 'i' ? 'sint32' : 'uint32';
+    const { kind, size: bytes, width } = attribute;
+    const own = kind[0] === 'f' ? 'float' : kind[0] === 'i' && width === 1 ? 'sint' : 'uint';
     for (const [location, words] of slotsOf(attribute)) {
-      const [scalar, taken] = formats[location] ?? [own, 0];
-      formats[location] = [scalar, Math.max(taken, component + words)];
+      const [scalar, size, taken] = formats[location] ?? [own, bytes / width, 0];
+      formats[location] = [scalar, size, Math.max(taken, component + words)];
     }
   }
   const layout: VertexLayout = { arrayStride: 0, attributes: [] };
   const wanted = new Map(names.flatMap((name) => [...slotsOf(attributeNamed(reflection, name))]));
   for (const [shaderLocation] of wanted) {
-    const [scalar, words] = formats[shaderLocation];
-    const format = (words > 1 ? `${scalar}x${words}` : scalar) as GPUVertexFormat;
+    const [scalar, size, words] = formats[shaderLocation];
+    // Formats of 8 and 16 bits have two lanes or four.
+    const count = size < 4 ? words + (words % 2) : words;
+    const format = `${scalar}${size * 8}${count > 1 ? `x${count}` : ''}` as GPUVertexFormat;
     layout.attributes.push({ shaderLocation, offset: layout.arrayStride, format });
-    layout.arrayStride += words * 4;
+    layout.arrayStride += Math.ceil((count * size) / 4) * 4;
   }
   return layout;
 }
@@ -75,14 +78,14 @@ export function encodeVertices(
   const count = first ? Math.ceil(first.list.length / (first.rows * first.columns)) : 0;
   const view = new DataView(new ArrayBuffer(count * layout.arrayStride));
   const starts = new Map(layout.attributes.map(({ shaderLocation, offset }) => [shaderLocation, offset]));
-  for (const { name, location, component = 0, kind, rows, columns, width, list } of attributes) {
+  for (const { name, location, component = 0, kind, rows, columns, size, width, list } of attributes) {
     const lanes = rows * columns;
     checkCount(name, list.length, count * lanes);
     for (let lane = 0; lane < list.length; lane++) {
       // The two locations of a long 64-bit column lie side by side.
       const column = location + Math.floor((lane % lanes) / rows) * Math.ceil((rows * width) / 4);
       const start = Math.floor(lane / lanes) * layout.arrayStride + (starts.get(column) as number);
-      writeLane(view, start + (component + (lane % rows) * width) * 4, kind, list[lane]);
+      writeLane(view, start + (component + (lane % rows) * width) * (size / width), kind, list[lane]);
     }
   }
   return { bytes: view.buffer, count, layout };

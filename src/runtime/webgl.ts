@@ -169,10 +169,12 @@ export function createProgram<Uniforms>(
 export function setVertexLayout(context: EitherWebGl, { arrayStride, attributes }: VertexLayout): void {
   const gl = context as WebGL2RenderingContext;
   for (const { shaderLocation, offset, format } of attributes) {
-    const size = Number(format.split('x')[1] ?? 1);
+    const [, bits, size = 1] = format.split(/\D+/).map(Number);
+    // Each unsigned type's number follows the signed one's.
+    const integer = (bits === 8 ? gl.BYTE : bits === 16 ? gl.SHORT : gl.INT) + Number(format[0] === 'u');
     gl.enableVertexAttribArray(shaderLocation);
-    if (format[0] === 'f') gl.vertexAttribPointer(shaderLocation, size, gl.FLOAT, false, arrayStride, offset);
-    else
-      gl.vertexAttribIPointer(shaderLocation, size, format[0] === 's' ? gl.INT : gl.UNSIGNED_INT, arrayStride, offset);
+    if (format[0] === 'f')
+      gl.vertexAttribPointer(shaderLocation, size, bits === 16 ? gl.HALF_FLOAT : gl.FLOAT, false, arrayStride, offset);
+    else gl.vertexAttribIPointer(shaderLocation, size, integer, arrayStride, offset);
   }
 }

@@ -2,12 +2,13 @@
 
 import { describe, expect, test } from 'vitest';
 import { operandTypes } from '../../src/explain/chain.ts';
-import { bitsToDouble, bitsToFloat, doubleToBits, floatToBits, floatToHalf, halfToFloat } from '../../src/ir/ieee.ts';
+import { bitsToDouble, bitsToFloat, doubleToBits, floatToBits } from '../../src/ir/ieee.ts';
 import { evaluate, integers, type Lane, reals } from '../../src/ir/operation.ts';
 import * as op from '../../src/ir/operations.ts';
 import type { ScalarKind } from '../../src/ir/scalars.ts';
 import { isLong } from '../../src/ir/scalars.ts';
 import { range } from '../../src/ir/types.ts';
+import { floatToHalf, halfToFloat } from '../../src/support/halves.ts';
 import { edgeOperands, operandSource } from './checker/inputs.ts';
 
 const overloadOf = (name: string, scalar: ScalarKind) =>

@@ -2,14 +2,13 @@
 // so it has been refused already if anything reads it. Such an attribute or colour is refused here.
 
 import type { Module } from '../../ir/module.ts';
-import { contains, isNumeric } from '../../ir/types.ts';
+import { contains, isDiscrete } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { varyingsOf } from '../../link/link-varyings.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { Edit } from '../../transform/edit.ts';
 
-const holdsNonFloat = ({ type }: Variable): boolean =>
-  contains(type, (part) => isNumeric(part) && part.scalar !== 'float');
+const holdsNonFloat = ({ type }: Variable): boolean => contains(type, isDiscrete);
 
 export function removeIntegerPorts(module: Module, { report, profile }: Compilation): Module {
   const edit = new Edit(module);

@@ -3,7 +3,7 @@
 
 import { type Layout, layOut, layOutBlock, roundUp } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
-import { bitsOf, isWide } from '../../ir/scalars.ts';
+import { bitsOf } from '../../ir/scalars.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import {
   contains,
@@ -28,7 +28,7 @@ const alignmentOf = (type: Type): number => layOut(type, 'std430').alignment;
 
 /** Whether WGSL can have this layout. A struct is declared once, so all its layouts must need the same padding. */
 export function fitLayout({ type, size, stride, members }: Layout, padding: Padding): boolean {
-  if (isScalarOrVector(type)) return !isWide(type.scalar) && stride === 4;
+  if (isScalarOrVector(type)) return bitsOf(type.scalar) === 32 && stride === 4;
   if (!members.every(({ layout }) => fitLayout(layout, padding))) return false;
   if (type.kind !== 'struct') {
     const { layout } = members[0];

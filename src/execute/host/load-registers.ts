@@ -10,7 +10,7 @@ import { sourceRegisterOf } from '../../ir/assembly.ts';
 import { bitsToFloat, floatToBits } from '../../ir/ieee.ts';
 import type { Module, Stage } from '../../ir/module.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
-import { isWide } from '../../ir/scalars.ts';
+import { isReal, isWide, promotedKind } from '../../ir/scalars.ts';
 import { isTexture, range } from '../../ir/types.ts';
 import type { Storage, Variable } from '../../ir/variable.ts';
 import { isSystemValue, varyingsOf } from '../../link/link-varyings.ts';
@@ -63,7 +63,9 @@ export function loadRegisters(
 
   /** Gives a lane as the word that a vertex buffer would hold. */
   const asWord = (lane: Scalar, scalar: ScalarKind): Scalar =>
-    !isWide(scalar) && (scalar === 'float' || !machine.scalars.includes(scalar)) ? floatToBits(Number(lane)) : lane;
+    !isWide(scalar) && (isReal(scalar) || !machine.scalars.includes(promotedKind(scalar)))
+      ? floatToBits(Number(lane))
+      : lane;
   const attributes = reflection.attributes.map((attribute) => ({ ...attribute, emittedType: 'uvec4' }));
 
   return {

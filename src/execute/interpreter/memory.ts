@@ -7,9 +7,10 @@ import { type Node, type NodeOf, rootVariable, shapeOf } from '../../ir/module.t
 import type { Lane } from '../../ir/operation.ts';
 import { stepsOf } from '../../ir/queries.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
-import { isWide } from '../../ir/scalars.ts';
+import { bytesOf } from '../../ir/scalars.ts';
 import { elementType, memberCount, range } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
+import { floatToHalf, halfToFloat } from '../../support/halves.ts';
 import { atomicUpdate } from './atomics.ts';
 import type { Action, Slots } from './batch.ts';
 import type { Frame } from './frame.ts';
@@ -34,22 +35,29 @@ const ACCESSORS = {
   int64: 'BigInt64',
   uint64: 'BigUint64',
   double: 'Float64',
+  int8: 'Int8',
+  uint8: 'Uint8',
+  int16: 'Int16',
+  uint16: 'Uint16',
+  float16: 'Uint16',
 } as const;
 
 const NO_BYTES = new DataView(new ArrayBuffer(0));
 const ZEROS = new DataView(new ArrayBuffer(8));
 
 const fits = (bytes: DataView, offset: number, scalar: ScalarKind): boolean =>
-  offset + (isWide(scalar) ? 8 : 4) <= bytes.byteLength;
+  offset + bytesOf(scalar) <= bytes.byteLength;
 
 export function readScalar(bytes: DataView, offset: number, scalar: ScalarKind): Lane {
   if (!fits(bytes, offset, scalar)) return readScalar(ZEROS, 0, scalar);
   const lane = bytes[`get${ACCESSORS[scalar]}`](offset, true);
+  if (scalar === 'float16') return halfToFloat(Number(lane));
   return scalar === 'bool' ? Number(lane !== 0) : lane;
 }
 
 function writeScalar(bytes: DataView, offset: number, scalar: ScalarKind, lane: Lane): void {
-  if (fits(bytes, offset, scalar)) bytes[`set${ACCESSORS[scalar]}`](offset, lane as never, true);
+  const stored = scalar === 'float16' ? floatToHalf(Number(lane)) : lane;
+  if (fits(bytes, offset, scalar)) bytes[`set${ACCESSORS[scalar]}`](offset, stored as never, true);
 }
 
 /** Each scalar of a value, in order. */

@@ -3,7 +3,7 @@
 import { type NodeOf, shapeOf } from '../../ir/module.ts';
 import type { LaneEvaluator, Overload } from '../../ir/operation.ts';
 import { add, dot2, dot3, dot4, multiply } from '../../ir/operations.ts';
-import type { ScalarKind } from '../../ir/scalars.ts';
+import { isSmall, type ScalarKind } from '../../ir/scalars.ts';
 import type { Action, Batch, Slots } from './batch.ts';
 import { type Kernel, kernelFor } from './kernels.ts';
 import { poisoned, undefinedWhen } from './poison.ts';
@@ -19,7 +19,8 @@ export function compileOperation(
   poison: boolean,
 ): Action[] {
   const overload = node.data;
-  if (DOTS.includes(overload.operation)) return [compileDot(batch, overload.scalar, result[0], operands)];
+  if (DOTS.includes(overload.operation) && !isSmall(overload.scalar))
+    return [compileDot(batch, overload.scalar, result[0], operands)];
   const { whole } = overload;
   if (whole) {
     const types = node.args.map(shapeOf);

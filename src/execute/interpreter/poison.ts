@@ -2,7 +2,7 @@
 // a GPU may give another, so under `poison` such a result is replaced by noise.
 
 import { fit, type Lane, type LaneEvaluator, type Overload } from '../../ir/operation.ts';
-import { isLong, isReal } from '../../ir/scalars.ts';
+import { isLong, isReal, promotedKind } from '../../ir/scalars.ts';
 
 type Test = (...lanes: number[]) => boolean;
 
@@ -22,9 +22,9 @@ export function undefinedWhen({ operation, scalar, result }: Overload): Test | u
       return (x, y) => x < 0 || y <= 0;
     case 'toInt':
     case 'floorToInt':
-      return scalar === 'float' ? (x) => !(x >= -0x80000000 && x < 0x80000000) : undefined;
+      return promotedKind(scalar) === 'float' ? (x) => !(x >= -0x80000000 && x < 0x80000000) : undefined;
     case 'toUint':
-      return scalar === 'float' ? (x) => !(x >= 0 && x < 0x100000000) : undefined;
+      return promotedKind(scalar) === 'float' ? (x) => !(x >= 0 && x < 0x100000000) : undefined;
     case 'bitfieldExtract':
       return (_, offset, size) => outsideWord(offset, size);
     case 'bitfieldInsert':

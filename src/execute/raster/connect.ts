@@ -2,6 +2,7 @@
 
 import { leavesOf } from '../../ir/leaves.ts';
 import type { Module } from '../../ir/module.ts';
+import { promotedKind } from '../../ir/scalars.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import type { Interpolation } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
@@ -35,7 +36,9 @@ export function connect(vertex: Interpreter, fragment: Interpreter): Varying[] {
     const isClamped = isVertexColor(output);
     return leavesOf(input)
       .flatMap(({ type, qualifiers }) =>
-        scalarsOf(type).map((scalar) => (scalar === 'float' ? (qualifiers.interpolation ?? 'smooth') : 'flat')),
+        scalarsOf(type).map((scalar) =>
+          promotedKind(scalar) === 'float' ? (qualifiers.interpolation ?? 'smooth') : 'flat',
+        ),
       )
       .slice(0, sources.length)
       .map((interpolation, index) => ({ from: sources[index], to: destinations[index], interpolation, isClamped }));

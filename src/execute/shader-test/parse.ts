@@ -8,6 +8,7 @@ import { fit, type Lane } from '../../ir/operation.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { isReal, isWide } from '../../ir/scalars.ts';
 import type { NumericType } from '../../ir/types.ts';
+import { halfToFloat } from '../../support/halves.ts';
 import { ExecutionError } from '../error.ts';
 
 /** A test may spell `mat2` as `mat2x2`. */
@@ -62,6 +63,7 @@ export function parseScalar(word: string, scalar: ScalarKind): Lane {
   if (!digits) throw new ExecutionError(`'${word}' is not a number`);
   const integer = sign === '-' ? -BigInt(digits) : BigInt(digits);
   const word32 = Number(BigInt.asUintN(32, integer));
+  if (scalar === 'float16') return halfToFloat(word32);
   if (isReal(scalar)) return scalar === 'float' ? bitsToFloat(word32) : bitsToDouble(integer);
   return fit[scalar](isWide(scalar) ? integer : word32);
 }

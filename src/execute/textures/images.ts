@@ -1,10 +1,10 @@
 // Compiles the `image*` built-ins to actions. An image is the first level of a texture, and is written in place.
 
-import { floatToHalf, halfToFloat } from '../../ir/ieee.ts';
 import * as intrinsics from '../../ir/intrinsics.ts';
 import { type NodeOf, rootVariable } from '../../ir/module.ts';
 import { rounding } from '../../ir/operation.ts';
 import type { TextureType } from '../../ir/types.ts';
+import { roundToHalf } from '../../support/halves.ts';
 import { atomicUpdate } from '../interpreter/atomics.ts';
 import type { Action, Batch, Slots } from '../interpreter/batch.ts';
 import { clampNumber, sizeQuery, texelPlace } from './sample.ts';
@@ -13,7 +13,7 @@ import { missingTexture, readTexel, texelIndex } from './texture.ts';
 /** What a channel of a format such as `rgba8`, `rg16f` or `r8ui` keeps of a value. */
 function quantiser(format: string): (value: number) => number {
   const [, bits = '32', kind = 'f'] = /^[rgba]+(\d+)(f|i|ui|_snorm|)$/.exec(format) ?? [];
-  if (kind === 'f') return bits === '16' ? (value) => halfToFloat(floatToHalf(value)) : (value) => value;
+  if (kind === 'f') return bits === '16' ? roundToHalf : (value) => value;
   const isSigned = kind === 'i' || kind === '_snorm';
   const most = 2 ** (Number(bits) - Number(isSigned)) - 1;
   if (kind.endsWith('i')) return (value) => clampNumber(value, isSigned ? -most - 1 : 0, most);

@@ -9,8 +9,18 @@ export type Availability = string;
 export const EVERYWHERE = '110 100';
 export const LEGACY = '110-130 - ARB_compatibility';
 export const INTEGERS = '130 300 EXT_gpu_shader4';
-export const DOUBLES = '400 - ARB_gpu_shader_fp64';
-export const INT64 = '- - ARB_gpu_shader_int64';
+
+/** The extensions that give these types their sized names: that of each, and the one that has them all. */
+export const explicitTypes = (kinds = 'int8 int16 int32 int64 float16 float32 float64'): string =>
+  `${kinds.replace(/\w+/g, 'EXT_shader_explicit_arithmetic_types_$&')} EXT_shader_explicit_arithmetic_types`;
+
+export const EXPLICIT_TYPES = `- - ${explicitTypes()}`;
+export const DOUBLES = `400 - ARB_gpu_shader_fp64 ${explicitTypes('float64')}`;
+export const INT64 = `- - ARB_gpu_shader_int64 ${explicitTypes('int64')}`;
+// The extensions for storage allow only loads, stores and conversions. lowbeam computes with their types all the same.
+export const INT8 = `- - ${explicitTypes('int8')} EXT_shader_8bit_storage`;
+export const INT16 = `- - ${explicitTypes('int16')} EXT_shader_16bit_storage`;
+export const FLOAT16 = `- - ${explicitTypes('float16')} EXT_shader_16bit_storage`;
 export const WIDE_MATH = '- - LOWBEAM_wide_math';
 export const SHADER5 = '400 320 ARB_gpu_shader5 EXT_gpu_shader5 OES_gpu_shader5';
 export const SAMPLE_INTERPOLATION = '400 320 ARB_gpu_shader5 OES_shader_multisample_interpolation';

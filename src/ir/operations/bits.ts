@@ -2,6 +2,7 @@
 
 import {
   binary,
+  everyInteger,
   integers,
   type Lane,
   lanewise,
@@ -11,9 +12,9 @@ import {
   unary,
   whole,
 } from '../operation.ts';
-import { isLong, isUnsigned } from '../scalars.ts';
+import { bitsOf, isLong, isSigned, isUnsigned } from '../scalars.ts';
 
-const logical = ['bool', ...integers] as const;
+const logical = ['bool', ...everyInteger] as const;
 const commutative = { commutative: true };
 
 export const and = lanewise('and', logical, binary, () => (x: number, y: number) => x & y, commutative);
@@ -28,14 +29,18 @@ export const any = reduction('any', (lanes) => lanes.includes(1));
 export const all = reduction('all', (lanes) => !lanes.includes(0));
 
 /** The count is always a uint, and is taken modulo the width. */
-export const shiftLeft = lanewise('shiftLeft', integers, ['T', 'uint', 'T'], (scalar) =>
-  isLong(scalar) ? (x: bigint, count: bigint) => x << (BigInt(count) & 63n) : (x: number, count: number) => x << count,
-);
+export const shiftLeft = lanewise('shiftLeft', everyInteger, ['T', 'uint', 'T'], (scalar) => {
+  if (isLong(scalar)) return (x: bigint, count: bigint) => x << (BigInt(count) & 63n);
+  const most = bitsOf(scalar) - 1;
+  return (x: number, count: number) => x << (count & most);
+});
 
 /** Copies the sign into a signed value. */
-export const shiftRight = lanewise('shiftRight', integers, ['T', 'uint', 'T'], (scalar) => {
+export const shiftRight = lanewise('shiftRight', everyInteger, ['T', 'uint', 'T'], (scalar) => {
   if (isLong(scalar)) return (x: bigint, count: bigint) => x >> (BigInt(count) & 63n);
-  return (x: number, count: number) => (scalar === 'int' ? x >> count : x >>> count);
+  const most = bitsOf(scalar) - 1;
+  if (isSigned(scalar)) return (x: number, count: number) => x >> (count & most);
+  return (x: number, count: number) => x >>> (count & most);
 });
 
 const extended = { onlyByKey: longs };

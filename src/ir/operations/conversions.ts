@@ -1,14 +1,15 @@
 // Changes of type: by value, by bits, and between a value and the parts that stand for it on a machine without its type.
 
+import { floatToHalf, halfToFloat } from '../../support/halves.ts';
 import { bitsToDouble, bitsToFloat, compose, doubleToBits, floatToBits } from '../ieee.ts';
 import { type Lane, lanewise, longs, type Operation, words } from '../operation.ts';
 import type { ScalarKind } from '../scalars.ts';
-import { isLong, isReal, scalarKinds } from '../scalars.ts';
+import { bitsOf, isLong, isReal, isSmall, isUnsigned, promotedKind, scalarKinds } from '../scalars.ts';
 
 /** Toward zero, and to the nearest end of the range when outside it. NaN gives 0. */
 function saturating(to: ScalarKind): (x: number) => Lane {
-  const width = isLong(to) ? 64n : 32n;
-  const least = to.startsWith('u') ? 0n : -(1n << (width - 1n));
+  const width = BigInt(bitsOf(to));
+  const least = isUnsigned(to) ? 0n : -(1n << (width - 1n));
   const most = least + (1n << width) - 1n;
   return (x) => {
     const bounded = x <= least ? least : x >= most ? most : Math.trunc(x) || 0;
@@ -42,10 +43,17 @@ export const toFloat = conversion('toFloat', 'float');
 export const toInt64 = conversion('toInt64', 'int64');
 export const toUint64 = conversion('toUint64', 'uint64');
 export const toDouble = conversion('toDouble', 'double');
+export const toInt8 = conversion('toInt8', 'int8');
+export const toUint8 = conversion('toUint8', 'uint8');
+export const toInt16 = conversion('toInt16', 'int16');
+export const toUint16 = conversion('toUint16', 'uint16');
+export const toFloat16 = conversion('toFloat16', 'float16');
 
-// `Builder.bitcast` builds every other cast from these two, and from `low`, `high` and a join.
+// `Builder.bitcast` builds every other cast from these four, and from `low`, `high` and a join.
 export const floatBitsToUint = lanewise('floatBitsToUint', ['float'], ['T', 'uint'], () => floatToBits);
 export const uintBitsToFloat = lanewise('uintBitsToFloat', ['uint'], ['T', 'float'], () => bitsToFloat);
+export const float16BitsToUint = lanewise('float16BitsToUint', ['float16'], ['T', 'uint16'], () => floatToHalf);
+export const uintBitsToFloat16 = lanewise('uintBitsToFloat16', ['uint16'], ['T', 'float16'], () => halfToFloat);
 
 const isPart = { isPart: true };
 
@@ -112,3 +120,16 @@ const holding = (name: string, to: ScalarKind): Operation =>
 export const holdBool = holding('holdBool', 'bool');
 export const holdInt = holding('holdInt', 'int');
 export const holdUint = holding('holdUint', 'uint');
+
+/** A value of a small kind in the 32-bit kind of its class, which is how a machine without the small one keeps it. */
+export const promote = lanewise('promote', scalarKinds.filter(isSmall), ['T', 'P'], () => Number, isPart);
+
+const shrinking = (name: string, to: ScalarKind): Operation =>
+  lanewise(name, [promotedKind(to)], ['T', to], () => Number, { parts: [promote] });
+
+// `Builder.shrink` picks among these. The operand must already be a value of the small kind.
+export const shrinkToInt8 = shrinking('shrinkToInt8', 'int8');
+export const shrinkToUint8 = shrinking('shrinkToUint8', 'uint8');
+export const shrinkToInt16 = shrinking('shrinkToInt16', 'int16');
+export const shrinkToUint16 = shrinking('shrinkToUint16', 'uint16');
+export const shrinkToFloat16 = shrinking('shrinkToFloat16', 'float16');

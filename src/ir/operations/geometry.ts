@@ -3,9 +3,9 @@
 
 import {
   binary,
+  everyReal,
   fixedSizes,
   type Operation,
-  reals,
   rounding,
   type Signature,
   type Sizes,
@@ -20,7 +20,7 @@ type Round = (value: number) => number;
 type Formula = (round: Round, operands: readonly Lanes[], types: readonly NumericType[]) => number[];
 
 const ofReals = (name: string, signature: Signature, sizes: Sizes, formula: Formula): Operation =>
-  whole(name, reals, signature, sizes, (scalar) => (operands, types) => formula(rounding(scalar), operands, types));
+  whole(name, everyReal, signature, sizes, (scalar) => (operands, types) => formula(rounding(scalar), operands, types));
 
 const vectors = (count: number, resultRows?: number): Sizes => ({
   operands: (n) => range(count).map(() => [n]),

@@ -1,6 +1,7 @@
 // Several small floats in one uint, the first in its lowest bits.
 
-import { floatToHalf, halfToFloat, roundEven } from '../ieee.ts';
+import { floatToHalf, halfToFloat } from '../../support/halves.ts';
+import { roundEven } from '../ieee.ts';
 import { fixedSizes, type Operation, whole } from '../operation.ts';
 import { range } from '../types.ts';
 

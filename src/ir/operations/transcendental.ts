@@ -1,13 +1,20 @@
 // Angles, powers and derivatives.
 
-import { binary, lanewise, type Operation, reals, unary } from '../operation.ts';
+import { binary, everyReal, lanewise, type Operation, unary } from '../operation.ts';
 import { byRoutine } from '../routine-evaluators.ts';
 
-/** `meaning` serves floats alone, since JavaScript engines differ in the last bits of a double. */
+/** `meaning` serves floats, and halves by way of them. JavaScript engines differ in the last bits of a double. */
 const elementary = (name: string, meaning: (x: number, y: number) => number, signature = unary): Operation =>
-  lanewise(name, reals, signature, (scalar) => (scalar === 'float' ? meaning : byRoutine(`${name}.double`)), {
-    onlyByKey: ['double'],
-  });
+  lanewise(
+    name,
+    everyReal,
+    signature,
+    (scalar) =>
+      scalar === 'double' ? byRoutine(`${name}.double`) : (x: number, y: number) => Math.fround(meaning(x, y)),
+    {
+      onlyByKey: ['double'],
+    },
+  );
 
 const derivative = (name: string, along?: Operation['along']): Operation =>
   lanewise(name, ['float'], unary, () => () => 0, { derivative: true, along });

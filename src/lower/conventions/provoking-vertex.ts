@@ -15,7 +15,7 @@ import {
   rootVariable,
   walkModule,
 } from '../../ir/module.ts';
-import { contains, elementType, type Field, isNumeric, type StructType } from '../../ir/types.ts';
+import { contains, elementType, type Field, isDiscrete, type StructType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { isOwnedByCall } from '../../ir/variable.ts';
 import { outputFor, varyingsOf } from '../../link/link-varyings.ts';
@@ -151,7 +151,7 @@ class Divergence {
 }
 
 const isFlat = ({ qualifiers, type }: Place): boolean =>
-  qualifiers.interpolation === 'flat' || contains(type, (part) => isNumeric(part) && part.scalar !== 'float');
+  qualifiers.interpolation === 'flat' || contains(type, isDiscrete);
 
 function placesRead(module: Module): Set<Place> {
   const places = new Set<Place>();

@@ -13,6 +13,10 @@ import { like, negateIf } from './common.ts';
 const inDoubles = (operation: Operation, body: Expansion): Rule =>
   rule(`${operation.name}-in-doubles`, operation, ['double'], exact, body);
 
+/** For a formula that a half rounds at each step too. */
+const stepwise = (operation: Operation, body: Expansion): Rule =>
+  rule(`${operation.name}-step-by-step`, operation, ['double', 'float16'], exact, body);
+
 /** Gives a magnitude the sign of x. Where x is zero, the magnitude must be too. */
 const signedAs = (b: Builder, x: Node, magnitude: Node): Node =>
   b.select(b.equal(x, 0), x, negateIf(b, b.less(x, 0), magnitude));
@@ -70,11 +74,11 @@ export const doubleRules: Rule[] = [
   }),
 
   inDoubles(op.modf, (b, x) => signedAs(b, x, b.select(b.isInf(x), 0, b.fract(b.abs(x))))),
-  inDoubles(op.mod, (b, x, y) => b.subtract(x, b.multiply(y, b.floor(b.divide(x, y))))),
-  inDoubles(op.mix, (b, x, y, weight) => b.add(b.multiply(x, b.subtract(1, weight)), b.multiply(y, weight))),
+  stepwise(op.mod, (b, x, y) => b.subtract(x, b.multiply(y, b.floor(b.divide(x, y))))),
+  stepwise(op.mix, (b, x, y, weight) => b.add(b.multiply(x, b.subtract(1, weight)), b.multiply(y, weight))),
   inDoubles(op.step, (b, edge, x) => b.select(b.less(x, edge), like(b, x, 0), 1)),
 
-  inDoubles(op.smoothstep, (b, start, end, x) => {
+  stepwise(op.smoothstep, (b, start, end, x) => {
     const t = b.clamp(b.divide(b.subtract(x, start), b.subtract(end, start)), 0, 1);
     return b.multiply(b.multiply(t, t), b.subtract(3, b.multiply(t, 2)));
   }),

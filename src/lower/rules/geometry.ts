@@ -3,7 +3,7 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
-import { type Operation, reals } from '../../ir/operation.ts';
+import { everyReal, type Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType } from '../../ir/types.ts';
 import { type Accuracy, exact, padding, type Rule, rule } from '../../pipeline/rule.ts';
@@ -49,18 +49,18 @@ export const geometryRules: Rule[] = [
   ...[op.dot2, op.dot3, op.dot4].flatMap(dotRules),
   ...[op.dot2, op.dot3].map(paddedDot).map(padding),
 
-  rule('cross-by-swizzles', op.cross, reals, exact, (b, x, y) =>
+  rule('cross-by-swizzles', op.cross, everyReal, exact, (b, x, y) =>
     productPlus(b, b.negate(turned(b, x, 2)), turned(b, y, 1), b.multiply(turned(b, x, 1), turned(b, y, 2))),
   ),
 
-  rule('length-from-dot', op.length, reals, exact, (b, x) => b.sqrt(b.dot(x, x))),
-  rule('distance-from-length', op.distance, reals, exact, (b, x, y) => b.length(b.subtract(x, y))),
-  rule('normalize-by-dividing', op.normalize, ['double'], exact, (b, x) => b.divide(x, b.length(x))),
+  rule('length-from-dot', op.length, everyReal, exact, (b, x) => b.sqrt(b.dot(x, x))),
+  rule('distance-from-length', op.distance, everyReal, exact, (b, x, y) => b.length(b.subtract(x, y))),
+  rule('normalize-by-dividing', op.normalize, ['double', 'float16'], exact, (b, x) => b.divide(x, b.length(x))),
   rule('normalize-by-inverseSqrt', op.normalize, ['float'], { ulps: 3 }, (b, x) =>
     b.multiply(x, b.inverseSqrt(b.dot(x, x))),
   ),
 
-  rule('faceforward-by-choosing', op.faceforward, reals, exact, (b, normal, incident, reference) =>
+  rule('faceforward-by-choosing', op.faceforward, everyReal, exact, (b, normal, incident, reference) =>
     negateIf(b, b.less(b.dot(reference, incident), 0), b.negate(normal)),
   ),
 
@@ -68,11 +68,11 @@ export const geometryRules: Rule[] = [
     b.multiply(normal, b.multiplyAdd(b.setLess(b.dot(reference, incident), 0), 2, -1)),
   ),
 
-  rule('reflect-by-formula', op.reflect, reals, exact, (b, incident, normal) =>
+  rule('reflect-by-formula', op.reflect, everyReal, exact, (b, incident, normal) =>
     productPlus(b, b.multiply(b.dot(normal, incident), -2), normal, incident),
   ),
 
-  rule('refract-by-choosing', op.refract, reals, exact, (b, incident, normal, ratio) => {
+  rule('refract-by-choosing', op.refract, everyReal, exact, (b, incident, normal, ratio) => {
     const [k, refracted] = refraction(b, incident, normal, ratio);
     return b.select(b.less(k, 0), 0, refracted);
   }),

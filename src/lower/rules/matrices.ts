@@ -2,7 +2,7 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
-import { reals } from '../../ir/operation.ts';
+import { everyReal } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { numericType, range } from '../../ir/types.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
@@ -80,7 +80,7 @@ export const matrixRules: Rule[] = [
     return walk.collect(type, (index) => b.matrixTimesVector(left, column(index)));
   }),
 
-  rule('transpose-by-lanes', op.transpose, reals, exact, (b, matrix) => {
+  rule('transpose-by-lanes', op.transpose, everyReal, exact, (b, matrix) => {
     const { scalar, rows, columns } = shapeOf(matrix);
     const row = (index: number): Node => b.vector(...b.members(matrix).map((column) => b.extract(column, index)));
     return b.construct(numericType(scalar, columns, rows), range(rows).map(row));

@@ -8,6 +8,7 @@ import { numericType, range } from '../../ir/types.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
 import { like } from './common.ts';
 import { notNaN } from './float-terms.ts';
+import { floatFromHalfBits } from './small-kinds.ts';
 
 /** How far up the word each of `count` fields lies. */
 const offsets = (count: number): number[] => range(count).map((index) => (index * 32) / count);
@@ -59,12 +60,7 @@ export const packingRules: Rule[] = [
     return gather(b, b.or(half, b.and(b.shiftRight(bits, 16), 0x8000)));
   }),
 
-  rule('unpackHalf-in-bits', op.unpackHalf2x16, ['uint'], exact, (b, packed) => {
-    const halves = scatter(b, packed, 2);
-    const magnitude = b.and(halves, 0x7fff);
-    const bias = b.select(b.less(magnitude, 0x7c00), like(b, halves, 112 << 23), 224 << 23);
-    const subnormal = b.floatBitsToUint(b.multiply(b.toFloat(magnitude), 2 ** -24));
-    const bits = b.select(b.less(magnitude, 0x400), subnormal, b.add(b.shiftLeft(magnitude, 13), bias));
-    return b.uintBitsToFloat(b.or(bits, b.shiftLeft(b.xor(halves, magnitude), 16)));
-  }),
+  rule('unpackHalf-in-bits', op.unpackHalf2x16, ['uint'], exact, (b, packed) =>
+    floatFromHalfBits(b, scatter(b, packed, 2)),
+  ),
 ];

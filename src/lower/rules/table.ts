@@ -20,6 +20,7 @@ import { pairFunctionRules } from './pair-functions.ts';
 import { pairRules } from './pairs.ts';
 import { roundingRules } from './rounding.ts';
 import { sineRules } from './sines.ts';
+import { smallKindRules } from './small-kinds.ts';
 import { softDoubleRules } from './soft-doubles.ts';
 import { transcendentalRules } from './transcendentals.ts';
 import { wideConversionRules } from './wide-conversions.ts';
@@ -46,6 +47,7 @@ export const tableWith = (own: readonly Rule[]): readonly Rule[] => [
   ...softDoubleRules,
   ...doubleRules,
   ...supplyEvaluators(doubleFunctionRules),
+  ...smallKindRules,
   ...geometryRules,
   ...matrixRules,
 ];

@@ -3,7 +3,7 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import type { Node } from '../../ir/module.ts';
-import { type Operation, reals } from '../../ir/operation.ts';
+import { everyReal, type Operation } from '../../ir/operation.ts';
 import { lanesOf } from '../../ir/simplify.ts';
 import { intType, memberCount, type NumericType, range } from '../../ir/types.ts';
 import { exact, type Rule, rule } from '../../pipeline/rule.ts';
@@ -63,7 +63,9 @@ export function walkedRules(
   formula: (b: Builder, walk: Walk, ...operands: Node[]) => Node,
 ): Rule[] {
   return [
-    rule(`${operation.name}-written-out`, operation, reals, exact, (b, ...all) => formula(b, writtenOut(b), ...all)),
+    rule(`${operation.name}-written-out`, operation, everyReal, exact, (b, ...all) =>
+      formula(b, writtenOut(b), ...all),
+    ),
     rule(`${operation.name}-in-a-loop`, operation, ['double'], exact, (b, ...all) => formula(b, looping(b), ...all)),
   ];
 }

@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { bitsToDouble, bitsToFloat, doubleToBits, floatToBits } from '../../../src/ir/ieee.ts';
 import { fit, type Lane } from '../../../src/ir/operation.ts';
 import type { ScalarKind } from '../../../src/ir/scalars.ts';
-import { isLong, isReal, isWide } from '../../../src/ir/scalars.ts';
+import { bitsOf, isLong, isReal, isSmall } from '../../../src/ir/scalars.ts';
 import { type NumericType, range } from '../../../src/ir/types.ts';
+import { floatToHalf, halfToFloat } from '../../../src/support/halves.ts';
 
 export type Operands = Lane[][];
 
@@ -23,6 +24,7 @@ const REAL_EDGES = [
   ...signed([2 ** -14, 2 ** -25, 2 ** -126, 2 ** -149, 2 ** 23 + 1, 2 ** 24, 2 ** 31, 2 ** 32, 2 ** 63, 2 ** 64]),
   ...signed([0.5 - 2 ** -25, 1 - 2 ** -24, 1024 - 2 ** -14, 3.4028234663852886e38]),
 ];
+const HALF_EDGES = signed([2 ** -24, 2 ** -14 - 2 ** -24, 1 - 2 ** -11, 1 + 2 ** -10, 2047, 2048, 2050]);
 const DOUBLE_EDGES = signed([
   ...[Number.MIN_VALUE, 2 ** -1022, 2 ** -1022 - 2 ** -1074, 1e-200, 2 ** -53, 0.5 - 2 ** -54, 1 + 2 ** -52],
   ...[1048576.5, 2 ** 31 - 0.5, 2 ** 52 - 0.5, 2 ** 52 + 1, 2 ** 1023, Number.MAX_VALUE],
@@ -33,12 +35,15 @@ const fromWhole = (scalar: ScalarKind, value: bigint): Lane =>
 
 export const fromBits = (scalar: ScalarKind, bits: bigint): Lane => {
   if (!isReal(scalar)) return fromWhole(scalar, bits);
+  if (scalar === 'float16') return halfToFloat(Number(BigInt.asUintN(16, bits)));
   return scalar === 'float' ? bitsToFloat(Number(BigInt.asUintN(32, bits))) : bitsToDouble(BigInt.asUintN(64, bits));
 };
 
 export function edgesOf(scalar: ScalarKind): Lane[] {
   if (scalar === 'bool') return [0, 1];
-  if (!isReal(scalar)) return [...new Set(WHOLE_EDGES.map((value) => fromWhole(scalar, value)))];
+  const wholes = [...WHOLE_EDGES, ...(isSmall(scalar) ? around([7, 15]) : [])];
+  if (!isReal(scalar)) return [...new Set(wholes.map((value) => fromWhole(scalar, value)))];
+  if (scalar === 'float16') return [...new Set([...REAL_EDGES, ...HALF_EDGES].map(fit[scalar])), -0];
   return [...REAL_EDGES, ...(scalar === 'double' ? DOUBLE_EDGES : [])].map(fit[scalar]);
 }
 
@@ -58,7 +63,7 @@ function bitPatterns(width: number): fc.Arbitrary<bigint> {
 }
 
 function realPatterns(scalar: ScalarKind): fc.Arbitrary<bigint> {
-  const [width, bias] = scalar === 'float' ? [23, 127] : [52, 1023];
+  const [width, bias] = scalar === 'float16' ? [10, 15] : scalar === 'float' ? [23, 127] : [52, 1023];
   const near = (centre: number, reach: number) =>
     fc.integer({ min: Math.max(centre - reach, 0), max: Math.min(centre + reach, 2 * bias + 1) });
   const fields = fc.oneof(near(bias, bias + 1), near(bias, 66), near(bias, 6), near(0, width), near(2 * bias, 2));
@@ -79,9 +84,7 @@ const within = (scalar: ScalarKind, low: number, high: number): fc.Arbitrary<Lan
 const FAMILIES = {
   edge: (scalar) => fc.constantFrom(...edgesOf(scalar)),
   pattern: (scalar) =>
-    (isReal(scalar) ? realPatterns(scalar) : bitPatterns(isWide(scalar) ? 64 : 32)).map((bits) =>
-      fromBits(scalar, bits),
-    ),
+    (isReal(scalar) ? realPatterns(scalar) : bitPatterns(bitsOf(scalar))).map((bits) => fromBits(scalar, bits)),
   unit: (scalar) => (isReal(scalar) ? within(scalar, 0, 1) : within(scalar, 0, 34)),
   ordinary: (scalar) => (isReal(scalar) ? within(scalar, -4, 4) : within(scalar, -3000, 3000)),
   whole: (scalar) => fc.integer({ min: -70, max: 70 }).map((value) => fromWhole(scalar, BigInt(value))),
@@ -123,6 +126,7 @@ function relativeOf(scalar: ScalarKind, value: Lane, pick: (bound: number) => nu
   const other = pick(2) ? value : fit[scalar](-value);
   if (!isReal(scalar)) return fromWhole(scalar, BigInt(other) + BigInt(pick(5) - 2));
   if (pick(3) === 0) return fit[scalar](Number(other) * 2 ** -pick(scalar === 'float' ? 27 : 57));
+  if (scalar === 'float16') return halfToFloat(floatToHalf(Number(other)) + pick(5) - 2);
   const bits = scalar === 'float' ? BigInt(floatToBits(Number(other))) : doubleToBits(Number(other));
   return fromBits(scalar, bits + BigInt(pick(5) - 2));
 }

@@ -28,7 +28,7 @@ const bits = new DataView(new ArrayBuffer(8));
 /** The distance between neighbouring values of a kind, at the magnitude of `value`. */
 export function lastPlace(scalar: ScalarKind, value: number): number {
   if (!isReal(scalar)) return 1;
-  const [width, most] = scalar === 'float' ? [23, 127] : [52, 1023];
+  const [width, most] = scalar === 'float16' ? [10, 15] : scalar === 'float' ? [23, 127] : [52, 1023];
   bits.setFloat64(0, Math.abs(value));
   return 2 ** (Math.min(Math.max((bits.getUint16(0) >> 4) - 1023, 1 - most), most) - width);
 }
@@ -63,7 +63,7 @@ export function promisedBy(accuracy: Accuracy, overload: Overload, operands: Ope
 /** An infinite float counts as the value after the largest, so that an error of a few places may overflow. */
 export function distance(scalar: ScalarKind, first: number, second: number): number {
   if (first === second || Object.is(first, second)) return 0;
-  const limit = scalar === 'float' ? 2 ** 128 : Number.MAX_VALUE;
+  const limit = scalar === 'float16' ? 2 ** 16 : scalar === 'float' ? 2 ** 128 : Number.MAX_VALUE;
   const gap = Math.abs(Math.max(-limit, Math.min(first, limit)) - Math.max(-limit, Math.min(second, limit)));
   return Number.isNaN(gap) ? Infinity : gap;
 }

@@ -10,7 +10,15 @@ import type { SourceRegister } from '../../../ir/assembly.ts';
 import { layOutBlock, roundUp } from '../../../ir/layout.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { Declaration } from '../../../ir/registers.ts';
-import { contains, isNumeric, isTexture, memberType, type TextureType } from '../../../ir/types.ts';
+import {
+  contains,
+  isDiscrete,
+  isNumeric,
+  isSmallType,
+  isTexture,
+  memberType,
+  type TextureType,
+} from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { sourceOf } from '../../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../../pipeline/compilation.ts';
@@ -200,10 +208,11 @@ export class UniformRegisters implements Home {
         if (offset === undefined || Number.isNaN(offset)) continue;
         const suffix = kept?.buffer ? `CONST[${kept.buffer}]` : parameter?.isLocal === false && 'program.env';
         const buffer = suffix ? apart(suffix, offset) : own;
-        const asFloat = isNumeric(leaf.type) && leaf.type.scalar !== 'float' && !scalars.includes('uint');
+        const asFloat = isDiscrete(leaf.type) && !scalars.includes('uint');
+        const promoted = isSmallType(leaf.type);
         info.places = [
           ...(info.places ?? []),
-          { ...placeOf(layout, leaf.path, buffer), offset, ...(asFloat && { asFloat }) },
+          { ...placeOf(layout, leaf.path, buffer), offset, ...(asFloat && { asFloat }), ...(promoted && { promoted }) },
         ];
       }
     }

@@ -3,13 +3,16 @@
 import type { Builder } from '../../../ir/builder.ts';
 import * as intrinsics from '../../../ir/intrinsics.ts';
 import { type Node, type Stage, shapeOf } from '../../../ir/module.ts';
-import type { ScalarKind } from '../../../ir/scalars.ts';
-import { numericType, range, type Type, voidType } from '../../../ir/types.ts';
+import { reinterpret } from '../../../ir/reinterpret.ts';
+import { bitsOf, isSmall, kindOf, promotedKind, type ScalarKind, scalarTraits } from '../../../ir/scalars.ts';
+import { isSmallType, numericType, range, type Type, voidType } from '../../../ir/types.ts';
 import type { Availability } from '../../opengl/availability.ts';
 import {
   COMPUTE,
   DOUBLES,
   EVERYWHERE,
+  EXPLICIT_TYPES,
+  explicitTypes,
   IMAGES,
   INT64,
   LEGACY,
@@ -29,8 +32,8 @@ import { textureSignatures } from './texture-functions.ts';
  * Names, scalar kinds, parameter lists, and how to build the call. Without `emit`, it is the IR operation of the same
  * name, or of the name after a colon.
  *
- * In a parameter list `T` is a scalar or vector of the kind, `V` a vector, and `t` a scalar. `B`, `I` are bools and ints
- * of T's length. `M` is a matrix with V's rows and `R`'s columns, and `S` a square one. Any other word is a type's name.
+ * In a parameter list `T` is a scalar or vector of the kind, `V` a vector, and `t` a scalar. `B`, `I` and `J` are bools, ints
+ * and 16-bit ints of T's length. `M` is a matrix with V's rows and `R`'s columns, and `S` a square one. Any other word is a type's name.
  * `&` marks an `out` parameter, `@` memory, and `^` a fragment input. Kinds are the letters of KINDS.
  */
 type Row = [names: string, kinds: string, parameters: string, emit?: Emit];
@@ -43,6 +46,11 @@ const KINDS: Record<string, ScalarKind> = {
   l: 'int64',
   m: 'uint64',
   d: 'double',
+  c: 'int8',
+  C: 'uint8',
+  s: 'int16',
+  S: 'uint16',
+  h: 'float16',
 };
 const MODES: Record<string, Mode> = { '&': 'out', '@': 'memory', '^': 'input' };
 
@@ -59,20 +67,32 @@ const geometric: Emit = (b, args, name) => {
 };
 
 const select: Emit = (b, [x, y, condition]) => b.select(condition, y, x);
-const bitcast =
+const cast =
   (scalar: ScalarKind): Emit =>
   (b, [x]) =>
-    b.bitcast(scalar, x);
-const pack =
-  (scalar: ScalarKind): Emit =>
-  (b, [x]) => {
-    const [low, high] = b.members(b.convert('uint', x));
-    return b.join(scalar, low, high);
-  };
-const unpack =
-  (scalar: ScalarKind): Emit =>
+    reinterpret(b, scalar, x);
+
+/** The same bits as integers of this width, with the operand's signedness. */
+const resized =
+  (bits: number): Emit =>
   (b, [x]) =>
-    b.convert(scalar, b.vector(b.low(x), b.high(x)));
+    reinterpret(b, kindOf(scalarTraits[shapeOf(x).scalar].class, bits), x);
+
+/** Computes in 32 bits, and converts the result back. */
+const promoting: Emit = (b, args, name) => {
+  const promoted = args.map((x) => b.convert(promotedKind(shapeOf(x).scalar), x));
+  return b.convert(shapeOf(args[0]).scalar, operation(b, name, promoted));
+};
+
+/** A small integer's bits are counted and reversed without the copies of its sign. As in glslang, a count is small too. */
+const onSmallBits: Emit = (b, [x], name) => {
+  const { scalar } = shapeOf(x);
+  const width = bitsOf(scalar);
+  const value = operation(b, name, [b.promote(name === 'findMSB' ? x : b.convert(kindOf('unsigned', width), x))]);
+  if (name === 'bitfieldReverse') return b.convert(scalar, b.shiftRight(value, 32 - width));
+  return b.shrink(kindOf('signed', width), value);
+};
+
 const intrinsic: Emit = (b, args, name) => b.intrinsic(intrinsicNamed(name), args.at(0)?.type ?? voidType, args);
 const withExponent: Emit = (b, [x]) => [b.frexp(x), b.frexpExponent(x)];
 const multiplyExtended: Emit = (b, [x, y]) => [undefined, b.multiplyHigh(x, y), b.multiply(x, y)];
@@ -117,70 +137,76 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
   [
     EVERYWHERE,
     [
-      ['radians degrees sin cos tan asin acos atan exp log exp2 log2', 'f', 'T'],
-      ['pow atan:atan2', 'f', 'T T'],
-      ['sqrt inversesqrt:inverseSqrt floor ceil fract', 'fd', 'T'],
-      ['abs sign', 'fdl', 'T'],
-      ['mod', 'fd', 'T T, V t'],
-      ['min max', 'fdlm', 'T T, V t'],
-      ['clamp', 'fdlm', 'T T T, V t t'],
-      ['mix', 'fd', 'T T T, V V t'],
-      ['step', 'fd', 'T T, t V'],
-      ['smoothstep', 'fd', 'T T T, t t V'],
-      ['length', 'fd', 'T', (b, [x]) => (x.type.kind === 'scalar' ? b.abs(x) : b.length(x))],
-      ['distance', 'fd', 'T T', (b, [x, y]) => (x.type.kind === 'scalar' ? b.abs(b.subtract(x, y)) : b.distance(x, y))],
-      ['dot', 'fd', 'T T'],
+      ['radians degrees sin cos tan asin acos atan exp log exp2 log2', 'fh', 'T'],
+      ['pow atan:atan2', 'fh', 'T T'],
+      ['sqrt inversesqrt:inverseSqrt floor ceil fract', 'fdh', 'T'],
+      ['abs sign', 'fdlhcs', 'T'],
+      ['mod', 'fdh', 'T T, V t'],
+      ['min max', 'fdlmhcsCS', 'T T, V t'],
+      ['clamp', 'fdlmhcsCS', 'T T T, V t t'],
+      ['mix', 'fdh', 'T T T, V V t'],
+      ['step', 'fdh', 'T T, t V'],
+      ['smoothstep', 'fdh', 'T T T, t t V'],
+      ['length', 'fdh', 'T', (b, [x]) => (x.type.kind === 'scalar' ? b.abs(x) : b.length(x))],
+      [
+        'distance',
+        'fdh',
+        'T T',
+        (b, [x, y]) => (x.type.kind === 'scalar' ? b.abs(b.subtract(x, y)) : b.distance(x, y)),
+      ],
+      ['dot', 'fdh', 'T T'],
       ['cross', 'f', 'vec3 vec3'],
       ['cross', 'd', 'dvec3 dvec3'],
-      ['normalize', 'fd', 'T', (b, [x]) => (x.type.kind === 'scalar' ? b.sign(x) : b.normalize(x))],
-      ['faceforward', 'fd', 'T T T', geometric],
-      ['reflect', 'fd', 'T T', geometric],
-      ['refract', 'fd', 'T T t', geometric],
-      ['matrixCompMult', 'fd', 'M M', (b, args) => columnwise(b, args, (x, y) => b.multiply(x, y))],
-      ['lessThan:less lessThanEqual:lessEqual', 'fiudlm', 'V V'],
-      ['greaterThan', 'fiudlm', 'V V', (b, [x, y]) => b.less(y, x)],
-      ['greaterThanEqual', 'fiudlm', 'V V', (b, [x, y]) => b.lessEqual(y, x)],
-      ['equal notEqual', 'fiubdlm', 'V V'],
+      ['cross', 'h', 'f16vec3 f16vec3'],
+      ['normalize', 'fdh', 'T', (b, [x]) => (x.type.kind === 'scalar' ? b.sign(x) : b.normalize(x))],
+      ['faceforward', 'fdh', 'T T T', geometric],
+      ['reflect', 'fdh', 'T T', geometric],
+      ['refract', 'fdh', 'T T t', geometric],
+      ['matrixCompMult', 'fdh', 'M M', (b, args) => columnwise(b, args, (x, y) => b.multiply(x, y))],
+      ['lessThan:less lessThanEqual:lessEqual', 'fiudlmhcsCS', 'V V'],
+      ['greaterThan', 'fiudlmhcsCS', 'V V', (b, [x, y]) => b.less(y, x)],
+      ['greaterThanEqual', 'fiudlmhcsCS', 'V V', (b, [x, y]) => b.lessEqual(y, x)],
+      ['equal notEqual', 'fiubdlmhcsCS', 'V V'],
       ['any all not', 'b', 'V'],
     ],
   ],
   ['110 -', [1, 2, 3, 4].map(noise)],
   [LEGACY, [['ftransform', 'f', '', transformVertex]], 'vertex'],
-  ['110 300 OES_standard_derivatives', [['dFdx dFdy fwidth', 'f', 'T']], 'fragment'],
+  ['110 300 OES_standard_derivatives', [['dFdx dFdy fwidth', 'fh', 'T', promoting]], 'fragment'],
   [
     '450 - ARB_derivative_control',
-    [['dFdxFine dFdyFine fwidthFine dFdxCoarse dFdyCoarse fwidthCoarse', 'f', 'T']],
+    [['dFdxFine dFdyFine fwidthFine dFdxCoarse dFdyCoarse fwidthCoarse', 'fh', 'T', promoting]],
     'fragment',
   ],
   [
     '120 300',
     [
-      ['outerProduct', 'fd', 'V R', outerProduct],
-      ['transpose', 'fd', 'M'],
+      ['outerProduct', 'fdh', 'V R', outerProduct],
+      ['transpose', 'fdh', 'M'],
     ],
   ],
-  ['130 300 EXT_gpu_shader4', [...ON_INTEGERS, ['round', 'fd', 'T']]],
+  ['130 300 EXT_gpu_shader4', [...ON_INTEGERS, ['round', 'fdh', 'T']]],
   // Drivers take these in 1.10, which has no conversion that could give the calls another meaning.
   ['110-110 -', ON_INTEGERS],
   ['- - EXT_gpu_shader4', [['truncate:trunc', 'f', 'T']]],
   [
     '130 300',
     [
-      ['sinh cosh tanh asinh acosh atanh', 'f', 'T'],
-      ['trunc roundEven isnan:isNan isinf:isInf', 'fd', 'T'],
-      ['modf', 'fd', 'T &T', (b, [x]) => [b.modf(x), b.trunc(x)]],
-      ['mix', 'fdlm', 'T T B', select],
+      ['sinh cosh tanh asinh acosh atanh', 'fh', 'T'],
+      ['trunc roundEven isnan:isNan isinf:isInf', 'fdh', 'T'],
+      ['modf', 'fdh', 'T &T', (b, [x]) => [b.modf(x), b.trunc(x)]],
+      ['mix', 'fdlmhcsCS', 'T T B', select],
     ],
   ],
   ['450 310 EXT_shader_integer_mix', [['mix', 'iub', 'T T B', select]]],
-  ['140 300', [['inverse', 'fd', 'S']]],
-  ['150 300', [['determinant', 'fd', 'S']]],
+  ['140 300', [['inverse', 'fdh', 'S']]],
+  ['150 300', [['determinant', 'fdh', 'S']]],
   [
     '330 300 ARB_shader_bit_encoding ARB_gpu_shader5',
     [
-      ['floatBitsToInt', 'f', 'T', bitcast('int')],
+      ['floatBitsToInt', 'f', 'T', cast('int')],
       ['floatBitsToUint', 'f', 'T'],
-      ['intBitsToFloat', 'i', 'T', bitcast('float')],
+      ['intBitsToFloat', 'i', 'T', cast('float')],
       ['uintBitsToFloat', 'u', 'T'],
     ],
   ],
@@ -205,7 +231,7 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
       ['unpackUnorm4x8 unpackSnorm4x8', 'u', 't'],
     ],
   ],
-  [SHADER5, [['fma', 'f', 'T T T']]],
+  [SHADER5, [['fma', 'fh', 'T T T']]],
   [BIT_FUNCTIONS, [['frexp', 'f', 'T &I', withExponent], ['ldexp', 'f', 'T I'], ...bitFunctions('i', 'u')]],
   [
     DOUBLES,
@@ -213,21 +239,21 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
       ['fma', 'd', 'T T T'],
       ['frexp', 'd', 'T &I', withExponent],
       ['ldexp', 'd', 'T I'],
-      ['packDouble2x32', 'd', 'uvec2', pack('double')],
-      ['unpackDouble2x32', 'd', 't', unpack('uint')],
+      ['packDouble2x32', 'd', 'uvec2', cast('double')],
+      ['unpackDouble2x32', 'd', 't', cast('uint')],
     ],
   ],
   [
     INT64,
     [
-      ['packInt2x32', 'l', 'ivec2', pack('int64')],
-      ['packUint2x32', 'm', 'uvec2', pack('uint64')],
-      ['unpackInt2x32', 'l', 't', unpack('int')],
-      ['unpackUint2x32', 'm', 't', unpack('uint')],
-      ['doubleBitsToInt64', 'd', 'T', bitcast('int64')],
-      ['doubleBitsToUint64', 'd', 'T', bitcast('uint64')],
-      ['int64BitsToDouble', 'l', 'T', bitcast('double')],
-      ['uint64BitsToDouble', 'm', 'T', bitcast('double')],
+      ['packInt2x32', 'l', 'ivec2', cast('int64')],
+      ['packUint2x32', 'm', 'uvec2', cast('uint64')],
+      ['unpackInt2x32', 'l', 't', cast('int')],
+      ['unpackUint2x32', 'm', 't', cast('uint')],
+      ['doubleBitsToInt64', 'd', 'T', cast('int64')],
+      ['doubleBitsToUint64', 'd', 'T', cast('uint64')],
+      ['int64BitsToDouble', 'l', 'T', cast('double')],
+      ['uint64BitsToDouble', 'm', 'T', cast('double')],
     ],
   ],
   [
@@ -235,7 +261,38 @@ const listGroups = (): [Availability, Row[], Stage?][] => [
     [
       ['radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp log exp2 log2', 'd', 'T'],
       ['pow atan:atan2', 'd', 'T T'],
-      ...bitFunctions('l', 'm'),
+    ],
+  ],
+  [`${WIDE_MATH} ${explicitTypes('int64')}`, bitFunctions('l', 'm')],
+  [
+    EXPLICIT_TYPES,
+    [
+      ['pack16', 'i', 'i8vec2, u8vec2', resized(16)],
+      ['pack32', 'i', 'i8vec4, u8vec4, i16vec2, u16vec2', resized(32)],
+      ['pack64', 'i', 'i16vec4, u16vec4, ivec2, uvec2', resized(64)],
+      ['unpack8', 'iusS', 't', resized(8)],
+      ['unpack16', 'iulm', 't', resized(16)],
+      ['unpack32', 'lm', 't', resized(32)],
+      ['packInt2x16', 'i', 'i16vec2', resized(32)],
+      ['packUint2x16', 'u', 'u16vec2', resized(32)],
+      ['packInt4x16', 'l', 'i16vec4', resized(64)],
+      ['packUint4x16', 'm', 'u16vec4', resized(64)],
+      ['unpackInt2x16', 'i', 't', resized(16)],
+      ['unpackUint2x16', 'u', 't', resized(16)],
+      ['unpackInt4x16', 'l', 't', resized(16)],
+      ['unpackUint4x16', 'm', 't', resized(16)],
+      ['packFloat2x16', 'u', 'f16vec2', cast('uint')],
+      ['unpackFloat2x16', 'u', 't', cast('float16')],
+      ['float16BitsToInt16 halfBitsToInt16', 'h', 'T', cast('int16')],
+      ['float16BitsToUint16 halfBitsToUint16 halfBitsToUInt16', 'h', 'T', cast('uint16')],
+      ['int16BitsToFloat16 int16BitsToHalf', 's', 'T', cast('float16')],
+      ['uint16BitsToFloat16 uint16BitsToHalf', 'S', 'T', cast('float16')],
+      ['frexp', 'h', 'T &I', withExponent],
+      ['frexp', 'h', 'T &J', (b, [x]) => [b.frexp(x), b.toInt16(b.frexpExponent(x))]],
+      ['ldexp', 'h', 'T I'],
+      ['bitfieldReverse bitCount findLSB findMSB', 'cCsS', 'T', onSmallBits],
+      ['bitfieldExtract', 'cCsS', 'T int int', promoting],
+      ['bitfieldInsert', 'cCsS', 'T T int int', promoting],
     ],
   ],
   [
@@ -269,6 +326,7 @@ function parameterType(word: string, scalar: ScalarKind, rows: number, columns: 
     t: [scalar],
     B: ['bool', rows],
     I: ['int', rows],
+    J: ['int16', rows],
     R: [scalar, columns],
     M: [scalar, rows, columns],
     S: [scalar, rows, rows],
@@ -287,7 +345,7 @@ function expand(list: string, scalar: ScalarKind): Type[][] {
   );
 }
 
-type Expansion = () => BuiltinSignature[];
+type Expansion = (withSmall: boolean) => BuiltinSignature[];
 
 function indexRows(): Map<string, Expansion[]> {
   const index = new Map<string, Expansion[]>();
@@ -296,10 +354,11 @@ function indexRows(): Map<string, Expansion[]> {
       for (const written of names.split(' ')) {
         const [name, operationName = name] = written.split(':');
         const emit: Emit = custom ?? ((b, args) => operation(b, operationName, args));
-        const expansion: Expansion = () =>
+        const expansion: Expansion = (withSmall) =>
           lists.split(', ').flatMap((list) => {
             const modes = splitWords(list).map((word) => MODES[word[0]] ?? 'in');
             return [...kinds].flatMap((letter) => {
+              if (isSmall(KINDS[letter]) && !withSmall) return [];
               const needs = [availability, SCALAR_NEEDS[KINDS[letter]]].filter((need) => need !== EVERYWHERE);
               return expand(list, KINDS[letter]).map((types) => ({ types, modes, needs, stage, emit }));
             });
@@ -312,18 +371,20 @@ function indexRows(): Map<string, Expansion[]> {
 }
 
 let rowIndex: Map<string, Expansion[]> | undefined;
-const expanded = new Map<string, BuiltinSignature[]>();
+/** Without the overloads for small kinds, and with them. */
+const expanded = [0, 1].map(() => new Map<string, BuiltinSignature[]>());
 
 /** All but the texture functions. */
 export const builtinNames = (): string[] => [...indexRows().keys()];
 
-/** Every overload that any version has. */
-export function builtinSignatures(name: string): readonly BuiltinSignature[] {
-  let signatures = expanded.get(name);
+/** Every overload that any version has. Only a call with an argument of a small kind needs to see all of those. */
+export function builtinSignatures(name: string, withSmall = false): readonly BuiltinSignature[] {
+  let signatures = expanded[+withSmall].get(name);
   if (!signatures) {
     rowIndex ??= indexRows();
-    signatures = rowIndex.get(name)?.flatMap((expansion) => expansion()) ?? textureSignatures(name);
-    if (signatures.length > 0) expanded.set(name, signatures);
+    signatures = rowIndex.get(name)?.flatMap((expansion) => expansion(withSmall)) ?? textureSignatures(name);
+    if (signatures.length === 0 && rowIndex.has(name)) return builtinSignatures(name, true);
+    if (signatures.length > 0) expanded[+withSmall].set(name, signatures);
   }
   return signatures;
 }
@@ -334,7 +395,7 @@ const byFirstType = new Map<string, Map<Type | undefined, BuiltinSignature[]>>()
 export function builtinSignaturesFor(name: string, first: Type | undefined): readonly BuiltinSignature[] {
   let signatures = byFirstType.get(name)?.get(first);
   if (!signatures) {
-    signatures = builtinSignatures(name).filter(({ types }) => types[0] === first);
+    signatures = builtinSignatures(name, first && isSmallType(first)).filter(({ types }) => types[0] === first);
     if (signatures.length > 0) byFirstType.set(name, (byFirstType.get(name) ?? new Map()).set(first, signatures));
   }
   return signatures;

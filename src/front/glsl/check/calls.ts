@@ -1,7 +1,7 @@
 // Calls: tells constructors from functions, picks the overload, and copies arguments in and out.
 
 import type { Node } from '../../../ir/module.ts';
-import { type Type, voidType } from '../../../ir/types.ts';
+import { isSmallType, type Type, voidType } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
 import { isOwnedByCall } from '../../../ir/variable.ts';
 import { builtinSignatures, builtinSignaturesFor } from '../built-ins/functions.ts';
@@ -10,7 +10,7 @@ import type { Expression, ExpressionOf, Token } from '../parse/syntax.ts';
 import { makeExpression, tokenAt } from '../parse/syntax.ts';
 import { checkConstructor } from './constructors.ts';
 import { type CheckContext, type Term, type UserSignature, valueTerm } from './context.ts';
-import { convert } from './conversions.ts';
+import { convert, INT_TO_UINT } from './conversions.ts';
 import { checkExpression, checkValue } from './expressions.ts';
 import { findType } from './name-lookup.ts';
 import { findExact, inexactMatches, isAvailable } from './overloads.ts';
@@ -27,7 +27,7 @@ interface Argument {
   readonly effects: number;
 }
 
-const RANKED_OVERLOADS = '400 - ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 MESA_shader_integer_functions';
+const RANKED_OVERLOADS = `${INT_TO_UINT} ARB_gpu_shader_fp64 ARB_gpu_shader_int64`;
 /** Overloads that one message names. */
 const MOST_LISTED = 4;
 
@@ -67,7 +67,13 @@ export function checkCall(
   const signature =
     findExact(context, own, types) ??
     (hidesBuiltins ? undefined : findExact(context, builtinSignaturesFor(name.text, types[0]), types)) ??
-    resolveByConversion(context, name, own, hidesBuiltins ? [] : builtinSignatures(name.text), types);
+    resolveByConversion(
+      context,
+      name,
+      own,
+      hidesBuiltins ? [] : builtinSignatures(name.text, types.some(isSmallType)),
+      types,
+    );
   context.b.span = name;
   return 'procedure' in signature
     ? callProcedure(context, name, signature, given)

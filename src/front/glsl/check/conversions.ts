@@ -3,27 +3,42 @@
 import type { Builder } from '../../../ir/builder.ts';
 import type { Span } from '../../../ir/diagnostics.ts';
 import { type Node, shapeOf } from '../../../ir/module.ts';
-import type { ScalarKind } from '../../../ir/scalars.ts';
+import { bitsOf, isInteger, isReal, isSmall, isUnsigned, promotedKind, type ScalarKind } from '../../../ir/scalars.ts';
 import { isNumeric, type NumericType, numericType, type Type } from '../../../ir/types.ts';
 import { using } from '../../../ir/usage.ts';
 import type { Availability } from '../../opengl/availability.ts';
-import { DOUBLES, INT64 } from '../../opengl/availability.ts';
+import { DOUBLES, EVERYWHERE, EXPLICIT_TYPES, explicitTypes, INT64 } from '../../opengl/availability.ts';
 import { type CheckContext, type Term, valueTerm } from './context.ts';
 
-export const INT_TO_UINT = '400 - ARB_gpu_shader5 MESA_shader_integer_functions';
+export const INT_TO_UINT = `400 - ARB_gpu_shader5 MESA_shader_integer_functions ${explicitTypes()}`;
 
-/** For each kind, the kinds that convert to it, and where they do. */
+/** For each kind, the kinds of 32 bits or more that convert to it, and where they do. */
 const SOURCES: Partial<Record<ScalarKind, [Availability, ...ScalarKind[]]>> = {
   uint: [INT_TO_UINT, 'int'],
-  float: ['120 -', 'int', 'uint'],
+  float: [`120 - ${explicitTypes()}`, 'int', 'uint'],
   int64: [INT64, 'int'],
   uint64: [INT64, 'int', 'uint', 'int64'],
   double: [DOUBLES, 'int', 'uint', 'float', 'int64', 'uint64'],
 };
 
+/** An integer converts to every real and every longer integer, and a signed one to the unsigned one of its width. */
+function smallConvertsTo(from: ScalarKind, to: ScalarKind): boolean {
+  if (isReal(from) || !isInteger(to)) return isReal(to);
+  return bitsOf(to) > bitsOf(from) || (bitsOf(to) === bitsOf(from) && isUnsigned(to));
+}
+
+/** For a place that takes an int or a uint, where a smaller integer serves too. */
+export function promoted({ b }: CheckContext, term: Term): Term {
+  const { type, node, constant } = term;
+  const isSmallInteger = type.kind === 'scalar' && isSmall(type.scalar) && isInteger(type.scalar);
+  return isSmallInteger ? valueTerm(b.convert(promotedKind(type.scalar), node), constant) : term;
+}
+
 /** Where `from` converts to `to`, if it does anywhere. */
 export function conversionBetween(from: Type, to: Type): Availability | undefined {
   if (!isNumeric(from) || !isNumeric(to) || from.rows !== to.rows || from.columns !== to.columns) return undefined;
+  if (isSmall(from.scalar)) return smallConvertsTo(from.scalar, to.scalar) ? EVERYWHERE : undefined;
+  if (from.scalar === 'uint' && to.scalar === 'int64') return EXPLICIT_TYPES;
   const row = SOURCES[to.scalar];
   return row?.includes(from.scalar) ? row[0] : undefined;
 }

@@ -3,7 +3,7 @@
 import { emitChain, type Link, LONGEST_CHAIN } from '../../../ir/chains.ts';
 import { limits } from '../../../ir/limits.ts';
 import type { Block, Node } from '../../../ir/module.ts';
-import { isLong, isSigned } from '../../../ir/scalars.ts';
+import { bitsOf, isLong, isSigned } from '../../../ir/scalars.ts';
 import { emitShortCircuit, isCheap } from '../../../ir/short-circuit.ts';
 import { lanesOf } from '../../../ir/simplify.ts';
 import { boolType, intType, isScalarOrVector, numericType, uintType, voidType } from '../../../ir/types.ts';
@@ -14,7 +14,7 @@ import type { Expression, ExpressionOf, Token } from '../parse/syntax.ts';
 import { losesDigits, readLiteral } from '../preprocess/literals.ts';
 import { checkCall } from './calls.ts';
 import { type CheckContext, type Term, valueTerm } from './context.ts';
-import { convert, resultOf, unify } from './conversions.ts';
+import { convert, promoted, resultOf, unify } from './conversions.ts';
 import { applyBinary, applyUnary } from './operators.ts';
 import { checkField, checkIndex, checkName, checkWritable, loadValue, store } from './places.ts';
 import { adviseOnInnerArrays } from './type-syntax.ts';
@@ -78,7 +78,7 @@ export function checkConstant(context: CheckContext, expression: Expression): Te
 
 export function constantInteger(context: CheckContext, expression: Expression, role: string): number {
   const { effects } = context;
-  const { type, node, constant } = checkConstant(context, expression);
+  const { type, node, constant } = promoted(context, checkConstant(context, expression));
   if (type !== intType && type !== uintType)
     context.reject(expression.token, `${role} must be an int or a uint, not ${type.name}`);
   if (!constant || context.effects !== effects)
@@ -101,12 +101,12 @@ function checkNumber(context: CheckContext, token: Token): Term {
     if (!suffix) context.literals.set(text, operand);
     return operand;
   }
-  if (value > 0x80000000n) {
-    const width = isLong(scalar) ? 64n : 32n;
+  const width = BigInt(bitsOf(scalar));
+  if (value > 1n << (width - 1n)) {
     const message = `${text} does not fit in ${type.name}`;
     if (value >> width && dialect.has('130 300'))
       report.error(token, `${message}${width === 32n ? "; a 64-bit literal ends in 'l' or 'ul'" : ''}`);
-    else if (value >> width || (isSigned(scalar) && text[0] !== '0' && value > 1n << (width - 1n)))
+    else if (value >> width || (isSigned(scalar) && text[0] !== '0'))
       report.warn(token, `${message}, so it wraps around`);
   }
   return valueTerm(b.literal(type, isLong(scalar) ? value : value & 0xffffffffn), true);

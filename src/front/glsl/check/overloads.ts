@@ -1,5 +1,6 @@
 // Chooses among the overloads of a function, the user's and the built-in ones alike.
 
+import { isReal, type ScalarKind } from '../../../ir/scalars.ts';
 import type { NumericType, Type } from '../../../ir/types.ts';
 import type { Availability } from '../../opengl/availability.ts';
 import type { FunctionSignature } from '../built-ins/signature.ts';
@@ -23,7 +24,8 @@ export function findExact<Candidate extends FunctionSignature>(
 }
 
 const EXACT = 0;
-const FLOAT_TO_DOUBLE = 1;
+/** From a real to a double, or from a small integer to an int. */
+const PROMOTION = 1;
 const TO_FLOAT = 2;
 const TO_DOUBLE = 3;
 /** A conversion between integers is neither better nor worse than one from an integer to a real. */
@@ -31,12 +33,19 @@ const TO_INTEGER = 4;
 
 const isBetter = (rank: number, other: number): boolean => rank < other && (other !== TO_INTEGER || rank < TO_FLOAT);
 
+function rankOf(from: ScalarKind, to: ScalarKind, isBuiltIn: boolean): number {
+  // The specification promotes a half to a double. A built-in serves it as well in floats, and far faster.
+  if (to === 'double') return from === 'float' || (from === 'float16' && !isBuiltIn) ? PROMOTION : TO_DOUBLE;
+  return isReal(to) ? TO_FLOAT : to === 'int' ? PROMOTION : TO_INTEGER;
+}
+
 /** How good a conversion each argument needs, or nothing if one has none that `allows` accepts. */
 function rankArguments(
-  { types, modes }: FunctionSignature,
+  signature: FunctionSignature,
   given: readonly Type[],
   allows: (need: Availability) => boolean,
 ): number[] | undefined {
+  const { types, modes } = signature;
   if (types.length !== given.length) return undefined;
   const ranks: number[] = [];
   for (const [index, type] of types.entries()) {
@@ -46,8 +55,7 @@ function rankArguments(
     else {
       const need = mode === 'in' || mode === 'out' || mode === 'constant' ? conversionBetween(from, to) : undefined;
       if (!need || !allows(need)) return undefined;
-      if (to.scalar === 'double') ranks.push(from.scalar === 'float' ? FLOAT_TO_DOUBLE : TO_DOUBLE);
-      else ranks.push(to.scalar === 'float' ? TO_FLOAT : TO_INTEGER);
+      ranks.push(rankOf(from.scalar, to.scalar, 'emit' in signature));
     }
   }
   return ranks;

@@ -24,6 +24,7 @@ import { ARRAY_VALUES, PACK420, SHADER5 } from '../../opengl/availability.ts';
 import type { Token } from '../parse/syntax.ts';
 import type { VariableMeaning } from './context.ts';
 import { type CheckContext, type Lvalue, type Term, valueTerm } from './context.ts';
+import { promoted } from './conversions.ts';
 import { isUnsized } from './implicit-arrays.ts';
 import { resolveName } from './name-lookup.ts';
 import { describeStorage, isOpaque } from './storage-rules.ts';
@@ -162,8 +163,9 @@ function checkRunTimeIndex(context: CheckContext, span: Span, { type, place }: T
     dialect.require('110 100-100', span, 'run-time indices for fragment outputs');
 }
 
-export function checkIndex(context: CheckContext, span: Span, base: Term, index: Term): Term {
+export function checkIndex(context: CheckContext, span: Span, base: Term, given: Term): Term {
   const { b } = context;
+  const index = promoted(context, given);
   const { type, place } = base;
   if (type.kind !== 'array' && type.kind !== 'vector' && type.kind !== 'matrix')
     context.reject(span, `${type.name} cannot be indexed; only an array, a vector or a matrix can`);

@@ -10,7 +10,7 @@ import { PACK420 } from '../../opengl/availability.ts';
 import type { Condition, Expression, StatementOf, StatementSyntax } from '../parse/syntax.ts';
 import { makeExpression } from '../parse/syntax.ts';
 import type { CheckContext, VariableMeaning } from './context.ts';
-import { convert, INT_TO_UINT } from './conversions.ts';
+import { convert, INT_TO_UINT, promoted } from './conversions.ts';
 import { declareVariables, qualify } from './declarations.ts';
 import { checkBool, checkConstant, checkExpression, checkValue } from './expressions.ts';
 import { declareFunction } from './functions.ts';
@@ -237,7 +237,7 @@ function groupCases(context: CheckContext, body: readonly StatementSyntax[]): Ca
 }
 
 function checkSelector(context: CheckContext, expression: Expression): Node {
-  const { type, node } = checkValue(context, expression);
+  const { type, node } = promoted(context, checkValue(context, expression));
   if (type !== intType && type !== uintType)
     context.reject(expression.token, `a switch takes an int or a uint, not ${type.name}`);
   return node;
@@ -245,7 +245,7 @@ function checkSelector(context: CheckContext, expression: Expression): Node {
 
 function checkLabel(context: CheckContext, { token, value }: StatementOf<'case'>, selector: Node): number | 'default' {
   if (!value) return 'default';
-  const label = checkConstant(context, value);
+  const label = promoted(context, checkConstant(context, value));
   if (!label.constant || (label.type !== intType && label.type !== uintType))
     context.reject(value.token, 'a case label must be a constant int or uint');
   if (label.type !== selector.type)

@@ -1,7 +1,7 @@
 // Which types and qualifiers a global variable may have, by its storage and the stage.
 
 import type { ScalarKind } from '../../../ir/scalars.ts';
-import { isWide } from '../../../ir/scalars.ts';
+import { isWide, promotedKind } from '../../../ir/scalars.ts';
 import {
   contains,
   elementType,
@@ -96,7 +96,7 @@ export function checkStageType(
   const isStruct = element.kind === 'struct';
   const isArray = type.kind === 'array';
   const isNested = isArray && type.element.kind === 'array';
-  const needsFlat = holds(type, (scalar) => scalar !== 'float');
+  const needsFlat = holds(type, (scalar) => promotedKind(scalar) !== 'float');
   let allowed = !holds(type, (scalar) => scalar === 'bool');
   if (stage === 'compute') context.reject(name, 'a compute shader has no inputs or outputs; use a uniform or a buffer');
   if (allowed && needsFlat) dialect.require(INTEGERS, name, `integers as ${subject}`);

@@ -2,7 +2,7 @@
 
 import type { Span } from '../../../ir/diagnostics.ts';
 import { limits } from '../../../ir/limits.ts';
-import { isWide } from '../../../ir/scalars.ts';
+import { bitsOf } from '../../../ir/scalars.ts';
 import { withinLimits } from '../../../ir/type-limits.ts';
 import {
   arrayType,
@@ -136,7 +136,7 @@ export function qualifiersFor(context: CheckContext, span: Span, type: Type, qua
   const family = precisionFamily(element);
   if (precision && !family)
     context.report.error(span, `${element.name} cannot have a precision; remove '${precision}'`);
-  if (!family || !dialect.es || (isNumeric(element) && isWide(element.scalar))) return qualifiers;
+  if (!family || !dialect.es || (isNumeric(element) && bitsOf(element.scalar) !== 32)) return qualifiers;
   const key = precisionKey(family);
   const standing = context.scopes.lookUp(key);
   if (precision) qualifiers.precision = precision;

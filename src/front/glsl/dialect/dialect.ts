@@ -3,7 +3,7 @@
 import { nowhere, type Report, type Span } from '../../../ir/diagnostics.ts';
 import { type WebGlExtension, webGlExtensions } from '../../../ir/module.ts';
 import type { Availability } from '../../opengl/availability.ts';
-import { EVERYWHERE, MULTIVIEW } from '../../opengl/availability.ts';
+import { EVERYWHERE, explicitTypes, MULTIVIEW } from '../../opengl/availability.ts';
 import { splitWords } from '../../opengl/word-lists.ts';
 
 const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
@@ -30,7 +30,7 @@ export function readDefaultVersion(option: number | string, report: Report): [nu
 /** An ES shader may ask for wide types and bit functions too, since lowering them is what lowbeam is for. */
 const COMMON_EXTENSIONS = `GOOGLE_include_directive GOOGLE_cpp_style_line_directive ARB_shading_language_include
   EXT_shader_integer_mix ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB_vertex_attrib_64bit
-  LOWBEAM_wide_math`;
+  EXT_shader_8bit_storage EXT_shader_16bit_storage ${explicitTypes()} LOWBEAM_wide_math`;
 /** A preset reads WebGL's shaders as desktop GLSL, so these are offered there too. */
 const WEBGL_EXTENSIONS: readonly string[] = [...webGlExtensions, 'OVR_multiview'];
 const DESKTOP_EXTENSIONS = `ARB_arrays_of_arrays ARB_compatibility ARB_compute_shader ARB_conservative_depth

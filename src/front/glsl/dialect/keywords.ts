@@ -1,6 +1,7 @@
 // The words that GLSL keeps for itself, version by version: qualifiers, the built-in types, and reserved words.
 
-import type { TextureType } from '../../../ir/types.ts';
+import type { ScalarKind } from '../../../ir/scalars.ts';
+import type { NumericType, TextureType } from '../../../ir/types.ts';
 import { type Dimension, type Type, textureType, voidType } from '../../../ir/types.ts';
 import type { Availability } from '../../opengl/availability.ts';
 import {
@@ -8,7 +9,11 @@ import {
   COMPUTE,
   DOUBLES,
   EVERYWHERE,
+  explicitTypes,
+  FLOAT16,
   IMAGES,
+  INT8,
+  INT16,
   INT64,
   INTEGERS,
   SAMPLE_INTERPOLATION,
@@ -105,6 +110,11 @@ export const SCALAR_NEEDS = {
   int64: INT64,
   uint64: INT64,
   double: DOUBLES,
+  int8: INT8,
+  uint8: INT8,
+  int16: INT16,
+  uint16: INT16,
+  float16: FLOAT16,
 };
 
 /** What one word is, in the versions that keep it. */
@@ -142,15 +152,30 @@ function addTextureTypes(kind: TextureType['kind'], shape: string, availability:
   add('uint', false, integral);
 }
 
+/** The kinds that have a second name, as in `float32_t` and `f32vec2`. */
+const SIZED_NAMES: Partial<Record<ScalarKind, string>> = {
+  int: 'int32',
+  uint: 'uint32',
+  float: 'float32',
+  double: 'float64',
+};
+
+function addNumericType(name: string, type: NumericType, need: Availability): void {
+  addKeyword(name, undefined, type, [need]);
+  if (type.kind === 'matrix')
+    addKeyword(type.rows === type.columns ? `${name}x${type.rows}` : name, undefined, type, [need, '120 300']);
+}
+
 function listKeywords(): void {
   for (const [availability, list] of RESERVED_ROWS) for (const word of splitWords(list)) addKeyword(word, availability);
   for (const [word, { availability }] of QUALIFIERS) addKeyword(word, availability);
   addKeyword('void', undefined, voidType);
   for (const type of NUMERIC_TYPES) {
-    const need = SCALAR_NEEDS[type.scalar];
-    addKeyword(type.name, undefined, type, [need]);
-    if (type.kind === 'matrix')
-      addKeyword(type.name.replace(/\d.*/, `${type.columns}x${type.rows}`), undefined, type, [need, '120 300']);
+    addNumericType(type.name, type, SCALAR_NEEDS[type.scalar]);
+    const stem = SIZED_NAMES[type.scalar];
+    if (!stem) continue;
+    const name = type.kind === 'scalar' ? `${stem}_t` : type.name.replace(/.*(?=vec|mat)/, stem[0] + stem.slice(-2));
+    addNumericType(name, type, `- - ${explicitTypes(stem.replace('u', ''))}`);
   }
   for (const [shape, availability] of TEXTURE_SHAPES) {
     addTextureTypes('sampler', shape, availability);

@@ -18,6 +18,9 @@ const INTEGER_SUFFIXES = new Map<string, ScalarKind>([
   ['L', 'int64'],
   ['ul', 'uint64'],
   ['UL', 'uint64'],
+  ['s', 'int16'],
+  ['S', 'int16'],
+  ...['us', 'US', 'uS', 'Us'].map((suffix) => [suffix, 'uint16'] as const),
 ]);
 
 const REAL_SUFFIXES = new Map<string, ScalarKind>([
@@ -26,6 +29,8 @@ const REAL_SUFFIXES = new Map<string, ScalarKind>([
   ['F', 'float'],
   ['lf', 'double'],
   ['LF', 'double'],
+  ['hf', 'float16'],
+  ['HF', 'float16'],
 ]);
 
 /** No integer type needs more digits, and BigInt takes quadratic time over a huge number of them. */

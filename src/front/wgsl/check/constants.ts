@@ -1,7 +1,6 @@
 // Makes constants: from the exact result of an evaluation, which may not fit, and from nothing.
 
 import type { Span } from '../../../ir/diagnostics.ts';
-import { floatToHalf, halfToFloat } from '../../../ir/ieee.ts';
 import { fit, type Lane } from '../../../ir/operation.ts';
 import type { Context } from './context.ts';
 import { isNumeric, type NumericType, SCALARS, type Scalar, type Type } from './types.ts';
@@ -14,7 +13,7 @@ export const zeroLane = (scalar: Scalar): Lane =>
 
 /** The nearest value of a floating-point type, or an infinity. */
 export const roundTo = (scalar: Scalar, value: number): number =>
-  scalar === 'f32' ? Math.fround(value) : scalar === 'f16' ? halfToFloat(floatToHalf(value)) : value;
+  scalar === 'f16' ? (fit.float16(value) as number) : scalar === 'f32' ? Math.fround(value) : value;
 
 /** Whether the type's range takes in this number, which for an integer type is whole. */
 export function isInRange(scalar: Scalar, value: Lane): boolean {

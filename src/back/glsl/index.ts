@@ -3,6 +3,7 @@
 import { warnOfLateTests, warnOfMergedSets } from '../../interface/lost-qualifiers.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Storage } from '../../ir/variable.ts';
+import { convergeAtBarriers } from '../../lower/barriers/converge-at-barriers.ts';
 import { legalisePasses } from '../../lower/legalise.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import type { BackEnd, Emitted } from '../../pipeline/parts.ts';
@@ -63,6 +64,7 @@ function zeroUnset(module: Module, compilation: Compilation): Module {
 }
 
 const passes: readonly Pass[] = [
+  convergeAtBarriers('warn'),
   // The interface, and its reflection.
   programPass('loosen-blocks', loosenBlocks, lacking('uniformBlocks')),
   checkPass('warn-of-late-tests', warnOfLateTests, lacking('earlyFragmentTests')),

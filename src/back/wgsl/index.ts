@@ -4,6 +4,7 @@ import { warnOfIncoherence, warnOfVariance } from '../../interface/lost-qualifie
 import type { Module } from '../../ir/module.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import type { NumericType } from '../../ir/types.ts';
+import { convergeAtBarriers } from '../../lower/barriers/converge-at-barriers.ts';
 import { legalisePasses } from '../../lower/legalise.ts';
 import { type Compilation, isLibrary, isProgram } from '../../pipeline/compilation.ts';
 import type { InterfaceDialect } from '../../pipeline/interface-dialect.ts';
@@ -52,6 +53,7 @@ function checkLibraryPorts(module: Module, { report }: Compilation): void {
 }
 
 const passes: readonly Pass[] = [
+  convergeAtBarriers('fail'),
   checkPass('check-invariance', warnOfVariance),
   checkPass('check-coherence', warnOfIncoherence),
   programPass('settle-interface', (modules, compilation) =>

@@ -1,60 +1,25 @@
 // WGSL accepts a barrier only where its own analysis proves that every invocation arrives, and that analysis trusts
 // nothing read from a global variable, shared memory or a writable buffer. This pass finds each branch that a barrier
 // depends on. If all invocations take it alike but WGSL cannot tell, its condition goes through `workgroupUniformLoad`.
-// If they may really part, that is an error.
+// converge-at-barriers has mended those at which they may really part, so one that is left is an error.
 
-import type { BuiltIn } from '../../ir/built-ins.ts';
 import { Copier } from '../../ir/copy.ts';
 import type { Report } from '../../ir/diagnostics.ts';
 import { type Block, blocksOf, isJump, type Module, type Node, type Procedure, shapeOf } from '../../ir/module.ts';
 import { isHandedBack } from '../../ir/queries.ts';
-import { summaryOf } from '../../ir/summary.ts';
 import { uintType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
 import { isOwnedByCall } from '../../ir/variable.ts';
 import { workgroupUniformLoad } from '../../ir/wgsl-intrinsics.ts';
+import { DIVERGENT_BARRIER, hasBarriers } from '../../lower/barriers/converge-at-barriers.ts';
+import { Divergence, isWorkgroupInput } from '../../lower/barriers/divergence.ts';
+import { Fact } from '../../lower/barriers/fact.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { Edit } from '../../transform/edit.ts';
-import { isAtomicCall } from './atomics.ts';
-
-// How far the invocations of a workgroup are known to agree on something.
-const PROVEN = 0;
-const UNPROVEN = 1;
-const VARYING = 2;
-
-const PER_INVOCATION: readonly BuiltIn[] = ['localInvocationId', 'globalInvocationId', 'localInvocationIndex'];
-
-/** A value, what a variable holds, or whether a place in the code is reached. */
-class Fact {
-  level = PROVEN;
-  readonly #dependents: Fact[] = [];
-
-  constructor(...sources: Fact[]) {
-    this.dependOn(...sources);
-  }
-
-  dependOn(...sources: Fact[]): void {
-    for (const source of sources) {
-      source.#dependents.push(this);
-      this.raise(source.level);
-    }
-  }
-
-  raise(level: number): this {
-    const pending: Fact[] = [this];
-    for (let fact = pending.pop(); fact; fact = pending.pop()) {
-      if (fact.level >= level) continue;
-      fact.level = level;
-      for (const dependent of fact.#dependents) pending.push(dependent);
-    }
-    return this;
-  }
-}
 
 /** Whether a place is reached: that depends on earlier places, and on the branch that leads here. */
 class Flow extends Fact {
   readonly earlier: Flow[] = [];
-  branch?: { node: Node; condition: Fact };
 
   follow(flow: Flow): this {
     this.earlier.push(flow);
@@ -68,9 +33,12 @@ interface Exit {
   flow: Flow;
 }
 
+/** WGSL's view of the code, in which a fact varies unless it is proved not to. */
 class Uniformity {
   /** The places of the barriers, and of the calls that lead to one. */
   readonly barriers: Flow[] = [];
+  /** By the place that it leads to, which does not yet depend on its condition. */
+  readonly branches = new Map<Flow, { node: Node; condition: Fact }>();
   readonly #facts = new Map<Node | Variable | Procedure, Fact>();
   readonly #starts = new Map<Procedure, Flow>();
   readonly #waiting = new Set<Procedure>();
@@ -99,19 +67,13 @@ class Uniformity {
   #read(node: Node): Fact {
     if (node.kind === 'access') return new Fact(...node.args.map((part) => this.#read(part)));
     if (node.kind !== 'variable') return this.#fact(node);
-    const { builtIn, storage, qualifiers } = node.data;
+    const { storage, qualifiers } = node.data;
     if (isOwnedByCall(node.data)) return this.#fact(node.data);
     const fact = new Fact(this.#fact(node.data));
     // Only the entry point has the built-ins as parameters. Other procedures read copies.
-    const isParameter = storage === 'input' && this.#module.entries.includes(this.#procedure);
-    if (builtIn && PER_INVOCATION.includes(builtIn)) fact.raise(VARYING);
-    else if (
-      !isParameter &&
-      storage !== 'uniform' &&
-      storage !== 'override' &&
-      !qualifiers.memory?.includes('readonly')
-    )
-      fact.raise(UNPROVEN);
+    const isParameter = isWorkgroupInput(node.data) && this.#module.entries.includes(this.#procedure);
+    const isReadOnly = storage === 'uniform' || storage === 'override' || qualifiers.memory?.includes('readonly');
+    if (!isParameter && !isReadOnly) fact.vary();
     this.#fact(this.#procedure).dependOn(fact);
     return fact;
   }
@@ -144,17 +106,15 @@ class Uniformity {
         if (node.kind === 'call') this.#call(node.data, node, args, flow);
         else if (node.kind === 'intrinsic' && node.data.waits) this.#wait(flow);
         else if (node.kind === 'intrinsic' || node.kind === 'texture') {
-          const level = isAtomicCall(node) ? VARYING : UNPROVEN;
-          this.#fact(node).raise(level);
-          this.#fact(this.#procedure).raise(level);
+          this.#fact(this.#procedure).dependOn(this.#fact(node).vary());
         }
       }
     }
   }
 
   #statement(node: Node, args: Fact[], flow: Flow, exits: Exit[]): Flow {
-    const inside = new Flow(...args).follow(flow);
-    if (args.length) inside.branch = { node, condition: args[0] };
+    const inside = new Flow().follow(flow);
+    if (args.length) this.branches.set(inside, { node, condition: args[0] });
     const taken: Exit[] = [];
     for (const block of blocksOf(node)) this.#block(block, inside, taken);
     const after = new Flow().follow(flow);
@@ -186,17 +146,17 @@ class Uniformity {
 }
 
 function unprovenBranches(module: Module, report: Report): Set<Node> {
+  const uniformity = new Uniformity(module);
+  const flows = new Set(uniformity.barriers);
+  for (const { earlier } of flows) for (const flow of earlier) flows.add(flow);
+  // A branch on the way to a barrier ends up proved one way or the other, so it spoils nothing that is computed under it.
+  for (const [flow, { condition }] of uniformity.branches) if (!flows.has(flow)) flow.dependOn(condition);
   const branches = new Set<Node>();
-  const flows = new Set(new Uniformity(module).barriers);
-  for (const { branch, earlier } of flows) {
-    for (const flow of earlier) flows.add(flow);
-    if (branch?.condition.level === UNPROVEN) branches.add(branch.node);
-    if (branch?.condition.level !== VARYING) continue;
-    report.fail(
-      branch.node.span,
-      'this condition can differ between invocations, and WebGPU needs all of them to reach each barrier() together; put the work under the condition, and leave barrier() outside it with no return, break or continue to skip it',
-    );
-  }
+  for (const [flow, { node, condition }] of uniformity.branches)
+    if (flows.has(flow) && condition.varies) branches.add(node);
+  if (!branches.size) return branches;
+  const divergence = new Divergence(module);
+  for (const branch of branches) if (divergence.varies(branch)) report.fail(branch.span, DIVERGENT_BARRIER);
   return branches;
 }
 
@@ -230,7 +190,7 @@ class Broadcaster extends Copier {
 }
 
 export function settleBarriers(module: Module, { report }: Compilation): Module {
-  if (module.stage !== 'compute' || !summaryOf(module).intrinsics.some(({ data }) => data.waits)) return module;
+  if (!hasBarriers(module)) return module;
   const branches = unprovenBranches(module, report);
   if (!branches.size) return module;
   const edit = new Edit(module);

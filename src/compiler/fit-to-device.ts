@@ -4,6 +4,7 @@ import type { Device } from '../api/options.ts';
 import { nowhere, type Report } from '../ir/diagnostics.ts';
 import type { Feature } from '../ir/features.ts';
 import { STAGES } from '../ir/module.ts';
+import type { ScalarKind } from '../ir/scalars.ts';
 import type { Limits, Machine, TargetProfile } from '../targets/profile.ts';
 
 /** WebGPU's names for each of a machine's limits. Where there are several, the lowest holds. */
@@ -50,7 +51,9 @@ function fitMachine(machine: Machine, limits: Limits, offered: readonly string[]
     ...machine.features.filter((feature) => !optional.includes(feature)),
     ...optional.filter((feature) => offered.includes(FEATURES[feature] as string)),
   ];
-  return { ...fitted, features };
+  const scalars: ScalarKind[] = machine.scalars.filter((scalar) => scalar !== 'float16');
+  if (!offered.includes('shader-f16')) return { ...fitted, features, scalars };
+  return { ...fitted, features, scalars: [...scalars, 'float16'], costs: { toFloat16: 1, ...machine.costs } };
 }
 
 // Plans are kept for each machine object, so devices that are alike get the same profile.

@@ -8,6 +8,7 @@ import { floatToHalf, halfToFloat, roundToHalf } from '../support/halves.ts';
 import { ldexp as scale } from './ieee.ts';
 import {
   binary,
+  everyReal,
   fixedSizes,
   integers,
   type Lane,
@@ -16,7 +17,6 @@ import {
   numbers,
   type Operation,
   type Overload,
-  reals,
   rounding,
   type Signature,
   ternary,
@@ -29,6 +29,11 @@ import * as op from './operations.ts';
 import { bitsOf, isLong, isReal, isSigned, type ScalarKind } from './scalars.ts';
 
 const native = { feature: 'wgslFunctions' } as const;
+
+const LARGEST_HALF = 65504;
+
+/** The reals that a device may have. */
+const floats = ['float', 'float16'] as const;
 
 const overloadOf = (operation: Operation, scalar: ScalarKind): Overload => operation.overloads.get(scalar) as Overload;
 
@@ -46,7 +51,7 @@ function variant(
 export const divide = variant(op.divide, integers, binary, () => (x: number, y: number) => (y ? x / y : x));
 
 /** For integers, x % 0 is 0. For reals it is the formula that truncates the quotient. */
-export const remainder = variant(op.remainder, numbers, binary, (scalar) => {
+export const remainder = variant(op.remainder, [...numbers, 'float16'], binary, (scalar) => {
   if (!isReal(scalar)) return (x: number, y: number) => (y ? x % y : y);
   const round = rounding(scalar);
   return (x: number, y: number) => x - round(y * Math.trunc(round(x / y)));
@@ -54,13 +59,14 @@ export const remainder = variant(op.remainder, numbers, binary, (scalar) => {
 
 /** The least and the greatest integer of one kind that a real of the other kind can hold. */
 export function convertibleRange(from: ScalarKind, to: ScalarKind): [least: number, greatest: number] {
+  if (from === 'float16') return [isSigned(to) ? -LARGEST_HALF : 0, LARGEST_HALF];
   const bits = bitsOf(to) - Number(isSigned(to));
   const gap = scale(1, Math.max(bits - (from === 'float' ? 24 : 53), 0));
   return [isSigned(to) ? -scale(1, bits) : 0, scale(1, bits) - gap];
 }
 
 const conversion = (common: Operation, to: ScalarKind): Operation =>
-  variant(common, reals, ['T', to], (from) => (x: number): Lane => {
+  variant(common, everyReal, ['T', to], (from) => (x: number): Lane => {
     const [least, greatest] = convertibleRange(from, to);
     const integer = Math.trunc(Math.max(least, Math.min(x, greatest))) || 0;
     return isLong(to) ? BigInt(integer) : integer;
@@ -72,14 +78,14 @@ export const toUint = conversion(op.toUint, 'uint');
 export const toInt64 = conversion(op.toInt64, 'int64');
 export const toUint64 = conversion(op.toUint64, 'uint64');
 
-export const clamp = variant(op.clamp, [...words, 'float'], ternary);
-export const smoothstep = variant(op.smoothstep, ['float'], ternary);
-export const tanh = variant(op.tanh, ['float'], unary);
-export const asinh = variant(op.asinh, ['float'], unary);
-export const ldexp = variant(op.ldexp, ['float'], ['T', 'int', 'T']);
-export const frexp = variant(op.frexp, ['float'], unary);
-export const frexpExponent = variant(op.frexpExponent, ['float'], ['T', 'int']);
-export const modf = variant(op.modf, ['float'], unary);
+export const clamp = variant(op.clamp, [...words, ...floats], ternary);
+export const smoothstep = variant(op.smoothstep, floats, ternary);
+export const tanh = variant(op.tanh, floats, unary);
+export const asinh = variant(op.asinh, floats, unary);
+export const ldexp = variant(op.ldexp, floats, ['T', 'int', 'T']);
+export const frexp = variant(op.frexp, floats, unary);
+export const frexpExponent = variant(op.frexpExponent, floats, ['T', 'int']);
+export const modf = variant(op.modf, floats, unary);
 
 // WGSL's counts and positions have their operand's type, and the bounds of its bit fields are unsigned.
 export const bitCount = variant(op.bitCount, ['uint'], unary);

@@ -6,10 +6,9 @@
 
 import { promisesOf } from '../interface/lost-qualifiers.ts';
 import { Copier } from '../ir/copy.ts';
-import type { Intrinsic } from '../ir/intrinsic.ts';
 import * as intrinsics from '../ir/intrinsics.ts';
 import { type Layout, layOutBlock, memberAt } from '../ir/layout.ts';
-import { isReference, type Module, type Node, rootVariable, shapeOf } from '../ir/module.ts';
+import { isReference, type Module, type Node, type NodeOf, rootVariable, shapeOf } from '../ir/module.ts';
 import type { Operation } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { bitsOf, isSmall, isWide, kindOf } from '../ir/scalars.ts';
@@ -31,6 +30,7 @@ import {
 } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { sourceOf } from '../ir/variable.ts';
+import { exchangeType, isExchange } from '../ir/wgsl-intrinsics.ts';
 
 /** A place in a buffer: `offset` bytes, plus `quads` times 16, plus `words` times 4, plus `bytes`. */
 interface Address {
@@ -92,7 +92,7 @@ class RawAccess extends Copier {
     const values = this.values(node.args.slice(1));
     if (node.kind === 'load') return this.#load(address, node.type, new Map());
     if (node.kind === 'intrinsic')
-      return node.data === intrinsics.length ? this.#length(address) : this.#atomic(node.data, address, values);
+      return node.data.reads || node.data.writes ? this.#atomic(node, address, values) : this.#length(node, address);
     const updates = new Map<Node, Update>();
     if (node.kind === 'store') this.#store(address, values[0], updates, node.data);
     for (const [word, update] of updates) this.#update(word, update);
@@ -158,7 +158,10 @@ class RawAccess extends Copier {
     return [this.#word({ ...address, words, offset: address.offset & ~3 }), b.toUint(b.shiftLeft(b.and(bytes, 3), 3))];
   }
 
-  /** `loaded` has the words that small scalars of this value share. The layout has the source's struct types, which linking may have swapped for the other stage's. */
+  /**
+   * `loaded` has the words that small scalars of this value share. `type` is given because the layout has the source's
+   * struct types, which linking may have swapped for the other stage's.
+   */
   #load(address: Address, type: Type, loaded: Map<Node, Node>): Node {
     const { b } = this;
     const members = range(memberCount(type)).map((index) => this.#step(address, index));
@@ -217,22 +220,23 @@ class RawAccess extends Copier {
     }
   }
 
-  #length({ array, offset, layout: { stride } }: Address): Node {
+  #length({ data, type }: NodeOf<'intrinsic'>, { array, offset, layout: { stride } }: Address): Node {
     const { b } = this;
     const unit = (offset | stride) % 4 ? 1 : 4;
-    const size = b.multiply(b.intrinsic(intrinsics.length, intType, [array]), 4 / unit);
-    return b.divide(b.max(b.subtract(size, offset / unit), 0), stride / unit);
+    const size = b.multiply(b.convert('int', b.intrinsic(data, type, [array])), 4 / unit);
+    return b.convert((type as NumericType).scalar, b.divide(b.max(b.subtract(size, offset / unit), 0), stride / unit));
   }
 
-  #atomic(intrinsic: Intrinsic, address: Address, values: readonly Node[]): Node {
+  #atomic({ data: intrinsic, type }: NodeOf<'intrinsic'>, address: Address, values: readonly Node[]): Node {
     const { b } = this;
     const { scalar } = address.layout.type as NumericType;
     const word = this.#word(address);
     if (scalar === 'uint' || (intrinsic.update !== op.min && intrinsic.update !== op.max)) {
-      return b.convert(
-        scalar,
-        b.intrinsic(intrinsic, uintType, [word, ...values.map((value) => b.convert('uint', value))]),
-      );
+      const args = [word, ...values.map((value) => b.convert('uint', value))];
+      if (type.kind === 'void') return b.intrinsic(intrinsic, type, args);
+      if (!isExchange(type)) return b.convert(scalar, b.intrinsic(intrinsic, uintType, args));
+      const [old, exchanged] = b.members(b.intrinsic(intrinsic, exchangeType(uintType), args));
+      return b.construct(type, [b.convert(scalar, old), exchanged]);
     }
     // The words are unsigned, so a signed minimum or maximum must be computed outside and swapped in.
     const seen = b.temporary('seen', uintType);

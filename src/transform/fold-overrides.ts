@@ -4,6 +4,7 @@
 import type { Options } from '../api/options.ts';
 import type { Report } from '../ir/diagnostics.ts';
 import type { Constant, EntryPoint, Module, Node } from '../ir/module.ts';
+import { fit } from '../ir/operation.ts';
 import * as op from '../ir/operations.ts';
 import { type Formula, isOverride, nodesOfFormula, overridesIn } from '../ir/overrides.ts';
 import { bitsOf, isInteger, isReal, isSigned } from '../ir/scalars.ts';
@@ -25,8 +26,7 @@ export function convertValue(value: Given[string], { scalar }: NumericType): Giv
   if (typeof value === 'number' ? !Number.isFinite(value) : typeof value !== 'bigint' && typeof value !== 'boolean')
     return undefined;
   if (scalar === 'bool') return Boolean(value);
-  if (isReal(scalar))
-    return scalar === 'double' || Number.isFinite(Math.fround(Number(value))) ? Number(value) : undefined;
+  if (isReal(scalar)) return Number.isFinite(fit[scalar](Number(value))) ? Number(value) : undefined;
   const whole = BigInt(typeof value === 'number' ? Math.trunc(value) : value);
   return (isSigned(scalar) ? BigInt.asIntN : BigInt.asUintN)(bitsOf(scalar), whole) === whole ? whole : undefined;
 }

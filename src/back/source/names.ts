@@ -18,6 +18,8 @@ export interface Naming {
   readonly exported?: readonly Procedure[];
   /** Whether functions with different parameters may share a name. */
   readonly overloads: boolean;
+  /** Ends the names of blocks and of their global members, to keep them from those of a stage that is compiled apart. */
+  readonly blockSuffix?: string;
   /** What the host declares around the output. */
   readonly globals?: readonly string[];
   /** What to name a global after, or undefined if the output never names it. Without this, a built-in port keeps its name. */
@@ -198,13 +200,14 @@ export class Names {
   }
 
   /** Gives the structs in `type` the names of those in `model`. The fields of a block with no instance name are globals. */
-  #nameStructs(type: Type, model: Type, isOpen = false): void {
+  #nameStructs(type: Type, model: Type, block?: Variable['block']): void {
     const struct = elementType(type);
     if (struct.kind !== 'struct' || this.#names.has(struct)) return;
     const like = elementType(model) as StructType;
-    this.#names.set(struct, this.get(like));
+    const suffix = (block && this.#naming.blockSuffix) ?? '';
+    this.#names.set(struct, suffix ? this.fresh(like.name + suffix) : this.get(like));
     const fields = struct.fields.map(({ name }, index) =>
-      isOpen && struct === like ? this.fresh(name, false) : this.field(like, index),
+      block?.hasInstanceName === false && struct === like ? this.fresh(name + suffix, false) : this.field(like, index),
     );
     this.#fields.set(struct, fields);
     struct.fields.forEach((field, index) => {
@@ -276,7 +279,7 @@ export class Names {
     models.forEach(this.#nameGlobal, this);
     shared.forEach((variable, index) => {
       this.#names.set(variable, this.get(models[index]));
-      this.#nameStructs(variable.type, models[index].type, variable.block?.hasInstanceName === false);
+      this.#nameStructs(variable.type, models[index].type, variable.block);
     });
   }
 

@@ -12,7 +12,7 @@ import {
 import type { Lane, Operation } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isHandedBack } from '../../ir/queries.ts';
-import type { ScalarKind } from '../../ir/scalars.ts';
+import { isReal, type ScalarKind } from '../../ir/scalars.ts';
 import { isOperation } from '../../ir/simplify.ts';
 import { isNumeric, isTexture, type Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/variable.ts';
@@ -63,11 +63,16 @@ export abstract class WgslExpressionPrinter extends Printer {
   /** The name of the function that makes a float from its bits, once one is needed. */
   protected fromBits: string | undefined;
   protected takesDerivatives = false;
+  /** Whether the text so far needs `enable f16`. */
+  protected usesHalves = false;
 
   protected abstract hasSampler(parameter: Variable): boolean;
 
   protected typeName(type: Type): string {
-    if (isNumeric(type)) return spellNumeric(type);
+    if (isNumeric(type)) {
+      this.usesHalves ||= type.scalar === 'float16';
+      return spellNumeric(type);
+    }
     if (type.kind === 'struct') return this.structName(type);
     if (type.kind === 'array') return `array<${this.typeName(type.element)}${type.length ? `, ${type.length}` : ''}>`;
     return isTexture(type) ? spellTexture(type) : '';
@@ -75,6 +80,10 @@ export abstract class WgslExpressionPrinter extends Printer {
 
   protected literal(scalar: ScalarKind, lane: Lane): Code {
     const value = Number(lane);
+    if (scalar === 'float16') {
+      this.usesHalves = true;
+      return Number.isFinite(value) ? atom(`${floatText(value)}h`) : call('f16', [this.literal('float', value)]);
+    }
     if (scalar !== 'float') return atom(scalar === 'bool' ? `${value > 0}` : `${value}${scalar === 'uint' ? 'u' : ''}`);
     if (Number.isFinite(value)) return atom(floatText(value));
     // WGSL rejects a constant expression that is infinite or NaN, and a call of a function is never one.
@@ -130,7 +139,7 @@ export abstract class WgslExpressionPrinter extends Printer {
       if (scalar === 'bool' && (type.kind === 'scalar' || operator === '^'))
         return this.binary(node, logicalOperator(operator), false);
       // Browsers compile `!=` to a comparison that is false for NaN. A WGSL source means that one.
-      if (operator === '!=' && scalar === 'float' && !this.module.entryPoints)
+      if (operator === '!=' && isReal(scalar) && !this.module.entryPoints)
         return prefix('!', this.binary(node, '==', false));
       return this.binary(node, operator, isArithmetic(operator));
     }
@@ -147,6 +156,7 @@ export abstract class WgslExpressionPrinter extends Printer {
       case op.toBool:
       case op.toUint:
       case op.toFloat:
+      case op.toFloat16:
         return call(this.typeName(type), [this.code(x)]);
       case op.floatBitsToUint:
         return this.#bitcast(type, x);

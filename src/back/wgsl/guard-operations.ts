@@ -8,6 +8,7 @@ import { type Module, type Node, type NodeOf, shapeOf } from '../../ir/module.ts
 import type { Lane, Operation, Overload } from '../../ir/operation.ts';
 import * as op from '../../ir/operations.ts';
 import { isRepeated } from '../../ir/queries.ts';
+import { isReal, isSmall } from '../../ir/scalars.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import { range } from '../../ir/types.ts';
 import { rewriteNodes } from '../../transform/patch.ts';
@@ -54,7 +55,7 @@ const comparedConstants = (first: Node, second: Node, test: (x: Lane, y: Lane) =
 
 /** Dividing by 1 gives what WGSL makes of a divisor that is zero at run time. */
 const constantZeroDivisor: Guard = {
-  isNeeded: ({ scalar }, { 1: divisor }) => scalar !== 'float' && hasLane(divisor, (lane) => lane === 0),
+  isNeeded: ({ scalar }, { 1: divisor }) => !isReal(scalar) && hasLane(divisor, (lane) => lane === 0),
   rewrite: (b, overload, [x, divisor]) => b.operate(overload, [x, b.select(b.equal(divisor, 0), 1, divisor)]),
 };
 
@@ -75,7 +76,10 @@ const VARIANT_GUARDS = new Map<Operation, Guard>([
   [op.bitfieldInsert, oneBitField],
   [op.clamp, hidingSecond((_, args) => comparedConstants(args[1], args[2], (low, high) => low > high))],
   [op.smoothstep, hidingSecond((_, args) => comparedConstants(args[0], args[1], (start, end) => start === end))],
-  [op.ldexp, hidingSecond((_, args) => hasLane(args[1], (exponent) => exponent > 128))],
+  [
+    op.ldexp,
+    hidingSecond(({ scalar }, args) => hasLane(args[1], (exponent) => exponent > (isSmall(scalar) ? 16 : 128))),
+  ],
 ]);
 
 const guardOf = ({ operation }: Overload): Guard | undefined =>

@@ -3,7 +3,7 @@
 
 import { type Layout, layOut, layOutBlock, roundUp } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
-import { bitsOf } from '../../ir/scalars.ts';
+import { bitsOf, bytesOf } from '../../ir/scalars.ts';
 import { summaryOf } from '../../ir/summary.ts';
 import {
   contains,
@@ -17,6 +17,7 @@ import {
 import type { Variable } from '../../ir/variable.ts';
 import { sourceOf } from '../../ir/variable.ts';
 import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
+import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import { Retyping, retype } from '../../transform/retype.ts';
 import { mixedWithAtomics } from './atomics.ts';
 
@@ -26,9 +27,9 @@ export type Padding = Map<StructType, readonly number[]>;
 /** Where WGSL has a layout for a type, its alignments are those of std430. */
 const alignmentOf = (type: Type): number => layOut(type, 'std430').alignment;
 
-/** Whether WGSL can have this layout. A struct is declared once, so all its layouts must need the same padding. */
+/** Whether WGSL can have this layout, if it has the scalars. A struct is declared once, so all its layouts must need the same padding. */
 export function fitLayout({ type, size, stride, members }: Layout, padding: Padding): boolean {
-  if (isScalarOrVector(type)) return bitsOf(type.scalar) === 32 && stride === 4;
+  if (isScalarOrVector(type)) return stride === bytesOf(type.scalar);
   if (!members.every(({ layout }) => fitLayout(layout, padding))) return false;
   if (type.kind !== 'struct') {
     const { layout } = members[0];
@@ -67,11 +68,13 @@ const isTightUniform = ({ storage, qualifiers: { packing } }: Variable): boolean
 const holdsBool = (variable: Variable): boolean => isInBuffer(variable) && contains(variable.type, isBool);
 
 /** Takes modules whose resources are split. Stages that shared a variable share what it becomes. */
-export function layOutBuffers(modules: readonly Module[]): readonly Module[] {
+export function layOutBuffers(modules: readonly Module[], compilation: Compilation): readonly Module[] {
   if (!modules.some(({ variables }) => variables.some(needsCheck))) return modules;
   // A loose uniform that no code names gets no place in the buffer.
   const isPlaced = (variable: Variable): boolean =>
     variable.block !== undefined || modules.some((module) => summaryOf(module).globals.has(variable));
+  const { scalars } = machineFor(modules[0], compilation);
+  const isLacking = (type: Type): boolean => isNumeric(type) && !scalars.includes(type.scalar);
   const padding: Padding = new Map();
   const mixed = new Set(modules.flatMap(mixedWithAtomics));
   const raw = makeBuffersRaw(
@@ -82,7 +85,7 @@ export function layOutBuffers(modules: readonly Module[]): readonly Module[] {
       (isInBuffer(variable) &&
         needsCheck(variable) &&
         isPlaced(variable) &&
-        !fitLayout(layOutBlock(variable), padding)),
+        (contains(sourceOf(variable).type, isLacking) || !fitLayout(layOutBlock(variable), padding))),
   );
   if (!raw.some(({ variables }) => variables.some(holdsBool))) return raw;
   const bools = new Retyping({

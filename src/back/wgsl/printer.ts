@@ -75,12 +75,15 @@ export class WgslPrinter extends WgslStatementPrinter {
       this.#entry = this.#entryPoints.get(procedure);
       this.procedure(procedure);
     }
+    const structs = isLibrary ? globals : new Writer();
+    for (const struct of this.structs) this.#struct(struct, structs);
+    if (this.usesHalves && !isLibrary) head.line('enable f16;');
     if (usesSubgroups(this.module) && !isLibrary) {
       head.line('enable subgroups;');
       head.line('diagnostic(off, subgroup_uniformity);');
     }
     if (this.takesDerivatives && !isLibrary) head.line('diagnostic(off, derivative_uniformity);');
-    for (const struct of this.structs) this.#struct(struct, isLibrary ? globals : head);
+    if (!isLibrary) head.append(structs);
     this.helpers(globals);
     (isLibrary ? this.out : head).append(globals);
     return this.finish(head, this.#compilation.options);

@@ -59,6 +59,7 @@ const SCALARS = {
   int: { name: 'i32', suffix: 'i' },
   uint: { name: 'u32', suffix: 'u' },
   float: { name: 'f32', suffix: 'f' },
+  float16: { name: 'f16', suffix: 'h' },
 } satisfies Partial<Record<ScalarKind, unknown>>;
 
 export function spellNumeric({ scalar, rows, columns }: NumericType): string {

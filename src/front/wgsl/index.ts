@@ -41,8 +41,6 @@ function readWgsl(source: Source & { stage: Stage }, report: Report): Module {
     entryPoints.push(entryPoint);
   }
   if (!report.failed) validateModule(context);
-  if (context.firstHalf && !report.failed)
-    report.error(context.firstHalf, 'lowbeam checks f16, but cannot compile it yet; use f32');
 
   return {
     stage: source.stage,

@@ -2,7 +2,7 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { type Node, shapeOf } from '../../ir/module.ts';
-import { integers, type Operation, type Overload, reals, words } from '../../ir/operation.ts';
+import { everyReal, integers, type Operation, type Overload, words } from '../../ir/operation.ts';
 import { bitsOf, isSigned, type ScalarKind } from '../../ir/scalars.ts';
 import * as wgsl from '../../ir/wgsl-operations.ts';
 import type { Expansion } from '../../pipeline/rule.ts';
@@ -62,7 +62,7 @@ const cutField = (operation: Operation): Rule =>
   });
 
 const clampedConversion = (operation: Operation): Rule =>
-  rule(`${operation.name}-by-clamping`, operation, reals, { domain: notNaN }, (b, x) => {
+  rule(`${operation.name}-by-clamping`, operation, everyReal, { domain: notNaN }, (b, x) => {
     const { result } = operation.overloads.get('float') as Overload;
     return b.convert(result, b.clamp(x, ...wgsl.convertibleRange(scalarOf(x), result)));
   });
@@ -83,7 +83,7 @@ const sumOfProducts = (b: Builder, x: Node, y: Node): Node =>
 export const wgslRules: Rule[] = [
   ...divisionRules(true),
   ...divisionRules(false),
-  rule('remainderInWgsl-by-truncating', wgsl.remainder, reals, exact, (b, x, y) =>
+  rule('remainderInWgsl-by-truncating', wgsl.remainder, everyReal, exact, (b, x, y) =>
     b.subtract(x, b.multiply(y, b.trunc(b.divide(x, y)))),
   ),
   ...[wgsl.toInt, wgsl.toUint, wgsl.toInt64, wgsl.toUint64].map(clampedConversion),

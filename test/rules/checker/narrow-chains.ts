@@ -6,6 +6,7 @@ import { shapeOf, walkModule } from '../../../src/ir/module.ts';
 import { evaluate } from '../../../src/ir/operation.ts';
 import * as op from '../../../src/ir/operations.ts';
 import { range } from '../../../src/ir/types.ts';
+import { dot } from '../../../src/ir/wgsl-operations.ts';
 import { exactUpTo, FLOAT_32, intoRange, narrowFloat } from '../../../src/targets/float-format.ts';
 import { chainSubject } from './chains.ts';
 import { edgeOperands, operandSource } from './inputs.ts';
@@ -48,7 +49,9 @@ export function checkNarrowChain(setting, step) {
   for (const given of drawn) {
     const operands = given.map((lanes, index) => lanes.map((lane) => hold(lane, types[index])));
     const right = evaluate(overload, operands, types);
-    const promised = [...operands.flat(), ...right].every(isHeld) && allow(operands, right);
+    // A sum of products can be small though its terms are not held.
+    const terms = overload.operation === dot ? operands[0].map((lane, index) => lane * operands[1][index]) : [];
+    const promised = [...operands.flat(), ...terms, ...right].every(isHeld) && allow(operands, right);
     if (!promised) continue;
     checked++;
     const allowed = promised.map(({ right, error }) => {

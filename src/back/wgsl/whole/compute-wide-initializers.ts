@@ -1,24 +1,28 @@
-// WebGPU evaluates overrides when it makes a pipeline, with 32-bit types and without calls. A first value that needs
-// 64 bits and depends on an override is computed as each entry point starts instead, in a private variable.
+// WebGPU evaluates overrides when it makes a pipeline, with the device's own types and without calls. A first value that
+// needs an emulated type and depends on an override is computed as each entry point starts instead, in a private variable.
 
 import { Copier } from '../../../ir/copy.ts';
 import type { Module, Procedure } from '../../../ir/module.ts';
 import { type Formula, isOverride, nodesOfFormula, overridesIn } from '../../../ir/overrides.ts';
 import { summaryOf } from '../../../ir/summary.ts';
 import { derive, type Variable } from '../../../ir/variable.ts';
+import type { Capabilities } from '../../../lower/capabilities.ts';
+import { planOf } from '../../../lower/plan.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import { refuseOpenOverrides } from '../../../transform/fold-overrides.ts';
 import { reachedFrom } from '../../../transform/slice-entry-point.ts';
 import { holdsWide } from './wide-types.ts';
 
 /** Each comes after those that it needs. */
-function findComputed({ variables }: Module): Set<Variable> {
+function findComputed({ variables }: Module, capabilities: Capabilities): Set<Variable> {
   const computed = new Set<Variable>();
   for (const variable of variables) {
     const { formula } = variable;
     if (!formula) continue;
-    const isWide = nodesOfFormula(formula).some((node) => [node, ...node.args].some(({ type }) => holdsWide(type)));
-    if (isWide || overridesIn(formula).some((override) => computed.has(override))) computed.add(variable);
+    const isEmulated = nodesOfFormula(formula).some((node) =>
+      [node, ...node.args].some(({ type }) => !capabilities.hasType(type)),
+    );
+    if (isEmulated || overridesIn(formula).some((override) => computed.has(override))) computed.add(variable);
   }
   return computed;
 }
@@ -59,7 +63,7 @@ function refuseComputedSizes(module: Module, computed: ReadonlySet<Variable>, { 
   ];
   const size = [...computed].find((variable) => sizes.includes(variable));
   if (size)
-    report.fail(size.span, 'WebGPU cannot compute a size with 64-bit values; use 32-bit ones, or set `overrides`');
+    report.fail(size.span, 'WebGPU cannot compute a size with emulated types; use 32-bit ones, or set `overrides`');
 }
 
 export function computeWideInitializers(module: Module, compilation: Compilation): Module {
@@ -67,7 +71,7 @@ export function computeWideInitializers(module: Module, compilation: Compilation
   const warn = ({ name, span }: Variable): void =>
     report.warn(
       span,
-      `WebGPU's pipeline constants have 32 bits, so a pipeline cannot set '${name}'; set it in \`overrides\``,
+      `WebGPU cannot compute with the types that '${name}' needs, so a pipeline cannot set it; set it in \`overrides\``,
     );
   for (const fixed of module.fixedOverrides ?? []) {
     const given = options.overrides?.[fixed.name] ?? options.overrides?.[fixed.qualifiers.id ?? ''];
@@ -78,7 +82,7 @@ export function computeWideInitializers(module: Module, compilation: Compilation
     module.variables.filter((variable) => isOverride(variable) && holdsWide(variable.type) && !variable.formula),
     report,
   );
-  const computed = findComputed(module);
+  const computed = findComputed(module, planOf(module, compilation).capabilities);
   if (!computed.size) return module;
   refuseComputedSizes(module, computed, compilation);
   const overrides = [...computed].filter((variable) => isOverride(variable) && !variable.synthetic);

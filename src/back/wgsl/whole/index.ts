@@ -1,5 +1,5 @@
 // The back end for WGSL to WGSL. A module stays whole, and drops in for its source. The reader has checked it as a
-// browser would, and the browser defines its results, so only the 64-bit types leave any real work.
+// browser would, and the browser defines its results, so only the types that the device lacks leave any real work.
 
 import { checkInlinedSize } from '../../../link/check-size.ts';
 import { prepareFastDoubles } from '../../../lower/fast-doubles.ts';
@@ -17,10 +17,11 @@ import { widenStores } from '../widen-stores.ts';
 import { bindAddedUniforms } from './bind-added-uniforms.ts';
 import { chooseCode } from './choose-code.ts';
 import { computeWideInitializers } from './compute-wide-initializers.ts';
+import { convertEntryPorts } from './convert-entry-ports.ts';
 import { emitWhole } from './emit.ts';
+import { layOutHalfBuffers } from './lay-out-half-buffers.ts';
 import { layOutWideBuffers } from './lay-out-wide-buffers.ts';
 import { reflectModules } from './reflect-modules.ts';
-import { splitWidePorts } from './split-wide-ports.ts';
 import { holdsWide } from './wide-types.ts';
 
 const hasFastDoubles = ({ options }: Compilation): boolean => options.doubles === 'fast';
@@ -35,7 +36,8 @@ const passes: readonly Pass[] = [
   stagePass('prepare-fast-doubles', prepareFastDoubles, hasFastDoubles),
   programPass('bind-added-uniforms', bindAddedUniforms, hasFastDoubles),
   programPass('reflect-modules', reflectModules),
-  stagePass('split-wide-ports', splitWidePorts),
+  stagePass('convert-entry-ports', convertEntryPorts),
+  stagePass('lay-out-half-buffers', layOutHalfBuffers),
   stagePass('lay-out-wide-buffers', layOutWideBuffers),
   ...legalisePasses,
   stagePass('tabulate-routines', tabulateUniformly),

@@ -3,21 +3,17 @@
 // makes up the difference. A uniform buffer cannot have such an array, and becomes an array of words.
 
 import { layOut } from '../../../ir/layout.ts';
-import type { Module, Procedure } from '../../../ir/module.ts';
+import type { Module } from '../../../ir/module.ts';
 import { isWide } from '../../../ir/scalars.ts';
 import { contains, type Field, memberType, type Qualifiers, type StructType, type Type } from '../../../ir/types.ts';
-import type { Storage, Variable } from '../../../ir/variable.ts';
-import { makeBuffersRaw } from '../../../lower/raw-buffers.ts';
+import type { Variable } from '../../../ir/variable.ts';
 import { storing } from '../../../lower/storage.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import { Retyping, retype } from '../../../transform/retype.ts';
-import { Specialiser } from '../../../transform/specialise.ts';
+import { isIn, makeWholeBuffersRaw } from './make-buffers-raw.ts';
 import { holdsWide, isWideType } from './wide-types.ts';
 
 const isWideVector = (type: Type): boolean => isWideType(type) && type.rows > 1;
-
-/** Whether it is such memory, or points into it. */
-const isIn = (memory: Storage, { storage, refersTo }: Variable): boolean => (refersTo?.storage ?? storage) === memory;
 
 /** Three lanes take 24 bytes, and lie 32 apart in an array or a matrix. */
 function paddingOf(type: Type): Qualifiers | undefined {
@@ -51,24 +47,9 @@ function storeAsWords(module: Module): Module {
   return retype(module, retyping);
 }
 
-/** An array of words has no part that a pointer could stand for. */
-class UniformPointerRemover extends Specialiser {
-  protected override removes({ refersTo }: Variable): boolean {
-    return refersTo?.storage === 'uniform';
-  }
-}
-
-function makeUniformsRaw(module: Module, { report, options }: Compilation): Module {
-  const needsRaw = ({ storage, type }: Variable): boolean => storage === 'uniform' && contains(type, isWideVector);
-  if (!module.variables.some(needsRaw)) return module;
-  const takesValues = ({ parameters }: Procedure): boolean => !parameters.some((each) => isIn('uniform', each));
-  if (module.procedures.every(takesValues)) return makeBuffersRaw([module], needsRaw)[0];
-  const entries = options.exports ? module.entries : module.entries.filter(takesValues);
-  return makeBuffersRaw([new UniformPointerRemover(report).module({ ...module, entries })], needsRaw)[0];
-}
-
 export function layOutWideBuffers(source: Module, compilation: Compilation): Module {
-  const module = makeUniformsRaw(source, compilation);
+  const needsRaw = ({ storage, type }: Variable): boolean => storage === 'uniform' && contains(type, isWideVector);
+  const module = makeWholeBuffersRaw(source, needsRaw, compilation);
   // Fast doubles are pairs of floats in variables, and the host's bytes are not.
   const isFast = compilation.options.doubles === 'fast';
   const needsWords = ({ storage, type }: Variable): boolean =>

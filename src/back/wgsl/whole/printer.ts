@@ -56,16 +56,18 @@ export class ModulePrinter extends WgslStatementPrinter {
       this.procedure(procedure);
     }
     this.helpers(globals);
-    const head = this.#directives(options);
-    const declarations = options.exports ? this.out : head;
+    const declarations = new Writer();
     for (const struct of this.structs) this.#struct(struct, declarations);
     declarations.append(globals);
+    const head = this.#directives(options);
+    (options.exports ? this.out : head).append(declarations);
     return this.finish(head, options);
   }
 
   /** The reader has applied the source's own filters for uniformity, so a browser need not judge the output again. */
   #directives({ exports }: Options): Writer {
-    const { enables = [], requires = [] } = this.module.settings;
+    const { enables: asked = [], requires = [] } = this.module.settings;
+    const enables = asked.filter((name) => name !== 'f16' || this.usesHalves);
     const out = new Writer();
     if (enables.length) out.line(`enable ${enables.join(', ')};`);
     if (requires.length) out.line(`requires ${requires.join(', ')};`);

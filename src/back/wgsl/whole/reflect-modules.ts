@@ -22,8 +22,8 @@ import { leafCount } from '../../../link/check-size.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import { sideTable } from '../../../pipeline/pass.ts';
 import { spellNumeric } from '../spelling.ts';
+import { portsFor } from './convert-entry-ports.ts';
 import { spellHandle } from './handle-types.ts';
-import { portsFor } from './split-wide-ports.ts';
 import { staticUses } from './static-use.ts';
 
 /** A buffer with more leaves than this is listed without them, since the list would take longer than the compile. */

@@ -7,7 +7,7 @@ import * as wgsl from '../../../ir/wgsl-operations.ts';
 import { isAbstract, type NumericType, numericType, type Scalar, type StructType, structType } from '../check/types.ts';
 import { CONSTANT, compositeValue, computedValue, type Value } from '../check/value.ts';
 import type { BuiltInCall, BuiltInTable } from './call.ts';
-import { constantNode, folded, overloadFor } from './numeric.ts';
+import { folded, overloadFor } from './numeric.ts';
 import { FLOATS, LANES, resolveGeneric, type Signature } from './overloads.ts';
 
 interface Decomposition {
@@ -43,7 +43,7 @@ function decompose(call: BuiltInCall, decomposition: Decomposition): Value {
   const phase = call.args[0]?.phase;
   const generic = resolveGeneric(call, SIGNATURE, phase === CONSTANT);
   const type = resultType(decomposition, generic);
-  const x = phase === CONSTANT ? constantNode(call, call.converted(0, generic)) : call.node(0, generic);
+  const x = call.node(0, generic);
   const parts = decomposition.parts.map((part) => b.operate(overloadFor(part, x), [x]));
   if (phase !== CONSTANT) return computedValue(type, b.construct(type.ir, parts), phase);
   const member = (part: Node, index: number): Value => {

@@ -62,8 +62,7 @@ class NumericFunction implements BuiltIn, Signature {
     const values = convertArguments(call, this, generic);
     restrict?.(call, values, generic);
     const nodes: Node[] = [];
-    for (let index = 0; index < values.length; index++)
-      nodes.push(phase === CONSTANT ? constantNode(call, values[index]) : context.nodeOf(values[index]));
+    for (let index = 0; index < values.length; index++) nodes.push(context.nodeOf(values[index]));
     if (phase === CONSTANT && step) folded(call, generic.scalar, emitWith(context.b, step, nodes));
     const node = emitWith(context.b, this.#emit, nodes);
     return phase === CONSTANT
@@ -74,10 +73,6 @@ class NumericFunction implements BuiltIn, Signature {
 
 const sizedAs = (node: Node, scalar: Scalar): NumericType =>
   numericType(scalar, shapeOf(node).rows, shapeOf(node).columns);
-
-/** Unlike `nodeOf`, this does not count as a use of the type, since the node is only folded. */
-export const constantNode = ({ context }: BuiltInCall, { type, lanes = [] }: Value): Node =>
-  context.b.constant((type as NumericType).ir, lanes);
 
 export const folded = (call: BuiltInCall, scalar: Scalar, constant: Node): Value =>
   evaluated(call.context, call.syntax, call.name, sizedAs(constant, scalar), lanesOf(constant));

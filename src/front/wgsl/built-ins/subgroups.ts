@@ -1,12 +1,12 @@
 // The subgroup and quad functions. Each is an intrinsic of its own name, which only WebGPU has. WebGPU has none for
-// 64-bit values, so those move as two words, and their sums, products and extremes are found in a loop.
+// 64-bit values, so those move as two words, and their sums, products and extremes are found in a loop. Halves go as floats.
 
 import type { Builder } from '../../../ir/builder.ts';
 import { defineIntrinsic, type Intrinsic } from '../../../ir/intrinsic.ts';
 import { type Node, shapeOf } from '../../../ir/module.ts';
 import type { Operation } from '../../../ir/operation.ts';
 import * as op from '../../../ir/operations.ts';
-import { isWide } from '../../../ir/scalars.ts';
+import { isSmall, isWide } from '../../../ir/scalars.ts';
 import { boolType, uintType } from '../../../ir/types.ts';
 import { numericType, type Type } from '../check/types.ts';
 import { computedValue, type Value } from '../check/value.ts';
@@ -78,6 +78,10 @@ function checkGeneric(call: BuiltInCall, { scalars = NUMBERS, picks, reduces }: 
   const nodes = convertArguments(call, signature, generic).map((value) => context.nodeOf(value));
   if (picks) call.limit(1, 'second argument', 0, picks[1] - 1, picks[2]);
   const intrinsic = subgroupIntrinsic(call.syntax.text, nodes.length);
+  if (isSmall(generic.ir.scalar)) {
+    const promoted = nodes.with(0, b.toFloat(nodes[0]));
+    return computedValue(generic, b.toFloat16(b.intrinsic(intrinsic, promoted[0].type, promoted)));
+  }
   if (!isWide(generic.ir.scalar)) return computedValue(generic, b.intrinsic(intrinsic, generic.ir, nodes));
   return computedValue(generic, reduces ? reduceInLoop(b, ...reduces, nodes[0]) : byWords(b, intrinsic, nodes));
 }

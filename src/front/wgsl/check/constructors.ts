@@ -45,7 +45,6 @@ function cast(context: Context, call: Call, type: NumericType, value: Value): Va
   const castVector = (node: Node): Node => emitConversion(b, type.ir.scalar, node);
   if (value.lanes) return constantValue(type, lanesOf(castVector(b.constant(from.ir, value.lanes))));
   b.span = using(call, 'call', type.name, [from]);
-  context.use(type);
   const node = value.node as Node;
   return computedValue(
     type,

@@ -15,7 +15,7 @@ import type {
   ModuleSyntax,
   ValueDeclaration,
 } from '../parse/syntax.ts';
-import { HALF, type Type } from './types.ts';
+import type { Type } from './types.ts';
 import type { Value } from './value.ts';
 
 export type Call = ExpressionOf<'call'>;
@@ -57,8 +57,6 @@ export class Context {
   readonly conversions = new Map<Value, Value>();
   /** Those that have been reported. */
   readonly unknownNames = new Set<string>();
-  /** Where an f16 first reaches the IR, which has no such kind. */
-  firstHalf: Span | undefined;
   readonly #composites = new Map<Value, Node>();
   #work = 0;
 
@@ -104,15 +102,9 @@ export class Context {
       this.report.fail(span, `compiling this takes more than the limit of ${limits.passWork} steps; ${advice}`);
   }
 
-  /** Notes that the IR is to have a value or a variable of this type. */
-  use(type: Type): void {
-    if (type.holds & HALF) this.firstHalf ??= this.b.span;
-  }
-
   /** The IR's node for any value. Convert an abstract one first. */
   nodeOf(value: Value): Node {
     const { type, lanes, members } = value;
-    if (type.holds & HALF) this.use(type);
     if (lanes) return this.b.constant(type.ir as NumericType, lanes);
     if (!members) return value.node as Node;
     let node = this.#composites.get(value);

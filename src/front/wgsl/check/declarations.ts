@@ -42,7 +42,6 @@ function makeVariable(
 ): Mutable<Variable> {
   const qualifiers = readQualifiers(context, declaration.attributes);
   context.b.span = declaration;
-  context.use(type);
   return { name: declaration.text, type: type.ir, storage, qualifiers, span: declaration };
 }
 

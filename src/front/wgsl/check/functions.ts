@@ -38,7 +38,6 @@ function declareParameter(context: Context, declaration: ValueDeclaration, type:
   if (isPointer) variable.refersTo = { storage: STORAGE_OF[type.space], writable: type.access !== 'read' };
   else variable.direction = 'in';
   context.b.span = declaration;
-  context.use(type);
   const place = isPointer ? { space: type.space, access: type.access, root: declaration } : undefined;
   context.values.set(declaration, computedValue(type, context.b.reference(variable), RUNTIME, place));
   return variable;

@@ -24,7 +24,7 @@ export const SCALARS: Readonly<Record<Scalar, ScalarTraits>> = {
   u32: { class: 'unsigned', bits: 32, kind: 'uint' },
   i64: { class: 'signed', bits: 64, kind: 'int64' },
   u64: { class: 'unsigned', bits: 64, kind: 'uint64' },
-  f16: { class: 'real', bits: 16, kind: 'float' },
+  f16: { class: 'real', bits: 16, kind: 'float16' },
   f32: { class: 'real', bits: 32, kind: 'float' },
   f64: { class: 'real', bits: 64, kind: 'double' },
   abstractInt: { class: 'signed', bits: 64, kind: 'int64' },

@@ -1,20 +1,25 @@
 // A 64-bit attribute or varying travels as unsigned words, the low one first, and takes two locations if it has three or
-// four lanes. An entry point that has one becomes an ordinary function, and a new entry point converts around it.
+// four lanes. A half travels as a float, as it does in the GPU anyway. An entry point that has such a port becomes an
+// ordinary function, and a new entry point converts around it.
 
 import { Builder } from '../../../ir/builder.ts';
 import type { Report } from '../../../ir/diagnostics.ts';
 import { type EntryValue, entryOutputsOf, entryValuesIn } from '../../../ir/entry-points.ts';
 import type { Module, Node, Procedure } from '../../../ir/module.ts';
+import { isWide, promotedKind } from '../../../ir/scalars.ts';
 import { summaryOf } from '../../../ir/summary.ts';
-import { numericType, type StructType, type Type } from '../../../ir/types.ts';
+import { contains, isNumeric, isSmallType, numericType, type StructType, type Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import { holdsWide, isWideType } from './wide-types.ts';
 
+const needsConverting = (type: Type): boolean => holdsWide(type) || contains(type, isSmallType);
+
 /** The one or two values that carry it. */
 export function portsFor(value: EntryValue): EntryValue[] {
   const { name, type, qualifiers, span } = value;
-  if (!isWideType(type)) return [value];
+  if (!isNumeric(type)) return [value];
+  if (!isWide(type.scalar)) return [{ ...value, type: numericType(promotedKind(type.scalar), type.rows) }];
   const first = { ...value, type: numericType('uint', Math.min(type.rows * 2, 4)) };
   if (type.rows <= 2) return [first];
   const next = { ...qualifiers, location: Number(qualifiers.location) + 1 };
@@ -32,13 +37,15 @@ function refuseOverlaps(values: readonly EntryValue[], report: Report): void {
 }
 
 function fromPorts(b: Builder, ports: readonly Node[], type: Type): Node {
-  if (!isWideType(type)) return ports[0];
+  if (!isNumeric(type)) return ports[0];
+  if (!isWide(type.scalar)) return b.convert(type.scalar, ports[0]);
   const words = ports.flatMap((port) => b.members(port));
   const half = (parity: number): Node => b.vector(...words.filter((_, index) => index % 2 === parity));
   return b.join(type.scalar, half(0), half(1));
 }
 
 function toPorts(b: Builder, value: Node): Node[] {
+  if (isSmallType(value.type)) return [b.toFloat(value)];
   if (!isWideType(value.type)) return [value];
   const words = b.members(value).flatMap((lane) => [b.low(lane), b.high(lane)]);
   return [words.slice(0, 4), words.slice(4)].filter(({ length }) => length).map((part) => b.vector(...part));
@@ -60,7 +67,7 @@ function outputsStruct(entry: Procedure): StructType {
 /** `inner` is the entry point as an ordinary function. */
 function wrap(b: Builder, entry: Procedure, inner: Procedure): Procedure {
   const parameters: Variable[] = [];
-  const result = holdsWide(entry.result) ? outputsStruct(entry) : entry.result;
+  const result = needsConverting(entry.result) ? outputsStruct(entry) : entry.result;
   const receive = (input: EntryValue): Node => {
     const ports = portsFor(input).map((port): Variable => ({ ...port, storage: 'parameter', direction: 'in' }));
     parameters.push(...ports);
@@ -92,11 +99,11 @@ function wrap(b: Builder, entry: Procedure, inner: Procedure): Procedure {
   return { ...entry, parameters, result, resultQualifiers, body };
 }
 
-const hasWidePorts = ({ parameters, result }: Procedure): boolean =>
-  holdsWide(result) || parameters.some(({ type }) => holdsWide(type));
+const hasAwkwardPorts = ({ parameters, result }: Procedure): boolean =>
+  needsConverting(result) || parameters.some(({ type }) => needsConverting(type));
 
-export function splitWidePorts(module: Module, { report }: Compilation): Module {
-  const awkward = module.entries.slice(0, module.entryPoints?.length).filter(hasWidePorts);
+export function convertEntryPorts(module: Module, { report }: Compilation): Module {
+  const awkward = module.entries.slice(0, module.entryPoints?.length).filter(hasAwkwardPorts);
   if (!awkward.length) return module;
   const b = new Builder(summaryOf(module).nextId);
   const replacements = new Map<Procedure, Procedure[]>();

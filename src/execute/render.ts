@@ -5,7 +5,7 @@ import { Builder } from '../ir/builder.ts';
 import { openGlConventions, shaderConventions, type YDirection } from '../ir/conventions.ts';
 import { leavesOf, referenceTo } from '../ir/leaves.ts';
 import type { Module, Procedure } from '../ir/module.ts';
-import { isScalarOrVector, range, vec4Type, voidType } from '../ir/types.ts';
+import { isDiscrete, isScalarOrVector, range, vec4Type, voidType } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
 import { varyingsOf } from '../link/link-varyings.ts';
 import { ExecutionError } from './error.ts';
@@ -70,7 +70,7 @@ function coveringStage(fragment: Module, { clipPosition, windowY }: Loaded): Mod
     const coordinate = b.multiply(b.add(b.multiply(place, directions), b.constant(vec4Type, [1, 1, 0, 1])), 0.5);
     for (const output of outputs) {
       for (const { path, type } of leavesOf(output, (part) => !isScalarOrVector(part))) {
-        if (!isScalarOrVector(type) || type.scalar !== 'float') continue;
+        if (!isScalarOrVector(type) || isDiscrete(type)) continue;
         b.store(
           referenceTo(b, output, path),
           b.swizzle(output.name === clipPosition?.name ? place : coordinate, range(type.rows)),

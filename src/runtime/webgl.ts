@@ -170,8 +170,8 @@ export function setVertexLayout(context: EitherWebGl, { arrayStride, attributes 
   const gl = context as WebGL2RenderingContext;
   for (const { shaderLocation, offset, format } of attributes) {
     const [, bits, size = 1] = format.split(/\D+/).map(Number);
-    // Each unsigned type's number follows the signed one's.
-    const integer = (bits === 8 ? gl.BYTE : bits === 16 ? gl.SHORT : gl.INT) + Number(format[0] === 'u');
+    const signed = bits === 8 ? 'BYTE' : bits === 16 ? 'SHORT' : 'INT';
+    const integer = gl[format[0] === 'u' ? (`UNSIGNED_${signed}` as const) : signed];
     gl.enableVertexAttribArray(shaderLocation);
     if (format[0] === 'f')
       gl.vertexAttribPointer(shaderLocation, size, bits === 16 ? gl.HALF_FLOAT : gl.FLOAT, false, arrayStride, offset);

@@ -30,7 +30,7 @@ const strangeNames = (message, written) =>
 function glsl(types, statement, shown = 'a') {
   const letters = types.map((_, index) => 'abcd'[index]);
   return `#version 450
-#extension GL_ARB_gpu_shader_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_LOWBEAM_wide_math : require
 ${types.map(({ name }, index) => `uniform ${name} ${letters[index]}0; ${name} ${letters[index]} = ${letters[index]}0;`).join(' ')}
 out vec4 color; void main() { ${statement};

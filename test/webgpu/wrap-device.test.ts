@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { compile } from '../../src/compiler/index.ts';
 import { surveyWgsl } from '../../src/front/wgsl/survey.ts';
 import { decodeMappings } from '../../src/support/source-maps.ts';
@@ -23,9 +23,10 @@ test.each([
 });
 
 test("a browser's message moves from the lowered code to the statement that it came from", () => {
-  const source = 'var<private> x: f64;\r\n\r\n@compute @workgroup_size(1) fn main() {\r\n    x = x * x;\r\n}';
+  const source =
+    '@group(0) @binding(0) var<storage, read_write> x: f64;\r\n\r\n@compute @workgroup_size(1) fn main() {\r\n    x = x * x;\r\n}';
   const { code, map } = compile(source, { language: 'wgsl', target: 'webgpu', sourceMap: true });
-  const lineNum = code.split('\n').findLastIndex((line) => line.startsWith('  x = ')) + 1;
+  const lineNum = code.split('\n').findLastIndex((line) => line.includes('squareDouble(x)')) + 1;
   expect(decodeMappings(map.mappings)[lineNum - 1]).toHaveLength(1);
   const moved = placeInSource({ type: 'warning', message: 'm', lineNum }, map, source);
   expect(moved).toMatchObject({ type: 'warning', message: 'm', lineNum: 4 });
@@ -35,7 +36,7 @@ test("a browser's message moves from the lowered code to the statement that it c
 
 /** Runs in the page. Gives what an application sees of the module, and what the browser was handed. */
 async function createInPage({ code, numbers }) {
-  const { wrapDevice } = await import('/dist/core/webgpu/index.js');
+  const { wrapDevice } = globalThis.webgpu;
   const device = await (await navigator.gpu.requestAdapter()).requestDevice();
   const handed = [];
   device.createShaderModule = (descriptor) => {
@@ -78,6 +79,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 describe.skipIf(!chromiumPath)('a wrapped device', () => {
   const browsing = useBrowser();
+  beforeAll(() =>
+    browsing.page.evaluate(`import('/dist/core/webgpu/index.js').then((exports) => { globalThis.webgpu = exports; })`),
+  );
   const create = (code, numbers?) => browsing.page.evaluate(createInPage, { code, numbers });
 
   test('runs a module with f64', async () => {

@@ -29,7 +29,8 @@ export function checkLimits(module: Module, compilation: Compilation): void {
   const { limits } = machineFor(module, compilation);
   const check = (need: number, limit: number | undefined, what: string, span = module.span): void => {
     if (limit === undefined || need <= limit) return;
-    report.fail(span, `this needs ${need} ${what}, and ${profile.name} has ${limit}; make it smaller`);
+    const otherwise = profile.output === 'wgsl' && span === module.span ? ', or give `device` one that has more' : '';
+    report.fail(span, `this needs ${need} ${what}, and ${profile.name} has ${limit}; make it smaller${otherwise}`);
   };
   const { statementDepth = Infinity } = limits;
   const mayBeTooDeep = summaryOf(module).depth * MOST_LEVELS + 1 >= statementDepth;

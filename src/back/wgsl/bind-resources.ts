@@ -16,6 +16,7 @@ import type { Variable } from '../../ir/variable.ts';
 import { plainName, sourceOf } from '../../ir/variable.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import { sideTable } from '../../pipeline/pass.ts';
+import { areOneBuffer } from '../../support/buffer-views.ts';
 import type { Limits } from '../../targets/profile.ts';
 import { fitLayout, type Padding } from './lay-out-buffers.ts';
 import { findResourceUse, type ResourceUse } from './resource-use.ts';
@@ -178,7 +179,7 @@ class Binder {
       if (other !== name)
         this.#refuse(
           variable,
-          `has the set and the binding of '${other}', and WebGPU lets a stage use only one of them; bind it elsewhere`,
+          `has the set and the binding of '${other}', and only single blocks of one kind can be views of one buffer; bind it elsewhere`,
         );
       this.#users.set(key, name);
     }
@@ -273,6 +274,19 @@ function setDepthRange({ values }: Resource): void {
   for (const { info } of values.slice(1)) info.initial = [floatToBits(1)];
 }
 
+/** The bound buffer of which a Vulkan block is another view. */
+function viewedBuffer(
+  { block, storage, type, qualifiers }: Variable,
+  { options, reflection }: Compilation,
+): BufferInfo | undefined {
+  if (options.preset !== 'vulkan' || !block || type.kind !== 'struct' || qualifiers.binding === undefined)
+    return undefined;
+  const kind = storage === 'buffer' ? 'storage' : 'uniform';
+  return reflection.buffers.find((buffer) =>
+    areOneBuffer(buffer, { kind, group: qualifiers.set, binding: qualifiers.binding }),
+  );
+}
+
 export function bindResources(modules: readonly Module[], compilation: Compilation): readonly Module[] {
   const resources = describeResources(modules, compilation);
   const used = new Map<Resource, Bound>();
@@ -308,7 +322,12 @@ export function bindResources(modules: readonly Module[], compilation: Compilati
     if (used.has(resource)) return;
     // What no stage uses is listed with no group, and is not bound.
     resource.stages.length = 0;
-    if (variable.storage === 'buffer') describeBlock(variable, resource, compilation);
+    const shared = viewedBuffer(variable, compilation);
+    if (variable.storage !== 'buffer' && !shared) return;
+    const [buffer] = describeBlock(variable, resource, compilation);
+    if (!shared) return;
+    const { group, stages, readOnly } = shared;
+    Object.assign(buffer, { group, stages }, readOnly !== undefined && { readOnly });
   });
   return modules;
 }

@@ -24,6 +24,7 @@ import { emitWgsl } from './emit.ts';
 import { fitLoops } from './fit-loops.ts';
 import { guardOperations } from './guard-operations.ts';
 import { layOutBuffers } from './lay-out-buffers.ts';
+import { mergeBufferViews } from './merge-buffer-views.ts';
 import { raiseIndices } from './raise-indices.ts';
 import { separateCases } from './separate-cases.ts';
 import { settleBarriers } from './settle-barriers.ts';
@@ -62,6 +63,7 @@ const passes: readonly Pass[] = [
   programPass('split-resources', splitResources),
   // Buffers are laid out from the source's types, so before those are lowered.
   programPass('lay-out-buffers', layOutBuffers),
+  stagePass('merge-buffer-views', mergeBufferViews, ({ options }) => options.preset === 'vulkan'),
   stagePass('remove-disconnected-code', removeDeadCode),
   ...legalisePasses,
   // Barriers and loops are judged after the legaliser has added its routines.

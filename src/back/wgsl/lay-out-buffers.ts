@@ -20,6 +20,7 @@ import { makeBuffersRaw } from '../../lower/raw-buffers.ts';
 import { type Compilation, machineFor } from '../../pipeline/compilation.ts';
 import { Retyping, retype } from '../../transform/retype.ts';
 import { mixedWithAtomics } from './atomics.ts';
+import { findViews } from './merge-buffer-views.ts';
 
 /** For each field of a struct, the `@size` that moves what follows to its place. 0 where it gets there unaided. */
 export type Padding = Map<StructType, readonly number[]>;
@@ -69,14 +70,15 @@ const holdsBool = (variable: Variable): boolean => isInBuffer(variable) && conta
 
 /** Takes modules whose resources are split. Stages that shared a variable share what it becomes. */
 export function layOutBuffers(modules: readonly Module[], compilation: Compilation): readonly Module[] {
-  if (!modules.some(({ variables }) => variables.some(needsCheck))) return modules;
+  const views = modules.flatMap((module) => findViews(module, compilation).flat());
+  if (!views.length && !modules.some(({ variables }) => variables.some(needsCheck))) return modules;
   // A loose uniform that no code names gets no place in the buffer.
   const isPlaced = (variable: Variable): boolean =>
     variable.block !== undefined || modules.some((module) => summaryOf(module).globals.has(variable));
   const { scalars } = machineFor(modules[0], compilation);
   const isLacking = (type: Type): boolean => isNumeric(type) && !scalars.includes(type.scalar);
   const padding: Padding = new Map();
-  const mixed = new Set(modules.flatMap(mixedWithAtomics));
+  const mixed = new Set([...views, ...modules.flatMap(mixedWithAtomics)]);
   const raw = makeBuffersRaw(
     modules,
     (variable) =>

@@ -30,6 +30,8 @@ export type LoadOptions = Partial<Options> & InterpreterOptions;
 export interface Loaded extends Executable {
   /** The resources of the sources that have entry points, also those which this program does not use. */
   readonly declared: readonly Variable[];
+  /** The names of Vulkan's storage blocks, in groups that share a binding and are therefore one buffer. */
+  readonly views: readonly (readonly string[])[];
   /** Which way the source counts the rows of a picture. */
   readonly windowY: YDirection;
 }
@@ -98,10 +100,22 @@ function start({ modules: linked, options, report, compilation }: LinkedProgram)
   return loadRegisters(emitted, reflection, machine, listingsOf(compilation), unpoisoned);
 }
 
+function viewsIn(modules: readonly Module[]): string[][] {
+  const blocks = modules.flatMap(({ variables }) => variables.filter(({ storage }) => storage === 'buffer'));
+  const slotOf = ({ qualifiers: { set, binding } }: Variable): string | undefined =>
+    binding === undefined ? undefined : `${set} ${binding}`;
+  return blocks
+    .filter(slotOf)
+    .map((block) =>
+      blocks.filter((other) => slotOf(other) === slotOf(block)).map((view) => view.block?.name ?? view.name),
+    );
+}
+
 /** The second half of `load`. Throws a CompileError if the target refuses the program. */
 export const loadLinked = (linked: LinkedProgram): Loaded => ({
   ...start(linked),
   declared: linked.declared,
+  views: linked.options.preset === 'vulkan' ? viewsIn(linked.modules) : [],
   windowY: linked.modules[0].conventions.windowY,
 });
 

@@ -83,7 +83,10 @@ function bindTextures(state: ProgramState, { declared, pairs = [] }: Loaded, res
 }
 
 function bindStorage(program: Loaded, buffers: ReadonlyMap<string, ArrayBuffer | ArrayBufferView>): void {
-  const views = new Map(Array.from(buffers, ([name, bytes]) => [program.blockName(name), viewOf(bytes)]));
+  const named = [...buffers].flatMap(([name, bytes]) =>
+    (program.views.find((names) => names.includes(name)) ?? [name]).map((each) => [each, bytes] as const),
+  );
+  const views = new Map([...named, ...buffers].map(([name, bytes]) => [program.blockName(name), viewOf(bytes)]));
   const find = (emitted: string): DataView => {
     const view = views.get(emitted);
     if (view) return view;

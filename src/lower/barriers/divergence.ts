@@ -8,6 +8,7 @@ import { type Block, blocksOf, isJump, type Module, type Node, type NodeOf, type
 import { isHandedBack } from '../../ir/queries.ts';
 import { isOwnedByCall, type Variable } from '../../ir/variable.ts';
 import { Fact } from './fact.ts';
+import { lastUses } from './last-uses.ts';
 
 export const isWorkgroupInput = ({ builtIn }: Variable): boolean =>
   builtIn === 'workgroupId' || builtIn === 'workgroupCount';
@@ -48,6 +49,8 @@ export class Divergence {
   readonly #results = new Map<Procedure, Fact>();
   /** How many regions are open where a local is declared. */
   readonly #depths = new Map<Variable, number>();
+  /** The last statement that uses each local, in the block that declares it. */
+  readonly #lastUsers = new Map<Variable, Node>();
   readonly #lastBarriers = new Map<Procedure, number>();
   readonly #module: Module;
   #regions: Region[] = [];
@@ -106,17 +109,25 @@ export class Divergence {
     if (reference.kind === 'access') this.#write(reference.args[0], new Fact(value, this.#read(reference.args[1])));
     if (reference.kind !== 'variable' || ['shared', 'buffer'].includes(reference.data.storage)) return;
     const depth = this.#depths.get(reference.data);
-    this.#fact(reference.data).dependOn(value, ...(depth ? this.#partedSince(depth) : this.#partedAnywhere()));
+    // Those that break out of the last loop that uses a local never read it again.
+    const endsInLoop =
+      depth &&
+      this.#regions[depth]?.statement?.kind === 'loop' &&
+      this.#regions[depth].statement === this.#lastUsers.get(reference.data);
+    const parted = depth ? this.#partedSince(depth + Number(endsInLoop)) : this.#partedAnywhere();
+    this.#fact(reference.data).dependOn(value, ...parted);
   }
 
   #block(block: Block): void {
     const declared = new Set<Variable>();
+    const uses = block.some(({ kind }) => kind === 'loop') ? lastUses(block) : undefined;
     for (const node of block) {
       const args = node.args.map((argument) => this.#read(argument));
       if (isJump(node)) this.#jump(node, args);
       else if (node.kind === 'call') this.#call(node, args);
       else if (node.kind === 'declare') {
         declared.add(node.data);
+        this.#lastUsers.set(node.data, block[uses?.get(node.data) ?? -1]);
         this.#depths.set(node.data, this.#regions.length);
         this.#fact(node.data).dependOn(...args);
       } else if (node.kind === 'store') {

@@ -5,7 +5,6 @@
 import { Copier } from '../../ir/copy.ts';
 import {
   type Block,
-  blocksOf,
   type Case,
   type If,
   isJump,
@@ -22,6 +21,7 @@ import { isOwnedByCall, type Variable } from '../../ir/variable.ts';
 import { CommonCode } from './common-code.ts';
 import type { Divergence } from './divergence.ts';
 import { exitsOf } from './exits.ts';
+import { lastUses } from './last-uses.ts';
 import { Vote } from './vote.ts';
 
 /** How many invocations are known to be running. `any` allows for none. */
@@ -47,23 +47,6 @@ interface Frame {
 /** Whether an idle invocation may compute it, which spares a variable to carry it out of `if (running)`. */
 const isHarmless = (node: Node): boolean =>
   node.kind === 'load' ? node.args[0].kind === 'variable' && isOwnedByCall(node.args[0].data) : isValue(node);
-
-/** For each value and local, the index of the last node of the block that uses it. */
-function lastUses(block: Block): Map<unknown, number> {
-  const uses = new Map<unknown, number>();
-  block.forEach((outer, index) => {
-    const use = (node: Node): void => {
-      uses.set(node.kind === 'variable' ? node.data : node, index);
-      if (node.kind === 'access') node.args.forEach(use);
-    };
-    const visit = (node: Node): void => {
-      node.args.forEach(use);
-      for (const inner of blocksOf(node)) inner.forEach(visit);
-    };
-    visit(outer);
-  });
-  return uses;
-}
 
 export class Predicator extends Copier {
   readonly #divergence: Divergence;

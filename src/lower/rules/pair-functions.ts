@@ -15,6 +15,11 @@ const upTo = (limit: number): Domain => ({
   test: (x) => isPair(x) && abs(x) <= limit,
 });
 
+const pairsWhere = (text: string, test: (x: number) => boolean): Domain => ({
+  text: `x is a sum of two floats, is zero or has a magnitude from 2^-70 to 2^110, and ${text}`,
+  test: (x) => isPair(x) && test(x),
+});
+
 const byRoutines = (operations: readonly Operation[], accuracy: Accuracy): Rule[] =>
   operations.map((operation) =>
     routine(`${operation.name}-on-pairs`, operation, 'double', accuracy, library, `${operation.name}Pair`),
@@ -38,10 +43,12 @@ export const pairFunctionRules: Rule[] = [
   ...byRoutines([op.sin, op.cos], { ulps: FORTY_BITS, absolute: 2 ** -46, domain: upTo(1e6) }),
   ...byRoutines([op.tan], { ulps: FORTY_BITS, domain: upTo(1e3) }),
   ...byRoutines([op.exp, op.exp2, op.sinh, op.cosh], { ulps: FORTY_BITS, domain: upTo(48) }),
-  ...byRoutines([op.asin, op.acos, op.atan, op.log, op.log2, op.tanh, op.asinh, op.acosh, op.atanh], {
-    ...asPairs,
-    ulps: FORTY_BITS,
-  }),
+  ...byRoutines([op.atan, op.tanh, op.asinh], { ...asPairs, ulps: FORTY_BITS }),
+  // Machines without NaN give some number where these have no value.
+  ...byRoutines([op.asin, op.acos], { ulps: FORTY_BITS, domain: upTo(1) }),
+  ...byRoutines([op.atanh], { ulps: FORTY_BITS, domain: pairsWhere('has a magnitude below 1', (x) => abs(x) < 1) }),
+  ...byRoutines([op.log, op.log2], { ulps: FORTY_BITS, domain: pairsWhere('is above 0', (x) => x > 0) }),
+  ...byRoutines([op.acosh], { ulps: FORTY_BITS, domain: pairsWhere('is at least 1', (x) => x >= 1) }),
   ...byRoutines([op.atan2], {
     ulps: FORTY_BITS,
     absolute: 2 ** -110,
@@ -53,8 +60,8 @@ export const pairFunctionRules: Rule[] = [
   ...byRoutines([op.pow], {
     ulps: FORTY_BITS,
     domain: {
-      text: 'the operands are sums of two floats, x is not zero, and the magnitude of the result is from 2^-32 to 2^32',
-      test: (x, y) => isPair(x) && isPair(y) && abs(y * Math.log2(abs(x))) <= 32,
+      text: 'the operands are sums of two floats, x is above 0 or y is whole, and the magnitude of the result is from 2^-32 to 2^32',
+      test: (x, y) => isPair(x) && isPair(y) && (x > 0 || Number.isInteger(y)) && abs(y * Math.log2(abs(x))) <= 32,
     },
   }),
 ].map((row) => ({ ...row, doubles: 'fast' }));

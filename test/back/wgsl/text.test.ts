@@ -204,20 +204,6 @@ describe('what WebGPU cannot do is a located error', () => {
       ),
       /^2: 'all\[4\]' is one more than the 4 images/,
     ],
-    [
-      compute('void main() {\nif (gl_GlobalInvocationID.x > 9u) return;\nbarrier(); }'),
-      /^3: this condition can differ/,
-    ],
-    [
-      compute(
-        'uint n; void wait() { barrier(); }\nvoid main() { n = gl_LocalInvocationIndex;\nwhile (n-- > 0u) wait(); }',
-      ),
-      /^4: this condition/,
-    ],
-    [
-      compute('shared uint n;\nvoid main() { if (atomicAdd(n, 1u) == 0u) barrier(); }'),
-      /^3: this condition can differ/,
-    ],
   ])('%#', (stages, message) => {
     expect(refusal(stages)).toMatch(message);
   });

@@ -190,5 +190,5 @@ export const WIDE_CASES = [
   ['alias T = texture_2d<f64>;', 'use f32, i32 or u32'],
   ['enable f16; const a = vec2h(1, 2) * 0.5h; const_assert a.y == 1 && f16(2049) == 2048;'],
   ['enable f16; const a: f16 = 70000;', 'does not fit in f16'],
-  ['enable f16; fn f(a: f16) {}', '1:18: lowbeam checks f16, but cannot compile it yet'],
+  ['enable f16; fn f(a: f16) {}'],
 ];

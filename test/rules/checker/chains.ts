@@ -72,6 +72,14 @@ const isPerfect = ({ accuracy }: Rule): boolean => !accuracy.domain && !accuracy
 /** Gives a result as a chain may, by its promises alone, or undefined outside its domain. */
 type Model = (operands: Operands) => Allowance[] | undefined;
 
+/** A copy that the executor does not recognise, so that it cannot take a short cut past the evaluator. */
+export const withEvaluator = (overload: Overload, whole): Overload => ({
+  ...overload,
+  operation: { ...overload.operation },
+  key: 'replaced',
+  whole,
+});
+
 /** The first two push every error the same way. */
 const TRIALS = 8;
 /** Errors that a few trials do not line up can still line up in a real run. */
@@ -117,7 +125,7 @@ function modelOf(plan: Plan, step: PlanStep, args?: readonly Node[]): Model | un
         disturbed({ error: 0, eitherZero: false, ...allowed?.[index], right: lane }, own.result),
       );
     };
-    Object.assign(node, { data: { ...own, key: 'disturbed', whole } });
+    Object.assign(node, { data: withEvaluator(own, whole) });
   });
   if (!isDisturbed && isPerfect(rule)) return undefined;
 

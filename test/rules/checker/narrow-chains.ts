@@ -8,7 +8,7 @@ import * as op from '../../../src/ir/operations.ts';
 import { range } from '../../../src/ir/types.ts';
 import { dot } from '../../../src/ir/wgsl-operations.ts';
 import { exactUpTo, FLOAT_32, intoRange, narrowFloat } from '../../../src/targets/float-format.ts';
-import { chainSubject } from './chains.ts';
+import { chainSubject, withEvaluator } from './chains.ts';
 import { edgeOperands, operandSource } from './inputs.ts';
 import { describeFault, isAllowed } from './promise.ts';
 
@@ -27,7 +27,7 @@ function narrowArithmetic(module, format) {
         : lanes;
     const whole = (operands) =>
       evaluate(own, operands.map(asHeld), types).map((lane) => narrowFloat(lane, format, 'nearest'));
-    Object.assign(node, { data: { ...own, key: 'narrowed', whole } });
+    Object.assign(node, { data: withEvaluator(own, whole) });
   });
 }
 

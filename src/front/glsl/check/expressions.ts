@@ -16,7 +16,7 @@ import { checkCall } from './calls.ts';
 import { type CheckContext, type Term, valueTerm } from './context.ts';
 import { convert, promoted, resultOf, unify } from './conversions.ts';
 import { applyBinary, applyUnary } from './operators.ts';
-import { checkField, checkIndex, checkName, checkWritable, loadValue, store } from './places.ts';
+import { allowReading, checkField, checkIndex, checkName, checkWritable, loadValue, store } from './places.ts';
 import { adviseOnInnerArrays } from './type-syntax.ts';
 
 /** The result may be a reference, which `loadValue` turns into a value. */
@@ -129,7 +129,10 @@ function checkAssignment(context: CheckContext, { token, first: left, second: ri
   if (target.type.kind === 'array') context.dialect.require(ARRAY_VALUES, token, 'assignment of whole arrays');
   else if (target.type.kind === 'struct') adviseOnInnerArrays(context, token, target.type, 'assignment of');
   context.b.span = token;
-  if (token.text !== '=') value = applyBinary(context, token, loadValue(context, left.token, target), value);
+  if (token.text !== '=') {
+    if (context.dialect.isVulkan) allowReading(context, left.token, target);
+    value = applyBinary(context, token, loadValue(context, left.token, target), value);
+  }
   const { node } = value.type === target.type ? value : convert(context, token, value, target.type, 'assign this');
   store(context, target, node);
   return valueTerm(node);

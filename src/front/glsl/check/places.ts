@@ -212,6 +212,14 @@ export function checkMemory(
     context.report.error(span, `'${holder.name}' is ${forbidden}; remove that qualifier`);
 }
 
+/** glslang lets `x += y` read a member that is writeonly, and Vulkan's drivers then do read it. */
+export function allowReading({ report }: CheckContext, span: Span, { place }: Term): void {
+  if (!place?.member?.qualifiers.memory?.includes('writeonly')) return;
+  report.warn(span, `'${place.member.name}' is writeonly, and this reads it all the same; remove that qualifier`);
+  for (const { qualifiers } of place.root ? [place.member, place.root.variable] : [place.member])
+    Object.assign(qualifiers, { memory: qualifiers.memory?.filter((word) => word !== 'writeonly') });
+}
+
 /** Why the operand has no value as a whole, if it has none. */
 export function whyNotValue({ type, place }: Term): string | undefined {
   if (isScalarOrVector(type)) return undefined;

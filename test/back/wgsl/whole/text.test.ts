@@ -175,7 +175,7 @@ describe('the option overrides', () => {
   test('warns of a name that matches nothing, and of a 64-bit override that it leaves out', () => {
     expect(build(SIZED, { overrides: { sid: 1 } }).warnings[0].message).toMatch(/did you mean 'side'/);
     const wide = 'override seed: u64 = 5; fn f() -> u64 { return seed; }';
-    expect(build(wide).warnings[0].message).toMatch(/a pipeline cannot set 'seed'/);
+    expect(build(wide).warnings[0].message).toMatch(/'seed' needs, so a pipeline cannot set it/);
     const { code, warnings } = build(wide, { overrides: { seed: (7n << 32n) + 1n } });
     expect([warnings, code]).toEqual([[], expect.stringContaining('vec2u(1u, 7u)')]);
   });

@@ -73,7 +73,7 @@ function coveringStage(fragment: Module, { clipPosition, windowY }: Loaded): Mod
         if (!isScalarOrVector(type) || isDiscrete(type)) continue;
         b.store(
           referenceTo(b, output, path),
-          b.swizzle(output.name === clipPosition?.name ? place : coordinate, range(type.rows)),
+          b.convert(type.scalar, b.swizzle(output.name === clipPosition?.name ? place : coordinate, range(type.rows))),
         );
       }
     }

@@ -1,4 +1,4 @@
-// Each way into lowbeam, from the packed tarball in an empty folder. The users' files are those of docs/bundlers.md.
+// Each way into lowbeam, from the packed tarball in an empty folder. The users' files are those of the manual.
 
 import { spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
@@ -19,13 +19,13 @@ const succeeds = (command) => {
   expect({ command, status, said: status ? stdout + stderr : '' }).toEqual({ command, status: 0, said: '' });
   return stdout;
 };
-const PAGES = ['webgl', 'webgpu', 'three', 'toy', 'fallback'];
+const PAGES = ['webgl', 'webgpu', 'three', 'toy', 'fallback', 'wrapped', 'vulkan', 'vulkan-webgl'];
 let packed = [];
 
 beforeAll(() => {
   packed = installLowbeam(root, ['three', 'vite', 'rollup', 'esbuild', 'webpack', 'typescript']);
   cpSync(join(projectRoot, 'examples'), join(root, 'examples'), { recursive: true });
-  writeFiles(root, filesIn('docs/bundlers.md'));
+  for (const page of ['bundlers', 'wgsl', 'vulkan']) writeFiles(root, filesIn(`docs/${page}.md`));
   for (const page of PAGES)
     writeFiles(root, { [`${page}.html`]: `<canvas></canvas><script type="module" src="./${page}.js"></script>` });
 });
@@ -44,7 +44,7 @@ test("the README's command works", () => {
 });
 
 test.each(['README.md', 'docs/library.md', 'docs/targets.md', 'docs/wgsl.md'])('the JavaScript in %s runs', (page) => {
-  const scripts = codeBlocks(page).filter(({ language }) => language === 'js');
+  const scripts = codeBlocks(page).filter(({ language, code }) => language === 'js' && !code.startsWith('// '));
   expect(scripts).not.toEqual([]);
   for (const { code } of scripts) {
     writeFiles(root, { 'snippet.js': code });

@@ -1,15 +1,19 @@
 // The text of docs/lowerings.md, from the rule table, the targets' plans and the records of `npm run prove`.
 
-import { describeAccuracy } from '../src/explain/accuracy.ts';
+import { describeAccuracy, hasError } from '../src/explain/accuracy.ts';
 import { rulesIn } from '../src/explain/chain.ts';
 import { shapeOf, walkModule } from '../src/ir/module.ts';
 import type { Plan } from '../src/lower/plan.ts';
 import { rules } from '../src/lower/rules/index.ts';
+import { type Identity, identities } from '../src/optimize/identities.ts';
+import { argumentsOf, isApplication, type Pattern } from '../src/optimize/patterns.ts';
 import type { Rule } from '../src/pipeline/rule.ts';
 import { targets } from '../src/targets/index.ts';
 import { loweredSteps, settingsOf } from '../test/rules/checker/chains.ts';
-import { acceptedOperands, overloadsOf, rowSubject, shapesOf } from '../test/rules/checker/rows.ts';
-import { currentRecord, type Method, type Records, readRecords } from './prove/records.ts';
+import { GuardSearch } from '../test/rules/checker/guards.ts';
+import { overloadsOf, rowSubject, shapesOf } from '../test/rules/checker/rows.ts';
+import { keyOf } from './prove/obligations.ts';
+import { isCertain, type Records, readRecords } from './prove/records.ts';
 
 export const PAGE = 'docs/lowerings.md';
 
@@ -25,7 +29,7 @@ that a target takes.
 | Accuracy | Against the operation's own definition, if what it needs is exact. A relative error is a share of the largest operand or result. |
 | Domain | Where that holds. Empty means every input, infinities and NaN included. |
 | Targets | Those that choose the rule. \`*\` means only with \`doubles: 'fast'\`. A rule with none serves the \`lower\` option and profiles of your own. |
-| Checked | **proved** by Z3 for every input in the domain, **exhausted** on all 2^32 inputs, or **sampled** on edge values and seeded random inputs. [executor.md](executor.md#checking-the-rules) has the methods. |
+| Checked | **proved** for every input in the domain, **exhausted** by running every input, or **sampled** on edge values and seeded random inputs. [Testing](testing.md#checking-the-rules) has the methods, and [the last section](#why-some-exact-rows-are-only-sampled) says why an exact row has no proof. |
 `;
 
 const COLUMNS = ['Rule', 'Types', 'Needs', 'Accuracy', 'Domain', 'Targets', 'Checked', 'Note'];
@@ -36,7 +40,7 @@ const row = (cells: readonly string[]): string => `| ${cells.map((cell) => cell.
 const examplesOf = (rule: Rule) =>
   overloadsOf(rule).flatMap((overload) => {
     const [types] = shapesOf(overload);
-    const variants = rule.when ? acceptedOperands(rule, overload, types) : [undefined];
+    const variants = rule.when ? new GuardSearch(rule, overload, types).examples() : [undefined];
     return variants.map((operands) => ({ overload, types, operands }));
   });
 
@@ -58,25 +62,73 @@ function choosesForConstants(plan: Plan, rule: Rule, { overload, operands = [] }
   return plan.specialise(plan.step(overload, types), operands)?.rule === rule;
 }
 
-function checkedAs(rule: Rule, records: Records): string {
-  const words = overloadsOf(rule).map((overload) => {
-    const { method = 'sampled', inputs } = currentRecord(records, rule, overload) ?? {};
-    return method === 'sampled' && inputs ? `sampled (${inputs.toLocaleString('en')} inputs)` : method;
+function checkedAs(subject: Rule | Identity, records: Records): string {
+  const words = subject.scalars.map((scalar) => {
+    const { status = 'sampled', inputs } = records[keyOf(subject, scalar)] ?? {};
+    return status === 'sampled' && inputs ? `sampled (${inputs.toLocaleString('en')} inputs)` : status;
   });
-  const kinds = (word: string): string => rule.scalars.filter((_, index) => words[index] === word).join(', ');
+  const kinds = (word: string): string => subject.scalars.filter((_, index) => words[index] === word).join(', ');
   const distinct = [...new Set(words)];
   return distinct.length === 1 ? words[0] : distinct.map((word) => `${word} for ${kinds(word)}`).join('; ');
 }
 
-function summary(records: Records): string {
-  const methods = rules.flatMap((rule) =>
-    overloadsOf(rule).map((overload) => currentRecord(records, rule, overload)?.method ?? 'sampled'),
-  );
-  const [proved, exhausted, sampled] = (['proved', 'exhausted', 'sampled'] as Method[]).map(
-    (method) => methods.filter((own) => own === method).length,
-  );
-  const total = `The table has ${rules.length} rules, which make ${methods.length} when each type counts apart`;
-  return `${total}: ${proved} proved, ${exhausted} exhausted and ${sampled} sampled.\n`;
+const recordsOf = (subject: Rule | Identity, records: Records) =>
+  subject.scalars.map((scalar) => records[keyOf(subject, scalar)]);
+
+function summary(what: string, subjects: readonly (Rule | Identity)[], records: Records): string {
+  const exact = subjects.filter(({ accuracy }) => !hasError(accuracy));
+  const others = subjects.filter(({ accuracy }) => hasError(accuracy));
+  const certain = (some: typeof subjects): number =>
+    some.filter((each) => recordsOf(each, records).every(isCertain)).length;
+  return `There are ${subjects.length} ${what}. Of the ${exact.length} exact ones, ${certain(exact)} are proved or exhausted for all their types, and so are ${certain(others)} of the ${others.length} that state an error.\n`;
+}
+
+const table = (columns: readonly string[], rows: readonly string[]): string[] => [
+  row(columns),
+  `|${'---|'.repeat(columns.length)}`,
+  ...rows,
+  '',
+];
+
+function spell(pattern: Pattern): string {
+  if (typeof pattern === 'number') return String(pattern);
+  return isApplication(pattern) ? `${pattern[0].name}(${argumentsOf(pattern).map(spell).join(', ')})` : pattern.name;
+}
+
+function identitiesSection(records: Records): string {
+  const describe = (identity: Identity): string => {
+    const { name, scalars, accuracy, rewrites, rearranges } = identity;
+    const [[from, to]] = rewrites;
+    const more = rewrites.length > 1 ? `, and ${rewrites.length - 1} more of its kind` : '';
+    const promise = [describeAccuracy(accuracy), accuracy.domain?.text ?? '', rearranges ? 'no' : 'yes'];
+    return row([
+      name,
+      scalars.join(', '),
+      `\`${spell(from)}\` becomes \`${spell(to)}\`${more}`,
+      ...promise,
+      checkedAs(identity, records),
+    ]);
+  };
+  return [
+    "## The optimiser's identities\n",
+    'The register targets also apply these, from `src/optimize/identities.ts`. `c`, `d` and `e` are constants, a `tame` constant is zero or has a',
+    'magnitude from 2^-20 to 2^20, and a `bit` or a `flag` is 0 or 1.\n',
+    summary('identities', identities, records),
+    ...table(
+      ['Identity', 'Types', 'Rewrite', 'Accuracy', 'Domain', 'Under `invariant`', 'Checked'],
+      identities.map(describe),
+    ),
+  ].join('\n');
+}
+
+function reasonsSection(records: Records): string {
+  const byReason = new Map<string, Set<string>>();
+  for (const subject of [...rules, ...identities].filter(({ accuracy }) => !hasError(accuracy))) {
+    for (const { reason = '' } of recordsOf(subject, records).filter((record) => record && !isCertain(record)))
+      byReason.set(reason, (byReason.get(reason) ?? new Set<string>()).add(subject.name));
+  }
+  const rows = [...byReason].sort().map(([reason, names]) => row([reason, [...names].join(', ')]));
+  return ['## Why some exact rows are only sampled\n', ...table(['Reason', 'Rows'], rows)].join('\n');
 }
 
 export function loweringsPage(): string {
@@ -108,7 +160,13 @@ export function loweringsPage(): string {
   const operations = [...new Set(rules.map(({ operation }) => operation.name))].sort();
   const sections = operations.map((name) => {
     const own = rules.filter(({ operation }) => operation.name === name);
-    return [`## ${name}`, '', row(COLUMNS), `|${'---|'.repeat(COLUMNS.length)}`, ...own.map(describe), ''].join('\n');
+    return [`## ${name}\n`, ...table(COLUMNS, own.map(describe))].join('\n');
   });
-  return [INTRODUCTION, summary(records), ...sections].join('\n');
+  return [
+    INTRODUCTION,
+    summary('rules', rules, records),
+    ...sections,
+    identitiesSection(records),
+    reasonsSection(records),
+  ].join('\n');
 }

@@ -1,123 +1,80 @@
-// Checks the rules further than the tests do, and records for each whether it is proved, exhausted or sampled.
+// Checks the lowerings and the optimiser's identities further than the tests do, and records what it finds.
 //
-//   npm run prove -- [PATTERN] [--only solve,sample,exhaust] [--seconds N] [--minutes N] [--again]
+//   npm run prove -- [PATTERN] [--conflicts N] [--quick] [--again] [--accept-losses]
+//   npm run prove -- --check
 //
-// Z3 gets `--seconds` for each rule. A long routine that it cannot prove gets a million inputs, and a rule of one
-// 32-bit operand gets all of them, which takes minutes for each. Only what has changed is done, unless `--again` is
-// given. Each result is saved as it comes, so a run can be stopped, or given `--minutes`, and taken up later.
+// Only rows that are new or have changed are tried, unless `--again` is given, which also tries those that are only
+// sampled. `--conflicts` bounds each query of the SAT solver. `--quick` leaves out what takes minutes: running all 2^32
+// inputs, and a million inputs for a long routine with no proof. A row that had a proof and no longer gets one keeps its
+// old record, and so goes on failing `--check`, until `--accept-losses` says that this is meant.
 
 import { parseArgs } from 'node:util';
 import { operandTypes } from '../src/explain/chain.ts';
-import type { Overload } from '../src/ir/operation.ts';
 import { isWide } from '../src/ir/scalars.ts';
-import { doubleFunctionRules } from '../src/lower/rules/double-functions.ts';
-import { rules } from '../src/lower/rules/index.ts';
-import { pairFunctionRules } from '../src/lower/rules/pair-functions.ts';
-import type { Rule } from '../src/pipeline/rule.ts';
-import { overloadsOf, rowSubject } from '../test/rules/checker/rows.ts';
+import { rowSubject } from '../test/rules/checker/rows.ts';
 import { findFault } from '../test/rules/checker/sample.ts';
-import { type Sweep, sweepOf } from './prove/exhaust.ts';
-import { currentRecord, hashOf, keyOf, type ProofRecord, readRecords, writeRecords } from './prove/records.ts';
+import { checkRecords } from './prove/check-records.ts';
+import { allObligations, claimsFor, hashOf, isElementary, type Obligation } from './prove/obligations.ts';
+import { isCertain, type ProofRecord, readRecords, recordOf, writeRecords } from './prove/records.ts';
 import { solve } from './prove/solve.ts';
-import { startSolver } from './prove/z3.ts';
-
-interface Job {
-  key: string;
-  rule: Rule;
-  overload: Overload;
-  record: ProofRecord;
-}
+import { stopZ3 } from './prove/z3.ts';
 
 const MILLION = 1_000_000;
-const SLICE = 2 ** 20;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    only: { type: 'string', default: 'solve,sample,exhaust' },
-    seconds: { type: 'string', default: '20' },
-    minutes: { type: 'string', default: 'Infinity' },
+    check: { type: 'boolean' },
+    conflicts: { type: 'string', default: '300000' },
+    quick: { type: 'boolean' },
     again: { type: 'boolean' },
+    'accept-losses': { type: 'boolean' },
   },
 });
-const pattern = new RegExp(positionals[0] ?? '');
-const deadline = Date.now() + 60_000 * Number(values.minutes);
 
-const earlier = readRecords();
-// The elementary functions of doubles are their own evaluators, and slow ones. `npm run maths` measures their rows.
-const jobs = rules
-  .filter((rule) => !rule.when && !doubleFunctionRules.includes(rule) && !pairFunctionRules.includes(rule))
-  .flatMap((rule) =>
-    overloadsOf(rule).map((overload): Job => {
-      const key = keyOf(rule, overload);
-      const kept = values.again && pattern.test(key) ? undefined : currentRecord(earlier, rule, overload);
-      return { key, rule, overload, record: kept ?? { hash: hashOf(rule, overload), method: 'sampled' } };
-    }),
+/** For a routine, or anything else whose operands are too wide to be exhausted. */
+function sampleFurther({ parts: [[rule, overload]] }: Obligation, record: ProofRecord): ProofRecord {
+  const isLong = typeof rule.body !== 'function' || (overload.operands.some(isWide) && !overload.operation.sizes);
+  if (!isLong || rule.when || isElementary(rule)) return record;
+  const subject = rowSubject(rule, overload, operandTypes(overload, 1));
+  const fault = findFault(subject, { count: MILLION, edges: Infinity, poolSize: 16_384 });
+  return fault ? { hash: record.hash, status: 'refuted', reason: fault } : { ...record, inputs: MILLION };
+}
+
+async function prove(obligation: Obligation): Promise<void> {
+  const { key } = obligation;
+  const [hash, earlier] = [hashOf(obligation), readRecords()[key]];
+  const isCurrent = earlier?.hash === hash;
+  if (isCurrent && (isCertain(earlier) || !values.again)) return;
+  const started = Date.now();
+  const budget = { conflicts: Number(values.conflicts), mayExhaust: !values.quick };
+  let record = recordOf(hash, await solve(() => claimsFor(obligation), budget));
+  if (record.status === 'sampled' && isCurrent && earlier.inputs) record = { ...record, inputs: earlier.inputs };
+  else if (record.status === 'sampled' && !values.quick) record = sampleFurther(obligation, record);
+  const isLost = isCertain(earlier) && record.status === 'sampled' && !values['accept-losses'];
+  if (isLost || record.status === 'refuted') process.exitCode = 1;
+  // Read afresh, so that two runs with different patterns can share the file.
+  if (!isLost) writeRecords({ ...readRecords(), [key]: record });
+  const seconds = ((Date.now() - started) / 1000).toFixed(1);
+  console.log(
+    `${key}: ${isLost ? 'LOST ITS PROOF' : record.status} in ${seconds} s (${record.by ?? record.reason ?? 'every input'})`,
   );
-
-function* pending(phase: string, candidates = jobs): Generator<Job> {
-  for (const job of values.only.includes(phase) ? candidates : []) {
-    if (job.record.method === 'sampled' && pattern.test(job.key) && Date.now() < deadline) yield job;
-  }
 }
 
-function finish({ key, record }: Job, change: Partial<ProofRecord>, fault?: string): void {
-  if (fault) process.exitCode = 1;
-  else Object.assign(record, change);
-  console.log(`${key}: ${fault ? `BROKEN: ${fault}` : Object.values(change).filter(Boolean).join(', ')}`);
-  const known = jobs.filter((job) => Object.keys(job.record).length > 2 || job.record.method !== 'sampled');
-  writeRecords(Object.fromEntries(known.map((job) => [job.key, job.record])));
+const obligations = allObligations();
+if (values.check) {
+  const faults = await checkRecords(obligations, readRecords());
+  console.log(faults.length ? faults.join('\n') : `All ${obligations.length} records hold.`);
+  if (faults.length) process.exitCode = 1;
+} else {
+  const pattern = new RegExp(positionals[0] ?? '');
+  for (const obligation of obligations.filter(({ key }) => pattern.test(key))) await prove(obligation);
+  const records = readRecords();
+  const current = obligations.filter(({ key }) => key in records).map(({ key }) => [key, records[key]] as const);
+  writeRecords(Object.fromEntries(current));
+  const statuses = current.map(([, { status }]) => status);
+  console.log(
+    [...new Set(statuses)].map((status) => `${statuses.filter((own) => own === status).length} ${status}`).join(', '),
+  );
 }
-
-async function solveAll(): Promise<void> {
-  const solver = await startSolver();
-  const seconds = Number(values.seconds);
-  for (const job of pending('solve')) {
-    const { solver: excuse } = job.record;
-    if (excuse && !(Number(/after ([\d.]+) s/.exec(excuse)?.[1]) < seconds)) continue;
-    const verdict = await solve(solver, job.rule, job.overload, seconds);
-    if (verdict.outcome === 'proved') finish(job, { method: 'proved', solver: undefined });
-    else finish(job, { solver: verdict.reason }, verdict.outcome === 'broken' ? verdict.reason : undefined);
-  }
-  solver.stop();
-}
-
-/** The routines, and whatever else has operands too wide to be exhausted. */
-function sampleAll(): void {
-  const routines = jobs.filter(({ rule }) => typeof rule.body !== 'function');
-  const wide = jobs.filter(({ overload }) => overload.operands.some(isWide) && !overload.operation.sizes);
-  for (const job of pending('sample', [...routines, ...wide])) {
-    const { rule, overload, record } = job;
-    if (record.inputs) continue;
-    const subject = rowSubject(rule, overload, operandTypes(overload, 1));
-    finish(job, { inputs: MILLION }, findFault(subject, { count: MILLION, edges: Infinity, poolSize: 16_384 }));
-  }
-}
-
-/** Milliseconds for a small spread of the inputs, so that the quick rules can go first. */
-function pace(sweep: Sweep): number {
-  const start = performance.now();
-  for (let first = 0; first < 2 ** 32; first += 2 ** 26) sweep(first, first + 2 ** 11);
-  return performance.now() - start;
-}
-
-function exhaustAll(): void {
-  const sweeps = [...pending('exhaust')].flatMap((job) => {
-    const sweep = sweepOf(job.rule, job.overload);
-    return sweep ? { job, sweep, cost: Math.min(pace(sweep), pace(sweep)) } : [];
-  });
-  for (const { job, sweep } of sweeps.sort((first, second) => first.cost - second.cost)) {
-    let fault: string | undefined;
-    for (let first = 0; first < 2 ** 32 && !fault; first += SLICE) {
-      if (Date.now() > deadline) return;
-      fault = sweep(first, first + SLICE);
-    }
-    finish(job, { method: 'exhausted' }, fault);
-  }
-}
-
-if (values.only.includes('solve')) await solveAll();
-sampleAll();
-exhaustAll();
-const count = (method: string): string => `${jobs.filter(({ record }) => record.method === method).length} ${method}`;
-console.log(['proved', 'exhausted', 'sampled'].map(count).join(', '));
+await stopZ3();

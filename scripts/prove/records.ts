@@ -1,22 +1,18 @@
-// What `npm run prove` has shown of each rule. A record counts only while the rule's expansion and promise are those
-// that it was made for.
+// What `npm run prove` has shown of each row. A record names the code and the promise that it was made for by a hash.
 
-import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
-import type { Overload } from '../../src/ir/operation.ts';
-import { printModule } from '../../src/ir/print.ts';
-import type { Rule } from '../../src/pipeline/rule.ts';
-import { rowSubject, shapesOf } from '../../test/rules/checker/rows.ts';
+import type { Method, Verdict } from './verdict.ts';
 
-export type Method = 'proved' | 'exhausted' | 'sampled';
+export type Status = 'proved' | 'exhausted' | 'sampled' | 'refuted';
 
 export interface ProofRecord {
-  hash: string;
-  method: Method;
-  /** For a sampled rule: how many inputs it has passed, beyond those of the tests. */
-  inputs?: number;
-  /** Why Z3 has no proof. */
-  solver?: string;
+  readonly hash: string;
+  readonly status: Status;
+  readonly by?: Method;
+  /** For a sampled row: how many inputs it has passed, beyond those of the tests. */
+  readonly inputs?: number;
+  /** Why there is no proof, or the operands on which the row is wrong. */
+  readonly reason?: string;
 }
 
 export type Records = Record<string, ProofRecord>;
@@ -31,24 +27,11 @@ export function writeRecords(records: Records): void {
   writeFileSync(FILE, `${JSON.stringify(Object.fromEntries(sorted), undefined, 2)}\n`);
 }
 
-export const keyOf = ({ name }: Rule, { scalar }: Overload): string => `${name} ${scalar}`;
+export const isCertain = (record: ProofRecord | undefined): boolean =>
+  record?.status === 'proved' || record?.status === 'exhausted';
 
-/** Takes a rule with no `when`. */
-export function hashOf(rule: Rule, overload: Overload): string {
-  const { ulps, relative, absolute, eitherZero, domain } = rule.accuracy;
-  const shapes = shapesOf(overload).slice(0, overload.operation.sizes ? undefined : 1);
-  const code = shapes.map((types) => printModule(rowSubject(rule, overload, types).module)).join('');
-  // A node's number also counts the nodes that were made and then simplified away.
-  const numbers = new Map<string, number>();
-  const renumbered = code.replace(/%\d+/g, (id) => `%${numbers.get(id) ?? numbers.set(id, numbers.size).get(id)}`);
-  const promise = JSON.stringify([overload.key, ulps, relative, absolute, eitherZero, domain?.text]);
-  return createHash('sha256')
-    .update(promise + renumbered)
-    .digest('hex')
-    .slice(0, 16);
-}
-
-export function currentRecord(records: Records, rule: Rule, overload: Overload): ProofRecord | undefined {
-  const record = records[keyOf(rule, overload)];
-  return record && !rule.when && record.hash === hashOf(rule, overload) ? record : undefined;
+export function recordOf(hash: string, verdict: Verdict): ProofRecord {
+  if (verdict.outcome !== 'proved')
+    return { hash, status: verdict.outcome === 'open' ? 'sampled' : 'refuted', reason: verdict.reason };
+  return verdict.by === 'exhaustion' ? { hash, status: 'exhausted' } : { hash, status: 'proved', by: verdict.by };
 }

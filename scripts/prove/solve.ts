@@ -1,86 +1,53 @@
-// Asks Z3 whether any operands make an exact rule differ from its operation.
+// Takes claims through the methods, from the cheapest, until one decides.
 
 import { hasError } from '../../src/explain/accuracy.ts';
-import type { Overload } from '../../src/ir/operation.ts';
-import type { ScalarKind } from '../../src/ir/scalars.ts';
-import { isReal } from '../../src/ir/scalars.ts';
-import { range } from '../../src/ir/types.ts';
-import type { Accuracy, Rule } from '../../src/pipeline/rule.ts';
-import { fromBits } from '../../test/rules/checker/inputs.ts';
-import { rowSubject, shapesOf } from '../../test/rules/checker/rows.ts';
-import { type Subject, SubjectChecker } from '../../test/rules/checker/sample.ts';
-import { literal, Script, undefinedTerm } from './smt.ts';
-import { Inexpressible, unfold } from './unfold.ts';
-import type { Solver } from './z3.ts';
+import { proveByArithmetic } from './by-arithmetic.ts';
+import { proveByCircuits } from './by-circuits.ts';
+import { canExhaust, exhaust, hasFewInputs, runAll } from './by-exhaustion.ts';
+import type { Claim } from './claim.ts';
+import { Inexpressible } from './terms.ts';
+import { METHODS, type Verdict } from './verdict.ts';
 
-export type Verdict = { outcome: 'proved' } | { outcome: 'broken' | 'open'; reason: string };
-
-function atMost(scalar: ScalarKind, x: string, most: number): string {
-  if (scalar === 'bool') return 'true';
-  if (isReal(scalar)) return `(fp.leq (fp.abs ${x}) ${literal(scalar, most)})`;
-  if (scalar.startsWith('uint')) return `(bvule ${x} ${literal(scalar, most)})`;
-  return `(and (bvsle ${x} ${literal(scalar, most)}) (bvsge ${x} ${literal(scalar, -most)}))`;
+export interface Budget {
+  /** The most conflicts of the SAT solver for one query. It meets about 10,000 in a second. */
+  readonly conflicts: number;
+  readonly mayExhaust: boolean;
 }
 
-/**
- * A domain is a JavaScript function, which Z3 cannot read. These are the usual ones, by their text, for one lane.
- * A rule with any other is proved only if it is right outside its domain too.
- */
-export const DOMAINS = new Map<string, (scalar: ScalarKind, x: string) => string>([
-  ['no operand is NaN', (scalar, x) => (isReal(scalar) ? `(not (fp.isNaN ${x}))` : 'true')],
-  ['finite operands', (scalar, x) => (isReal(scalar) ? `(not (or (fp.isNaN ${x}) (fp.isInfinite ${x})))` : 'true')],
-  ['magnitudes up to 2^24', (scalar, x) => atMost(scalar, x, 2 ** 24)],
-]);
+/** Longer than this, running every input is quicker. */
+const BEFORE_EXHAUSTING = 20_000;
 
-/** Gives the assertions that a counterexample must meet, and the name of each lane of each operand. */
-function query({ overload, types, module }: Subject, { domain, eitherZero }: Accuracy): [string, string[][]] {
-  const script = new Script();
-  const unknowns = types.map(({ scalar, rows, columns }) => range(rows * columns).map(() => script.declare(scalar)));
-  const operands = unknowns.map((lanes) => lanes.map(([term]) => term));
-  const right = script.operation(overload, operands);
-  // lowbeam does promise the remainder of a negative operand.
-  const promised = overload.key === 'remainder.int' ? { ...overload, key: 'remainder.uint' } : overload;
-  script.poison = `(not ${undefinedTerm(promised, operands.flat()) ?? 'false'})`;
-  const actual = unfold(module, operands, script);
-  const agrees = right.map((own, lane) =>
-    eitherZero && isReal(overload.result)
-      ? `(or (= ${own} ${actual[lane]}) (fp.eq ${own} ${actual[lane]}))`
-      : `(= ${own} ${actual[lane]})`,
-  );
-  const restrict = DOMAINS.get(domain?.text ?? '') ?? (() => 'true');
-  const premises = operands.flatMap((lanes, index) => lanes.map((x) => `(assert ${restrict(types[index].scalar, x)})`));
-  const names = unknowns.map((lanes) => lanes.map(([, name]) => name));
-  const goal = `(assert (not (and ${agrees.join(' ')})))`;
-  return [[...script.lines, ...premises, goal].join('\n'), names];
+const SAMPLES = 200;
+
+async function solveClaim(claim: Claim, { conflicts, mayExhaust }: Budget): Promise<Verdict> {
+  if (claim.right.every((term, lane) => term === claim.actual[lane])) return { outcome: 'proved', by: 'identity' };
+  const isSmall = canExhaust(claim);
+  let verdict: Verdict = { outcome: 'open', reason: 'it is not exact' };
+  if (!hasError(claim.accuracy)) {
+    const arithmetic = await proveByArithmetic(claim);
+    if (arithmetic && arithmetic.outcome !== 'open') return arithmetic;
+    verdict = proveByCircuits(claim, isSmall ? Math.min(conflicts, BEFORE_EXHAUSTING) : conflicts);
+  }
+  if (verdict.outcome !== 'open' || !isSmall) return verdict;
+  if (hasFewInputs(claim)) return runAll(claim);
+  return mayExhaust ? exhaust(claim) : { outcome: 'open', reason: 'it has not been exhausted yet' };
 }
 
-async function solveSubject(solver: Solver, subject: Subject, accuracy: Accuracy, seconds: number): Promise<Verdict> {
-  const [assertions, names] = query(subject, accuracy);
-  const answer = await solver.satisfy(assertions, seconds);
-  if (answer === 'impossible') return { outcome: 'proved' };
-  if (answer === 'unknown') return { outcome: 'open', reason: `Z3 gave up after ${seconds} s` };
-  const operands = subject.types.map(({ scalar }, index) =>
-    names[index].map((name) => fromBits(scalar, answer.get(name) ?? 0n)),
-  );
-  const checker = new SubjectChecker(subject);
-  const fault = checker.check([operands]);
-  if (fault) return { outcome: 'broken', reason: fault };
-  if (checker.checked === 0) return { outcome: 'open', reason: 'Z3 cannot read its domain' };
-  return { outcome: 'open', reason: `Z3 and the executor disagree on ${operands.join('; ')}` };
-}
-
-/** A lanewise rule is proved on scalars, and any other in every size. */
-export async function solve(solver: Solver, rule: Rule, overload: Overload, seconds: number): Promise<Verdict> {
-  if (rule.when) return { outcome: 'open', reason: 'it has an expansion for each constant' };
-  if (hasError(rule.accuracy)) return { outcome: 'open', reason: 'it is not exact' };
+/** Proves all the claims. It throws if their terms are not a true model, since a proof would then mean nothing. */
+export async function solve(stateClaims: () => Claim[], budget: Budget): Promise<Verdict> {
+  let hardest = 0;
   try {
-    for (const types of shapesOf(overload).slice(0, overload.operation.sizes ? undefined : 1)) {
-      const verdict = await solveSubject(solver, rowSubject(rule, overload, types), rule.accuracy, seconds);
+    const claims = stateClaims();
+    for (const claim of claims) {
+      const mismatch = claim.findMismatch(Math.ceil(SAMPLES / claims.length));
+      if (mismatch) throw new Error(`${mismatch}; mend it in scripts/prove/meanings`);
+      const verdict = await solveClaim(claim, budget);
       if (verdict.outcome !== 'proved') return verdict;
+      hardest = Math.max(hardest, METHODS.indexOf(verdict.by));
     }
-    return { outcome: 'proved' };
   } catch (error) {
     if (error instanceof Inexpressible) return { outcome: 'open', reason: error.message };
     throw error;
   }
+  return { outcome: 'proved', by: METHODS[hardest] };
 }

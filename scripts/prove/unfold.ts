@@ -1,97 +1,186 @@
-// Walks an expansion as straight-line code, scalar by scalar, and builds a term of some language for each result.
+// Runs an expansion on terms. Both sides of a branch are taken and then merged, and loops are unrolled.
 
-import { Builder } from '../../src/ir/builder.ts';
-import { Copier } from '../../src/ir/copy.ts';
-import { CompileError, Report } from '../../src/ir/diagnostics.ts';
-import { constantPath } from '../../src/ir/leaves.ts';
-import { type Module, type Node, rootVariable, shapeOf } from '../../src/ir/module.ts';
-import type { Lane, Overload } from '../../src/ir/operation.ts';
-import type { ScalarKind } from '../../src/ir/scalars.ts';
-import { lanesOf } from '../../src/ir/simplify.ts';
-import { type NumericType, voidType } from '../../src/ir/types.ts';
+import { type Block, type Module, type Node, type NodeOf, rootVariable, shapeOf } from '../../src/ir/module.ts';
+import type { Overload } from '../../src/ir/operation.ts';
+import { isNumeric, memberCount, memberType, type NumericType, range, type Type } from '../../src/ir/types.ts';
 import type { Variable } from '../../src/ir/variable.ts';
-import { inline } from '../../src/optimize/inline.ts';
+import { t } from './meanings/lanes.ts';
+import { constant, FALSE, Inexpressible, type Term, TRUE } from './terms.ts';
 
-/** The expansion has a loop or an operation that the language cannot express. */
-export class Inexpressible extends Error {}
+/** Takes the lanes of each operand, and gives those of the result. */
+export type Operate = (overload: Overload, operands: Term[][], types: NumericType[]) => Term[];
 
-export interface Language {
-  constant(scalar: ScalarKind, lane: Lane): string;
-  /** Takes the lanes of each operand, and gives those of the result. */
-  operation(overload: Overload, operands: string[][], types: NumericType[]): string[];
+/** One way through the code. A procedure's result is kept in memory too, under the procedure. */
+interface Path {
+  readonly condition: Term;
+  readonly memory: Map<object, Term[]>;
 }
 
-const MOST_OPERATIONS = 4000;
+/** The paths that have left by each kind of jump, and wait at its end. */
+type Exits = Record<'break' | 'continue' | 'return', Path[]>;
 
-/** The inliner takes a stage, so the entry's parameters become inputs and its result an output. */
-function asStage(module: Module): Module {
-  const copier = new Copier();
-  const { b } = copier;
-  const { procedures, entries } = copier.module(module);
-  const [entry] = entries;
-  const inputs = entry.parameters.map((own): Variable => ({ ...own, storage: 'input', direction: undefined }));
-  const output: Variable = { ...inputs[0], name: 'result', type: entry.result, storage: 'output' };
-  const body = b.body(() => {
-    const operands = inputs.map((input) => b.load(b.reference(input)));
-    b.store(b.reference(output), b.call(entry, operands));
-  });
-  const main = { name: 'main', parameters: [], result: voidType, body, span: b.span };
-  return { ...module, variables: [...inputs, output], procedures: [...procedures, main], entries: [main] };
-}
+const MOST_TURNS = 16;
+const RESULT = {};
 
-function straightened(module: Module): Module {
-  try {
-    const allowance = { branch: Infinity, loop: MOST_OPERATIONS, indexingLoop: MOST_OPERATIONS };
-    return inline(asStage(module), new Builder(), allowance, new Report()).module;
-  } catch (error) {
-    throw error instanceof CompileError ? new Inexpressible('it is too long') : error;
+const zerosOf = (type: Type): Term[] =>
+  isNumeric(type)
+    ? range(type.rows * type.columns).map(() => constant(type.scalar, 0))
+    : range(memberCount(type)).flatMap((index) => zerosOf(memberType(type, index)));
+
+const sizeOf = (type: Type): number => zerosOf(type).length;
+
+const offsetOf = (type: Type, member: number): number =>
+  range(member).reduce((sum, index) => sum + sizeOf(memberType(type, index)), 0);
+
+/** `isFirst` tells the two apart, given that one of them was taken. */
+function merged(isFirst: Term, first: Path, second: Path, condition = t.or(first.condition, second.condition)): Path {
+  const memory = new Map(second.memory);
+  for (const [place, lanes] of first.memory) {
+    const others = memory.get(place) ?? lanes;
+    memory.set(place, others === lanes ? lanes : lanes.map((lane, index) => t.select(isFirst, lane, others[index])));
   }
+  return { condition, memory };
 }
 
-/** `operands` are the terms for the lanes of the entry's parameters. */
-export function unfold(module: Module, operands: readonly string[][], language: Language): string[] {
-  const { variables, entries } = straightened(module);
-  const values = new Map<Node, string[]>();
-  const memory = new Map(variables.map((variable) => [variable, [...(operands['abcd'.indexOf(variable.name)] ?? [])]]));
-  const lanes = (node: Node): string[] =>
-    node.kind === 'constant'
-      ? lanesOf(node).map((lane) => language.constant(shapeOf(node).scalar, lane))
-      : (values.get(node) as string[]);
+function joined(paths: readonly (Path | undefined)[]): Path | undefined {
+  const taken = paths.filter((path) => path !== undefined);
+  return taken.length ? taken.reduceRight((rest, path) => merged(path.condition, path, rest)) : undefined;
+}
 
-  function locate(reference: Node): [lanes: string[], first: number] {
+class Unfolder {
+  readonly #values = new Map<Node, Term[]>();
+  readonly #operate: Operate;
+
+  constructor(operate: Operate) {
+    this.#operate = operate;
+  }
+
+  /** Gives the memory as the procedure leaves it. */
+  call(parameters: readonly Variable[], body: Block, operands: readonly Term[][]): Path['memory'] {
+    const memory = new Map<object, Term[]>(parameters.map((parameter, index) => [parameter, operands[index]]));
+    const exits: Exits = { break: [], continue: [], return: [] };
+    const end = this.#block(body, { condition: TRUE, memory }, exits);
+    return (joined([...exits.return, end]) as Path).memory;
+  }
+
+  #lanes(node: Node): Term[] {
+    if (node.kind !== 'constant') return this.#values.get(node) as Term[];
+    if (node.args.length) return node.args.flatMap((member) => this.#lanes(member));
+    return node.data.map((lane) => constant(shapeOf(node).scalar, lane));
+  }
+
+  #offset(reference: Node): number {
+    if (reference.kind !== 'access') return 0;
+    const [base, index] = reference.args;
+    const member = Number(this.#lanes(index)[0].value);
+    if (!(member >= 0 && member < memberCount(base.type))) throw new Inexpressible('it indexes at run time');
+    return this.#offset(base) + offsetOf(base.type, member);
+  }
+
+  #stored(reference: Node, { memory }: Path): Term[] {
     const variable = rootVariable(reference);
-    const [stored, path] = [memory.get(variable), constantPath(reference)];
-    if (!stored || !path) throw new Inexpressible('it indexes at run time, or reads a uniform');
-    const [outer = 0, inner = 0] = path;
-    return [stored, variable.type.kind === 'matrix' ? outer * variable.type.rows + inner : outer];
+    const stored = memory.get(variable) ?? (variable.initializer && this.#lanes(variable.initializer));
+    // The one uniform that a rule may read is lowbeam's own, which no host sets.
+    return stored ?? zerosOf(variable.type);
   }
 
-  function compute(node: Node): string[] {
+  #load(reference: Node, path: Path): Term[] {
+    const start = this.#offset(reference);
+    return this.#stored(reference, path).slice(start, start + sizeOf(reference.type));
+  }
+
+  #store(reference: Node, lanes: readonly Term[], path: Path, places?: readonly number[]): void {
+    const [stored, start] = [[...this.#stored(reference, path)], this.#offset(reference)];
+    for (const [index, lane] of lanes.entries()) stored[start + (places?.[index] ?? index)] = lane;
+    path.memory.set(rootVariable(reference), stored);
+  }
+
+  #compute(node: Node, path: Path): Term[] {
     const [first, second] = node.args;
-    const { rows, columns } = shapeOf(node);
+    const operands = (): Term[][] => node.args.map((arg) => this.#lanes(arg));
     switch (node.kind) {
       case 'operation':
-        return language.operation(node.data, node.args.map(lanes), node.args.map(shapeOf));
+        return this.#operate(node.data, operands(), node.args.map(shapeOf));
       case 'construct':
-        return node.args.flatMap(lanes);
+        return operands().flat();
       case 'swizzle':
-        return node.data.map((lane) => lanes(first)[lane]);
+        return node.data.map((lane) => this.#lanes(first)[lane]);
       case 'extract':
-        return lanes(first).slice(node.data * rows, (node.data + 1) * rows);
-      case 'load': {
-        const [stored, start] = locate(first);
-        return stored.slice(start, start + rows * columns);
-      }
-      case 'store': {
-        const [stored, start] = locate(first);
-        for (const [index, term] of lanes(second).entries()) stored[start + (node.data?.[index] ?? index)] = term;
+        return this.#lanes(first).slice(offsetOf(first.type, node.data)).slice(0, sizeOf(node.type));
+      case 'load':
+        return this.#load(first, path);
+      case 'declare':
+        path.memory.set(node.data, first ? this.#lanes(first) : zerosOf(node.data.type));
         return [];
-      }
+      case 'store':
+        this.#store(first, this.#lanes(second), path, node.data);
+        return [];
+      case 'call':
+        return this.#callNode(node, path);
       default:
-        throw new Inexpressible('it has a loop that does not unroll');
+        throw new Inexpressible(`it has a ${node.kind}`);
     }
   }
 
-  for (const node of entries[0].body) values.set(node, compute(node));
-  return memory.get(variables.find(({ storage }) => storage === 'output') as Variable) as string[];
+  #callNode({ data: { parameters, body }, args }: NodeOf<'call'>, path: Path): Term[] {
+    const operands = parameters.map(({ direction, type }, index) => {
+      if (direction === 'out') return zerosOf(type);
+      return direction === 'inout' ? this.#load(args[index], path) : this.#lanes(args[index]);
+    });
+    const memory = this.call(parameters, body, operands);
+    for (const [index, parameter] of parameters.entries()) {
+      if (parameter.direction?.endsWith('out')) this.#store(args[index], memory.get(parameter) as Term[], path);
+    }
+    return memory.get(RESULT) ?? [];
+  }
+
+  #branch({ args, data: { accept, reject } }: NodeOf<'if'>, path: Path, exits: Exits): Path | undefined {
+    const [test] = this.#lanes(args[0]);
+    const conditions = [t.and(path.condition, test), t.and(path.condition, t.not(test))];
+    const [taken, other] = [accept, reject].map((block, index) =>
+      conditions[index] === FALSE
+        ? undefined
+        : this.#block(block, { condition: conditions[index], memory: new Map(path.memory) }, exits),
+    );
+    if (!taken || !other) return taken ?? other;
+    const isWhole = taken.condition === conditions[0] && other.condition === conditions[1];
+    return merged(test, taken, other, isWhole ? path.condition : undefined);
+  }
+
+  #loop({ data: { body, step } }: NodeOf<'loop'>, start: Path, outer: Exits): Path | undefined {
+    const exits: Exits = { break: [], continue: [], return: outer.return };
+    let path: Path | undefined = start;
+    for (let turn = 0; path; turn++) {
+      if (turn > MOST_TURNS) throw new Inexpressible('its loop runs as long as its operands ask');
+      const end = this.#block(body, path, exits);
+      path = joined([...exits.continue.splice(0), end]);
+      path &&= this.#block(step, path, exits);
+    }
+    return joined(exits.break);
+  }
+
+  /** Gives the path that reaches the end of the block, if any does. */
+  #block(block: Block, start: Path, exits: Exits): Path | undefined {
+    let path: Path | undefined = start;
+    for (const node of block) {
+      if (node.kind === 'if') path = this.#branch(node, path, exits);
+      else if (node.kind === 'loop') path = this.#loop(node, path, exits);
+      else if (node.kind === 'break' || node.kind === 'continue' || node.kind === 'return') {
+        if (node.args.length) path.memory.set(RESULT, this.#lanes(node.args[0]));
+        exits[node.kind].push(path);
+        return undefined;
+      } else this.#values.set(node, this.#compute(node, path));
+      if (!path) return undefined;
+    }
+    return path;
+  }
+}
+
+/** `operands` are the lanes of the entry's parameters. Gives those of its result. */
+export function unfold(
+  { entries: [{ parameters, body }] }: Module,
+  operands: readonly Term[][],
+  operate: Operate,
+): Term[] {
+  return new Unfolder(operate).call(parameters, body, operands).get(RESULT) as Term[];
 }

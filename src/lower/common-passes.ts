@@ -14,6 +14,7 @@ import { checkFeatures } from './check-features.ts';
 import { convertConventions } from './convert-conventions.ts';
 import { prepareFastDoubles } from './fast-doubles.ts';
 import { interpolateConstantVaryings } from './interpolate-constant-varyings.ts';
+import { loosenBlocks } from './loosen-blocks.ts';
 import { rewriteTextures } from './rewrite-textures.ts';
 import { settleExtensions } from './settle-extensions.ts';
 import { chooseTwoSidedColor } from './state/choose-two-sided-color.ts';
@@ -31,6 +32,9 @@ const isProgramWith =
   (option: keyof Options) =>
   (compilation: Compilation): boolean =>
     Boolean(compilation.options[option]) && isProgram(compilation);
+
+const hasOnlyConstantRegisters = ({ profile: { output, fragment } }: Compilation): boolean =>
+  output === 'registers' && !fragment?.features.includes('uniformBlocks');
 
 export const commonPasses: readonly Pass[] = [
   checkPass('check-stages', checkStage),
@@ -53,6 +57,7 @@ export const commonPasses: readonly Pass[] = [
   programPass('emulate-clip-distances', emulateClipDistances, isProgram),
   stagePass('emulate-noperspective', emulateNoperspective, isProgram),
   programPass('rewrite-textures', rewriteTextures),
+  programPass('loosen-blocks', loosenBlocks, hasOnlyConstantRegisters),
   checkPass('check-features', checkFeatures),
   stagePass('prepare-fast-doubles', prepareFastDoubles),
 ];

@@ -6,8 +6,9 @@ import { shapeOf } from '../ir/module.ts';
 import * as op from '../ir/operations.ts';
 import { isOperation } from '../ir/simplify.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
-import { type Algebra, operandsOf } from './algebra.ts';
+import type { Algebra } from './algebra.ts';
 import { Demand } from './demand.ts';
+import { operandsOf } from './patterns.ts';
 
 /** The multiply-adds that a term may be moved past. */
 const LONGEST_CHAIN = 8;

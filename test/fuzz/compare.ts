@@ -27,7 +27,7 @@ export function outcomeOf(text: string, options?): string {
 export const isFault = (outcome: string): boolean => outcome !== 'passed' && outcome !== 'refused';
 
 /** The smallest form of a failing program that still fails. */
-export function shrinkProgram(seed, level, fails: (text: string) => boolean): string {
+export async function shrinkProgram(seed, level, fails: (text: string) => boolean): Promise<string> {
   const all = times(generate(seed, level).parts, (part) => part);
   const textOf = (kept) => {
     const omitted = new Set(all);
@@ -35,7 +35,7 @@ export function shrinkProgram(seed, level, fails: (text: string) => boolean): st
     return generate(seed, level, omitted)?.text;
   };
   return textOf(
-    shrink(all, (kept) => {
+    await shrink(all, (kept) => {
       const text = textOf(kept);
       return text !== undefined && fails(text);
     }),

@@ -20,12 +20,12 @@ test.each([
   }
 });
 
-test('another exception is a fault, and its input is shrunk', () => {
+test('another exception is a fault, and its input is shrunk', async () => {
   const include = () => {
     throw new TypeError('planted');
   };
   const source = 'uniform float unused;\n#include "a"\nvoid main() {}\n';
   const mutant = { sources: [{ source, stage: 'fragment' }], options: { include } };
   expect(faultOf(mutant)).toContain('planted');
-  expect(shrinkMutant(mutant).sources[0].source.replace(/\s/g, '')).toBe('#include"a"');
+  expect((await shrinkMutant(mutant)).sources[0].source.replace(/\s/g, '')).toBe('#include"a"');
 });

@@ -155,7 +155,7 @@ export function faultOf({ sources, options }, targets = TARGETS): string | undef
 }
 
 /** Drops lines and then tokens from each source, for as long as the fault stays the same. */
-export function shrinkMutant(mutant) {
+export async function shrinkMutant(mutant) {
   const headline = (candidate) => faultOf(candidate)?.split('\n')[0];
   const wanted = headline(mutant);
   let { sources } = mutant;
@@ -163,7 +163,7 @@ export function shrinkMutant(mutant) {
     for (const [at, own] of sources.entries()) {
       const withParts = (parts) => sources.with(at, { ...own, source: parts.join('') });
       sources = withParts(
-        shrink(split(own.source), (parts) => headline({ ...mutant, sources: withParts(parts) }) === wanted),
+        await shrink(split(own.source), (parts) => headline({ ...mutant, sources: withParts(parts) }) === wanted),
       );
     }
   }

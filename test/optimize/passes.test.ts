@@ -7,6 +7,7 @@ import { walkModule } from '../../src/ir/module.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { inline } from '../../src/optimize/inline.ts';
 import { selectIndexed } from '../../src/optimize/select-indexed.ts';
+import { runOnce } from '../support/assembly.ts';
 import { randomShader } from './random-shaders.ts';
 
 const FLAT = { branch: Infinity, loop: 1000, indexingLoop: 1000 };
@@ -82,5 +83,19 @@ describe('selectIndexed', () => {
 
   test('leaves what the machine can index', () => {
     expect(selectIndexed(module, () => true, new Report())).toBe(module);
+  });
+});
+
+describe('an invariant output is computed as it is written', () => {
+  const shader = (qualifier) => `#version 120
+    ${qualifier}
+    uniform float x;
+    void main() { gl_Position = vec4((x + 1000.0) + -1000.0); }`;
+  const resultOf = (qualifier, target) => runOnce(shader(qualifier), { x: 1e-6 }, { target }, 'vertex')[0];
+
+  test.each(['tgsi', 'arb', 'r300', 'r500'])('on %s', (target) => {
+    expect(resultOf('', target)).toBe(Math.fround(1e-6));
+    expect(resultOf('invariant gl_Position;', target)).toBe(0);
+    expect(resultOf('#pragma STDGL invariant(all)', target)).toBe(0);
   });
 });

@@ -1,28 +1,28 @@
 // A check that cannot fail shows nothing, so each method is given rules that are broken on purpose.
 
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { sweepOf } from '../../scripts/prove/exhaust.ts';
-import { currentRecord, hashOf, keyOf } from '../../scripts/prove/records.ts';
-import { literal, Script, undefinedTerm } from '../../scripts/prove/smt.ts';
-import { DOMAINS, solve } from '../../scripts/prove/solve.ts';
-import { Inexpressible } from '../../scripts/prove/unfold.ts';
-import { type Solver, startSolver } from '../../scripts/prove/z3.ts';
-import { undefinedWhen } from '../../src/execute/interpreter/poison.ts';
+import { afterAll, describe, expect, test } from 'vitest';
+import { exhaust } from '../../scripts/prove/by-exhaustion.ts';
+import { checkRecords } from '../../scripts/prove/check-records.ts';
+import { claimsFor, hashOf, obligationsOfIdentity, obligationsOfRule } from '../../scripts/prove/obligations.ts';
+import { solve } from '../../scripts/prove/solve.ts';
+import { stopZ3 } from '../../scripts/prove/z3.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
 import { floatToBits } from '../../src/ir/ieee.ts';
-import { evaluate } from '../../src/ir/operation.ts';
 import * as op from '../../src/ir/operations.ts';
 import { uniformLane } from '../../src/ir/simplify.ts';
 import { Plan } from '../../src/lower/plan.ts';
 import { rules } from '../../src/lower/rules/index.ts';
+import { identities } from '../../src/optimize/identities.ts';
 import { exact, type Rule, rule } from '../../src/pipeline/rule.ts';
 import { webgl2 } from '../../src/targets/glsl.ts';
 import { r300 } from '../../src/targets/radeon.ts';
+import { findProgram } from '../support/programs.ts';
 import { checkChain, settingsOf } from './checker/chains.ts';
-import { edgeOperands, edgesOf } from './checker/inputs.ts';
+import { rulesOf } from './checker/identities.ts';
 import { checkRow, overloadsOf } from './checker/rows.ts';
 
 const only = (row: Rule) => overloadsOf(row)[0];
+const named = (name: string) => rules.find((row) => row.name === name) as Rule;
 const sample = (row: Rule) => checkRow(row, only(row), { count: 1500, edges: 5000 });
 
 const addingAHalf = rule('broken', op.roundEven, ['float'], { eitherZero: true }, (b, x) => b.floor(b.add(x, 0.5)));
@@ -64,6 +64,23 @@ describe('sampling', () => {
     expect(sample(masking)).toMatch(/^remainder.uint/);
   });
 
+  test("finds a guard that lets too much through, at the guard's edge", () => {
+    const right = named('divide-by-digits');
+    const doubled = (_, y) => y.kind === 'constant' && y.data.every((lane) => lane > 0 && lane < 0x20000);
+    expect(sample({ ...right, when: doubled })).toMatch(/^divide.uint64/);
+  });
+
+  test.each([
+    ['pow-of-two', ([, base]) => [op.exp2, base]],
+    ['vector-times-matrices-in-turn', ([, x, [, A, B]]) => [op.vectorTimesMatrix, [op.vectorTimesMatrix, x, B], A]],
+  ])('finds a fault in the identity %s', (name, wrongSide) => {
+    const right = identities.find((identity) => identity.name === name);
+    const [[from]] = right.rewrites;
+    expect(rulesOf({ ...right, rewrites: [[from, wrongSide(from)]] }).map(sample)).toEqual([
+      expect.stringContaining(name),
+    ]);
+  });
+
   test('refuses a domain that nothing is in', () => {
     const domain = { text: 'nothing', test: () => false };
     expect(sample({ ...addingAHalf, accuracy: { domain } })).toMatch(/only 0 of/);
@@ -94,86 +111,76 @@ describe('a chain', () => {
   });
 });
 
-describe('exhaustion', () => {
+describe.skipIf(!findProgram('gcc'))('exhaustion', () => {
+  const sweep = (row: Rule, first: number, end: number) =>
+    exhaust(claimsFor(obligationsOfRule(row)[0])[0], [first, end]);
+
   test('finds the one wrong input that sampling misses', () => {
     expect(sample(needle)).toBeUndefined();
-    const sweep = sweepOf(needle, only(needle));
-    expect(sweep?.(0x12300000, 0x12345678)).toBeUndefined();
-    expect(sweep?.(0x12300000, 0x12400000)).toMatch(/^negate.uint\(305419896\)/);
+    expect(sweep(needle, 0x12300000, 0x12345678).outcome).toBe('proved');
+    expect(sweep(needle, 0x12300000, 0x12400000).reason).toMatch(/^negate.uint\(305419896\)/);
   });
 
   test('finds a wrong float, and an undefined result', () => {
-    expect(sweepOf(addingAHalf, only(addingAHalf))?.(floatToBits(0.49), floatToBits(0.5))).toMatch(/0.49999997/);
-    expect(sweepOf(shiftingTooFar, only(shiftingTooFar))?.(0, 64)).toMatch(/undefined/);
+    expect(sweep(addingAHalf, floatToBits(0.49), floatToBits(0.5)).reason).toMatch(/0.49999997/);
+    expect(sweep(shiftingTooFar, 0, 64).reason).toMatch(/undefined/);
   });
 });
 
-describe('Z3', () => {
-  let solver: Solver;
-  beforeAll(async () => {
-    solver = await startSolver();
-  });
-  afterAll(() => solver.stop());
+describe.skipIf(!findProgram('cadical'))('the solvers', () => {
+  afterAll(stopZ3);
+  const verdictOn = (obligation) => solve(() => claimsFor(obligation), { conflicts: 50_000, mayExhaust: false });
+  const verdictOnRule = (row: Rule) => verdictOn(obligationsOfRule(row)[0]);
 
-  test('proves a right rule', async () => {
-    const right = rules.find(({ name }) => name === 'add-by-words') as Rule;
-    expect(await solve(solver, right, only(right), 100)).toEqual({ outcome: 'proved' });
+  test.each(['add-by-words', 'multiply-by-words', 'subtract-by-negating'])('prove %s', async (name) => {
+    expect((await verdictOnRule(named(name))).outcome).toBe('proved');
   });
 
-  test.for([needle, withoutCarry, shiftingTooFar, addingAHalf])('refutes broken rule %#', async (broken) => {
-    expect(await solve(solver, broken, only(broken), 100)).toMatchObject({ outcome: 'broken' });
+  test.for([needle, withoutCarry, shiftingTooFar, addingAHalf])('refute broken rule %#', async (broken) => {
+    expect((await verdictOnRule(broken)).outcome).toBe('refuted');
   });
 
-  function falseClaims(lines: string[], claims: [text: string, term: string][]) {
-    const truths = solver.evaluate([...lines, ...claims.map(([, term]) => `(assert ${term})`)].join('\n'));
-    return claims.filter((_, index) => !truths[index]).map(([text]) => text);
-  }
-
-  test('has definitions that agree with the evaluators, and with the executor on what is undefined', () => {
-    const script = new Script();
-    const claims: [string, string][] = [];
-    for (const overload of Object.values(op).flatMap(({ overloads }) => [...overloads.values()])) {
-      const types = operandTypes(overload, 1);
-      try {
-        for (const operands of edgeOperands(types, 24)) {
-          // No machine holds an integer in an infinity.
-          if (overload.operation.name.startsWith('hold') && !Number.isFinite(operands[0][0])) continue;
-          const terms = operands.map((lanes, index) => lanes.map((lane) => literal(types[index].scalar, lane)));
-          const [right] = evaluate(overload, operands, types);
-          const isUndefined = undefinedWhen(overload)?.(...(operands.flat() as number[])) ?? false;
-          const value = `(= ${script.operation(overload, terms)[0]} ${literal(overload.result, right)})`;
-          const poison = `(= ${undefinedTerm(overload, terms.flat()) ?? false} ${isUndefined})`;
-          claims.push([`${overload.key}(${operands.join('; ')})`, `(and ${value} ${poison})`]);
-        }
-      } catch (error) {
-        if (!(error instanceof Inexpressible)) throw error;
-      }
-    }
-    expect(claims.length).toBeGreaterThan(3000);
-    expect(falseClaims(script.lines, claims)).toEqual([]);
-  });
-
-  test('reads the domains as the rules do', () => {
-    const claims = rules.flatMap((row) => {
-      const { domain } = row.accuracy;
-      const restrict = DOMAINS.get(domain?.text ?? '');
-      if (!domain || !restrict) return [];
-      return overloadsOf(row).flatMap(({ operands }) =>
-        edgesOf(operands[0]).map((lane): [string, string] => [
-          `${row.name} at ${lane}`,
-          `(= ${restrict(operands[0], literal(operands[0], lane))} ${domain.test(lane as number)})`,
-        ]),
-      );
+  test('refute a product that drops a cross term', async () => {
+    const broken = rule('broken', op.multiply, ['uint64'], exact, (b, x, y) => {
+      const [low, otherLow] = [b.low(x), b.low(y)];
+      return b.joinUint64(b.multiply(low, otherLow), b.add(b.multiplyHigh(low, otherLow), b.multiply(low, b.high(y))));
     });
-    expect(claims.length).toBeGreaterThan(100);
-    expect(falseClaims([], claims)).toEqual([]);
+    expect((await verdictOnRule(broken)).outcome).toBe('refuted');
+  });
+
+  test('refute an identity that is wrong only for NaN', async () => {
+    const forFloats = { ...identities.find(({ name }) => name === 'not-of-order'), scalars: ['float'] };
+    expect(await verdictOn(obligationsOfIdentity(forFloats)[0])).toMatchObject({
+      outcome: 'refuted',
+      reason: expect.stringContaining('NaN'),
+    });
+  });
+
+  describe('in CI', () => {
+    const right = rule('negating', op.negate, ['uint'], exact, (b, x) => b.subtract(0, x));
+    const [obligation] = obligationsOfRule(right);
+    const records = { [obligation.key]: { hash: hashOf(obligation), status: 'proved' } };
+    const faultsIn = (changes, own = records) => checkRecords(obligationsOfRule({ ...right, ...changes }), own);
+
+    test('take a record that matches, and prove again a rule that has changed', async () => {
+      expect(await faultsIn({})).toEqual([]);
+      expect(await faultsIn({ body: (b, x) => b.add(b.not(x), 1) })).toEqual([]);
+    });
+
+    test('fail a rule that has lost its proof, that has no record, or whose record refutes it', async () => {
+      expect(await faultsIn({ body: needle.body })).toEqual([expect.stringMatching(/lost its proof: .*305419896/)]);
+      expect(await faultsIn({}, {})).toEqual([expect.stringContaining('is new or has changed')]);
+      const refuted = { [obligation.key]: { hash: hashOf(obligation), status: 'refuted', reason: 'so' } };
+      expect(await faultsIn({}, refuted)).toEqual([expect.stringContaining('is wrong')]);
+    });
   });
 });
 
-test('a record lapses when the rule or its promise changes', () => {
-  const overload = only(needle);
-  const records = { [keyOf(needle, overload)]: { hash: hashOf(needle, overload), method: 'proved' as const } };
-  expect(currentRecord(records, needle, overload)?.method).toBe('proved');
-  expect(currentRecord(records, { ...needle, body: (b, x) => b.subtract(0, x) }, overload)).toBeUndefined();
-  expect(currentRecord(records, { ...needle, accuracy: { ulps: 1 } }, overload)).toBeUndefined();
+test("a record's hash follows the guard and the promise", () => {
+  const right = named('divide-by-digits');
+  const tighter = (_, y) => y.kind === 'constant' && y.data.every((lane) => lane > 0 && lane < 1000);
+  const hashes = [right, { ...right }, { ...right, when: tighter }, { ...right, accuracy: { ulps: 1 } }].map((row) =>
+    hashOf(obligationsOfRule(row)[0]),
+  );
+  expect(new Set(hashes).size).toBe(3);
 });

@@ -19,12 +19,37 @@ import { BOOL, contains, fill, leavesOf, OutOfRange, scalarsOf, spell, vector } 
 
 const BASIC = ['float', 'float', 'int', 'int', 'bool'];
 
-/** What a program may use. The first two fit the machines that keep integers in floats. */
+const MODERN = ['webgl2', 'webgpu', 'glsl330', 'essl310', 'tgsi'];
+
+/** What a program may use, and the targets that it is sized for. The first three keep their integers within a float's. */
 export const LEVELS = {
-  tiny: { scalars: [...BASIC, 'float'], size: 1, typeDepth: 1, expressionDepth: 2, blockDepth: 1 },
-  small: { scalars: BASIC, size: 2, typeDepth: 2, expressionDepth: 2, blockDepth: 2, runTimeLoops: true },
-  medium: { scalars: BASIC, size: 3, typeDepth: 2, expressionDepth: 3, blockDepth: 2 },
-  bits: { scalars: [...BASIC, 'uint'], size: 3, typeDepth: 2, expressionDepth: 3, blockDepth: 3, runTimeLoops: true },
+  tiny: {
+    scalars: [...BASIC, 'float'],
+    size: 1,
+    typeDepth: 1,
+    expressionDepth: 2,
+    blockDepth: 1,
+    targets: ['webgl1', 'arb', 'r500'],
+  },
+  small: {
+    scalars: BASIC,
+    size: 2,
+    typeDepth: 2,
+    expressionDepth: 2,
+    blockDepth: 2,
+    runTimeLoops: true,
+    targets: ['webgl1', 'tgsi'],
+  },
+  medium: { scalars: BASIC, size: 3, typeDepth: 2, expressionDepth: 3, blockDepth: 2, targets: ['webgl1', 'webgl2'] },
+  bits: {
+    scalars: [...BASIC, 'uint'],
+    size: 3,
+    typeDepth: 2,
+    expressionDepth: 3,
+    blockDepth: 3,
+    runTimeLoops: true,
+    targets: MODERN,
+  },
   wide: {
     scalars: [...BASIC, 'uint', 'int64_t', 'uint64_t', 'double'],
     size: 2,
@@ -32,6 +57,7 @@ export const LEVELS = {
     expressionDepth: 3,
     blockDepth: 2,
     runTimeLoops: true,
+    targets: MODERN,
   },
   doubles: {
     scalars: ['double', 'double', 'double', 'int64_t', 'uint', ...BASIC.slice(1, 3), 'bool'],
@@ -40,6 +66,7 @@ export const LEVELS = {
     expressionDepth: 2,
     blockDepth: 2,
     runTimeLoops: true,
+    targets: MODERN,
   },
 };
 

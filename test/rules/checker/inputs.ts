@@ -39,6 +39,21 @@ export const fromBits = (scalar: ScalarKind, bits: bigint): Lane => {
   return scalar === 'float' ? bitsToFloat(Number(BigInt.asUintN(32, bits))) : bitsToDouble(BigInt.asUintN(64, bits));
 };
 
+export function toBits(scalar: ScalarKind, lane: Lane): bigint {
+  if (!isReal(scalar)) return BigInt.asUintN(bitsOf(scalar), BigInt(lane));
+  return BigInt((scalar === 'float16' ? floatToHalf : scalar === 'float' ? floatToBits : doubleToBits)(Number(lane)));
+}
+
+/** Numbers the values of a kind in their order, so that neighbours differ by 1. NaN comes after infinity. */
+export function rankOf(scalar: ScalarKind, lane: Lane): bigint {
+  if (!isReal(scalar)) return BigInt(lane);
+  const magnitude = toBits(scalar, Math.abs(Number(lane)));
+  return magnitude === toBits(scalar, lane) ? magnitude : ~magnitude;
+}
+
+export const fromRank = (scalar: ScalarKind, rank: bigint): Lane =>
+  isReal(scalar) && rank < 0n ? -fromBits(scalar, ~rank) : fromBits(scalar, rank);
+
 export function edgesOf(scalar: ScalarKind): Lane[] {
   if (scalar === 'bool') return [0, 1];
   const wholes = [...WHOLE_EDGES, ...(isSmall(scalar) ? around([7, 15]) : [])];

@@ -1,10 +1,10 @@
-// GLSL ES 1.00 has no uniform blocks, so each becomes a uniform of a struct type, whose leaves keep their names.
+// Where there are no uniform blocks, each becomes a uniform of a struct type, whose leaves keep their names.
 
-import type { Module } from '../../ir/module.ts';
-import type { Variable } from '../../ir/variable.ts';
-import { derive } from '../../ir/variable.ts';
-import type { Compilation } from '../../pipeline/compilation.ts';
-import { Edit } from '../../transform/edit.ts';
+import type { Module } from '../ir/module.ts';
+import type { Variable } from '../ir/variable.ts';
+import { derive } from '../ir/variable.ts';
+import type { Compilation } from '../pipeline/compilation.ts';
+import { Edit } from '../transform/edit.ts';
 
 export function loosenBlocks(modules: readonly Module[], { profile, report }: Compilation): Module[] {
   // The stages go on sharing a block that they shared.

@@ -28,6 +28,7 @@ const LAYERS = [
   'webgpu',
   'execute',
   'explain',
+  'three',
   'files',
   'plugin',
   'cli',

@@ -187,3 +187,7 @@ declare module '*?link&target=essl310' {
   export * from 'lowbeam:program';
   export { default } from 'lowbeam:program';
 }
+declare module '*?chunk' {
+  export const code: string;
+  export default code;
+}

@@ -33,7 +33,7 @@ export default defineConfig([
   // One file for each of the source's, since every bundler drops a whole file that nothing imports.
   {
     ...shared,
-    entry: ['src/compiler/core.ts', 'src/webgpu/index.ts'],
+    entry: ['src/compiler/core.ts', 'src/webgpu/index.ts', 'src/three/index.ts', 'src/three/tsl.ts'],
     unbundle: true,
     root: 'src',
     outDir: 'dist/core',

@@ -48,9 +48,13 @@ export interface Options {
   lenient?: boolean;
   /** The version of GLSL sources without `#version`, such as `100`, `330` or `'300 es'`. If absent, it is guessed. */
   defaultVersion?: number | string;
-  preset?: 'shadertoy' | 'three' | 'vulkan';
-  /** Makes a library: these functions are emitted under their own names, and no `main` is needed. */
+  preset?: 'shadertoy' | 'three' | 'webgl' | 'vulkan';
+  /** With the `shadertoy` preset: keeps the alpha that `mainImage` gives, as a buffer pass does. Otherwise it is 1. */
+  keepAlpha?: boolean;
+  /** Makes a library: these functions are emitted, and no `main` is needed. `'area(dvec2)'` picks one overload. */
   exports?: string[];
+  /** For a library: goes before every other global name that it declares, so that two can share a shader. */
+  prefix?: string;
   /** Fixes the values of WGSL overrides and Vulkan specialization constants, by name or id. */
   overrides?: Record<string, number | bigint | boolean>;
   /** Stores rows in the source's order, for rendering to a texture: the bottom one first for GLSL on WebGPU, and the top one for WGSL and Vulkan's GLSL on WebGL. */

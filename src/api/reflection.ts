@@ -145,6 +145,8 @@ export interface OverrideInfo {
   id?: number;
   /** Its default, or the value that it was fixed at. A 64-bit integer is in decimal digits. Absent if it has no default, or one that other overrides decide. */
   value?: number | boolean | string;
+  /** In a library with a `prefix`: the name by which a pipeline sets it, unless it has an id. */
+  emittedName?: string;
   /** The output has it as a constant, so a pipeline cannot set it. */
   fixed?: boolean;
 }
@@ -158,6 +160,16 @@ export interface EntryPointInfo {
   attributes?: AttributeInfo[];
   /** For the fragment stage. */
   outputs?: OutputInfo[];
+}
+
+/** One function of a library. Overloads share a `name`. */
+export interface ExportInfo {
+  name: string;
+  /** What to call. It differs from `name` for overloads that the output's language could not tell apart. */
+  emittedName: string;
+  parameters: { name: string; type: string; direction: 'in' | 'out' | 'inout' }[];
+  /** `void` if there is none. */
+  result: string;
 }
 
 /** `Uniforms` is set by the declarations that `--types` writes, so that the host helpers can check names. */
@@ -183,6 +195,8 @@ export interface Reflection<Uniforms = unknown> {
   overrides?: OverrideInfo[];
   /** WGSL from WGSL. `attributes`, `outputs` and `workgroupSize` above are set only for a stage that has just one of these. */
   entryPoints?: EntryPointInfo[];
+  /** For a library. */
+  exports?: ExportInfo[];
   /** What the host must set for the source's facing, which `flipY` reverses; `ccw` if absent. */
   frontFace?: 'ccw' | 'cw';
 }

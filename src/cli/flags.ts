@@ -112,6 +112,7 @@ export function addSourceFlags(command: Command): Command {
         CHOICES.routines,
       ),
     )
+    .option('--keep-alpha', "Shadertoy: keep mainImage's alpha, as a buffer pass does")
     .option('--device <file>', "WebGPU: a .json file with a device's limits and features")
     .option('--loop-limit <turns>', 'WebGL 1: the cap on a loop with a run-time bound', parseCount)
     .option('--two-sided-color', 'read the back colour on back faces')

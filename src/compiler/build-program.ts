@@ -4,8 +4,9 @@ import type { Options, Program, Source } from '../api/options.ts';
 import { nowhere, Report } from '../ir/diagnostics.ts';
 import type { Module, Stage } from '../ir/module.ts';
 import { checkRecursion } from '../link/call-graph.ts';
+import { describeExport } from '../link/find-exports.ts';
 import type { Compilation } from '../pipeline/compilation.ts';
-import { emptyResults } from '../pipeline/compilation.ts';
+import { emptyResults, isLibrary } from '../pipeline/compilation.ts';
 import { languagePasses } from '../pipeline/language-passes.ts';
 import type { BackEnd, Language, Linker, Parts, WholeBackEnd } from '../pipeline/parts.ts';
 import type { Observer } from '../pipeline/run-passes.ts';
@@ -75,6 +76,7 @@ export function linkSources(
 export function startCompilation(parts: Parts, options: Options, report = new Report()): Compilation {
   const profile = profileFor(parts, options.target, report);
   checkOptions(parts, options, report);
+  if (options.prefix && !options.exports) report.warn(nowhere, '`prefix` is only for a library; set `exports` too');
   if (options.binary && !profile.encoding)
     report.fail(nowhere, `${profile.name} has no binary; use r300, r500, or a profile with an \`encoding\``);
   return {
@@ -101,6 +103,7 @@ function runBackEnd(linked: readonly Module[], compilation: Compilation, observe
   const whole = wholeBackEndFor(languages, linked, profile.output);
   const backEnd = whole ?? compilation.backEnd;
   const passes = whole?.passes ?? languagePasses(linked, compilation).concat(backEnd.passes);
+  if (isLibrary(compilation)) reflection.exports = linked[0].entries.map(describeExport);
   observe?.('link', linked);
   const modules = runPasses(passes, linked, compilation, observe);
   const emitted = backEnd.emit(modules, compilation);

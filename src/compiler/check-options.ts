@@ -8,10 +8,13 @@ import { nearest } from '../support/nearest.ts';
 
 const PROJECTION = /^TXP(:(SHADOW)?(1D|2D|3D|CUBE|RECT)(_?ARRAY)?)?$/;
 
+/** What can start a name in every language. */
+const PREFIX = /^(?!(gl|GL|webgl)_|.*__)[A-Za-z]\w{0,63}$/;
+
 export const CHOICES = {
   doubles: ['exact', 'fast'],
   routines: ['auto', 'inline', 'table'],
-  preset: ['shadertoy', 'three', 'vulkan'],
+  preset: ['shadertoy', 'three', 'webgl', 'vulkan'],
   shadowCompare: ['never', 'less', 'equal', 'lequal', 'greater', 'notequal', 'gequal', 'always'],
 };
 
@@ -28,6 +31,8 @@ export function checkOptions({ languages }: Parts, options: Partial<Options>, re
     if (value !== undefined && !choices.includes(value))
       report.error(nowhere, `\`${option}\` cannot be '${value}'; choose one of ${choices.join(', ')}`);
   }
+  if (options.prefix && !PREFIX.test(options.prefix))
+    report.error(nowhere, `\`prefix\` cannot be '${options.prefix}'; use a name such as 'noise_'`);
   for (const { checkOptions } of languages) checkOptions?.(options, report);
   report.throwIfFailed();
 }

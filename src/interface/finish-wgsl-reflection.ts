@@ -39,11 +39,13 @@ function listNames(): Map<string, string> {
   return names;
 }
 
+function respelt(type: string): string {
+  wgslNames ??= listNames();
+  return wgslNames.get(type) ?? type;
+}
+
 function respell(entries: readonly { type: string }[] = []): void {
-  for (let index = 0; index < entries.length; index++) {
-    wgslNames ??= listNames();
-    entries[index].type = wgslNames.get(entries[index].type) ?? entries[index].type;
-  }
+  for (let index = 0; index < entries.length; index++) entries[index].type = respelt(entries[index].type);
 }
 
 const describe = (override: Variable, isFixed: boolean): OverrideInfo =>
@@ -64,7 +66,13 @@ export function finishWgslReflection(modules: readonly Module[], compilation: Co
   for (const entries of [uniforms, attributes, outputs, varyings]) respell(entries);
   for (const entryPoint of entryPoints) respell(entryPoint.attributes ?? entryPoint.outputs);
   for (const { members } of buffers) respell(members);
+  for (const info of reflection.exports ?? []) {
+    respell(info.parameters);
+    info.result = respelt(info.result);
+  }
   const overrides = listOverrides(modules);
+  const { exports, prefix } = compilation.options;
+  for (const info of exports && prefix ? overrides : []) if (!info.fixed) info.emittedName = prefix + info.name;
   if (overrides.length) reflection.overrides = overrides;
   if (profile.output !== 'glsl') return;
   for (const info of [...buffers, ...images]) {

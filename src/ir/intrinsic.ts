@@ -24,12 +24,14 @@ export interface Intrinsic {
   readonly orders: readonly Memory[];
   /** Whether it waits until every invocation of the workgroup has arrived. */
   readonly waits: boolean;
+  /** Set for a GLSL function that a preset's host defines, in text that it puts ahead of the output. */
+  readonly isHosted: boolean;
   /** What a machine must have for it. */
   readonly features: readonly Feature[];
 }
 
 export function defineIntrinsic(name: string, traits: Partial<Intrinsic>): Intrinsic {
   const { subject, values = [0, 0], reads = false, writes = false, update, orders = [], waits = false } = traits;
-  const { hasEffect = writes || waits || orders.length > 0, features = [] } = traits;
-  return { name, subject, values, reads, writes, hasEffect, update, orders, waits, features };
+  const { hasEffect = writes || waits || orders.length > 0, features = [], isHosted = false } = traits;
+  return { name, subject, values, reads, writes, hasEffect, update, orders, waits, isHosted, features };
 }

@@ -9,6 +9,7 @@ import { patchCode } from '../transform/patch.ts';
 import type { Retyping } from '../transform/retype.ts';
 import { Retyper } from '../transform/retype.ts';
 import { checkRecursion, orderProcedures, signatureOf } from './call-graph.ts';
+import { findExports } from './find-exports.ts';
 import { structureOf } from './match.ts';
 import type { MergedGlobal } from './merge-globals.ts';
 import { globalFrom, mergeDeclarations, StageGlobals } from './merge-globals.ts';
@@ -162,16 +163,10 @@ function findEntries(
   exports: readonly string[] | undefined,
   report: Report,
 ): Procedure[] {
-  const entries: Procedure[] = [];
-  for (const wanted of new Set(exports ?? ['main'])) {
-    const found = procedures.filter(({ name }) => name === wanted);
-    const help = exports
-      ? 'define it, or leave it out of `exports`'
-      : 'define `void main()`, or name functions in `exports`';
-    if (found.length === 0) report.fail(span, `there is no function '${wanted}'; ${help}`);
-    entries.push(...found);
-  }
-  return entries;
+  if (exports) return findExports(procedures, exports, span, report);
+  const found = procedures.filter(({ name }) => name === 'main');
+  const help = 'define `void main()`, or name functions in `exports`';
+  return found.length ? found : report.fail(span, `there is no function 'main'; ${help}`);
 }
 
 /** Takes a stage whose `procedures` are all its definitions, and gives its entries and what they reach. */

@@ -21,18 +21,22 @@ interface Price {
 
 const isOblong = ({ rows, columns }: NumericType): boolean => columns > 1 && rows !== columns;
 
+export type PlanOptions = Pick<Options, 'doubles' | 'lower' | 'exports'>;
+
 export class Capabilities {
   readonly machine: Machine;
   readonly hasOblongMatrices: boolean;
   readonly #fastDoubles: boolean;
+  readonly #isLibrary: boolean;
   /** For each operation or overload that the `lower` option takes away, the name that the option gave it. */
   readonly #withheld: ReadonlyMap<string, string>;
   readonly #prices = new Map<Overload, Price | undefined>();
 
-  constructor(machine: Machine, { doubles, lower = [] }: Pick<Options, 'doubles' | 'lower'>) {
+  constructor(machine: Machine, { doubles, lower = [], exports }: PlanOptions) {
     this.machine = machine;
     this.hasOblongMatrices = machine.features.includes('nonSquareMatrices');
     this.#fastDoubles = doubles === 'fast';
+    this.#isLibrary = exports !== undefined;
     this.#withheld = new Map(lower.flatMap((name) => operationsWithheldBy(name).map((key) => [key, name])));
   }
 
@@ -77,7 +81,8 @@ export class Capabilities {
     return this.hasOblongMatrices || !overload.operation.sizes || !args.map(shapeOf).some(isOblong);
   }
 
-  admits({ accuracy, operation, suits, doubles }: Rule): boolean {
+  admits({ accuracy, operation, suits, doubles, serves }: Rule): boolean {
+    if (serves && (serves === 'libraries') !== this.#isLibrary) return false;
     if (doubles && (doubles === 'fast') !== (this.representation('double') === 'pair')) return false;
     if (suits?.(this.machine) === false) return false;
     const allowed = this.machine.tolerance?.[operation.name]?.absolute ?? 0;

@@ -99,6 +99,8 @@ export function checkFeatures(module: Module, compilation: Compilation): void {
     if (feature) lacking.push({ node: lookups[index], feature, user: 'this lookup' });
   }
   for (const node of intrinsics) {
+    if (node.data.isHosted && profile.output !== 'glsl')
+      report.error(node.span, `the preset's host defines '${node.data.name}' only in GLSL; define it in the shader`);
     const feature = firstMissing(node.data.features, features);
     if (feature) lacking.push({ node, feature, user: node.span.usage?.name ?? node.data.name });
   }

@@ -12,6 +12,7 @@ import { checkPass, programPass, stagePass } from '../pipeline/pass.ts';
 import { removeDeadCode } from '../transform/remove-dead-code.ts';
 import { checkFeatures } from './check-features.ts';
 import { convertConventions } from './convert-conventions.ts';
+import { exchangeDoublesAsWords } from './exchange-doubles-as-words.ts';
 import { prepareFastDoubles } from './fast-doubles.ts';
 import { interpolateConstantVaryings } from './interpolate-constant-varyings.ts';
 import { loosenBlocks } from './loosen-blocks.ts';
@@ -59,5 +60,6 @@ export const commonPasses: readonly Pass[] = [
   programPass('rewrite-textures', rewriteTextures),
   programPass('loosen-blocks', loosenBlocks, hasOnlyConstantRegisters),
   checkPass('check-features', checkFeatures),
+  exchangeDoublesAsWords,
   stagePass('prepare-fast-doubles', prepareFastDoubles),
 ];

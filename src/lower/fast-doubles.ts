@@ -1,11 +1,12 @@
 // What fast doubles need beside their rules. They hide values from the driver behind a zero that it cannot know to be
-// zero: a uniform that the host need never set, since a uniform starts as zero.
+// zero: a uniform that the host need never set, since a uniform starts as zero. A library does without it where
+// it has integers, since its host would have no binding for the uniform.
 
 import type { Builder } from '../ir/builder.ts';
 import { type Module, type Node, walkModule } from '../ir/module.ts';
 import { contains, floatType, isNumeric, type Type } from '../ir/types.ts';
 import type { Variable } from '../ir/variable.ts';
-import { type Compilation, machineFor } from '../pipeline/compilation.ts';
+import { type Compilation, isProgram, machineFor } from '../pipeline/compilation.ts';
 
 const ZERO_NAME = 'hiddenZero_';
 
@@ -22,7 +23,7 @@ export function hiddenZero(b: Builder): Node {
   return b.load(b.reference(b.variables.find(isHiddenZero) as Variable));
 }
 
-const isDouble = (type: Type): boolean => isNumeric(type) && type.scalar === 'double';
+export const isDouble = (type: Type): boolean => isNumeric(type) && type.scalar === 'double';
 
 /** Whether a finite double is too small or too large for a normal float. */
 const leavesRange = (x: number): boolean =>
@@ -47,5 +48,6 @@ export function prepareFastDoubles(module: Module, compilation: Compilation): Mo
     const cause = `fast doubles have only a float's range, so ${lost} becomes ${Math.abs(lost) < 1 ? 'zero' : 'infinite'}`;
     compilation.report.warn(node.span, `${cause}; rescale it, or use exact doubles`);
   });
-  return hasDoubles ? { ...module, variables: withHiddenZero(module) } : module;
+  const needsZero = hasDoubles && (isProgram(compilation) || !machineFor(module, compilation).scalars.includes('uint'));
+  return needsZero ? { ...module, variables: withHiddenZero(module) } : module;
 }

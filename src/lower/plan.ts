@@ -1,7 +1,6 @@
 // Chooses, for each operation that a machine lacks, the cheapest admissible chain of rules down to what it has.
 // Of rules that cost the same, the earlier row wins. No answer depends on what was asked before.
 
-import type { Options } from '../api/options.ts';
 import type { Module, Node, Stage } from '../ir/module.ts';
 import type { Overload } from '../ir/operation.ts';
 import { lanesOf } from '../ir/simplify.ts';
@@ -10,7 +9,7 @@ import { type Compilation, machineFor } from '../pipeline/compilation.ts';
 import { sideTable } from '../pipeline/pass.ts';
 import type { Rule } from '../pipeline/rule.ts';
 import type { Machine } from '../targets/profile.ts';
-import { Capabilities } from './capabilities.ts';
+import { Capabilities, type PlanOptions } from './capabilities.ts';
 import { repeatsOperand } from './repeated-operands.ts';
 import { type Trial, tryRule, type Use } from './trial.ts';
 
@@ -182,11 +181,11 @@ const describeConstants = (operands: readonly Node[]): string =>
 
 const plans = new WeakMap<readonly Rule[], WeakMap<Machine, Map<string, Plan>>>();
 
-/** A plan depends on nothing but the machine, two options and the table, so it serves every compile that has the same. */
-export function planFor(machine: Machine, options: Pick<Options, 'doubles' | 'lower'>, table: readonly Rule[]): Plan {
+/** A plan depends on nothing but the machine, three options and the table, so it serves every compile that has the same. */
+export function planFor(machine: Machine, options: PlanOptions, table: readonly Rule[]): Plan {
   const byMachine = plans.get(table) ?? new WeakMap<Machine, Map<string, Plan>>();
   const byOptions = byMachine.get(machine) ?? new Map<string, Plan>();
-  const key = `${options.doubles === 'fast'} ${options.lower ?? ''}`;
+  const key = `${options.doubles === 'fast'} ${!options.exports} ${options.lower ?? ''}`;
   let plan = byOptions.get(key);
   if (!plan) {
     plan = new Plan(new Capabilities(machine, options), table);

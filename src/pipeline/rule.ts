@@ -60,6 +60,8 @@ export interface Rule {
   readonly suits?: (machine: Machine) => boolean;
   /** Set if the rule serves only where doubles are of this sort. A machine's own are exact. */
   readonly doubles?: 'exact' | 'fast';
+  /** Set if the rule serves only whole programs, or only what `exports` makes. */
+  readonly serves?: 'programs' | 'libraries';
   /** Set if the result may be one that GLSL does not allow. Each use is warned of, with this after the target's name. */
   readonly warning?: string;
   /** Set if the rule holds integers in floats. */

@@ -12,23 +12,19 @@ import {
   type Source,
   type Stage,
 } from '../compiler/index.ts';
+import { languageOf, stageOf } from '../compiler/read-source.ts';
 import { declarationOf } from '../files/declaration.ts';
 import { identityOf, isFile } from '../files/identity.ts';
-import { includeFrom, readText } from '../files/read.ts';
-import { parseScalar } from '../files/scalars.ts';
+import { inlineIncludes } from '../files/inline-includes.ts';
+import { hasExtension, readText } from '../files/read.ts';
 import { contributionsOf } from '../files/stages.ts';
 import { writeOutputs } from '../files/write.ts';
-import { formatDiagnostic } from '../ir/diagnostics.ts';
+import { formatDiagnostic, Report } from '../ir/diagnostics.ts';
 import { STAGES } from '../ir/module.ts';
+import { withIncludes } from './includes.ts';
+import { checkSettings, type PluginOptions, type Query, readQuery } from './settings.ts';
 
-export interface PluginOptions extends Options {
-  /** Where `#include` looks after the including file's own folder, unless `include` is set. */
-  includeFolders?: string[];
-  /** Keeps `FILE.d.ts` beside each shader, with its uniforms by name. */
-  types?: boolean;
-  /** Imports whose path matches are left to the bundler and its other plugins. */
-  exclude?: RegExp | RegExp[];
-}
+export type { PluginOptions };
 
 // Vite's own `?raw` and `?url` keep their meaning.
 const SHADER = /\.(vert|frag|comp|vs|fs|vsh|fsh|glsl|wgsl|tgsi|vp|fp)(\?(?!(.*&)?(raw|url)\b).*)?$/i;
@@ -45,32 +41,6 @@ function partnerOf(file: string): string {
   const alike = other.replace(/./g, (letter, place) => (word[place] === own[place] ? letter : letter.toUpperCase()));
   const names = [alike, other, other.toUpperCase()].map((spelling) => stem + spelling + suffix);
   return names.find(isFile) ?? names[0];
-}
-
-const list = (text: string): string[] => text.split(',');
-const flag = (text: string): boolean => text !== 'false';
-
-/** Reads `size:64,tint:0.5`. What is no number goes on as NaN, which the compiler refuses at the override's place. */
-const values = (text: string): Options['overrides'] =>
-  Object.fromEntries(
-    list(text)
-      .map((setting) => setting.split(/[:=]/))
-      .map(([name, word]) => [name, (word ? parseScalar(word) : undefined) ?? Number.NaN]),
-  );
-
-/** What one import may set for itself. */
-const QUERY = new Map<string, (text: string) => unknown>([
-  ...['target', 'stage', 'doubles', 'routines', 'preset', 'defaultVersion', 'link'].map(
-    (name) => [name, String] as const,
-  ),
-  ...['lenient', 'flipY', 'minify'].map((name) => [name, flag] as const),
-  ...['lower', 'exports', 'entryPoint'].map((name) => [name, list] as const),
-  ['overrides', values],
-]);
-
-function readQuery(query: string): Partial<Options> & { stage?: Stage; link?: string; entryPoint?: string[] } {
-  const known = [...new URLSearchParams(query)].filter(([name]) => QUERY.has(name));
-  return Object.fromEntries(known.map(([name, text]) => [name, QUERY.get(name)?.(text)]));
 }
 
 /** `own` is the stage whose code the import stands for. */
@@ -103,46 +73,75 @@ function messageFor(diagnostics: readonly Diagnostic[], file: string): UnpluginM
   };
 }
 
-function load(
-  context: UnpluginBuildContext & UnpluginContext,
-  id: string,
-  settings: PluginOptions,
-): string | undefined {
-  const [file, query = ''] = id.split('?');
-  const { stage, link: partner, entryPoint = [], ...own } = readQuery(query);
+type Context = UnpluginBuildContext & UnpluginContext;
+
+/** What one attempt at an import gives. Nothing is reported before all its includes have been found. */
+interface Loaded {
+  readonly code: string;
+  readonly warnings: readonly Diagnostic[];
+  readonly declaration?: string;
+}
+
+/** A `.glsl` file that says nothing of a stage is text for other shaders to use. */
+function isChunk(source: Source, { link, chunk }: Query, { exports, preset }: Options): boolean {
+  if (chunk !== undefined) return chunk;
+  const isToy = preset === 'shadertoy' && /\bmain(Image)?\b|#\s*include/.test(source.source);
+  const isPlain = hasExtension(source.fileName ?? '', '.glsl') && languageOf(source) === 'glsl';
+  return isPlain && !isToy && !exports && link === undefined && !stageOf(source, new Report());
+}
+
+function compileImport(sources: Source[], query: Query, options: Options): Loaded {
+  if (isChunk(sources[0], query, options)) {
+    const report = new Report();
+    const text = JSON.stringify(inlineIncludes(sources[0], options.include, report));
+    return { code: `export const code = ${text};\nexport default code;\n`, warnings: report.diagnostics };
+  }
+  const contributions = contributionsOf(sources, query.entryPoint ?? [], options);
+  const program = link(
+    contributions.flatMap((contribution) => contribution.sources),
+    options,
+  );
+  const [{ stages }] = contributions;
+  const isWholeFile = query.link === undefined && !query.entryPoint?.length;
+  return {
+    code: moduleFor(program, stages[stages.length - 1]),
+    warnings: program.warnings,
+    declaration: isWholeFile ? declarationOf(program.reflection, stages) : undefined,
+  };
+}
+
+async function load(context: Context, id: string, settings: PluginOptions): Promise<string> {
+  const [file, text = ''] = id.split('?');
+  const query = readQuery(text, (message) => context.warn({ message, id: file }));
+  const { stage, link: partner, entryPoint: _, chunk: __, ...own } = query;
   const other = partner === undefined ? file : partner ? resolve(dirname(file), partner) : partnerOf(file);
   const files = [...new Set([file, other])];
   const inputs = new Set<string>();
   const watch = (path: string): void => {
+    if (!inputs.has(path)) context.addWatchFile(resolve(path));
     inputs.add(path);
-    context.addWatchFile(resolve(path));
-  };
-  const find = settings.include ?? includeFrom(settings.includeFolders ?? []);
-  const include: Options['include'] = (path, from) => {
-    const found = find?.(path, from);
-    if (found && isFile(found.fileName)) watch(found.fileName);
-    return found;
   };
   files.forEach(watch);
   const sources = files.map(
     (fileName): Source => ({ source: readText(fileName), fileName, stage: fileName === file ? stage : undefined }),
   );
+  const options = {
+    identifyFile: identityOf,
+    ...settings,
+    ...own,
+    defines: { ...settings.defines, ...own.defines },
+    overrides: (settings.overrides ?? own.overrides) && { ...settings.overrides, ...own.overrides },
+  };
   try {
-    const overrides = (settings.overrides ?? own.overrides) && { ...settings.overrides, ...own.overrides };
-    const options = { identifyFile: identityOf, ...settings, ...own, overrides, include };
-    const contributions = contributionsOf(sources, entryPoint, options);
-    const program = link(
-      contributions.flatMap((contribution) => contribution.sources),
-      options,
+    const { code, warnings, declaration } = await withIncludes(context, settings, watch, (include) =>
+      compileImport(sources, query, { ...options, include }),
     );
-    const [{ stages }] = contributions;
-    for (const warning of program.warnings) context.warn(messageFor([warning], file));
-    const isWholeFile = partner === undefined && !entryPoint.length;
-    const declaration = settings.types && isWholeFile && declarationOf(program.reflection, stages);
+    for (const warning of warnings) context.warn(messageFor([warning], file));
+    const path = `${file}.d.ts`;
     // Written only when it differs, or a watching bundler would go round for ever.
-    if (declaration && (!isFile(`${file}.d.ts`) || readText(`${file}.d.ts`) !== declaration))
-      writeOutputs([{ path: `${file}.d.ts`, what: `the declaration for ${file}`, contents: declaration }], inputs);
-    return moduleFor(program, stages[stages.length - 1]);
+    if (settings.types && declaration && (!isFile(path) || readText(path) !== declaration))
+      writeOutputs([{ path, what: `the declaration for ${file}`, contents: declaration }], inputs);
+    return code;
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     context.error(
@@ -156,21 +155,26 @@ function load(
   }
 }
 
-export const plugin = createUnplugin<PluginOptions, false>((settings, { framework }) => ({
-  name: 'lowbeam',
-  enforce: 'pre',
-  // Rollup alone takes a query for part of the file's name.
-  ...(framework === 'rollup' && {
-    resolveId: {
-      filter: { id: /^\.\.?\/.*\?/ },
-      handler: (id: string, importer: string | undefined) =>
-        SHADER.test(id) && importer ? resolve(dirname(importer), id) : undefined,
+export const plugin = createUnplugin<PluginOptions, false>((settings, { framework }) => {
+  const complaints = checkSettings(settings);
+  return {
+    name: 'lowbeam',
+    enforce: 'pre',
+    // Rollup alone takes a query for part of the file's name.
+    ...(framework === 'rollup' && {
+      resolveId: {
+        filter: { id: /^\.\.?\/.*\?/ },
+        handler: (id: string, importer: string | undefined) =>
+          SHADER.test(id) && importer ? resolve(dirname(importer), id) : undefined,
+      },
+    }),
+    load: {
+      filter: { id: { include: SHADER, exclude: settings.exclude } },
+      handler(id) {
+        // Not every bundler can show a warning before it loads a file.
+        for (const message of complaints.splice(0)) this.warn(message);
+        return load(this, id, settings);
+      },
     },
-  }),
-  load: {
-    filter: { id: { include: SHADER, exclude: settings.exclude } },
-    handler(id) {
-      return load(this, id, settings);
-    },
-  },
-}));
+  };
+});

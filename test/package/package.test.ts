@@ -26,6 +26,15 @@ beforeAll(() => {
   packed = installLowbeam(root, ['three', 'vite', 'rollup', 'esbuild', 'webpack', 'typescript']);
   cpSync(join(projectRoot, 'examples'), join(root, 'examples'), { recursive: true });
   for (const page of ['bundlers', 'wgsl', 'vulkan']) writeFiles(root, filesIn(`docs/${page}.md`));
+  writeFiles(root, {
+    // Only a resolver finds the first file, and only a look into the folder finds the second.
+    'node_modules/shades/package.json': '{ "name": "shades", "exports": { "./quarter": "./src/quarter.glsl" } }',
+    'node_modules/shades/src/quarter.glsl': '#pragma once\nconst float quarter = 0.25;',
+    'node_modules/shades/src/paint.glsl': '#include "quarter.glsl"\nvec4 paint(float x) { return vec4(x); }',
+    'packaged.frag': `#include "shades/quarter"\n#include "shades/src/paint.glsl"
+      #ifdef ON\nvoid main() { gl_FragColor = paint(quarter * (SCALE)); }\n#endif`,
+    'chunk.glsl': '#include "shades/quarter"\n#include <common>\n// #include "nothing"',
+  });
   for (const page of PAGES)
     writeFiles(root, { [`${page}.html`]: `<canvas></canvas><script type="module" src="./${page}.js"></script>` });
 });
@@ -51,6 +60,15 @@ test.each(['README.md', 'docs/library.md', 'docs/targets.md', 'docs/wgsl.md'])('
     // Each example ends by logging something, and its last comment says what.
     expect(succeeds('node snippet.js').trim()).toBe(/\/\/ (.*)\n$/.exec(code)[1]);
   }
+});
+
+test('the command finds an include in node_modules, and takes signatures', () => {
+  writeFiles(root, {
+    'deep/uses.glsl': '#include "shades/src/paint.glsl"\nvec4 paint(vec2 a, vec2 b) { return paint(a.x); }',
+  });
+  expect(succeeds('npx lowbeam compile deep/uses.glsl -t webgpu --exports "paint(vec2,vec2)" --prefix my_')).toMatch(
+    /^fn paint\(a: vec2f.*fn my_paint\(/s,
+  );
 });
 
 test('the commands in docs/command.md run', () => {
@@ -103,16 +121,16 @@ const BUILDS = {
   esbuild: `await (await import('esbuild')).build({ entryPoints: [entry], bundle: true, format: 'esm', outfile: out, plugins });`,
   webpack: `const config = { mode: 'production', entry, plugins, experiments: { outputModule: true },
       output: { path: process.cwd(), filename: out, library: { type: 'module' } } };
-    (await import('webpack')).default(config, (error, stats) => { if (error || stats.hasErrors()) throw error ?? stats.toString(); });`,
+    (await import('webpack')).default(config, (error, stats) => { if (error || stats.hasErrors()) throw error ?? stats.toString(); console.log(stats.toString('errors-warnings')); });`,
 };
 
 describe.each(Object.keys(BUILDS))('%s', (bundler) => {
-  function build(source) {
+  function build(source, options = '') {
     writeFiles(root, {
       'wrong.frag': 'void main() {\n\n  gl_FragColor = missing;\n}',
       'entry.js': source,
       'build.js': `import lowbeam from 'lowbeam/${bundler}';
-        const [entry, out, plugins] = ['./entry.js', '${bundler}.out.js', [lowbeam({ target: 'webgl2' })]];
+        const [entry, out, plugins] = ['./entry.js', '${bundler}.out.js', [lowbeam({ target: 'webgl2', ${options} })]];
         ${BUILDS[bundler]}`,
     });
   }
@@ -143,6 +161,29 @@ describe.each(Object.keys(BUILDS))('%s', (bundler) => {
     ]);
     expect(whole.code).toMatch(/fn cover\(.*fn paint\(/s);
     expect(whole.vertex).toBe(whole.fragment);
+  });
+
+  const built = (name) => import(`${pathToFileURL(join(root, `${bundler}.out.js`)).href}?${name}`);
+
+  test("finds an include in a package, through the bundler's resolver or past it", async () => {
+    build(
+      "export { code } from './packaged.frag?defines=SCALE:2.0+1.0,ON'; export { default as text } from './chunk.glsl';",
+    );
+    succeeds('node build.js');
+    const { code, text } = await built('packaged');
+    expect(code).toContain('0.75');
+    expect(text).toMatch(
+      /^#ifndef (\w+)\n#define \1\n+const float quarter = 0.25;\n+#endif\n+#include <common>\n\/\/ #inc/,
+    );
+  });
+
+  test('reports an unknown query and an unknown option', () => {
+    build("export { code } from './square.frag?double=fast&exclude=x';", 'minfy: true');
+    const { status, stdout, stderr } = run('node build.js');
+    expect(status).toBe(0);
+    expect(stdout + stderr).toMatch(/option 'minfy'; the nearest is 'minify'/);
+    expect(stdout + stderr).toMatch(/query 'double'; the nearest is 'doubles'/);
+    expect(stdout + stderr).toMatch(/a query cannot set 'exclude'/);
   });
 
   test('fails at the right line', () => {

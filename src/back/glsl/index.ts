@@ -13,6 +13,7 @@ import { checkPass, programPass, stagePass } from '../../pipeline/pass.ts';
 import { removeDeadCode } from '../../transform/remove-dead-code.ts';
 import { checkLimits } from '../source/check-limits.ts';
 import { endLoopsOnDiscard } from '../source/end-loops-on-discard.ts';
+import { withLibraryNames } from '../source/library-names.ts';
 import { Names } from '../source/names.ts';
 import { tabulateRoutines } from '../source/table/tabulate-routines.ts';
 import { unrollLaneLoops } from '../source/unroll-lane-loops.ts';
@@ -110,16 +111,8 @@ const passes: readonly Pass[] = [
 ];
 
 function emit(modules: readonly Module[], compilation: Compilation): Emitted[] {
-  const { options, report } = compilation;
-  const names = Names.of(modules, glslNaming(modules, compilation), options.minify);
-  for (const entry of modules[0].entries) {
-    if (names[0].get(entry) === entry.name) continue;
-    report.error(
-      entry.span,
-      `'${entry.name}' cannot be exported under its own name, which is reserved or taken; rename it`,
-    );
-  }
-  report.throwIfFailed();
+  const naming = withLibraryNames(glslNaming(modules, compilation), modules[0], compilation);
+  const names = Names.of(modules, naming, compilation.options.minify);
   reflectResources(modules, names, compilation);
   return modules.map((module, index) => new GlslPrinter(module, names[index], compilation).print());
 }

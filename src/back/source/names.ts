@@ -14,8 +14,10 @@ export interface Naming {
   isReserved(name: string): boolean;
   /** Set if the output is in the source's language: whether a name can be spelt as it is. Fields then keep theirs. */
   isSpeakable?(name: string): boolean;
-  /** The functions that the host calls by their own names, even if those are reserved. */
-  readonly exported?: readonly Procedure[];
+  /** The functions that the host calls, each with the name that it must have. */
+  readonly exported?: ReadonlyMap<Procedure, string>;
+  /** Goes before every other global name. */
+  readonly prefix?: string;
   /** Whether functions with different parameters may share a name. */
   readonly overloads: boolean;
   /** Ends the names of blocks and of their global members, to keep them from those of a stage that is compiled apart. */
@@ -180,18 +182,25 @@ export class Names {
   }
 
   #chooseGlobal(hint: string, isSynthetic: boolean | undefined): string {
-    return this.#choose(hint, isSynthetic, this.#globals, this.#visible);
+    return this.#choose(hint, isSynthetic, this.#globals, this.#visible, this.#naming.prefix);
   }
 
-  #choose(hint: string, isSynthetic: boolean | undefined, taken: Set<string>, alsoTaken: Set<string>): string {
-    const stem = this.#minify ? '' : this.#naming.isSpeakable?.(hint) ? hint : spell(hint);
+  #choose(
+    hint: string,
+    isSynthetic: boolean | undefined,
+    taken: Set<string>,
+    alsoTaken: Set<string>,
+    prefix = '',
+  ): string {
+    const wanted = prefix + hint;
+    const stem = this.#minify ? '' : this.#naming.isSpeakable?.(wanted) ? wanted : spell(wanted);
     if (stem && !taken.has(stem) && !alsoTaken.has(stem)) {
       const isOwn = stem === hint && !isSynthetic;
       if ((isOwn || !this.#wanted.has(stem)) && !this.#naming.isReserved(stem)) return stem;
     }
     const start = stem.endsWith('_') ? stem : `${stem}_`;
     for (let number = this.#numbers.get(stem) ?? 1; ; number++) {
-      const name = stem ? start + number : shortName(number - 1);
+      const name = stem ? start + number : prefix + shortName(number - 1);
       if (taken.has(name) || alsoTaken.has(name) || this.#wanted.has(name)) continue;
       if (!stem && this.#naming.isReserved(name)) continue;
       this.#numbers.set(stem, number + 1);
@@ -256,7 +265,7 @@ export class Names {
         if (name) this.#keep(variable, name);
       }
     }
-    for (const entry of naming.exported ?? []) this.#keep(entry, entry.name);
+    for (const [entry, name] of naming.exported ?? []) this.#keep(entry, name);
     for (const { entries } of naming.exported ? [] : modules) {
       for (const entry of entries) {
         // Each stage is a text of its own, so their entry points may have one name.

@@ -4,6 +4,7 @@ import type { Module, Procedure } from '../../ir/module.ts';
 import type { Variable } from '../../ir/variable.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import type { Emitted } from '../../pipeline/parts.ts';
+import { withLibraryNames } from '../source/library-names.ts';
 import { type NameHint, Names, type Naming } from '../source/names.ts';
 import { bindGroupsOf, isLoose } from './bind-resources.ts';
 import { type EntrySignature, entrySignatureOf, portName } from './entry-point.ts';
@@ -19,15 +20,8 @@ function hintFor(variable: Variable): NameHint | undefined {
 const naming: Naming = { isReserved: isReservedInWgsl, overloads: false, hintFor };
 
 export function emitWgsl(modules: readonly Module[], compilation: Compilation): Emitted[] {
-  const { report, options } = compilation;
-  const names = Names.of(modules, naming, options.minify);
-  for (const entry of modules[0].entries) {
-    if (names[0].get(entry) === entry.name) continue;
-    report.error(
-      entry.span,
-      `WGSL cannot export '${entry.name}' under that name, which is reserved or overloaded; rename it`,
-    );
-  }
+  const { options } = compilation;
+  const names = Names.of(modules, withLibraryNames(naming, modules[0], compilation), options.minify);
   bindGroupsOf(compilation).variables.forEach(({ info }, variable) => {
     if (info) info.emittedName = names[0].get(variable);
   });

@@ -110,7 +110,7 @@ export function readGlsl(
   context.prelude = prelude;
   context.vulkan = variant?.extend(context);
   readDeclarations(context, tokens);
-  const wrapper = options.preset === 'shadertoy' && shadertoyMain(context);
+  const wrapper = options.preset === 'shadertoy' && shadertoyMain(context, options.keepAlpha);
   if (wrapper) readDeclarations(context, wrapper);
   settleImplicitArrays(context);
   context.vulkan?.finish();

@@ -82,9 +82,19 @@ const cancelling = (result: (...operands: number[]) => number, relative: number)
 });
 
 export const pairRules: Rule[] = [
-  rule('opaque-by-xor', op.opaque, ['float'], exact, (b, x) =>
-    b.uintBitsToFloat(b.xor(b.floatBitsToUint(x), b.floatBitsToUint(hiddenZero(b)))),
-  ),
+  {
+    ...rule('opaque-by-xor', op.opaque, ['float'], exact, (b, x) =>
+      b.uintBitsToFloat(b.xor(b.floatBitsToUint(x), b.floatBitsToUint(hiddenZero(b)))),
+    ),
+    serves: 'programs',
+  },
+  // It turns one NaN into another and leaves every number alone, but a driver cannot drop an operation on integers.
+  {
+    ...rule('opaque-by-min', op.opaque, ['float'], exact, (b, x) =>
+      b.uintBitsToFloat(b.min(b.floatBitsToUint(x), 0xfffffffe)),
+    ),
+    serves: 'libraries',
+  },
   // A choice would serve too, but drivers turn it into a branch, and then take many seconds to compile.
   rule('opaque-by-max', op.opaque, ['float'], { domain: finite }, (b, x) =>
     b.max(x, b.subtract(hiddenZero(b), LARGEST_FLOAT)),

@@ -5,6 +5,7 @@ import type { Options, Source } from '../../../api/options.ts';
 import type { Report } from '../../../ir/diagnostics.ts';
 import type { Module, Procedure } from '../../../ir/module.ts';
 import { summaryOf } from '../../../ir/summary.ts';
+import { findExports } from '../../../link/find-exports.ts';
 import { chooseEntryPoint, reachedFrom } from '../../../transform/slice-entry-point.ts';
 
 function withEntries(module: Module, entries: readonly Procedure[]): Module {
@@ -17,11 +18,7 @@ function withEntries(module: Module, entries: readonly Procedure[]): Module {
 
 function chooseExports(module: Module, exports: readonly string[], report: Report): Module {
   const functions = module.procedures.filter((procedure) => !module.entries.includes(procedure));
-  const entries = [...new Set(exports)].map(
-    (wanted) =>
-      functions.find(({ name }) => name === wanted) ??
-      report.fail(module.span, `there is no function '${wanted}'; define it, or leave it out of \`exports\``),
-  );
+  const entries = findExports(functions, exports, module.span, report);
   const library = withEntries({ ...module, entryPoints: [] }, entries);
   const { globals } = summaryOf(library);
   return { ...library, variables: module.variables.filter((each) => globals.has(each) || each.storage === 'override') };

@@ -5,6 +5,7 @@ import { isOverride } from '../../../ir/overrides.ts';
 import { sourceOf, type Variable } from '../../../ir/variable.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
 import type { Emitted } from '../../../pipeline/parts.ts';
+import { withLibraryNames } from '../../source/library-names.ts';
 import { Names, type Naming } from '../../source/names.ts';
 import { isPredeclared } from './predeclared-names.ts';
 import { ModulePrinter } from './printer.ts';
@@ -28,16 +29,16 @@ function refuseHiddenBuiltIns(code: string, fixed: readonly (Procedure | Variabl
 }
 
 function emitModule(module: Module, compilation: Compilation): Emitted {
-  const { exports, minify } = compilation.options;
+  const { exports, minify, prefix = '' } = compilation.options;
   const exported = exports ? module.entries : module.entries.slice(0, module.entryPoints?.length);
   const naming: Naming = {
     isReserved: isPredeclared,
     overloads: false,
-    exported,
+    exported: new Map(exported.map((entry) => [entry, entry.name])),
     isSpeakable: (name) => IDENTIFIER.test(name),
-    emittedNameOf: (variable) => (isPublic(variable) ? variable.name : undefined),
+    emittedNameOf: (variable) => (isPublic(variable) ? (exports ? prefix : '') + variable.name : undefined),
   };
-  const [names] = Names.of([module], naming, minify);
+  const [names] = Names.of([module], withLibraryNames(naming, module, compilation), minify);
   const current = new Map(module.variables.map((variable) => [sourceOf(variable), variable]));
   namedEntries(compilation).forEach((source, info) => {
     const variable = current.get(source);

@@ -2,6 +2,7 @@
 // browser would, and the browser defines its results, so only the types that the device lacks leave any real work.
 
 import { checkInlinedSize } from '../../../link/check-size.ts';
+import { exchangeDoublesAsWords } from '../../../lower/exchange-doubles-as-words.ts';
 import { prepareFastDoubles } from '../../../lower/fast-doubles.ts';
 import { legalisePasses } from '../../../lower/legalise.ts';
 import type { Compilation } from '../../../pipeline/compilation.ts';
@@ -33,6 +34,7 @@ const passes: readonly Pass[] = [
     foldOverrides(modules, options, report, ({ type }) => holdsWide(type)),
   ),
   stagePass('compute-wide-initializers', computeWideInitializers),
+  exchangeDoublesAsWords,
   stagePass('prepare-fast-doubles', prepareFastDoubles, hasFastDoubles),
   programPass('bind-added-uniforms', bindAddedUniforms, hasFastDoubles),
   programPass('reflect-modules', reflectModules),

@@ -86,10 +86,12 @@ function resolveByConversion(
   context: CheckContext,
   name: Token,
   own: readonly UserSignature[],
-  builtins: readonly BuiltinSignature[],
+  standard: readonly BuiltinSignature[],
   types: Type[],
 ): UserSignature | BuiltinSignature {
   const { dialect } = context;
+  const hosted = own.length ? undefined : context.prelude?.functions?.get(name.text);
+  const builtins = hosted ? [hosted] : standard;
   const usable = builtins.filter((signature) => isAvailable(context, signature));
   let matches: (UserSignature | BuiltinSignature)[] = inexactMatches(
     context,

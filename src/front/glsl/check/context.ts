@@ -16,7 +16,7 @@ import type {
 import type { Field, Precision, Qualifiers, Type } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/variable.ts';
 import { nearest } from '../../../support/nearest.ts';
-import type { FunctionSignature } from '../built-ins/signature.ts';
+import type { BuiltinSignature, FunctionSignature } from '../built-ins/signature.ts';
 import type { Dialect } from '../dialect/dialect.ts';
 import { isKeyword, isToleratedWord } from '../dialect/keywords.ts';
 import type { ExpressionOf, StatementSyntax, Token } from '../parse/syntax.ts';
@@ -61,7 +61,10 @@ export type NameMeaning =
   | { kind: 'broken'; reason?: string };
 
 /** The declarations that a preset makes when their names are first used. */
-export type Prelude = ReadonlyMap<string, Pick<Variable, 'storage' | 'type'>>;
+export interface Prelude {
+  readonly variables: ReadonlyMap<string, Pick<Variable, 'storage' | 'type'>>;
+  readonly functions?: ReadonlyMap<string, BuiltinSignature>;
+}
 
 /** What Vulkan's GLSL adds to the checker. Each function that may give nothing leaves the rest to the checker. */
 export interface Additions {

@@ -69,7 +69,7 @@ function declareBuiltin(context: CheckContext, use: Token): NameMeaning | undefi
 }
 
 function declareFromPrelude(context: CheckContext, use: Token): NameMeaning | undefined {
-  const declaration = context.prelude?.get(use.text);
+  const declaration = context.prelude?.variables.get(use.text);
   if (!declaration) return undefined;
   return declareImplicitly(context, use, use.text, declaration.type, declaration.storage);
 }

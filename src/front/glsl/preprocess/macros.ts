@@ -68,6 +68,13 @@ export class Macros {
     return this.#table.has(name.text) || this.#predefined(name) !== undefined;
   }
 
+  /** The tokens, and those in the body of every macro that they lead to. */
+  withBodies(tokens: readonly RawToken[]): Set<RawToken> {
+    const all = new Set(tokens);
+    for (const { text } of all) for (const token of this.#table.get(text)?.body ?? []) all.add(token);
+    return all;
+  }
+
   undefine(name: RawToken): void {
     this.#table.delete(name.text);
   }

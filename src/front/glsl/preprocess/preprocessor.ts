@@ -27,6 +27,16 @@ interface OpenFile {
   number: number;
 }
 
+/** A host that adds to a shader's text at run time, when a compile ahead of time is over. */
+export interface PreprocessingHost {
+  /** The macros that it may define. */
+  readonly macros: RegExp;
+  readonly macroAdvice: string;
+  /** What `#include` stands for if the `include` option finds nothing. */
+  readonly chunks: ReadonlyMap<string, string>;
+  readonly chunkAdvice: string;
+}
+
 export class Preprocessor {
   readonly report: Report;
   readonly dialect: Dialect;
@@ -34,6 +44,11 @@ export class Preprocessor {
   readonly lexicon = new Lexicon();
   /** Where `#pragma STDGL invariant(all)` stands, if it does. */
   invariantAll: Span | undefined;
+  /** What `__VERSION__` gives if the source has no `#version` of its own. */
+  hostVersion: number | undefined;
+  host: PreprocessingHost | undefined;
+  /** The names that the source has undefined, and so settled for itself. */
+  readonly #undefined = new Set<string>();
   readonly #options: Partial<Options>;
   readonly #output = new TokenList();
   readonly #files: OpenFile[] = [];
@@ -91,7 +106,7 @@ export class Preprocessor {
     const { dialect } = this;
     if (text === '__LINE__') return name.file.locate(name.offset).line;
     if (text === '__FILE__') return this.#current.number;
-    if (text === '__VERSION__') return dialect.version;
+    if (text === '__VERSION__') return this.hostVersion ?? dialect.version;
     const defined =
       (text === 'GL_ES' && dialect.es) ||
       (text === 'GL_FRAGMENT_PRECISION_HIGH' && dialect.has('130 100')) ||
@@ -141,6 +156,7 @@ export class Preprocessor {
     const { text } = directive;
     const { conditionals } = this.#current;
     const test = (): Conditional['state'] => {
+      if (this.host) this.#warnOfHostMacros(rest, this.host);
       const holds = text.endsWith('def')
         ? this.macros.isDefined(this.#onlyName(directive, rest)) === (text === 'ifdef')
         : evaluateDirective(this, directive, this.macros.expandList(rest, true), 1)[0];
@@ -160,6 +176,13 @@ export class Preprocessor {
       open.state = open.state !== 'waiting' ? 'done' : open.hasElse ? 'taking' : test();
     }
     return true;
+  }
+
+  #warnOfHostMacros(condition: RawToken[], { macros, macroAdvice }: PreprocessingHost): void {
+    for (const token of this.macros.withBodies(condition)) {
+      if (macros.test(token.text) && !this.macros.isDefined(token) && !this.#undefined.has(token.text))
+        this.report.warn(condition[0], `'${token.text}' counts as undefined here, but ${macroAdvice}`);
+    }
   }
 
   #expectEnd(directive: RawToken, extra: RawToken | undefined): void {
@@ -190,6 +213,7 @@ export class Preprocessor {
         const name = this.#onlyName(directive, rest);
         this.#checkOwnership(name, this.dialect.es);
         this.macros.undefine(name);
+        this.#undefined.add(name.text);
         break;
       }
       case 'version':
@@ -229,8 +253,10 @@ export class Preprocessor {
       this.dialect.tolerate(directive, "only comments may come before '#version'; move it to the top");
     this.#hasVersion = true;
     // A preset's language already holds both of WebGL's.
-    if (!this.#options.preset || !/^[13]00$/.test(number?.text))
+    if (!this.#options.preset || !/^[13]00$/.test(number?.text)) {
       this.dialect.setVersion(number ?? directive, Number(number?.text), profile?.text);
+      this.hostVersion = undefined;
+    }
     if (!/^[1-9]\d*$/.test(number.text))
       this.report.warn(number, `a version is a decimal integer; write '#version ${Number(number.text)}'`);
     this.#expectEnd(directive, extra);
@@ -308,9 +334,12 @@ export class Preprocessor {
     const written = spell(isName(span) ? this.macros.expandList(rest) : rest);
     if (!/^("[^"]+"|<[^>]+>)$/.test(written)) report.fail(span, `expected '#include "path"' or '#include <path>'`);
     const path = written.slice(1, -1);
+    const chunk = this.host?.chunks.get(path);
+    const advice = "supply it through the 'include' option, or name its folder with -I";
     const found =
       this.#options.include?.(path, directive.file.name) ??
-      report.fail(span, `cannot find '${path}'; supply it through the 'include' option, or name its folder with -I`);
+      (chunk === undefined ? undefined : { source: chunk, fileName: written }) ??
+      report.fail(span, `cannot find '${path}'; ${advice}${this.host ? `; ${this.host.chunkAdvice}` : ''}`);
     if (this.#includedOnce.has(this.#identityOf(found.fileName))) return;
     // A file may come round a second time, since its include guard then ends the cycle.
     const names = this.#files.map(({ lexer }) => lexer.file.name);

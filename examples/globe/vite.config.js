@@ -1,0 +1,3 @@
+import lowbeam from 'lowbeam/vite';
+
+export default { plugins: [lowbeam({ target: 'webgpu', defaultVersion: 400 })] };

@@ -1,6 +1,6 @@
 #version 400
 
-// A view of the Mandelbrot set two thousand-millionths wide. Neighbouring pixels differ only in the twelfth digit,
+// The Mandelbrot set. In the view that the initializers give, neighbouring pixels differ only in the twelfth digit,
 // and a float has seven. Compile with -D FLOAT to see what is left of the picture in floats.
 
 #ifdef FLOAT

@@ -1,122 +1,141 @@
-// Joins the controls, the editors and the pictures. Whatever comes from a shader reaches the page as text, never as markup.
+// Holds the state, and joins the parts of the page.
 
-import { CompileError, compile, type Diagnostic, type Shader } from '../src/compiler/index.ts';
-import { targets } from '../src/targets/index.ts';
-import { Editor } from './editor.ts';
-import { webglPainter, webgpuPainter } from './painters.ts';
-import { Preview } from './preview.ts';
-import { examples, fromFragment, optionsFor, type State, toFragment } from './state.ts';
-import { Zoom } from './zoom.ts';
+import type { Build, Pane } from './compile/build.ts';
+import type { Compiler } from './compile/worker.ts';
+import { newDraftId, recall, remember } from './drafts.ts';
+import { examples } from './examples.ts';
+import { Remote } from './remote.ts';
+import { usualCount } from './run/inputs.ts';
+import { BLANK, fromFragment, type Settings, type State, toFragment } from './state.ts';
+import { Controls } from './view/controls.ts';
+import { copyOnClick, element } from './view/dom.ts';
+import { listenToMenus, showChoices, showShaders } from './view/menus.ts';
+import { Output } from './view/output.ts';
+import { pageFor } from './view/page.ts';
+import { jobFor, Pictures } from './view/pictures.ts';
+import { Sources } from './view/sources.ts';
 
-const TYPING_PAUSE_MS = 250;
-const CHOICES = ['target', 'stage', 'precision'] as const;
+const PAUSE_MS = 250;
+const [FIRST_EXAMPLE] = examples.values();
 
-const element = <Kind extends HTMLElement = HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
-const menu = (id: string): HTMLSelectElement => element(id);
+let state = BLANK;
+/** Set once the user has typed in the shader that is open. */
+let draftId: string | undefined;
+let latest: Build | undefined;
+/** Counts the changes that need a compile, so that an answer to an older text is dropped. */
+let revision = 0;
+let isCompiling = false;
+let compileTimer: ReturnType<typeof setTimeout> | undefined;
+let addressTimer: ReturnType<typeof setTimeout> | undefined;
 
-function make(tag: string, className: string, ...children: (string | Node)[]): HTMLElement {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
+const compiler = new Remote<Compiler>(
+  () => new Worker(new URL('./compile/worker.ts', import.meta.url), { type: 'module' }),
+);
+const sources = new Sources({ onEdit: edit, onLine: followLine, onPane: showOutput });
+const output = new Output((pane, lines) => sources.editors[pane].light(lines));
+const controls = new Controls((name, text) => set({ [name]: text }));
+const pictures = new Pictures(set);
 
-let timer: ReturnType<typeof setTimeout> | undefined;
-const lenient = element<HTMLInputElement>('lenient');
-const output = new Editor(element('output'), 'Output');
-const source = new Editor(element('source'), 'Source', () => {
-  clearTimeout(timer);
-  timer = setTimeout(update, TYPING_PAUSE_MS);
-});
-const zoom = new Zoom(() => {
-  showZoom();
-  for (const preview of previews) preview.redraw();
-});
-const previews = [
-  new Preview('webgl2', webglPainter, () => zoom.uniforms),
-  new Preview('webgpu', webgpuPainter, () => zoom.uniforms),
-];
-
-function readState(): State {
-  const choices = Object.fromEntries(CHOICES.map((name) => [name, menu(name).value]));
-  return { ...choices, source: source.text, lenient: lenient.checked } as State;
-}
-
-function showState(state: State): void {
-  for (const name of CHOICES) {
-    menu(name).value = state[name];
-    // A link can hold a choice that the menu does not have.
-    menu(name).selectedIndex = Math.max(menu(name).selectedIndex, 0);
-  }
-  lenient.checked = state.lenient;
-  source.text = state.source;
-  update();
-}
-
-function showZoom(): void {
-  const { width } = zoom;
-  element('zoom').hidden = element('zoom-hint').hidden = width === undefined;
-  element('pictures').classList.toggle('zoomable', width !== undefined);
-  element('zoom-width').textContent = `width ${width?.toExponential(1)}`;
-}
-
-function showResult(shader: Shader | undefined, diagnostics: readonly Diagnostic[], milliseconds: number): void {
-  source.mark(diagnostics);
-  output.text = shader?.code ?? '';
-  element('stats').textContent = shader
-    ? `${shader.stats.instructions} instructions, compiled in ${milliseconds.toFixed(1)} ms`
-    : '';
-  element('messages').replaceChildren(
-    ...diagnostics.map(({ severity, line, column, message }) => make('li', severity, `${line}:${column} ${message}`)),
-  );
-  const rows = (shader?.lowerings ?? []).map(({ operation, rule, uses, cost }) => [
-    operation,
-    rule,
-    `${uses}`,
-    `${Math.round(cost)}`,
-  ]);
-  if (shader && rows.length === 0) rows.push(['Nothing', '', '', '']);
-  element('lowerings').replaceChildren(
-    ...rows.map((cells) => make('tr', '', ...cells.map((cell) => make('td', '', cell)))),
-  );
-}
-
-function update(): void {
-  clearTimeout(timer);
-  const state = readState();
-  const options = optionsFor(state);
+function writeAddress(): void {
+  clearTimeout(addressTimer);
   history.replaceState(null, '', toFragment(state));
-  menu('example').value = [...examples].find(([, example]) => example.source === state.source)?.[0] ?? '';
-  element('share').textContent = 'Copy link';
-  const started = performance.now();
-  try {
-    const shader = compile(state.source, { ...options, stage: state.stage });
-    showResult(shader, shader.warnings, performance.now() - started);
-  } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
-    showResult(undefined, error.diagnostics, 0);
-  }
-  for (const preview of previews) {
-    if (state.stage !== 'fragment') preview.stop('only a fragment shader has a picture');
-    const program = state.stage === 'fragment' && preview.show({ source: state.source, stage: state.stage }, options);
-    if (program) zoom.follow(program.reflection);
-  }
-  showZoom();
+  remember(state, draftId);
 }
 
-menu('example').append(...[...examples.keys()].map((name) => new Option(name)));
-menu('target').append(...targets.map(({ name }) => new Option(name)));
-menu('example').addEventListener('change', () => showState(examples.get(menu('example').value) as State));
-for (const control of [...CHOICES.map(menu), lenient]) control.addEventListener('change', update);
-for (const { canvas } of previews) zoom.listenTo(canvas);
-element('zoom-in').addEventListener('click', () => zoom.scale(0.25));
-element('zoom-out').addEventListener('click', () => zoom.scale(4));
-element('share').addEventListener('click', async () => {
-  update();
-  const copied = navigator.clipboard?.writeText(location.href).then(
-    () => true,
-    () => false,
-  );
-  element('share').textContent = (await copied) ? 'Copied' : 'Copy it from the address bar';
+function keep(changes: Partial<State>): void {
+  state = { ...state, ...changes };
+  remember(state, draftId);
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(writeAddress, PAUSE_MS);
+}
+
+/** Settings need no compile. */
+function set(changes: Settings): void {
+  keep({ settings: Object.fromEntries(Object.entries({ ...state.settings, ...changes }).filter(([, text]) => text)) });
+  controls.refresh(state.settings);
+  pictures.redraw(state.settings);
+  showOutput();
+}
+
+function change(changes: Partial<State>, delay = 0): void {
+  keep(changes);
+  revision++;
+  document.body.ariaBusy = 'true';
+  clearTimeout(compileTimer);
+  compileTimer = setTimeout(compile, delay);
+}
+
+function edit(pane: Pane, text: string): void {
+  const isNew = !draftId;
+  draftId ??= newDraftId();
+  change({ [pane]: text }, PAUSE_MS);
+  if (isNew) showShaders(state, draftId);
+}
+
+function open(opened: State, id?: string): void {
+  const hasText = state !== BLANK;
+  draftId = id;
+  change(opened);
+  sources.editors.source.show(state.source, hasText);
+  sources.editors.vertex.show(state.vertex);
+  sources.choose('source');
+  showChoices(state);
+  showShaders(state, draftId);
+}
+
+function followLine(pane: Pane, line: number): void {
+  sources.editors[pane].light(output.follow(pane, line) ? [line] : []);
+}
+
+function showOutput(): void {
+  const build = latest;
+  if (!build) return;
+  const page = (): string | undefined => {
+    const api = state.target === 'webgpu' || build.dialect.stage === 'compute' ? 'webgpu' : 'webgl2';
+    const job = jobFor(build, api, state);
+    return job && pageFor(api, job);
+  };
+  output.show({ build, target: state.target, pane: sources.pane, page });
+}
+
+function show(build: Build): void {
+  latest = build;
+  // WebGL adds uniforms of its own to some programs, so its list is the longer one.
+  const program = build.runs.webgl2.program ?? build.runs.webgpu.program;
+  sources.show(build, state);
+  showOutput();
+  pictures.show(build, state, program?.reflection);
+  if (!program) return;
+  controls.show(program.reflection, state.settings);
+  element('count-name').textContent = program.compute ? 'Workgroups' : 'Vertices';
+  element<HTMLInputElement>('count').placeholder = `${usualCount(program)}`;
+}
+
+async function compile(): Promise<void> {
+  if (isCompiling) return;
+  isCompiling = true;
+  for (let compiled = -1; compiled !== revision; ) {
+    compiled = revision;
+    try {
+      const build = await compiler.call('build', state);
+      if (compiled === revision) show(build);
+    } catch (error) {
+      sources.report([{ severity: 'error', line: 1, column: 1, message: `lowbeam itself failed: ${error}` }]);
+    }
+  }
+  isCompiling = false;
+  document.body.ariaBusy = 'false';
+}
+
+listenToMenus({ onChange: change, onOpen: open });
+element('reset').addEventListener('click', () => {
+  const example = [...examples].find(([name]) => name === element<HTMLSelectElement>('example').value)?.[1];
+  set({ ...Object.fromEntries(Object.keys(state.settings).map((name) => [name, ''])), ...example?.settings });
 });
-addEventListener('hashchange', () => showState(fromFragment(location.hash)));
-showState(fromFragment(location.hash));
+copyOnClick(element('share'), () => {
+  writeAddress();
+  return location.href;
+});
+addEventListener('hashchange', () => open(fromFragment(location.hash) ?? FIRST_EXAMPLE));
+const recalled = recall();
+open(recalled.state ?? FIRST_EXAMPLE, recalled.id);

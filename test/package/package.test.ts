@@ -117,7 +117,9 @@ test('a declaration takes whole arrays, structs and vector objects', () => {
 });
 
 const BUILDS = {
-  rollup: `const bundle = await (await import('rollup')).rollup({ input: entry, plugins }); await bundle.write({ file: out });`,
+  // Rollup resolves no package by itself.
+  rollup: `plugins.push({ name: 'packages', resolveId: (id) => id === 'shades/quarter' ? new URL(import.meta.resolve(id)).pathname : null });
+    const bundle = await (await import('rollup')).rollup({ input: entry, plugins }); await bundle.write({ file: out });`,
   esbuild: `await (await import('esbuild')).build({ entryPoints: [entry], bundle: true, format: 'esm', outfile: out, plugins });`,
   webpack: `const config = { mode: 'production', entry, plugins, experiments: { outputModule: true },
       output: { path: process.cwd(), filename: out, library: { type: 'module' } } };
@@ -209,10 +211,10 @@ describe.skipIf(!chromiumPath)('Vite, in Chromium', () => {
   });
 
   test('the compiler stays out of the bundle', () => {
-    const assets = readdirSync(join(root, 'dist/assets')).map((name) =>
-      readFileSync(join(root, 'dist/assets', name), 'utf8'),
-    );
-    expect(assets.join()).not.toContain('CompileError');
+    const folder = join(root, 'dist/assets');
+    const withCompiler = readdirSync(folder).filter((name) => readFileSync(join(folder, name)).includes('CompileError'));
+    // Only that page compiles as it runs.
+    expect(withCompiler).toEqual([expect.stringMatching(/^wrapped-/)]);
   });
 
   test('a change to an include reloads the page, and an error in it shows in the overlay', async () => {

@@ -212,7 +212,9 @@ describe.skipIf(!chromiumPath)('Vite, in Chromium', () => {
 
   test('the compiler stays out of the bundle', () => {
     const folder = join(root, 'dist/assets');
-    const withCompiler = readdirSync(folder).filter((name) => readFileSync(join(folder, name)).includes('CompileError'));
+    const withCompiler = readdirSync(folder).filter((name) =>
+      readFileSync(join(folder, name)).includes('CompileError'),
+    );
     // Only that page compiles as it runs.
     expect(withCompiler).toEqual([expect.stringMatching(/^wrapped-/)]);
   });

@@ -181,7 +181,7 @@ class Writer {
   }
 
   loop(nesting, jumps) {
-    const counter = variable(INT, `i${this.names++}`);
+    const counter = variable(INT, `turn${this.names++}`);
     const turns = 1 + this.random.below(this.level.turns);
     const leave = (kind) => () => statement(`${kind};`, [], () => ({ kind }));
     const body = this.inner(
@@ -252,7 +252,7 @@ class Writer {
   }
 
   function() {
-    const [name, type] = [`f${this.names++}`, this.type()];
+    const [name, type] = [`helper${this.names++}`, this.type()];
     const parameter = variable(this.type(), 'given');
     const pointer = Object.assign(variable(vector('float', 1 + this.random.below(2)), 'changed', '(*changed)'), {
       isWritable: true,

@@ -162,6 +162,14 @@ function separate(steps: readonly Step[]): void {
   };
   for (const step of steps) {
     forEachRead(step, join);
+    // A half has one presubtraction, so operands that share it must go on naming the same registers.
+    if (step.sources.filter(({ presubtract }) => presubtract).length > 1) {
+      const shared = new Map<number, number>();
+      forEachRead(step, (register, lanes) => {
+        shared.set(keyOf(register), lanes | (shared.get(keyOf(register)) ?? 0));
+        join(register, shared.get(keyOf(register)) as number);
+      });
+    }
     if (step.destination) join(step.destination, step.destination.mask);
   }
   let count = joined.length;

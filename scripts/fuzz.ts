@@ -1,14 +1,15 @@
 // Fuzzes the compiler, and prints each failing input in its smallest form. docs/testing.md describes the three kinds.
 //
-//   npm run fuzz -- [--only mutants|programs|pictures] [--seed N] [--seconds N | --count N] [--write FOLDER] [FOLDER...]
+//   npm run fuzz -- [--only mutants|programs|pictures] [--seed N] [--seconds N | --count N] [--one-target] [--write FOLDER] [FOLDER...]
 //
-// Mutants are made from the shaders in the FOLDERs. `--write` keeps each picture's GLSL as a `.shader_test` file there.
+// Mutants are made from the shaders in the FOLDERs. `--one-target` gives each to one target, in turn, and not to all.
+// `--write` keeps each picture's GLSL as a `.shader_test` file there.
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { isFault, optionsFor, outcomeOf, shrinkProgram } from '../test/fuzz/compare.ts';
-import { faultOf, mutate, readSamples, SAMPLE_FOLDERS, shrinkMutant } from '../test/fuzz/mutate.ts';
+import { faultOf, mutate, readSamples, SAMPLE_FOLDERS, shrinkMutant, TARGETS } from '../test/fuzz/mutate.ts';
 import { generatePicture, LEVELS as PICTURE_LEVELS } from '../test/fuzz/pictures/generate.ts';
 import * as pictures from '../test/fuzz/pictures/run.ts';
 import { generate, LEVELS } from '../test/fuzz/programs/generate.ts';
@@ -21,11 +22,12 @@ const { values, positionals } = parseArgs({
     seconds: { type: 'string' },
     count: { type: 'string', default: 'Infinity' },
     only: { type: 'string' },
+    'one-target': { type: 'boolean' },
     write: { type: 'string' },
   },
 });
 
-/** What docs/limits.md promises of any input is far above these. A mutant is small, so more means that something ran away. */
+/** A mutant is small, so to need more than this means that something ran away. */
 const [MOST_SECONDS, MOST_MEGABYTES] = [20, 1024];
 const MOST_FAULTS = 10;
 
@@ -36,7 +38,7 @@ const count = (what: string): unknown => counts.set(what, (counts.get(what) ?? 0
 async function tryMutant(seed: number): Promise<string | undefined> {
   const mutant = mutate(seed, samples);
   const started = performance.now();
-  const fault = faultOf(mutant);
+  const fault = faultOf(mutant, values['one-target'] ? [TARGETS[seed % TARGETS.length]] : TARGETS);
   const [seconds, megabytes] = [(performance.now() - started) / 1000, process.memoryUsage().heapUsed / 2 ** 20];
   count('mutants');
   if (!fault && seconds < MOST_SECONDS && megabytes < MOST_MEGABYTES) return undefined;

@@ -38,7 +38,11 @@ function attempt(claim: Claim, goal: Term, hidden: ReadonlySet<Term>, mostConfli
     uninterpreted.length > 0 &&
       `it rests on the values of ${uninterpreted.join(' and ')}, for which there is no circuit`,
   ].find(Boolean);
-  return judge(claim, new Map(unknownsOf(claim).map(laneOf)), excuse || 'the circuit and the executor disagree');
+  return judge(
+    claim,
+    new Map(unknownsOf(claim).map(laneOf)),
+    excuse || 'the solver finds only differences that the executor does not show, such as in the bits of a NaN',
+  );
 }
 
 /** First with all costly arithmetic uninterpreted, then only with what both sides share, and then in full. */

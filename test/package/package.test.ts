@@ -10,7 +10,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { chromiumPath, projectRoot, useBrowser } from '../support/browser.ts';
 import { useFolder, writeFiles } from '../support/folders.ts';
 import { installLowbeam } from './install.ts';
-import { codeBlocks, filesIn } from './markdown.ts';
+import { checkerOf, codeBlocks, filesIn, MANUAL } from './markdown.ts';
 
 const root = useFolder();
 const run = (command) => spawnSync(command, { cwd: root, shell: true, encoding: 'utf8' });
@@ -19,13 +19,13 @@ const succeeds = (command) => {
   expect({ command, status, said: status ? stdout + stderr : '' }).toEqual({ command, status: 0, said: '' });
   return stdout;
 };
-const PAGES = ['webgl', 'webgpu', 'three', 'toy', 'fallback', 'wrapped', 'vulkan', 'vulkan-webgl'];
+const PAGES = ['webgl', 'webgpu', 'three', 'toy', 'fallback', 'wrapped', 'vulkan', 'vulkan-webgl', 'material', 'nodes'];
 let packed = [];
 
 beforeAll(() => {
   packed = installLowbeam(root, ['three', 'vite', 'rollup', 'esbuild', 'webpack', 'typescript']);
   cpSync(join(projectRoot, 'examples'), join(root, 'examples'), { recursive: true });
-  for (const page of ['bundlers', 'wgsl', 'vulkan']) writeFiles(root, filesIn(`docs/${page}.md`));
+  for (const page of MANUAL) writeFiles(root, filesIn(page));
   writeFiles(root, {
     // Only a resolver finds the first file, and only a look into the folder finds the second.
     'node_modules/shades/package.json': '{ "name": "shades", "exports": { "./quarter": "./src/quarter.glsl" } }',
@@ -52,14 +52,17 @@ test("the README's command works", () => {
   expect(succeeds('npx lowbeam compile examples/hash.frag --target webgl2')).toMatch(/^#version 300 es/);
 });
 
-test.each(['README.md', 'docs/library.md', 'docs/targets.md', 'docs/wgsl.md'])('the JavaScript in %s runs', (page) => {
-  const scripts = codeBlocks(page).filter(({ language, code }) => language === 'js' && !code.startsWith('// '));
-  expect(scripts).not.toEqual([]);
-  for (const { code } of scripts) {
-    writeFiles(root, { 'snippet.js': code });
-    // Each example ends by logging something, and its last comment says what.
-    expect(succeeds('node snippet.js').trim()).toBe(/\/\/ (.*)\n$/.exec(code)[1]);
-  }
+const samplesIn = (wanted) =>
+  MANUAL.flatMap((page) =>
+    codeBlocks(page)
+      .filter((block) => checkerOf(page, block) === wanted)
+      .map(({ code }) => [page, code]),
+  );
+
+test.each(samplesIn('script'))('a script in %s runs', (_, code) => {
+  writeFiles(root, { 'snippet.js': code });
+  // Each ends by logging something, and its last comment says what.
+  expect(succeeds('node snippet.js').trim()).toBe(/\/\/ (.*)\n$/.exec(code)[1]);
 });
 
 test('the command finds an include in node_modules, and takes signatures', () => {
@@ -71,12 +74,9 @@ test('the command finds an include in node_modules, and takes signatures', () =>
   );
 });
 
-test('the commands in docs/command.md run', () => {
-  const lines = codeBlocks('docs/command.md').flatMap(({ language, code }) =>
-    language === 'sh' ? code.trim().split('\n') : [],
-  );
-  expect(lines).not.toEqual([]);
-  for (const line of lines) succeeds(line.replace(/^lowbeam/, 'node node_modules/lowbeam/dist/cli.js'));
+test.each(samplesIn('commands'))('commands in %s run', (_, code) => {
+  for (const line of code.trim().split('\n'))
+    succeeds(line.replace(/^(npx )?lowbeam/, 'node node_modules/lowbeam/dist/cli.js'));
 });
 
 test('imports have types, and a misspelt uniform fails the type check', () => {
@@ -205,6 +205,11 @@ describe.skipIf(!chromiumPath)('Vite, in Chromium', () => {
     return [...data.subarray(start, start + 3)];
   }
 
+  test('every script that the manual names is a page here', () => {
+    const scripts = MANUAL.flatMap((page) => Object.keys(filesIn(page))).filter((name) => /^[\w-]+\.js$/.test(name));
+    expect(scripts.sort()).toEqual(PAGES.map((page) => `${page}.js`).sort());
+  });
+
   test.each(PAGES)('the %s example draws green', async (page) => {
     await browsing.page.goto(`${browsing.url}/${page}.html`);
     await expect.poll(centre, { timeout: 60_000 }).toEqual([0, 255, 0]);
@@ -215,8 +220,12 @@ describe.skipIf(!chromiumPath)('Vite, in Chromium', () => {
     const withCompiler = readdirSync(folder).filter((name) =>
       readFileSync(join(folder, name)).includes('CompileError'),
     );
-    // Only that page compiles as it runs.
-    expect(withCompiler).toEqual([expect.stringMatching(/^wrapped-/)]);
+    expect(withCompiler).not.toEqual([]);
+    // Only these two pages compile as they run.
+    const pages = PAGES.filter((page) =>
+      withCompiler.some((name) => readFileSync(join(root, `dist/${page}.html`)).includes(name)),
+    );
+    expect(pages).toEqual(['wrapped', 'material']);
   });
 
   test('a change to an include reloads the page, and an error in it shows in the overlay', async () => {

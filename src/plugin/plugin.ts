@@ -19,7 +19,7 @@ import { inlineIncludes } from '../files/inline-includes.ts';
 import { hasExtension, readText } from '../files/read.ts';
 import { contributionsOf } from '../files/stages.ts';
 import { writeOutputs } from '../files/write.ts';
-import { formatDiagnostic, Report } from '../ir/diagnostics.ts';
+import { formatDiagnostic, Report, SourceFile } from '../ir/diagnostics.ts';
 import { STAGES } from '../ir/module.ts';
 import { withIncludes } from './includes.ts';
 import { checkSettings, type PluginOptions, type Query, readQuery } from './settings.ts';
@@ -93,6 +93,10 @@ function isChunk(source: Source, { link, chunk }: Query, { exports, preset }: Op
 function compileImport(sources: Source[], query: Query, options: Options): Loaded {
   if (isChunk(sources[0], query, options)) {
     const report = new Report();
+    const file = new SourceFile(sources[0].source, sources[0].fileName);
+    const offset = query.chunk ? -1 : file.text.search(/^[ \t]*void\s+main(Image)?\s*\(/m);
+    const help = 'to compile it, add `?stage=` or `?preset=shadertoy`, and to keep it as text, `?chunk`';
+    if (offset >= 0) report.warn({ file, offset }, `this file has no stage, so it is imported as text; ${help}`);
     const text = JSON.stringify(inlineIncludes(sources[0], options.include, report));
     return { code: `export const code = ${text};\nexport default code;\n`, warnings: report.diagnostics };
   }

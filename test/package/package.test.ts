@@ -194,6 +194,26 @@ describe.each(Object.keys(BUILDS))('%s', (bundler) => {
   });
 });
 
+test("Vite's aliases apply to includes, and a shader with no stage is imported as text with a warning", async () => {
+  writeFiles(root, {
+    'aliased.glsl': '#include "@shades/paint.glsl"\nvoid main() {}',
+    'aliased.js': "export { default } from './aliased.glsl';",
+  });
+  const warnings = [];
+  const [{ output }] = await viteBuild({
+    root,
+    logLevel: 'silent',
+    resolve: { alias: { '@shades': join(root, 'node_modules/shades/src') } },
+    build: {
+      write: false,
+      lib: { entry: 'aliased.js', formats: ['es'] },
+      rollupOptions: { onwarn: ({ message }) => warnings.push(message) },
+    },
+  });
+  expect(output[0].code).toMatch(/quarter = 0.25.*vec4 paint.*void main/);
+  expect(warnings).toEqual([expect.stringMatching(/aliased.glsl:2:1: warning: this file has no stage/)]);
+});
+
 describe.skipIf(!chromiumPath)('Vite, in Chromium', () => {
   const browsing = useBrowser(join(root, 'dist'));
   const input = PAGES.map((page) => join(root, `${page}.html`));

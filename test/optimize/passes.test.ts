@@ -47,6 +47,18 @@ describe('inline', () => {
     expect([counts.select, counts.if, counts.call]).toEqual([1, undefined, undefined]);
   });
 
+  test('unrolls a loop inside a loop', () => {
+    const body = 'for (int i = 0; i < 2; i++) for (int j = 0; j < 3; j++) a = sin(a);';
+    expect(census(inlined(shader(body), FLAT))).toEqual({ load: 1, sin: 6, store: 1 });
+  });
+
+  test('does not try an inner loop again in each turn of the loops around it', () => {
+    const body = `${[...'ijk'].map((name) => `for (int ${name} = 0; ${name} < 50; ${name}++)`).join(' ')} a = sin(a);`;
+    const b = new Builder();
+    inline(shader(body), b, { branch: 0, loop: 8, indexingLoop: 8 }, new Report());
+    expect(b.nodeCount).toBeLessThan(300);
+  });
+
   test('unrolls past a conditional break, with the counter still constant', () => {
     const counts = census(inlined(shader('int i = 0; while (i < 3) { if (i == n) break; a *= u; i++; }'), FLAT));
     expect([counts.multiply, counts.equal, counts.add, counts.loop]).toEqual([3, 3, undefined, undefined]);
@@ -98,4 +110,13 @@ describe('an invariant output is computed as it is written', () => {
     expect(resultOf('invariant gl_Position;', target)).toBe(0);
     expect(resultOf('#pragma STDGL invariant(all)', target)).toBe(0);
   });
+});
+
+test.each([
+  ['(x * 1e30) * 1e30', 1e-30, 1e30],
+  ['(x + 1048576.0) + -1048576.0', 1e-6, 0],
+])('the extreme constants of %s are not combined', (expression, x, expected) => {
+  const source = `uniform float x; void main() { gl_Position = vec4(${expression}); }`;
+  const [result] = runOnce(source, { x }, { target: 'tgsi' }, 'vertex');
+  expect(Math.abs(result - expected)).toBeLessThanOrEqual(1e-6 * expected);
 });

@@ -24,6 +24,7 @@ export function filesIn(page: string): Record<string, string> {
 export function checkerOf(page: string, { language, code }): string | undefined {
   if (/^\/\/ [\w./-]+\.\w+\n/.test(code)) return 'file';
   if (page === 'docs/host-code.md') return 'test/runtime/docs.test.ts';
+  if (!language && code.includes('─►')) return 'a diagram needs none';
   if (language === 'ir') return 'test/cli/passes.test.ts';
   if (code.startsWith('LISTING')) return 'test/back/registers/fit.test.ts';
   if (code.startsWith('npm install')) return '.ci/run';

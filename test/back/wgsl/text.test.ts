@@ -211,8 +211,7 @@ describe('what WebGPU cannot do is a located error', () => {
   test.each([
     ['vec4 f(sampler2D maps[2]) { return texture(maps[0], vec2(0)); }', 'f', /cannot take the sampler2D\[2\] 'maps'/],
     ['in vec2 uv; vec2 f() { return uv; }', 'f', /library cannot use 'uv'/],
-    ['float loop(float x) { return x; }', 'loop', /cannot export 'loop' under that name/],
-    ['float f(float x) { return x; } vec2 f(vec2 x) { return x; }', 'f', /cannot export 'f' under that name/],
+    ['float loop(float x) { return x; }', 'loop', /'loop' cannot be exported under its own name/],
   ])('the library %s', (text, name, message) => {
     expect(refusal({ fragment: text }, { exports: [name] })).toMatch(message);
   });

@@ -81,7 +81,7 @@ const JOBS: Record<string, () => object> = {
 const [folder] = process.argv.slice(2);
 const names = readdirSync(folder).map((file) => file.replace(/\.comp$/, ''));
 // Lavapipe takes minutes to compile each of those that are left out.
-for (const name of names.filter((each) => /^dequant_(?!f32|iq[123]|q[45]_k)/.test(each))) JOBS[name] = dequantise;
+for (const name of names.filter((each) => /^dequant_(?!f32|iq[123]|q[456]_k)/.test(each))) JOBS[name] = dequantise;
 
 const [server, browser] = await Promise.all([serve(process.cwd()), launchChromium()]);
 const page = await browser.newPage();

@@ -27,7 +27,9 @@ function randomFor(name, seed) {
 /** Integers are small, so that they serve as indices and loop counts. Odd seeds give positive floats only. */
 function valuesFor(name, scalar, count, seed) {
   const random = randomFor(name, seed);
-  const float = () => Math.fround(seed % 2 ? 0.1 + 0.9 * random() : 2 * random() - 0.7);
+  // Skinning sends its indices as floats, and GLSL leaves the result of a negative one undefined.
+  const isPositive = seed % 2 || /ind(ex|ices)/i.test(name);
+  const float = () => Math.fround(isPositive ? 0.1 + 0.9 * random() : 2 * random() - 0.7);
   return Array.from({ length: count }, () =>
     scalar === 'float' ? float() : Math.floor(random() * (scalar === 'bool' ? 2 : 3)),
   );

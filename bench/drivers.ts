@@ -85,13 +85,16 @@ export async function timeDrivers(onlyDefault = false): Promise<string> {
     let first: number | undefined;
     for (const [name, source] of Object.entries(DOUBLE_SHADERS)) {
       const chosen = build(source).fragment?.code;
-      for (const form of ['inline', 'table'] as const) {
+      const forms = ['inline', 'table'] as const;
+      // The default may keep a hot loop inline beside its table.
+      const isMixed = forms.every((form) => build(source, form).fragment?.code !== chosen);
+      for (const form of isMixed ? ([...forms, 'auto'] as const) : forms) {
         const program = build(source, form);
         const { code, stats } = program.fragment as NonNullable<Program['fragment']>;
         if (onlyDefault && code !== chosen) continue;
         const [driver, frame] = await time(program);
         first ??= driver;
-        const label = code === chosen ? `${form}, the default` : form;
+        const label = code === chosen ? `${form === 'auto' ? 'some of each' : form}, the default` : form;
         rows.push([name, target, label, Number(stats.inlined), driver, driver / first, frame]);
       }
     }

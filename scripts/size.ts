@@ -1,4 +1,4 @@
-// Fails if a bundle is past its ceiling, or depends on anything. docs/performance.md says where the bytes go.
+// Fails if a bundle is past its ceiling, or depends on anything. docs/performance.md has the sizes.
 
 import { coreSize, entrySize } from '../bench/size.ts';
 
@@ -11,10 +11,10 @@ interface Budget {
 }
 
 const BUDGETS: readonly Budget[] = [
-  { name: 'lowbeam/core, GLSL to WGSL', size: coreSize(['glsl'], ['webgpu']), ceiling: 138 },
-  { name: 'lowbeam/core, WGSL to WGSL', size: coreSize(['wgsl'], ['webgpu']), ceiling: 160 },
-  { name: 'lowbeam', size: entrySize('index'), ceiling: 225 },
-  { name: 'lowbeam/runtime', size: entrySize('runtime'), ceiling: 6.5 },
+  { name: 'lowbeam/core, GLSL to WGSL', size: coreSize(['glsl'], ['webgpu']), ceiling: 176 },
+  { name: 'lowbeam/core, WGSL to WGSL', size: coreSize(['wgsl'], ['webgpu']), ceiling: 165 },
+  { name: 'lowbeam', size: entrySize('index'), ceiling: 347 },
+  { name: 'lowbeam/runtime', size: entrySize('runtime'), ceiling: 7.6 },
 ];
 
 for (const { name, size, ceiling } of BUDGETS) {

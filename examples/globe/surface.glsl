@@ -21,7 +21,7 @@ float gridLines(vec2 ground, float spacing, float pixel) {
 // `ground` is in metres east, north and up from the marker, so it is small wherever the eye can come close.
 vec3 surface(vec3 ground) {
   float pixel = max(length(fwidth(ground)), 1e-6);
-  float height = 0.2 * exp(-length(ground) / 2e6);
+  float height = 0.35 * exp(-length(ground) / 2e6);
   float size = 3e6;
   for (int octave = 0; octave < 5; octave++, size /= 2.3) height += (noise(ground / size + 7.3) - 0.5) * size / 4e6;
   vec3 land = mix(vec3(0.07, 0.2, 0.06), vec3(0.4, 0.33, 0.17), smoothstep(0.05, 0.45, height));

@@ -54,7 +54,7 @@ function set(changes: Settings): void {
   keep({ settings: Object.fromEntries(Object.entries({ ...state.settings, ...changes }).filter(([, text]) => text)) });
   controls.refresh(state.settings);
   pictures.redraw(state.settings);
-  showOutput();
+  output.refreshPage();
 }
 
 function change(changes: Partial<State>, delay = 0): void {

@@ -62,6 +62,11 @@ export class Output {
     this.#render();
   }
 
+  /** Only the ready page holds the settings, which change with every move of a drag. */
+  refreshPage(): void {
+    if (this.#tabs.chosen === 'page') this.#render();
+  }
+
   /** Lights the lines that come from one of the user's, and says whether there are any. */
   follow(pane: Pane, line: number): boolean {
     const lines = this.#links.filter((link) => link.pane === pane && link.line === line).map(({ output }) => output);

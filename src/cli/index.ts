@@ -5,7 +5,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { ExecutionError } from '../execute/index.ts';
-import { splitExports } from '../files/lists.ts';
+import { splitList } from '../files/lists.ts';
 import { CompileError } from '../ir/diagnostics.ts';
 import { encodings } from '../targets/profile.ts';
 import { checkFiles } from './check.ts';
@@ -47,7 +47,7 @@ addSourceFlags(program.command('compile').addOption(targetFlag().makeOptionManda
   .argument('<files...>', 'shaders; - is standard input')
   .option('-o, --output <path>', 'a file, or a folder for several; standard output if left out')
   .option('--link', 'link the files into one program, rather than compiling each by itself')
-  .option('--exports <names>', 'make a library of these functions; it needs no main', splitExports)
+  .option('--exports <names>', 'make a library of these functions; it needs no main', splitList)
   .option('--prefix <text>', "put this before a library's other global names, so that two can share a shader")
   .option('--flip-y', 'WGSL: store the bottom row first, as OpenGL does')
   .option('--minify', 'shorten names and drop blanks')

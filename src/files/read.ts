@@ -12,7 +12,7 @@ export const readText = (path: string | 0): string => new TextDecoder().decode(r
 /** `extension` is in lower case and has its dot. The path's may be in either case. */
 export const hasExtension = (path: string, extension: string): boolean => path.toLowerCase().endsWith(extension);
 
-type Include = NonNullable<Options['include']>;
+export type Include = NonNullable<Options['include']>;
 
 /** Gives the first of `places` that is a file. */
 export function readFirst(places: readonly string[]): ReturnType<Include> {

@@ -4,8 +4,9 @@ import type { ExportInfo } from '../api/reflection.ts';
 import type { Report, Span } from '../ir/diagnostics.ts';
 import type { Procedure } from '../ir/module.ts';
 
-const signatureOf = ({ name, parameters }: Procedure): string =>
-  `${name}(${parameters.map(({ type }) => type.name).join(', ')})`;
+/** As `exports` takes it. */
+export const signatureOf = ({ name, parameters }: ExportInfo): string =>
+  `${name}(${parameters.map(({ type }) => type).join(', ')})`;
 
 /** Drops what does not tell overloads apart, so that `area( const in mat2x2 )` is `area(mat2)`. */
 const normalise = (signature: string): string =>
@@ -18,8 +19,9 @@ function findOverloads(procedures: readonly Procedure[], wanted: string, span: S
   const overloads = procedures.filter((procedure) => procedure.name === name);
   if (!overloads.length) report.fail(span, `there is no function '${name}'; define it, or leave it out of \`exports\``);
   if (!wanted.includes('(')) return overloads;
-  const chosen = overloads.filter((overload) => normalise(signatureOf(overload)) === normalise(wanted));
-  const choices = overloads.map((overload) => `'${signatureOf(overload)}'`).join(', ');
+  const signatures = overloads.map(describeExport).map(signatureOf);
+  const chosen = overloads.filter((_, index) => normalise(signatures[index]) === normalise(wanted));
+  const choices = signatures.map((signature) => `'${signature}'`).join(', ');
   return chosen.length ? chosen : report.fail(overloads[0].span, `there is no '${wanted}'; choose from ${choices}`);
 }
 

@@ -2,12 +2,10 @@
 
 import { dirname, resolve } from 'node:path';
 import type { UnpluginBuildContext } from 'unplugin';
-import { CompileError, type Options } from '../compiler/index.ts';
+import { CompileError } from '../compiler/index.ts';
 import { isFile } from '../files/identity.ts';
-import { placesInPackages, placesNearby, readFirst } from '../files/read.ts';
+import { type Include, placesInPackages, placesNearby, readFirst } from '../files/read.ts';
 import type { PluginOptions } from './settings.ts';
-
-type Include = NonNullable<Options['include']>;
 
 /** What Rollup and Vite add to a plugin's context. */
 interface RollupResolver {

@@ -90,7 +90,7 @@ function isChunk(source: Source, { link, chunk }: Query, { exports, preset }: Op
   return isPlain && !isToy && !exports && link === undefined && !stageOf(source, new Report());
 }
 
-function compileImport(sources: Source[], query: Query, options: Options): Loaded {
+function compileImport(sources: Source[], query: Query, options: PluginOptions): Loaded {
   if (isChunk(sources[0], query, options)) {
     const report = new Report();
     const file = new SourceFile(sources[0].source, sources[0].fileName);
@@ -110,7 +110,7 @@ function compileImport(sources: Source[], query: Query, options: Options): Loade
   return {
     code: moduleFor(program, stages[stages.length - 1]),
     warnings: program.warnings,
-    declaration: isWholeFile ? declarationOf(program.reflection, stages) : undefined,
+    declaration: options.types && isWholeFile ? declarationOf(program.reflection, stages) : undefined,
   };
 }
 
@@ -143,7 +143,7 @@ async function load(context: Context, id: string, settings: PluginOptions): Prom
     for (const warning of warnings) context.warn(messageFor([warning], file));
     const path = `${file}.d.ts`;
     // Written only when it differs, or a watching bundler would go round for ever.
-    if (settings.types && declaration && (!isFile(path) || readText(path) !== declaration))
+    if (declaration && (!isFile(path) || readText(path) !== declaration))
       writeOutputs([{ path, what: `the declaration for ${file}`, contents: declaration }], inputs);
     return code;
   } catch (error) {

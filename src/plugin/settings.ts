@@ -1,7 +1,7 @@
 // The plugin's options, and the query in which one import sets some for itself.
 
 import type { Options, Stage } from '../compiler/index.ts';
-import { splitExports } from '../files/lists.ts';
+import { splitList } from '../files/lists.ts';
 import { parseScalar } from '../files/scalars.ts';
 import { nearest } from '../support/nearest.ts';
 
@@ -28,9 +28,9 @@ type Reader = (text: string) => unknown;
 const list = (text: string): string[] => text.split(',');
 const flag = (text: string): boolean => text !== 'false';
 
-/** Reads `A:1,B=2,C`. A comma inside brackets belongs to a value. */
+/** Reads `A:1,B=2,C`. */
 const pairs = (text: string): [name: string, value: string | undefined][] =>
-  splitExports(text)
+  splitList(text)
     .filter(Boolean)
     .map((setting) => {
       const [, name, value] = /^([^:=]*)(?:[:=](.*))?$/s.exec(setting) as RegExpExecArray;
@@ -55,7 +55,7 @@ const OPTIONS: Record<keyof PluginOptions, Reader | null> = {
   twoSidedColor: flag,
   forceAlphaOne: flag,
   lower: list,
-  exports: splitExports,
+  exports: splitList,
   defines: (text) => Object.fromEntries(pairs(text).map(([name, value = '1']) => [name, value])),
   // What is no number goes on as NaN, which the compiler refuses at the override's place.
   overrides: (text) =>

@@ -1,6 +1,7 @@
 // The names by which a host calls a library's functions. The passes keep those in the order of `reflection.exports`.
 
 import type { Module, Procedure } from '../../ir/module.ts';
+import { signatureOf } from '../../link/find-exports.ts';
 import type { Compilation } from '../../pipeline/compilation.ts';
 import { legalName, type Naming } from './names.ts';
 
@@ -22,8 +23,7 @@ export function withLibraryNames(naming: Naming, { entries }: Module, compilatio
     const others = entries.filter((other) => other !== entry && other.name === entry.name);
     const clashes = others.some((other) => !naming.overloads || emittedSignature(other) === emittedSignature(entry));
     if (isReserved(entry.name) && !others.length && options.exports?.includes(entry.name)) {
-      const signature = `${info.name}(${info.parameters.map(({ type }) => type).join(', ')})`;
-      const help = `rename it, or export '${signature}', which gives it a suffix`;
+      const help = `rename it, or export '${signatureOf(info)}', which gives it a suffix`;
       report.error(entry.span, `'${entry.name}' cannot be exported under its own name, which is reserved; ${help}`);
     } else if (clashes || isReserved(entry.name)) {
       const types = info.parameters.map(({ type }) => type.replace(/\W+$/, ''));

@@ -72,6 +72,11 @@ describe.skipIf(!chromiumPath)('three.js', () => {
       ]);
     });
 
+    test('a wide attribute can advance with the instances', async () => {
+      expect(await scene('instances')).toEqual([51, 153]);
+      expect(said).toEqual([]);
+    });
+
     test("an error names the user's line, and other materials still draw", async () => {
       expect(await scene('wrong')).toEqual([0, 255, 0]);
       expect(said[0]).toMatch(/^sea\.fragmentShader:5:15: error: .*'missing'/);
@@ -83,6 +88,15 @@ describe.skipIf(!chromiumPath)('three.js', () => {
       const [lowered, plain] = await scene('ahead', source);
       expect(lowered).toEqual(plain);
       expect(plain[0]).toBe(188);
+    });
+
+    test('a shader compiled ahead of time can map its tones', async () => {
+      const source = 'void main() {\n  gl_FragColor = vec4(4, 0.25, 0, 1);\n#include <tonemapping_fragment>\n}';
+      // Reinhard's curve is x / (1 + x).
+      expect(await scene('ahead', source, true)).toEqual([
+        [204, 51, 0],
+        [204, 51, 0],
+      ]);
     });
 
     test.each([

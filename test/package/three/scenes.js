@@ -117,6 +117,22 @@ export function attributes() {
   return [first, colorOf(mesh)];
 }
 
+/** Two instances, on the left and on the right, each with a double of its own. */
+export function instances() {
+  const material = new LowbeamMaterial({
+    vertexShader: `attribute double height; varying float shade;
+      void main() {
+        shade = float(height - 1e9lf);
+        gl_Position = vec4(0.5 * position.x + float(gl_InstanceID) - 0.5, position.y, 0.0, 1.0);
+      }`,
+    fragmentShader: 'varying float shade; void main() { gl_FragColor = vec4(shade); }',
+  });
+  const mesh = new THREE.InstancedMesh(new THREE.PlaneGeometry(2, 2), material, 2);
+  setWideAttribute(mesh.geometry, 'height', new Float64Array([1e9 + 0.2, 1e9 + 0.6]), 1, 1);
+  const pixels = draw(mesh);
+  return [pixels[0], pixels[4 * (SIZE - 1)]];
+}
+
 export function wrong() {
   const fragmentShader = '#include <common>\n#ifdef USE_FOG\n#include <packing>\n#endif\nvoid main() { missing; }';
   draw(plane(new LowbeamMaterial({ name: 'sea', fragmentShader })));
@@ -124,12 +140,16 @@ export function wrong() {
 }
 
 /** The shader is compiled ahead of time, and calls what three puts before it. */
-export function ahead(fragmentShader) {
-  const { code } = compile(fragmentShader, { stage: 'fragment', target: 'webgl2', preset: 'three' });
-  return [
+export function ahead(fragmentShader, isToneMapped) {
+  const defines = isToneMapped ? { TONE_MAPPING: '' } : {};
+  const { code } = compile(fragmentShader, { stage: 'fragment', target: 'webgl2', preset: 'three', defines });
+  renderer.toneMapping = isToneMapped ? THREE.ReinhardToneMapping : THREE.NoToneMapping;
+  const colors = [
     colorOf(plane(new THREE.ShaderMaterial({ glslVersion: THREE.GLSL3, fragmentShader: code }))),
     colorOf(plane(new THREE.ShaderMaterial({ fragmentShader }))),
   ];
+  renderer.toneMapping = THREE.NoToneMapping;
+  return colors;
 }
 
 const LIBRARY = `#version 400

@@ -1,7 +1,7 @@
 // Mutation testing of the optimiser and the rule table, with Stryker: it changes the source in small ways, and lists the
 // changes that no test notices. All of them would take a day, so it takes a sample of the lines.
 //
-//   npm run mutate -- [--lines N] [--seed N] [FILE...]
+//   npm run mutate -- [--lines N] [--seed N] [FILE[:LINE]...]
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
@@ -15,15 +15,20 @@ const { values, positionals } = parseArgs({
   options: { lines: { type: 'string', default: '150' }, seed: { type: 'string', default: '1' } },
 });
 
-const files = positionals.length
+const places = positionals.length
   ? positionals
   : FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`));
 const isCode = (line: string): boolean => /^\s+\S/.test(line) && !/^\s*(\/[/*]|\*|[\])}]+[,;]?$)/.test(line);
-const lines = files.flatMap((file) =>
-  readFileSync(file, 'utf8')
-    .split('\n')
-    .flatMap((line, index) => (isCode(line) ? `${file}:${index + 1}-${index + 1}` : [])),
-);
+
+/** The ranges, as Stryker takes them, of a file's lines of code, or of the one line that is named. */
+function rangesIn(place: string): string[] {
+  const [file, only] = place.split(':');
+  const lines = readFileSync(file, 'utf8').split('\n');
+  const numbers = only ? [Number(only)] : lines.flatMap((line, index) => (isCode(line) ? index + 1 : []));
+  return numbers.map((number) => `${file}:${number}-${number}`);
+}
+
+const lines = places.flatMap(rangesIn);
 const random = new Random(Number(values.seed));
 
 await new Stryker({

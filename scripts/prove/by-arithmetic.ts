@@ -1,13 +1,20 @@
 // Proves a claim about integers with Z3, in one case for each combination of its operands' signs.
 
+import type { Overload } from '../../src/ir/operation.ts';
 import { isReal } from '../../src/ir/scalars.ts';
+import { range } from '../../src/ir/types.ts';
 import { Arithmetic, boundsOfKind } from './arithmetic.ts';
 import { agreements, type Claim, unknownsOf } from './claim.ts';
 import { allOf, t } from './meanings/lanes.ts';
+import { POLYNOMIALS } from './meanings/significands.ts';
 import type { Bounds } from './polynomials.ts';
 import { constant, Inexpressible, isConstant, subterms, type Term } from './terms.ts';
 import { judge, type Verdict } from './verdict.ts';
 import { satisfyIntegers } from './z3.ts';
+
+/** With more operands than this, there would be too many cases. */
+const MOST_SPLIT = 4;
+const FEW_VALUES = 8n;
 
 const conjunctsOf = (term: Term): Term[] => (term.name === 'and' ? term.args.flatMap(conjunctsOf) : [term]);
 
@@ -26,34 +33,42 @@ function boundsIn(premise: Term, x: Term): Bounds {
   return { low, high };
 }
 
-/** The most negative integer is a case of its own, since it has no positive twin. */
+/** Division treats 0, -1 and the most negative integer apart, and the routines a divisor that fits a word. */
 function bySign(x: Term, { low, high }: Bounds): Bounds[] {
-  const starts = [low, ...[boundsOfKind(x.scalar).low + 1n, 0n, 1n].filter((start) => start > low && start <= high)];
+  const edges = [boundsOfKind(x.scalar).low + 1n, -1n, 0n, 1n, 2n ** 32n];
+  const starts = [low, ...edges.filter((start) => start > low && start <= high)];
   const distinct = [...new Set(starts)].sort((first, second) => Number(first - second));
   return distinct.map((start, index) => ({ low: start, high: (distinct[index + 1] ?? high + 1n) - 1n }));
 }
 
-const isProduct = ({ name, args }: Term): boolean =>
-  ['multiply', 'multiplyHigh', 'divide', 'remainder'].includes(name) && !args.some(isConstant);
+const byValue = ({ low, high }: Bounds): Bounds[] =>
+  range(Number(high - low) + 1).map((step) => ({ low: low + BigInt(step), high: low + BigInt(step) }));
+
+const isProduct = ({ name, args, overload }: Term): boolean =>
+  (['multiply', 'multiplyHigh', 'divide', 'remainder'].includes(name) && !args.some(isConstant)) ||
+  POLYNOMIALS.has(overload as Overload);
 
 /** Undefined if the claim has neither products nor floats, so that circuits serve, or if it cannot be stated. */
 export async function proveByArithmetic(claim: Claim): Promise<Verdict | undefined> {
-  const parts = subterms([...claim.right, ...claim.actual]);
+  const parts = subterms([claim.premise, ...claim.right, ...claim.actual]);
   const unknowns = unknownsOf(claim);
   const hasProducts = parts.some(isProduct);
   if ([...unknowns, ...claim.right].some(({ scalar }) => isReal(scalar))) return undefined;
   if (!hasProducts && !parts.some(({ scalar }) => isReal(scalar))) return undefined;
 
-  const cases = unknowns.reduce<[Term, Bounds][][]>(
-    (found, x) => {
-      const bounds = boundsIn(claim.premise, x);
-      const ranges = hasProducts || x.scalar === 'bool' ? bySign(x, bounds) : [bounds];
-      return found.flatMap((others) => ranges.map((own): [Term, Bounds][] => [...others, [x, own]]));
-    },
-    [[]],
-  );
+  const rangesOf = (x: Term): Bounds[] => {
+    const bounds = boundsIn(claim.premise, x);
+    if (bounds.high - bounds.low < FEW_VALUES && unknowns.length <= MOST_SPLIT) return byValue(bounds);
+    return hasProducts && unknowns.length <= MOST_SPLIT && unknowns.includes(x) ? bySign(x, bounds) : [bounds];
+  };
+  const cases = parts
+    .filter(({ name, scalar }) => name === 'unknown' && !isReal(scalar))
+    .reduce<[Term, Bounds][][]>(
+      (found, x) => found.flatMap((others) => rangesOf(x).map((own): [Term, Bounds][] => [...others, [x, own]])),
+      [[]],
+    );
   try {
-    for (const bounds of unknowns.length > 4 ? [[]] : cases) {
+    for (const bounds of cases) {
       const arithmetic = new Arithmetic(new Map(bounds));
       if (arithmetic.truth(claim.premise) === false) continue;
       const isWrong = arithmetic.truth(t.and(claim.premise, t.not(allOf(agreements(claim)))));

@@ -1,6 +1,7 @@
 // Proves a claim by turning both sides into circuits, and asking a SAT solver for operands on which they differ.
 
 import { isReal } from '../../src/ir/scalars.ts';
+import { range } from '../../src/ir/types.ts';
 import { fromBits } from '../../test/rules/checker/inputs.ts';
 import { blast } from './circuits/blast.ts';
 import { OFF } from './circuits/gates.ts';
@@ -8,19 +9,23 @@ import type { Bits } from './circuits/integers.ts';
 import { satisfy } from './circuits/sat.ts';
 import { agreements, type Claim, unknownsOf } from './claim.ts';
 import { domainModel } from './meanings/domains.ts';
+import { factsAbout } from './meanings/facts.ts';
 import { allOf, anyOf, t } from './meanings/lanes.ts';
-import { isConstant, subterms, type Term, TRUE } from './terms.ts';
+import { FALSE, isConstant, substitute, subterms, type Term, TRUE } from './terms.ts';
 import { judge, type Verdict } from './verdict.ts';
 
 /** An attempt with some arithmetic left uninterpreted succeeds soon or not at all. */
 const SHORT_ATTEMPT = 20_000;
+
+const MOST_TESTS = 4;
 
 const isCostly = ({ name, scalar, args }: Term): boolean =>
   (['multiply', 'multiplyHigh', 'divide', 'remainder'].includes(name) || (name === 'add' && isReal(scalar))) &&
   !args.some(isConstant);
 
 function attempt(claim: Claim, goal: Term, hidden: ReadonlySet<Term>, mostConflicts: number): Verdict {
-  const isWrong = t.and(claim.premise, t.not(goal));
+  const failure = t.and(claim.premise, t.not(goal));
+  const isWrong = t.and(failure, factsAbout(subterms([failure])));
   const { circuits, bits, consistency, uninterpreted } = blast([isWrong], (term) => hidden.has(term));
   const output = circuits.and((bits.get(isWrong) as Bits)[0], consistency);
   if (output === OFF) return { outcome: 'proved', by: 'circuits' };
@@ -67,10 +72,34 @@ function proveWhole(claim: Claim, mostConflicts: number): Verdict {
   return { outcome: 'proved', by: 'circuits' };
 }
 
+/**
+ * Tries each way that a few tests can go, with the choices that they make simplified away. Two sides that choose alike
+ * then share their arithmetic, where before it only had equal operands.
+ */
+function proveEachWay(claim: Claim, tests: readonly Term[], mostConflicts: number): Verdict {
+  for (const way of range(2 ** tests.length)) {
+    const outcomes = new Map(tests.map((test, place) => [test, (way >> place) & 1 ? TRUE : FALSE]));
+    const premise = allOf([
+      claim.premise,
+      ...[...outcomes].map(([test, outcome]) => (outcome === TRUE ? test : t.not(test))),
+    ]);
+    const [right, actual] = [claim.right, claim.actual].map((side) => substitute(side, outcomes));
+    const verdict = proveWhole({ ...claim, premise, right, actual }, mostConflicts);
+    if (verdict.outcome !== 'proved') return verdict;
+  }
+  return { outcome: 'proved', by: 'circuits' };
+}
+
 export function proveByCircuits(claim: Claim, mostConflicts: number): Verdict {
-  const { cases, premise } = claim;
-  const verdict = proveWhole(claim, cases.length ? Math.min(mostConflicts, SHORT_ATTEMPT) : mostConflicts);
-  if (verdict.outcome !== 'open' || !cases.length) return verdict;
+  const { cases, premise, right, actual } = claim;
+  const tests = [
+    ...new Set(subterms([...right, ...actual]).flatMap(({ name, args }) => (name === 'select' ? args[0] : []))),
+  ];
+  const hasFewTests = tests.length > 0 && tests.length <= MOST_TESTS;
+  const canSplit = cases.length > 0 || hasFewTests;
+  const verdict = proveWhole(claim, canSplit ? Math.min(mostConflicts, SHORT_ATTEMPT) : mostConflicts);
+  if (verdict.outcome !== 'open' || !canSplit) return verdict;
+  if (cases.length === 0) return proveEachWay(claim, tests, mostConflicts);
   for (const condition of [t.not(anyOf(cases)), ...cases]) {
     const own = attempt(
       { ...claim, premise: t.and(premise, condition) },

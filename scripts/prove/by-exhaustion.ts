@@ -29,7 +29,9 @@ const BATCH = 4096;
 const widthOfAll = (unknowns: readonly Term[]): number =>
   unknowns.reduce((sum, { scalar }) => sum + widthOf(scalar), 0);
 
-export const canExhaust = (claim: Claim): boolean => widthOfAll(unknownsOf(claim)) <= 32;
+/** A lemma brings unknowns that are not operands. */
+export const canExhaust = (claim: Claim): boolean =>
+  widthOfAll(unknownsOf(claim)) <= 32 && !claim.routine && claim.lemmas.length === 0;
 
 /** That a lane's error is within the promise, as `allowedError` has it. It leaves infinities to the executor. */
 function isClose({ accuracy, operands }: Claim, right: Term, actual: Term): Term {

@@ -95,6 +95,19 @@ const FLOATS: Record<string, Code> = {
   ),
 };
 
+/** Done in doubles and rounded by `elementary.h`. C's own halves go by way of floats, as the rules under proof do. */
+const HALVES: Record<string, Code> = {
+  ...REALS,
+  ...Object.fromEntries(
+    Object.entries({ add: '+', multiply: '*', divide: '/' }).map(([name, operator]): [string, Code] => [
+      name,
+      ([x, y]) => `nearestHalf((double)(float)${x} ${operator} (float)${y})`,
+    ]),
+  ),
+};
+
+const TABLES: Partial<Record<ScalarKind, Record<string, Code>>> = { float16: HALVES, float: FLOATS, double: REALS };
+
 const conversion: Code = ([x], { scalar, result }) => {
   if (!isReal(scalar) || isReal(result)) return x;
   const { low, high } = boundsOfKind(result);
@@ -111,8 +124,7 @@ function expressionOf(term: Term, unknowns: ReadonlyMap<Term, string>): string {
   if (value !== undefined) return fromBitsInC(scalar, `${toBits(scalar, value)}ull`);
   // What GLSL leaves undefined is noise, as it is in the executor.
   if (!overload) return unknowns.get(term) ?? fromBitsInC(scalar, `(bits + ${term.id}) * 2654435761u`);
-  const table = overload.scalar === 'float' ? FLOATS : isReal(overload.scalar) ? REALS : INTEGERS;
-  const code = isConversion(overload) ? conversion : table[term.name];
+  const code = isConversion(overload) ? conversion : (TABLES[overload.scalar] ?? INTEGERS)[term.name];
   if (!code) throw new Inexpressible(`${overload.key} has no model in C`);
   return code(args.map(nameInC), overload);
 }

@@ -5,7 +5,7 @@ import { hasError } from '../../src/explain/accuracy.ts';
 import { evaluate, type Lane } from '../../src/ir/operation.ts';
 import { isReal } from '../../src/ir/scalars.ts';
 import { type NumericType, range } from '../../src/ir/types.ts';
-import type { Accuracy } from '../../src/pipeline/rule.ts';
+import { type Accuracy, exact } from '../../src/pipeline/rule.ts';
 import { leftSides } from '../../test/rules/checker/identities.ts';
 import { edgeOperands, fromRank, type Operands, operandSource, rankOf } from '../../test/rules/checker/inputs.ts';
 import { isInDomain } from '../../test/rules/checker/promise.ts';
@@ -13,9 +13,22 @@ import { type Subject, SubjectChecker } from '../../test/rules/checker/sample.ts
 import { casesFor } from './meanings/cases.ts';
 import { domainModel } from './meanings/domains.ts';
 import { allOf, isSame, t, undefinedTerm } from './meanings/lanes.ts';
+import { BY_SIGNIFICANDS } from './meanings/significands.ts';
 import { lanesAt, meaningOf } from './meanings/vectors.ts';
-import { constant, evaluatorOf, FALSE, isConstant, showLane, subterms, type Term, TRUE, unknown } from './terms.ts';
-import { type Operate, unfold } from './unfold.ts';
+import {
+  constant,
+  evaluatorOf,
+  FALSE,
+  isConstant,
+  showLane,
+  subterms,
+  type Term,
+  TRUE,
+  unknown,
+  unknownLanes,
+} from './terms.ts';
+import { type Operate, shortRunsOnly, unfold } from './unfold.ts';
+import { type Sequent, unfoldWithLemmas } from './with-lemmas.ts';
 
 export interface Claim {
   /** The lanes of each operand: unknowns, or constants. */
@@ -26,6 +39,10 @@ export interface Claim {
   readonly accuracy: Accuracy;
   /** Conditions under each of which it may be easier to prove. */
   readonly cases: readonly Term[];
+  /** What its premise takes as known of some routines, and so must be proved first. */
+  readonly lemmas: readonly Claim[];
+  /** The routine that it is about, if it is a part of a lemma. */
+  readonly routine?: string;
   /** Runs the real code on these operands, and gives the first broken promise. */
   replay(cases: Operands[]): string | undefined;
   /** Holds the terms to the real evaluator, expansion and domain, on samples. Gives the first difference. */
@@ -50,9 +67,7 @@ export const agreements = ({ right, actual, accuracy }: Claim): Term[] =>
   });
 
 export const unknownOperands = (types: readonly NumericType[]): Term[][] =>
-  types.map(({ scalar, rows, columns }, index) =>
-    range(rows * columns).map((lane) => unknown(scalar, `${index}.${lane}`)),
-  );
+  types.map((type, index) => unknownLanes(type, String(index)));
 
 /** While `isOn` holds, a result that GLSL leaves undefined is an unknown of its own. */
 export function poisoning(isOn: Term): Operate {
@@ -88,6 +103,23 @@ export function samplesFor(claim: Claim, types: readonly NumericType[], count: n
   );
 }
 
+/** There is no real code to run a part of a lemma on, so a counterexample only leaves it open. */
+function claimOfSequent({ routine, operands, premise, goal }: Sequent): Claim {
+  const nothing = (): undefined => undefined;
+  return {
+    routine,
+    operands,
+    premise,
+    right: [TRUE],
+    actual: [goal],
+    accuracy: exact,
+    cases: [],
+    lemmas: [],
+    replay: nothing,
+    findMismatch: nothing,
+  };
+}
+
 /** `condition` is what a guard asks of operands that stand for its constants. */
 export function claimOf(subject: Subject, accuracy: Accuracy, condition?: (...lanes: Term[]) => Term): Claim {
   const { overload, types, module, constants, repeats } = subject;
@@ -95,21 +127,26 @@ export function claimOf(subject: Subject, accuracy: Accuracy, condition?: (...la
   const operands = unknowns.map((lanes, index) =>
     repeats ? unknowns[0] : (constants?.[index]?.map((lane) => constant(types[index].scalar, lane)) ?? lanes),
   );
-  const leftSide = leftSides.get(overload.operation)?.(types);
-  const right = leftSide ? unfold(leftSide, operands, meaningOf) : meaningOf(overload, operands, types);
   // lowbeam does promise the remainder of a negative operand.
   const isOpen =
     overload.key === 'remainder.int' ? t.equal(operands[1][0], 0) : undefinedTerm(overload, operands.flat());
-  const actual = unfold(module, operands, poisoning(t.not(isOpen)));
+  const { lanes: actual, facts, sequents } = unfoldWithLemmas(module, operands, poisoning(t.not(isOpen)));
+  const leftSide = leftSides.get(overload.operation)?.(types);
+  const restated = sequents.length > 0 && BY_SIGNIFICANDS[overload.key];
+  const right = leftSide
+    ? unfold(leftSide, operands, meaningOf)
+    : restated
+      ? [restated(operands[0][0], operands[1][0])]
+      : meaningOf(overload, operands, types);
   const domain = accuracy.domain && domainModel(accuracy.domain.text)?.(operands.flat(), overload);
-  const premise = allOf([domain ?? TRUE, condition?.(...operands.flat()) ?? TRUE]);
+  const premise = allOf([domain ?? TRUE, condition?.(...operands.flat()) ?? TRUE, facts]);
 
   function findMismatch(samples: number): string | undefined {
     const assignments = samplesFor(claim, types, samples);
     const cases = assignments.map((values) => operandsFrom(claim, values));
     const parts: [name: string, terms: readonly Term[], real: Lane[][]][] = [
       ['operation', right, cases.map((own) => evaluate(overload, own, types))],
-      ['expansion', unfold(module, operands, meaningOf), callable(module).callEach(cases)],
+      ['expansion', unfold(module, operands, meaningOf, shortRunsOnly), callable(module).callEach(cases)],
     ];
     if (domain) parts.push(['domain', [domain], cases.map((own) => [Number(isInDomain(accuracy, overload, own))])]);
     for (const [name, terms, real] of parts) {
@@ -122,6 +159,7 @@ export function claimOf(subject: Subject, accuracy: Accuracy, condition?: (...la
 
   const replay = (cases: Operands[]): string | undefined => new SubjectChecker(subject).check(cases);
   const cases = casesFor(overload, operands.flat());
-  const claim = { cases, operands, premise, right, actual, accuracy, replay, findMismatch };
+  const lemmas = sequents.map(claimOfSequent);
+  const claim = { cases, lemmas, operands, premise, right, actual, accuracy, replay, findMismatch };
   return claim;
 }

@@ -26,6 +26,12 @@ INLINE float ldexpOf(float x, int32_t power) {
   return abs(scaled) < 0x1p-126 ? scaled * 0 : scaled;
 }
 
+INLINE _Float16 nearestHalf(double x) {
+  const int64_t exponent = (int64_t)(bitsOf_double(abs(x)) >> 52) - 1023;
+  const int64_t place = (exponent < -14 ? -14 : exponent > 15 ? 15 : exponent) - 10;
+  return (float)(__builtin_rint(x * powerOfTwo(-place)) * powerOfTwo(place));
+}
+
 INLINE int32_t frexpExponentOf(float x) { return isOrdinary(x) ? (int32_t)(bitsOf_double(abs(x)) >> 52) - 1022 : 0; }
 INLINE float frexpOf(float x) { return x * powerOfTwo(-frexpExponentOf(x)); }
 

@@ -3,6 +3,7 @@
 import type { Node } from '../../src/ir/module.ts';
 import type { Overload } from '../../src/ir/operation.ts';
 import type { NumericType } from '../../src/ir/types.ts';
+import { rules } from '../../src/lower/rules/index.ts';
 import type { Rule } from '../../src/pipeline/rule.ts';
 import { constantsIn, GuardSearch } from '../../test/rules/checker/guards.ts';
 import { rowSubject, shapesOf } from '../../test/rules/checker/rows.ts';
@@ -71,10 +72,14 @@ function guardedClaims(rule: Rule, overload: Overload, types: NumericType[], mod
   return [general];
 }
 
+/** A row that puts another's code in place, for some constants, says no more than that one says for all operands. */
+const repeatsPlainRow = ({ body }: Rule): boolean =>
+  typeof body === 'function' && rules.some((other) => other.body === body && !other.when);
+
 /** Throws `Inexpressible` if the promise cannot be stated in terms. */
 export function claimsOf(rule: Rule, overload: Overload): Claim[] {
   return shapesToProve(overload).flatMap((types) =>
-    rule.when
+    rule.when && !repeatsPlainRow(rule)
       ? guardedClaims(rule, overload, types, GUARDS[rule.name])
       : claimOf(rowSubject(rule, overload, types), rule.accuracy),
   );

@@ -38,11 +38,12 @@ export async function solve(stateClaims: () => Claim[], budget: Budget): Promise
   let hardest = 0;
   try {
     const claims = stateClaims();
-    for (const claim of claims) {
+    for (const claim of claims.flatMap((own) => [...own.lemmas, own])) {
       const mismatch = claim.findMismatch(Math.ceil(SAMPLES / claims.length));
       if (mismatch) throw new Error(`${mismatch}; mend it in scripts/prove/meanings`);
       const verdict = await solveClaim(claim, budget);
-      if (verdict.outcome !== 'proved') return verdict;
+      if (verdict.outcome !== 'proved')
+        return claim.routine ? { outcome: 'open', reason: `the lemma of ${claim.routine} is not proved` } : verdict;
       hardest = Math.max(hardest, METHODS.indexOf(verdict.by));
     }
   } catch (error) {

@@ -4,6 +4,7 @@
 import { fit, type Lane, type LaneEvaluator, type Operation, type Overload } from '../../src/ir/operation.ts';
 import * as op from '../../src/ir/operations.ts';
 import { isReal, type ScalarKind } from '../../src/ir/scalars.ts';
+import { type NumericType, range } from '../../src/ir/types.ts';
 
 export interface Term {
   readonly id: number;
@@ -43,6 +44,9 @@ export function constant(scalar: ScalarKind, lane: Lane): Term {
 
 export const unknown = (scalar: ScalarKind, label: string): Term =>
   interned(`${scalar} ?${label}`, { scalar, name: 'unknown', args: [], label });
+
+export const unknownLanes = ({ scalar, rows, columns }: NumericType, label: string): Term[] =>
+  range(rows * columns).map((lane) => unknown(scalar, `${label}.${lane}`));
 
 export const TRUE = constant('bool', 1);
 export const FALSE = constant('bool', 0);

@@ -1,6 +1,16 @@
 // Runs an expansion on terms. Both sides of a branch are taken and then merged, and loops are unrolled.
 
-import { type Block, type Module, type Node, type NodeOf, rootVariable, shapeOf } from '../../src/ir/module.ts';
+import {
+  type Block,
+  isReference,
+  type Module,
+  type Node,
+  type NodeOf,
+  type Procedure,
+  rootVariable,
+  shapeOf,
+  walk,
+} from '../../src/ir/module.ts';
 import type { Overload } from '../../src/ir/operation.ts';
 import { isNumeric, memberCount, memberType, type NumericType, range, type Type } from '../../src/ir/types.ts';
 import type { Variable } from '../../src/ir/variable.ts';
@@ -10,17 +20,50 @@ import { constant, FALSE, Inexpressible, type Term, TRUE } from './terms.ts';
 /** Takes the lanes of each operand, and gives those of the result. */
 export type Operate = (overload: Overload, operands: Term[][], types: NumericType[]) => Term[];
 
-/** One way through the code. A procedure's result is kept in memory too, under the procedure. */
+/** A procedure's result is kept in memory too, under this. */
+export const RESULT = { name: 'result' };
+
+export type Memory = Map<Pick<Variable, 'name'>, Term[]>;
+
+/** One way through the code. */
 interface Path {
   readonly condition: Term;
-  readonly memory: Map<object, Term[]>;
+  readonly memory: Memory;
+}
+
+/** Runs a loop's body once, and gives the path that goes round again, if any does. */
+type Turn = (path: Path) => Path | undefined;
+
+/** Other ways to get past a call or a loop than to run it. */
+export interface Shortcuts {
+  /** Gives the memory as the procedure leaves it, or nothing if it is to be run. */
+  readonly call?: (procedure: Procedure, memory: Memory) => Memory | undefined;
+  /** `written` has the variables that the loop may change. */
+  readonly loop?: (start: Path, turn: Turn, written: ReadonlySet<Variable>) => void;
 }
 
 /** The paths that have left by each kind of jump, and wait at its end. */
 type Exits = Record<'break' | 'continue' | 'return', Path[]>;
 
 const MOST_TURNS = 16;
-const RESULT = {};
+
+/** Gives the path that would still go round after the most turns. */
+function unroll(start: Path, turn: Turn): Path | undefined {
+  let path: Path | undefined = start;
+  for (let count = 0; path && count <= MOST_TURNS; count++) path = turn(path);
+  return path;
+}
+
+/** Ignores the runs that are too long to unroll. That serves a comparison on samples, but no proof. */
+export const shortRunsOnly: Shortcuts = { loop: unroll };
+
+function writtenIn(loop: NodeOf<'loop'>): Set<Variable> {
+  const written = new Set<Variable>();
+  walk([loop], ({ kind, args }) => {
+    if (kind === 'store' || kind === 'call') for (const arg of args.filter(isReference)) written.add(rootVariable(arg));
+  });
+  return written;
+}
 
 const zerosOf = (type: Type): Term[] =>
   isNumeric(type)
@@ -47,17 +90,21 @@ function joined(paths: readonly (Path | undefined)[]): Path | undefined {
   return taken.length ? taken.reduceRight((rest, path) => merged(path.condition, path, rest)) : undefined;
 }
 
+const memoryFor = ({ parameters }: Procedure, operands: readonly Term[][]): Memory =>
+  new Map(parameters.map((parameter, index) => [parameter, operands[index]]));
+
 class Unfolder {
   readonly #values = new Map<Node, Term[]>();
   readonly #operate: Operate;
+  readonly #shortcuts: Shortcuts;
 
-  constructor(operate: Operate) {
+  constructor(operate: Operate, shortcuts: Shortcuts) {
     this.#operate = operate;
+    this.#shortcuts = shortcuts;
   }
 
   /** Gives the memory as the procedure leaves it. */
-  call(parameters: readonly Variable[], body: Block, operands: readonly Term[][]): Path['memory'] {
-    const memory = new Map<object, Term[]>(parameters.map((parameter, index) => [parameter, operands[index]]));
+  run({ body }: Procedure, memory: Memory): Memory {
     const exits: Exits = { break: [], continue: [], return: [] };
     const end = this.#block(body, { condition: TRUE, memory }, exits);
     return (joined([...exits.return, end]) as Path).memory;
@@ -122,12 +169,14 @@ class Unfolder {
     }
   }
 
-  #callNode({ data: { parameters, body }, args }: NodeOf<'call'>, path: Path): Term[] {
+  #callNode({ data: procedure, args }: NodeOf<'call'>, path: Path): Term[] {
+    const { parameters } = procedure;
     const operands = parameters.map(({ direction, type }, index) => {
       if (direction === 'out') return zerosOf(type);
       return direction === 'inout' ? this.#load(args[index], path) : this.#lanes(args[index]);
     });
-    const memory = this.call(parameters, body, operands);
+    const start = memoryFor(procedure, operands);
+    const memory = this.#shortcuts.call?.(procedure, start) ?? this.run(procedure, start);
     for (const [index, parameter] of parameters.entries()) {
       if (parameter.direction?.endsWith('out')) this.#store(args[index], memory.get(parameter) as Term[], path);
     }
@@ -147,15 +196,15 @@ class Unfolder {
     return merged(test, taken, other, isWhole ? path.condition : undefined);
   }
 
-  #loop({ data: { body, step } }: NodeOf<'loop'>, start: Path, outer: Exits): Path | undefined {
+  #loop(node: NodeOf<'loop'>, start: Path, outer: Exits): Path | undefined {
     const exits: Exits = { break: [], continue: [], return: outer.return };
-    let path: Path | undefined = start;
-    for (let turn = 0; path; turn++) {
-      if (turn > MOST_TURNS) throw new Inexpressible('its loop runs as long as its operands ask');
-      const end = this.#block(body, path, exits);
-      path = joined([...exits.continue.splice(0), end]);
-      path &&= this.#block(step, path, exits);
-    }
+    const turn: Turn = (path) => {
+      const end = this.#block(node.data.body, path, exits);
+      const next = joined([...exits.continue.splice(0), end]);
+      return next && this.#block(node.data.step, next, exits);
+    };
+    if (this.#shortcuts.loop) this.#shortcuts.loop(start, turn, writtenIn(node));
+    else if (unroll(start, turn)) throw new Inexpressible('its loop runs as long as its operands ask');
     return joined(exits.break);
   }
 
@@ -176,11 +225,18 @@ class Unfolder {
   }
 }
 
-/** `operands` are the lanes of the entry's parameters. Gives those of its result. */
-export function unfold(
-  { entries: [{ parameters, body }] }: Module,
+/** `operands` are the lanes of its parameters. Gives the memory as it leaves it. */
+export const unfoldProcedure = (
+  procedure: Procedure,
   operands: readonly Term[][],
   operate: Operate,
-): Term[] {
-  return new Unfolder(operate).call(parameters, body, operands).get(RESULT) as Term[];
-}
+  shortcuts: Shortcuts,
+): Memory => new Unfolder(operate, shortcuts).run(procedure, memoryFor(procedure, operands));
+
+/** Gives the lanes of the entry's result. */
+export const unfold = (
+  { entries: [entry] }: Module,
+  operands: readonly Term[][],
+  operate: Operate,
+  shortcuts: Shortcuts = {},
+): Term[] => unfoldProcedure(entry, operands, operate, shortcuts).get(RESULT) as Term[];

@@ -58,6 +58,11 @@ function unwrappedResult(lanes: Term[], { operation }: Overload): Term {
   );
 }
 
+const dividingUpTo =
+  (most: number): Condition =>
+  ([x, y]) =>
+    allOf([isAtMost(x, most), isAtMost(y, most), t.notEqual(y, 0)]);
+
 const MODERATE = 'zero, or magnitudes from 1e-18 to 1e18';
 
 const DOMAINS: Record<string, Condition> = {
@@ -76,10 +81,12 @@ const DOMAINS: Record<string, Condition> = {
   [MODERATE]: areModerate,
   [`${MODERATE}, and edges that differ`]: (lanes, overload) =>
     t.and(areModerate(lanes, overload), t.notEqual(lanes[0], lanes[1])),
+  [`${MODERATE}, and no negative power of 0`]: (lanes, overload) =>
+    t.and(areModerate(lanes, overload), t.or(t.less(0, lanes[1]), t.lessEqual(0, lanes[3]))),
   'x is zero or has a magnitude from 1e-18 to 1e18, and the power is from -64 to 64': ([x, power]) =>
     t.and(isModerate(x), isAtMost(power, 64)),
-  'magnitudes up to 2^20, and a divisor that is not 0': ([x, y]) =>
-    allOf([isAtMost(x, 2 ** 20), isAtMost(y, 2 ** 20), t.notEqual(y, 0)]),
+  'magnitudes up to 2^20, and a divisor that is not 0': dividingUpTo(2 ** 20),
+  'magnitudes up to 2^16, and a divisor that is not 0': dividingUpTo(2 ** 16),
   'magnitudes up to 2^24, and x is at least y': ([x, y]) => allOf([isHeld(x), isHeld(y), t.lessEqual(y, x)]),
   'magnitudes up to 2^24, and x is not negative': ([x]) => t.and(isHeld(x), t.lessEqual(0, x)),
   'the operands and the result have magnitudes up to 2^24': (lanes, overload) =>

@@ -36,6 +36,7 @@ export const GUARDS: Record<string, GuardModel> = {
   'divide-by-shifting': byWholePowers,
   'ldexp-by-one-in-integers': only([_, 1]),
   'mix-from-zero': only([0, _, _], [-0, _, _]),
+  'mix-to-zero': only([_, 0, _], [_, -0, _]),
   'mod-by-power-of-two': only(...second(powersOfTwo(-59, 59).flatMap((power) => [power, -power]))),
   'multiply-by-power-of-two': only(...second(doublePowers)),
   'multiply-power-of-two': only(...first(doublePowers)),

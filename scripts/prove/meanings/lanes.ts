@@ -31,6 +31,8 @@ export const t = Object.fromEntries(
 export const allOf = (conditions: readonly Term[]): Term => conditions.reduce((x, y) => t.and(x, y), TRUE);
 export const anyOf = (conditions: readonly Term[]): Term => conditions.reduce((x, y) => t.or(x, y), FALSE);
 
+export const implies = (x: Term, y: Term): Term => t.or(t.not(x), y);
+
 export const convert = (to: ScalarKind, x: Term): Term =>
   x.scalar === to ? x : t[`to${to[0].toUpperCase()}${to.slice(1)}` as keyof typeof op](x);
 
@@ -75,6 +77,12 @@ const COMMON: Record<string, Meaning> = {
 const placesOf = (x: Term): number[] => range(bitsOf(x.scalar));
 const bitAt = (x: Term, place: number): Term => t.and(t.shiftRight(x, place), 1);
 
+/** In this order, the sum for each word is a part of the sum for both, which the solver need not then find. */
+const sumByHalves = (terms: readonly Term[]): Term =>
+  terms.length === 1
+    ? terms[0]
+    : t.add(sumByHalves(terms.slice(0, terms.length / 2)), sumByHalves(terms.slice(terms.length / 2)));
+
 /** The last of the places at which x has a one, or -1. */
 const lastOne = (x: Term, places: number[]): Term =>
   places.reduce((found, place) => t.select(t.toBool(bitAt(x, place)), place, found), constant('int', -1));
@@ -96,10 +104,7 @@ const INTEGERS: Record<string, Meaning> = {
   abs: (x) => t.select(t.less(x, 0), t.negate(x), x),
   carry: (x, y) => convert(x.scalar, t.less(t.not(x), y)),
   borrow: (x, y) => convert(x.scalar, t.less(x, y)),
-  bitCount: (x) =>
-    placesOf(x)
-      .map((place) => convert('int', bitAt(x, place)))
-      .reduce((sum, bit) => t.add(sum, bit)),
+  bitCount: (x) => sumByHalves(placesOf(x).map((place) => convert('int', bitAt(x, place)))),
   bitfieldReverse: (x) => placesOf(x).reduce((sum, place) => t.or(t.shiftLeft(sum, 1), bitAt(x, place)), like(x, 0)),
   findLSB: (x) => lastOne(x, placesOf(x).reverse()),
   findMSB: (x) => lastOne(isSigned(x.scalar) ? t.select(t.less(x, 0), t.not(x), x) : x, placesOf(x)),
@@ -148,7 +153,8 @@ export function floatToHalf(x: Term): Term {
   const exponent = t.select(t.less(size, 2 ** -14), -14, t.subtract(t.frexpExponent(size), 1));
   const significand = t.toInt(t.min(t.roundEven(t.ldexp(size, t.subtract(10, exponent))), 0x7c00));
   const bits = t.min(t.add(significand, t.shiftLeft(t.add(exponent, 14), 10)), 0x7c00);
-  return t.toUint(t.select(t.isNan(x), 0x7e00, t.select(hasSignBit(x), t.or(bits, 0x8000), bits)));
+  // The executor's NaN has no sign. A solver's may, and the half is a NaN with either.
+  return t.toUint(t.or(t.select(t.isNan(x), 0x7e00, bits), t.select(hasSignBit(x), constant('int', 0x8000), 0)));
 }
 
 export function halfToFloat(bits: Term): Term {
@@ -261,11 +267,11 @@ export function undefinedTerm({ key, operation, scalar }: Overload, [x, y, z, w]
   if (key === 'toInt.float' || key === 'toInt.float16' || key === 'floorToInt.float')
     return isBeyond(-(2 ** 31), 2 ** 31);
   if (key === 'toUint.float' || key === 'toUint.float16') return isBeyond(0, 2 ** 32);
+  if (operation === op.remainder && bitsOf(scalar) < 64) return t.or(t.less(x, 0), t.lessEqual(y, 0));
   if (scalar !== 'int' && scalar !== 'uint') return FALSE;
   if (operation === op.shiftLeft || operation === op.shiftRight) return t.lessEqual(32, y);
   if (key === 'divide.int') return t.or(t.equal(y, 0), t.and(t.equal(x, -(2 ** 31)), t.equal(y, -1)));
-  if (key === 'remainder.int') return t.or(t.less(x, 0), t.lessEqual(y, 0));
-  if (key === 'divide.uint' || key === 'remainder.uint') return t.equal(y, 0);
+  if (key === 'divide.uint') return t.equal(y, 0);
   if (operation === op.bitfieldExtract) return isOutside(y, z);
   return operation === op.bitfieldInsert ? isOutside(z, w) : FALSE;
 }

@@ -74,14 +74,22 @@ const GEOMETRY: Record<string, Formula> = {
     ),
 };
 
+/** As `Math.max` with zero: NaN stays, and -0 does not. */
+const notBelowZero = (x: Term): Term => t.select(t.lessEqual(x, 0), 0, x);
+
+const lighting =
+  (highlight: (base: Term, power: Term) => Term): Formula =>
+  ([[diffuse, specular, , power]]) => {
+    const limited = t.select(t.isNan(power), power, t.clamp(power, -128, 128));
+    return [ONE, notBelowZero(diffuse), t.select(t.less(0, diffuse), highlight(specular, limited), 0), ONE];
+  };
+
 const OPCODES: Record<string, Formula> = {
   cosSin: ([[x]]) => [t.cos(x), t.sin(x)],
-  dotHomogeneous: ([x, y]) => [
-    t.add(
-      x.reduce((sum, lane, index) => t.add(sum, t.multiply(lane, y[index])), constant('float', 0)),
-      y[3],
-    ),
-  ],
+  // The evaluator's sum starts from +0. That only keeps it from being -0, so the zero may as well come last.
+  dotHomogeneous: ([x, y]) => [t.add(t.add(dot(x, y), y[3]), 0)],
+  lit: lighting((base, power) => t.pow(notBelowZero(base), power)),
+  litPositive: lighting((base, power) => t.select(t.less(0, base), t.pow(base, power), 0)),
   distanceVector: ([x, y]) => [ONE, t.multiply(x[1], y[1]), x[2], y[3]],
   expParts: ([[x]]) => [t.exp2(t.floor(x)), t.fract(x), t.exp2(x), ONE],
   logParts([[x]]) {

@@ -225,24 +225,24 @@ double multiplyDoubles(double x, double y) {
   return roundProduct(signBit, productExponent(first, second), multiplySignificands(left, right));
 }
 
-double squareDouble(double value) {
-  int exponent;
-  uvec2 significand = unpackUint2x32(normalSignificandOf(value, exponent));
-  uvec4 x = LIMBS(significand, 1);
+uvec3 squareSignificand(uint64_t significand) {
+  uvec4 x = LIMBS(unpackUint2x32(significand), 1);
   uvec4 y = x + x;
   uvec3 both = y.xyz + y.xyz;
-  uvec3 words = sumOfColumns(
+  return sumOfColumns(
     uvec4(x.x * y.x, both.x * x.y, both.x * x.z + x.y * y.y, both.x * x.w + both.y * x.z),
     uvec3(both.y * x.w + x.z * y.z, both.z * x.w, x.w * y.w)
   );
+}
+
+double squareDouble(double value) {
+  int exponent;
+  uvec3 words = squareSignificand(normalSignificandOf(value, exponent));
   return roundProduct(0u, exponent + exponent - 1023, words);
 }
 
-// Long division, 14 bits at a time. A digit may be one too small, which the next one makes up.
-double divideDoubles(double x, double y) {
-  int first, second;
-  uint64_t rest = significandOf(x, first);
-  uint64_t divisor = significandOf(y, second);
+// The quotient times 2^56, by long division, 14 bits at a time. A digit may be one too small, which the next one makes up.
+uint64_t divideSignificands(uint64_t rest, uint64_t divisor, out bool inexact) {
   uvec2 halves = uvec2(uint(divisor) & 0xffffu, uint(divisor) >> 16);
   float scale = 16383.875 / float(HIGH(divisor));
   uint64_t quotient = 0ul;
@@ -252,8 +252,14 @@ double divideDoubles(double x, double y) {
     rest = (rest << 14) - JOIN(digit * uint(divisor), digit * HIGH(divisor) + carried);
     quotient = (quotient << 14) + digit;
   }
-  bool inexact = rest != 0ul && rest != divisor;
-  uvec2 words = unpackUint2x32(quotient + uint(rest >= divisor));
+  inexact = rest != 0ul && rest != divisor;
+  return quotient + uint(rest >= divisor);
+}
+
+double divideDoubles(double x, double y) {
+  int first, second;
+  bool inexact;
+  uvec2 words = unpackUint2x32(divideSignificands(significandOf(x, first), significandOf(y, second), inexact));
   int exponent = abs(first + second) >= 2 * EXTREME ? INVALID : first - second + 1022;
   return roundProduct(SIGN(x) ^ SIGN(y), exponent, uvec3(UP(words.x, 28) | uint(inexact), words.x >> 4 | UP(words.y, 28), words.y >> 4));
 }

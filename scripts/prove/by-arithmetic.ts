@@ -14,6 +14,7 @@ import { satisfyIntegers } from './z3.ts';
 
 /** With more operands than this, there would be too many cases. */
 const MOST_SPLIT = 4;
+/** An unknown with no more values than this, such as a loop's counter, has a case for each. */
 const FEW_VALUES = 8n;
 
 const conjunctsOf = (term: Term): Term[] => (term.name === 'and' ? term.args.flatMap(conjunctsOf) : [term]);
@@ -58,8 +59,9 @@ export async function proveByArithmetic(claim: Claim): Promise<Verdict | undefin
 
   const rangesOf = (x: Term): Bounds[] => {
     const bounds = boundsIn(claim.premise, x);
-    if (bounds.high - bounds.low < FEW_VALUES && unknowns.length <= MOST_SPLIT) return byValue(bounds);
-    return hasProducts && unknowns.length <= MOST_SPLIT && unknowns.includes(x) ? bySign(x, bounds) : [bounds];
+    if (unknowns.length > MOST_SPLIT) return [bounds];
+    if (bounds.high - bounds.low < FEW_VALUES) return byValue(bounds);
+    return hasProducts && unknowns.includes(x) ? bySign(x, bounds) : [bounds];
   };
   const cases = parts
     .filter(({ name, scalar }) => name === 'unknown' && !isReal(scalar))

@@ -1,15 +1,13 @@
 // Integers as polynomials with known bounds, and the facts about their variables, in SMT-LIB.
 // Each product of variables is a variable of its own to the solver, so what it is asked is linear.
 
+import { productOf, type Sum, scaled, sumOf, variableNamed } from './sums.ts';
 import type { Term } from './terms.ts';
 
 export interface Bounds {
   readonly low: bigint;
   readonly high: bigint;
 }
-
-/** Coefficients by monomial, which is the sorted names of its variables with `*` between them. */
-type Sum = ReadonlyMap<string, bigint>;
 
 export interface Value extends Bounds {
   readonly sum: Sum;
@@ -21,23 +19,9 @@ const floorOf = (x: bigint, y: bigint): bigint => x / y - (x % y < 0n ? 1n : 0n)
 const commonFactor = (x: bigint, y: bigint): bigint => (y ? commonFactor(y, x % y) : most(x, -x));
 const numeral = (x: bigint): string => (x < 0n ? `(- ${-x})` : String(x));
 
-function sumOf(parts: Iterable<readonly [string, bigint]>): Sum {
-  const sum = new Map<string, bigint>();
-  for (const [monomial, coefficient] of parts) sum.set(monomial, (sum.get(monomial) ?? 0n) + coefficient);
-  return new Map([...sum].filter(([, coefficient]) => coefficient).sort(([x], [y]) => (x < y ? -1 : 1)));
-}
-
-const times = (first: string, second: string): string =>
-  `${first}*${second}`.split('*').filter(Boolean).sort().join('*');
-
-const productOf = (x: Sum, y: Sum): Sum =>
-  sumOf(
-    [...x].flatMap(([first, left]) => [...y].map(([second, right]) => [times(first, second), left * right] as const)),
-  );
-
 const distancesOf = ({ sum, low, high }: Value): Sum[] => [
   sumOf([...sum, ['', -low]]),
-  sumOf([...productOf(sum, sumOf([['', -1n]])), ['', high]]),
+  sumOf([...scaled(sum, -1n), ['', high]]),
 ];
 
 /** Of a value that is one variable. */
@@ -73,7 +57,7 @@ export class Polynomials {
 
   variable({ low, high }: Bounds, term?: Term): Value {
     const name = `v${this.#lines.length}`;
-    const value = { sum: sumOf([[name, 1n]]), low, high };
+    const value = { sum: variableNamed(name), low, high };
     if (term) this.unknowns.set(name, term);
     this.#variables.set(name, value);
     this.#assertBounds(value);
@@ -210,7 +194,7 @@ export class Polynomials {
     this.#carries.set(key, known);
     if (!known.has(divisor)) {
       const name = `v${this.#lines.length}`;
-      const carry = sumOf([[name, 1n]]);
+      const carry = variableNamed(name);
       this.#assertFloor(carry, sum, divisor);
       // These follow, but the solver would search long for them.
       for (const [otherDivisor, other] of known) {
@@ -224,11 +208,7 @@ export class Polynomials {
   }
 
   #assertFloor(floor: Sum, sum: Sum, divisor: bigint): void {
-    this.#assertBounds({
-      sum: sumOf([...sum, ...productOf(floor, sumOf([['', -divisor]]))]),
-      low: 0n,
-      high: divisor - 1n,
-    });
+    this.#assertBounds({ sum: sumOf([...sum, ...scaled(floor, -divisor)]), low: 0n, high: divisor - 1n });
   }
 
   /** The sign of a sum that has a quotient in it shows once it is multiplied by the divisor. This tells the solver so. */
@@ -257,8 +237,8 @@ export class Polynomials {
     const factors = monomial.split('*');
     if (factors.length !== 2) return;
     for (const [own, other] of [factors, factors.toReversed()]) {
-      const timesOther = (sum: Sum): string => this.#text(productOf(sum, sumOf([[other, 1n]])));
-      const [name, otherName] = [own, other].map((factor) => this.#text(sumOf([[factor, 1n]])));
+      const timesOther = (sum: Sum): string => this.#text(productOf(sum, variableNamed(other)));
+      const [name, otherName] = [own, other].map((factor) => this.#text(variableNamed(factor)));
       this.#assert(`(and (=> (= ${name} 0) (= ${monomial} 0)) (=> (= ${name} 1) (= ${monomial} ${otherName})))`);
       const choice = this.#choices.get(own);
       if (choice)

@@ -74,9 +74,12 @@ describe.each([
     expect(warnings(expression, statements)).toEqual([]);
   });
 
-  test.each(['i & j', 'i << j', 'u | ~3u', 'u + 0xffffffffu', '~u', '-u'])('%s is refused', (expression) => {
-    expect(() => run(expression, {})).toThrow(/error: .* (no true integers|keeps integers in floats)/);
-  });
+  test.each(['i & j', 'i << j', 'i << 17', 'i >> 32', 'u | ~3u', 'u + 0xffffffffu', '~u', '-u'])(
+    '%s is refused',
+    (expression) => {
+      expect(() => run(expression, {})).toThrow(/error: .* (no true integers|keeps integers in floats)/);
+    },
+  );
 });
 
 test('a target with integers has nothing to warn of', () => {

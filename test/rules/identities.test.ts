@@ -63,7 +63,8 @@ test('identities have names of their own', () => {
 });
 
 describe.for(identities.map((identity) => [identity.name, identity] as const))('%s', ([, identity]) => {
-  const sides = identity.scalars.flatMap((scalar) => identity.rewrites.map(([from]) => leftSide(from, scalar)));
+  // Built inside the tests: Stryker takes a file that throws while it loads for one that has passed.
+  const sides = () => identity.scalars.flatMap((scalar) => identity.rewrites.map(([from]) => leftSide(from, scalar)));
 
   test('keeps its promise', () => {
     const rules = rulesOf(identity);
@@ -72,7 +73,7 @@ describe.for(identities.map((identity) => [identity.name, identity] as const))('
   });
 
   test('is found and applied by the optimiser, with the same results', () => {
-    for (const { module, types } of sides) {
+    for (const { module, types } of sides()) {
       const after = optimised(module, hasAll, false);
       expect(textOf(after)).not.toBe(textOf(module));
       const calls = [0, 1, 2, 3, 4].map((turn) => operandsFor(types, turn));
@@ -90,7 +91,7 @@ describe.for(identities.map((identity) => [identity.name, identity] as const))('
 
   test.runIf(identity.rearranges || identity.needs)('is left out where it must be', () => {
     const settings = [identity.rearranges && [hasAll, true], identity.needs && [hasNone, false]].filter(Boolean);
-    for (const { module } of sides)
+    for (const { module } of sides())
       for (const [capabilities, exact] of settings)
         expect(textOf(optimised(module, capabilities, exact))).toBe(textOf(module));
   });

@@ -11,6 +11,15 @@ test('rules have names of their own', () => {
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
 });
 
+test('each rule serves some kind', () => {
+  expect(rules.filter(({ scalars }) => scalars.length === 0).map(({ name }) => name)).toEqual([]);
+});
+
+test('fast doubles have every elementary function that exact ones have', () => {
+  const namesOf = (rows) => rows.map(({ operation }) => operation.name).sort();
+  expect(namesOf(pairFunctionRules)).toEqual(namesOf(doubleFunctionRules));
+});
+
 test.for(rules.map((rule) => [rule.name, rule] as const))('%s', ([, rule]) => {
   // The evaluators of these rows are slow. test/lower/maths holds them to the true values.
   const effort = [...doubleFunctionRules, ...pairFunctionRules].includes(rule)

@@ -110,3 +110,13 @@ describe('the lower option', () => {
     expect(stats.instructions).toBeLessThanOrEqual(body.split('\n').length);
   });
 });
+
+test.each([
+  ['1.0, 3.0', true],
+  ['-2.5, 4.0', true],
+  ['1e8, 1.0', false],
+])('mix(%s, t) is one multiply-add only if that ends on the second constant', (ends, isOneStep) => {
+  const source = `uniform float t; void main() { gl_FragColor = vec4(mix(${ends}, t)); }`;
+  const { lowerings } = compile(source, { target: 'r300', stage: 'fragment' });
+  expect(lowerings.some(({ rule }) => rule === 'mix-of-constants')).toBe(isOneStep);
+});

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { linkSources } from '../../src/compiler/build-program.ts';
 import { everything } from '../../src/compiler/everything.ts';
+import { compile } from '../../src/compiler/index.ts';
 import { Builder } from '../../src/ir/builder.ts';
 import { Report } from '../../src/ir/diagnostics.ts';
 import { walkModule } from '../../src/ir/module.ts';
@@ -120,3 +121,13 @@ test.each([
   const [result] = runOnce(source, { x }, { target: 'tgsi' }, 'vertex');
   expect(Math.abs(result - expected)).toBeLessThanOrEqual(1e-6 * expected);
 });
+
+test.each(['p.yxwz', '-p', '-p.yxwz'])(
+  'a sum fuses the product that only it uses, and not %s, which is shared',
+  (term) => {
+    const source = `uniform vec4 a, b, c, d;
+    void main() { vec4 p = a * b; gl_FragData[0] = c * d + ${term}; gl_FragData[1] = fract(p); }`;
+    const { code } = compile(source, { target: 'tgsi', stage: 'fragment' });
+    expect(code.match(/\b(MUL|MAD|ADD)\b/g)).toEqual(['MUL', 'MAD']);
+  },
+);

@@ -15,6 +15,11 @@ test('each rule serves some kind', () => {
   expect(rules.filter(({ scalars }) => scalars.length === 0).map(({ name }) => name)).toEqual([]);
 });
 
+test('no rule allows itself an error so large that any result would pass', () => {
+  const isLoose = ({ accuracy: { absolute = 0, relative = 0 } }) => Math.max(absolute, relative) > 0.01;
+  expect(rules.filter(isLoose).map(({ name }) => name)).toEqual([]);
+});
+
 test('fast doubles have every elementary function that exact ones have', () => {
   const namesOf = (rows) => rows.map(({ operation }) => operation.name).sort();
   expect(namesOf(pairFunctionRules)).toEqual(namesOf(doubleFunctionRules));

@@ -1,6 +1,6 @@
 // What the rows for integers that are held in floats share.
 
-import type { Operation } from '../../ir/operation.ts';
+import type { Operation, Overload } from '../../ir/operation.ts';
 import type { ScalarKind } from '../../ir/scalars.ts';
 import { type Accuracy, type Expansion, type Rule, rule } from '../../pipeline/rule.ts';
 import { scalarOf } from './common.ts';
@@ -23,7 +23,7 @@ export function onFloats(
   when?: Rule['when'],
 ): Rule {
   const expand: Expansion = (b, ...operands) => {
-    const { result } = operation.overloads.get(scalarOf(operands[0])) ?? { result: 'float' };
+    const { result } = operation.overloads.get(scalarOf(operands[0])) as Overload;
     const value = body(b, ...operands.map((operand) => (scalarOf(operand) === 'float' ? operand : b.held(operand))));
     return result === 'float' || scalarOf(value) !== 'float' ? value : b.hold(result, value);
   };

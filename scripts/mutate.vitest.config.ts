@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 import base from '../vitest.config.ts';
 
 const include = [
-  'test/rules/{rows,identities}.test.ts',
+  'test/rules/{rows,identities,domains}.test.ts',
   'test/optimize/*.test.ts',
   'test/lower/opcodes/{counts,traps}.test.ts',
   'test/lower/{held-integers,quick-doubles}.test.ts',

@@ -82,7 +82,11 @@ export function poisoning(isOn: Term): Operate {
 }
 
 /** Edge values, random ones, and in each operand the neighbours of every bound that the premise names. */
-export function samplesFor(claim: Claim, types: readonly NumericType[], count: number): Assignment[] {
+export function samplesFor(
+  claim: Pick<Claim, 'operands' | 'premise'>,
+  types: readonly NumericType[],
+  count: number,
+): Assignment[] {
   const next = operandSource(types);
   const bounds = subterms([claim.premise]).filter(isConstant);
   const nearBounds = types.flatMap(({ scalar }, place) =>

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { doubleFunctionRules } from '../../src/lower/rules/double-functions.ts';
 import { rules } from '../../src/lower/rules/index.ts';
 import { pairFunctionRules } from '../../src/lower/rules/pair-functions.ts';
+import { identities } from '../../src/optimize/identities.ts';
 import { checkRow, overloadsOf } from './checker/rows.ts';
 
 test('rules have names of their own', () => {
@@ -15,9 +16,9 @@ test('each rule serves some kind', () => {
   expect(rules.filter(({ scalars }) => scalars.length === 0).map(({ name }) => name)).toEqual([]);
 });
 
-test('no rule allows itself an error so large that any result would pass', () => {
+test('no rule or identity allows itself an error so large that any result would pass', () => {
   const isLoose = ({ accuracy: { absolute = 0, relative = 0 } }) => Math.max(absolute, relative) > 0.01;
-  expect(rules.filter(isLoose).map(({ name }) => name)).toEqual([]);
+  expect([...rules, ...identities].filter(isLoose).map(({ name }) => name)).toEqual([]);
 });
 
 test('fast doubles have every elementary function that exact ones have', () => {

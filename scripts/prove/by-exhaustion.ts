@@ -13,7 +13,7 @@ import { edgesOf, fromBits, poolOf, toBits } from '../../test/rules/checker/inpu
 import { fromBitsInC, nameInC, statementsInC, toBitsInC } from './c-source.ts';
 import { widthOf } from './circuits/blast.ts';
 import { type Assignment, agreements, type Claim, operandsFrom, showOperands, unknownsOf } from './claim.ts';
-import { allOf, convert, isFiniteReal, t } from './meanings/lanes.ts';
+import { allOf, convert, implies, isFiniteReal, t } from './meanings/lanes.ts';
 import { constant, evaluatorOf, FALSE, subterms, type Term } from './terms.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -122,7 +122,7 @@ export function runAll(claim: Claim): Verdict {
 export function exhaust(claim: Claim, span = [0, 2 ** widthOfAll(unknownsOf(claim))]): Verdict {
   const { premise, right, actual } = claim;
   const lanes = agreements(claim).map((agrees, lane) => t.or(agrees, isClose(claim, right[lane], actual[lane])));
-  const passes = t.or(t.not(premise), allOf(lanes));
+  const passes = implies(premise, allOf(lanes));
   const probes = definedTerms(claim, passes);
   const folder = mkdtempSync(join(tmpdir(), 'lowbeam-exhaust-'));
   try {

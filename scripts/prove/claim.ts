@@ -124,6 +124,14 @@ function claimOfSequent({ routine, operands, premise, goal }: Sequent): Claim {
   };
 }
 
+/** What the code must compute. Beside lemmas, it is stated in the operations that those speak of. */
+function rightSideOf({ overload, types }: Subject, operands: Term[][], hasLemmas: boolean): Term[] {
+  const leftSide = leftSides.get(overload.operation)?.(types);
+  if (leftSide) return unfold(leftSide, operands, meaningOf);
+  const restated = hasLemmas && BY_SIGNIFICANDS[overload.key];
+  return restated ? [restated(operands[0][0], operands[1][0])] : meaningOf(overload, operands, types);
+}
+
 /** `condition` is what a guard asks of operands that stand for its constants. */
 export function claimOf(subject: Subject, accuracy: Accuracy, condition?: (...lanes: Term[]) => Term): Claim {
   const { overload, types, module, constants, repeats } = subject;
@@ -135,13 +143,7 @@ export function claimOf(subject: Subject, accuracy: Accuracy, condition?: (...la
   const isOpen =
     overload.key === 'remainder.int' ? t.equal(operands[1][0], 0) : undefinedTerm(overload, operands.flat());
   const { lanes: actual, facts, sequents } = unfoldWithLemmas(module, operands, poisoning(t.not(isOpen)));
-  const leftSide = leftSides.get(overload.operation)?.(types);
-  const restated = sequents.length > 0 && BY_SIGNIFICANDS[overload.key];
-  const right = leftSide
-    ? unfold(leftSide, operands, meaningOf)
-    : restated
-      ? [restated(operands[0][0], operands[1][0])]
-      : meaningOf(overload, operands, types);
+  const right = rightSideOf(subject, operands, sequents.length > 0);
   const domain = accuracy.domain && domainModel(accuracy.domain.text)?.(operands.flat(), overload);
   const premise = allOf([domain ?? TRUE, condition?.(...operands.flat()) ?? TRUE, facts]);
 

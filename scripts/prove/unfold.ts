@@ -2,7 +2,6 @@
 
 import {
   type Block,
-  isReference,
   type Module,
   type Node,
   type NodeOf,
@@ -12,6 +11,7 @@ import {
   walk,
 } from '../../src/ir/module.ts';
 import type { Overload } from '../../src/ir/operation.ts';
+import { writtenBy } from '../../src/ir/queries.ts';
 import { isNumeric, memberCount, memberType, type NumericType, range, type Type } from '../../src/ir/types.ts';
 import type { Variable } from '../../src/ir/variable.ts';
 import { t } from './meanings/lanes.ts';
@@ -59,8 +59,8 @@ export const shortRunsOnly: Shortcuts = { loop: unroll };
 
 function writtenIn(loop: NodeOf<'loop'>): Set<Variable> {
   const written = new Set<Variable>();
-  walk([loop], ({ kind, args }) => {
-    if (kind === 'store' || kind === 'call') for (const arg of args.filter(isReference)) written.add(rootVariable(arg));
+  walk([loop], (node) => {
+    for (const variable of writtenBy(node)) written.add(variable);
   });
   return written;
 }
@@ -90,7 +90,7 @@ function joined(paths: readonly (Path | undefined)[]): Path | undefined {
   return taken.length ? taken.reduceRight((rest, path) => merged(path.condition, path, rest)) : undefined;
 }
 
-const memoryFor = ({ parameters }: Procedure, operands: readonly Term[][]): Memory =>
+export const memoryFor = ({ parameters }: Procedure, operands: readonly Term[][]): Memory =>
   new Map(parameters.map((parameter, index) => [parameter, operands[index]]));
 
 class Unfolder {

@@ -6,7 +6,7 @@ import type { Variable } from '../../src/ir/variable.ts';
 import { allOf, implies, t } from './meanings/lanes.ts';
 import { LEMMAS, type State } from './meanings/lemmas.ts';
 import { type Term, unknownLanes } from './terms.ts';
-import { type Memory, type Operate, RESULT, type Shortcuts, unfold, unfoldProcedure } from './unfold.ts';
+import { type Memory, memoryFor, type Operate, RESULT, type Shortcuts, unfold, unfoldProcedure } from './unfold.ts';
 
 /** That the goal holds wherever the premise does. */
 export interface Sequent {
@@ -48,7 +48,7 @@ function sequentsOf(procedure: Procedure, operate: Operate, skipped: Set<Procedu
   const { name, parameters } = procedure;
   const { requires, ensures, loop } = LEMMAS[name];
   const operands = parameters.map((parameter) => anyValueOf(parameter, `${name} ${parameter.name}`));
-  const before = stateOf(new Map(parameters.map((parameter, index) => [parameter, operands[index]])));
+  const before = stateOf(memoryFor(procedure, operands));
   const facts = [requires(before)];
   const sequents: Sequent[] = [];
   const show = (goal: Term, ...given: Term[]): number =>

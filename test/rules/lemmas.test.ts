@@ -15,6 +15,7 @@ import { compileRoutines } from '../../scripts/routines/compile-routines.ts';
 import { operandTypes } from '../../src/explain/chain.ts';
 import * as op from '../../src/ir/operations.ts';
 import { range } from '../../src/ir/types.ts';
+import { overloadsCalled } from '../../src/lower/operation-names.ts';
 import { onFloats } from '../../src/lower/rules/held-terms.ts';
 import { rules } from '../../src/lower/rules/index.ts';
 import { useFolder, writeFiles } from '../support/folders.ts';
@@ -22,11 +23,6 @@ import { findProgram } from '../support/programs.ts';
 import { edgeOperands, operandSource } from './checker/inputs.ts';
 
 const named = (name) => rules.find((row) => row.name === name);
-
-const overloadOf = (key) =>
-  Object.values(op)
-    .flatMap(({ overloads }) => [...overloads.values()])
-    .find((overload) => overload.key === key);
 
 /** Gives the operands on which the term that `state` makes is not what `expected` says. */
 function differences(overload, state, expected, more = []) {
@@ -43,11 +39,11 @@ test.each([
   ['multiply.double', (x, y) => x * y],
   ['divide.double', (x, y) => x / y],
 ])("%s, stated on significands, is the host's", (key, onHost) => {
-  expect(differences(overloadOf(key), BY_SIGNIFICANDS[key], onHost)).toEqual([]);
+  expect(differences(overloadsCalled(key)[0], BY_SIGNIFICANDS[key], onHost)).toEqual([]);
 });
 
 test.each(Object.keys(FACTS))('what the solver is told of %s is true', (key) => {
-  const overload = overloadOf(key);
+  const [overload] = overloadsCalled(key);
   const fact = (...operands) => FACTS[key](laneMeaning(overload, operands), ...operands);
   const wholeNumbers = range(300).map((step) => overload.operands.map(() => [step - 150]));
   expect(differences(overload, fact, () => 1, wholeNumbers)).toEqual([]);

@@ -1,8 +1,8 @@
 // What some routines of the library do, by the routine's name. Each lemma is proved of the routine's body, and only then
 // stands in for it where it is called. So a wrong lemma loses a proof, and cannot make one.
 
-import type { Term } from '../terms.ts';
-import { allOf, anyOf, t } from './lanes.ts';
+import { type Term, TRUE } from '../terms.ts';
+import { allOf, anyOf, convert, t } from './lanes.ts';
 import { product, quotients } from './significands.ts';
 
 /** The lanes of a routine's parameters and locals, by name. What it returns is under `result`. */
@@ -35,10 +35,7 @@ function holdsProduct([fraction, low, high]: readonly Term[], x: Term, y: Term):
 }
 
 const divides: Lemma['ensures'] = ({ rest: [dividend], divisor: [divisor] }, { result: [result], rest: [rest] }) =>
-  t.and(
-    t.equal(result.scalar === 'uint64' ? result : t.toUint64(result), t.divide(dividend, divisor)),
-    t.equal(rest, t.remainder(dividend, divisor)),
-  );
+  t.and(t.equal(convert('uint64', result), t.divide(dividend, divisor)), t.equal(rest, t.remainder(dividend, divisor)));
 
 export const LEMMAS: Record<string, Lemma> = {
   divideNarrow: {
@@ -57,7 +54,7 @@ export const LEMMAS: Record<string, Lemma> = {
     },
   },
 
-  divideLong: { requires: () => allOf([]), ensures: divides },
+  divideLong: { requires: () => TRUE, ensures: divides },
 
   multiplySignificands: {
     requires: ({ first: [x], second: [y] }) => areSignificands(x, y),

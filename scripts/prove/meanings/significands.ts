@@ -1,4 +1,4 @@
-// The product and the quotient of doubles, written around one operation on their significands. No SAT solver can
+// The product and the quotient of doubles, written around one operation on their significands. The SAT solver cannot
 // compare two multipliers or dividers of 53 bits. So that operation has no circuit: a lemma shows by arithmetic that a
 // routine computes it, and the solver is left with the exponents, the rounding and the special values.
 
@@ -76,8 +76,9 @@ function significandOf(x: Term): Term {
 /** The double nearest to a fraction times 2^power. The whole part has 54 bits or more: a double's, and one to round by. */
 function nearest(whole: Term, rest: Term, power: Term): Term {
   const dropped = t.max(t.subtract(t.findMSB(whole), 52), t.subtract(-1074, power));
-  const halves = t.shiftRight(whole, t.min(t.subtract(dropped, 1), 63));
-  const isInexact = t.or(t.toBool(rest), t.notEqual(t.shiftLeft(halves, t.min(t.subtract(dropped, 1), 63)), whole));
+  const belowHalf = t.min(t.subtract(dropped, 1), 63);
+  const halves = t.shiftRight(whole, belowHalf);
+  const isInexact = t.or(t.toBool(rest), t.notEqual(t.shiftLeft(halves, belowHalf), whole));
   const goesUp = t.and(t.toBool(t.and(halves, 1)), t.or(isInexact, t.toBool(t.and(halves, 2))));
   const kept = t.add(t.shiftRight(halves, 1), t.toUint64(goesUp));
   // The leading one adds 1 to the exponent's field, and a carry adds another.
